@@ -1,0 +1,7 @@
+//! `include_dir!` does not tell Cargo which folders it embeds, so this does.
+
+fn main() {
+    for folder in ["examples", "schemas", "templates"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+}

@@ -1,0 +1,15 @@
+# IBM Cloud's multizone regions, from its documentation. Each has zones 1, 2 and 3.
+
+- {name: us-south, country: US, city: Dallas}
+- {name: us-east, country: US, city: Washington DC}
+- {name: ca-tor, country: CA, city: Toronto}
+- {name: ca-mon, country: CA, city: Montreal}
+- {name: br-sao, country: BR, city: Sao Paulo}
+- {name: eu-de, country: DE, city: Frankfurt}
+- {name: eu-gb, country: GB, city: London}
+- {name: eu-es, country: ES, city: Madrid}
+- {name: au-syd, country: AU, city: Sydney}
+- {name: jp-tok, country: JP, city: Tokyo}
+- {name: jp-osa, country: JP, city: Osaka}
+- {name: in-che, country: IN, city: Chennai}
+- {name: in-mum, country: IN, city: Mumbai}

@@ -1,0 +1,29 @@
+//! Diagnostics for programs.
+
+use serde_json::{Value, json};
+
+use super::{Diagnostic, Severity};
+use crate::source::{Sources, Span};
+
+pub fn render(diagnostic: &Diagnostic, sources: &Sources) -> Value {
+    let located = |span: Span, mut object: Value| {
+        let position = sources.position(span);
+        object["file"] = json!(position.as_ref().map(|at| at.path));
+        object["line"] = json!(position.as_ref().map(|at| at.line));
+        object["column"] = json!(position.as_ref().map(|at| at.column));
+        object
+    };
+    let labels = diagnostic.labels.iter().filter(|(_, text)| !text.is_empty());
+    let labels: Vec<Value> = labels.map(|(span, text)| located(*span, json!({"message": text}))).collect();
+    let approvals: Vec<&[String]> = diagnostic.approvals.iter().map(|way| way.flags.as_slice()).collect();
+    let object = json!({
+        "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        "labels": labels,
+        "notes": diagnostic.notes,
+        "help": diagnostic.help,
+        "approvals": approvals,
+    });
+    located(diagnostic.span(), object)
+}

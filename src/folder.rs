@@ -1,0 +1,75 @@
+//! How the core sees a project's files without doing I/O itself.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use crate::source;
+
+/// Paths are relative to the project and use `/`.
+pub trait Folder {
+    /// Fails for a file of more than `limit` bytes.
+    fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>>;
+
+    /// The files that match, sorted.
+    fn glob(&self, pattern: &glob::Pattern) -> io::Result<Vec<String>>;
+
+    fn text(&self, path: &str, limit: u64) -> io::Result<String> {
+        source::decode(&self.read(path, limit)?)
+    }
+
+    /// The files under a folder that match a pattern of ours.
+    fn find(&self, folder: &str, pattern: &str) -> io::Result<Vec<String>> {
+        let pattern = format!("{}/{pattern}", glob::Pattern::escape(folder));
+        self.glob(&glob::Pattern::new(&pattern).map_err(io::Error::other)?)
+    }
+}
+
+/// Files that are not written yet, over a folder or over nothing.
+pub struct Overlay<'a> {
+    pub files: &'a BTreeMap<String, String>,
+    pub under: Option<&'a dyn Folder>,
+}
+
+impl Folder for Overlay<'_> {
+    fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+        match (self.files.get(path), self.under) {
+            (Some(text), _) => Ok(text.clone().into_bytes()),
+            (None, Some(under)) => under.read(path, limit),
+            (None, None) => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    fn glob(&self, pattern: &glob::Pattern) -> io::Result<Vec<String>> {
+        let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
+        let mut paths = self.under.map_or(Ok(Vec::new()), |under| under.glob(pattern))?;
+        paths.extend(self.files.keys().filter(|path| pattern.matches_with(path, options)).cloned());
+        paths.sort();
+        paths.dedup();
+        Ok(paths)
+    }
+}
+
+/// `path` as seen from the folder of `file`, with `.` and `..` worked out.
+pub fn beside(file: &str, path: &str) -> String {
+    if path.starts_with('/') {
+        return path.to_owned();
+    }
+    let mut names: Vec<&str> = file.split('/').collect();
+    names.pop();
+    for name in path.split('/') {
+        match name {
+            "" | "." => {}
+            ".." if names.last().is_some_and(|&last| last != "..") => drop(names.pop()),
+            _ => names.push(name),
+        }
+    }
+    names.join("/")
+}
+
+/// Whether a path names something below the folder that it starts from.
+pub fn stays_inside(path: &str) -> bool {
+    let is_name = |name: &str| {
+        !matches!(name, "" | "." | "..") && !name.contains(|c: char| c.is_control() || c == '\\')
+    };
+    path.split('/').all(is_name)
+}

@@ -1,0 +1,163 @@
+//! HCL text to tokens.
+
+use std::ops::Range;
+
+use crate::limits;
+
+/// These enclose a name that stands for an address not known yet. Quoting escapes every control
+/// character, so no user's text can hold them.
+pub const LINK_START: char = '\u{1}';
+pub const LINK_END: char = '\u{2}';
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Name,
+    Number,
+    /// With its quotes and all its interpolations.
+    String,
+    /// From `<<` to the closing word.
+    Heredoc,
+    Comment,
+    Newline,
+    Symbol,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub start: usize,
+}
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    /// 1 for a bracket that opens, -1 for one that closes.
+    pub fn depth_change(&self) -> isize {
+        match self.text.as_bytes() {
+            b"{" | b"[" | b"(" => 1,
+            b"}" | b"]" | b")" => -1,
+            _ => 0,
+        }
+    }
+}
+
+pub fn lex(text: &str) -> Result<Vec<Token<'_>>, String> {
+    let bytes = text.as_bytes();
+    let mut tokens = Vec::with_capacity(text.len() / 5);
+    let mut start = 0;
+    while let Some(&byte) = bytes.get(start) {
+        let rest = &bytes[start..];
+        let run = |test: fn(u8) -> bool| rest.iter().position(|&next| !test(next)).unwrap_or(rest.len());
+        let (kind, length) = match (byte, rest.get(1)) {
+            (b' ' | b'\t' | b'\r', _) => {
+                start += 1;
+                continue;
+            }
+            (b'\n', _) => (Kind::Newline, 1),
+            (b'0'..=b'9', _) => (Kind::Number, number_length(rest)),
+            (b'"', _) => (Kind::String, string_length(rest, 0).ok_or("a string is not closed")?),
+            (b'#', _) | (b'/', Some(b'/')) => (Kind::Comment, run(|next| next != b'\n')),
+            (b'/', Some(b'*')) => {
+                (Kind::Comment, text[start + 2..].find("*/").ok_or("a comment is not closed")? + 4)
+            }
+            (b'<', Some(b'<')) => {
+                (Kind::Heredoc, heredoc_length(&text[start..]).ok_or("a heredoc is not closed")?)
+            }
+            (b'.', Some(b'.')) if rest.starts_with(b"...") => (Kind::Symbol, 3),
+            (b'=' | b'!' | b'<' | b'>', Some(b'=')) | (b'=', Some(b'>')) => (Kind::Symbol, 2),
+            (b'&' | b'|' | b':', Some(&next)) if next == byte => (Kind::Symbol, 2),
+            _ if byte != b'-' && is_name_byte(byte) => (Kind::Name, run(is_name_byte)),
+            _ => (Kind::Symbol, 1),
+        };
+        tokens.push(Token { kind, text: &text[start..start + length], start });
+        start += length;
+    }
+    Ok(tokens)
+}
+
+/// The code inside each `${ }` and `%{ }` of a string or a heredoc.
+pub fn interpolations(text: &str) -> Vec<Range<usize>> {
+    let bytes = text.as_bytes();
+    let mut found = Vec::new();
+    let mut at = 1;
+    while let Some(brace) = bytes.get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'{')) {
+        at += brace + 1;
+        if opens_code(bytes, at - 1)
+            && let Some(length) = code_length(&bytes[at..], 0)
+        {
+            found.push(at..at + length);
+            at += length;
+        }
+    }
+    found
+}
+
+fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric()
+        || matches!(char::from(byte), '_' | '-' | LINK_START | LINK_END)
+        || !byte.is_ascii()
+}
+
+fn number_length(rest: &[u8]) -> usize {
+    let digit_at = |at: usize| rest.get(at).is_some_and(u8::is_ascii_digit);
+    let mut at = 0;
+    loop {
+        at += match rest.get(at..at + 2) {
+            _ if digit_at(at) => 1,
+            Some([b'.' | b'e' | b'E', _]) if digit_at(at + 1) => 2,
+            Some([b'e' | b'E', b'+' | b'-']) if digit_at(at + 2) => 3,
+            _ => return at,
+        };
+    }
+}
+
+/// Whether the brace at `at` follows a `$` or `%` that is not doubled.
+fn opens_code(bytes: &[u8], at: usize) -> bool {
+    matches!(bytes[at - 1], b'$' | b'%') && (at < 2 || bytes[at - 2] != bytes[at - 1])
+}
+
+fn string_length(bytes: &[u8], depth: usize) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        at += match *bytes.get(at)? {
+            b'"' => return Some(at + 1),
+            b'\n' => return None,
+            b'\\' => 2,
+            b'{' if opens_code(bytes, at) => code_length(&bytes[at + 1..], depth + 1)? + 2,
+            _ => 1,
+        };
+    }
+}
+
+/// The length of the code before the brace that closes an interpolation.
+fn code_length(bytes: &[u8], depth: usize) -> Option<usize> {
+    let (mut at, mut open) = (0, 0);
+    loop {
+        match *bytes.get(at)? {
+            b'"' if depth >= limits::NESTING => return None,
+            b'"' => at += string_length(&bytes[at..], depth)? - 1,
+            b'{' => open += 1,
+            b'}' if open == 0 => return Some(at),
+            b'}' => open -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+fn heredoc_length(text: &str) -> Option<usize> {
+    let mut lines = text.split_inclusive('\n');
+    let opening = lines.next()?;
+    let word = opening[2..].trim_start_matches('-').trim_end();
+    let mut length = opening.len();
+    for line in lines {
+        if line.trim() == word && super::is_identifier(word) {
+            return Some(length + line.trim_end().len());
+        }
+        length += line.len();
+    }
+    None
+}

@@ -1,0 +1,63 @@
+//! What an expression refers to.
+
+use std::ops::Range;
+
+use super::lex::{self, Kind};
+
+/// Names joined by dots, such as `var.size` or `openstack_networking_network_v2.app.id`.
+pub struct Traversal<'a> {
+    pub text: &'a str,
+    pub range: Range<usize>,
+}
+
+/// Every traversal in an expression, those in interpolations too, in order.
+pub fn traversals(code: &str) -> Vec<Traversal<'_>> {
+    let mut found = Vec::new();
+    // Most expressions are literals, and need no tokens.
+    if code.contains('.') && (!code.starts_with('"') || code.contains(['{', '?', '='])) {
+        collect(code, 0, &mut found);
+    }
+    found
+}
+
+fn collect<'a>(code: &'a str, offset: usize, found: &mut Vec<Traversal<'a>>) {
+    let tokens = lex::lex(code).unwrap_or_default();
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        let first = at;
+        match token.kind {
+            Kind::String | Kind::Heredoc => {
+                for range in lex::interpolations(token.text) {
+                    collect(&token.text[range.clone()], offset + token.start + range.start, found);
+                }
+            }
+            Kind::Name if at == 0 || tokens[at - 1].text != "." => {
+                while let Some([dot, name]) = tokens.get(at + 1..at + 3)
+                    && dot.text == "."
+                    && name.kind == Kind::Name
+                {
+                    at += 2;
+                }
+            }
+            _ => {}
+        }
+        if at > first {
+            let (start, end) = (token.start, tokens[at].end());
+            found.push(Traversal { text: &code[start..end], range: offset + start..offset + end });
+        }
+        at += 1;
+    }
+}
+
+/// An expression without its layout, for comparing.
+pub fn compact(code: &str) -> String {
+    match lex::lex(code) {
+        Ok(tokens) if code.contains([' ', '\n']) => {
+            let kept = tokens
+                .iter()
+                .filter(|token| !matches!(token.kind, Kind::Newline | Kind::Comment) && token.text != ",");
+            kept.map(|token| token.text).collect::<Vec<_>>().join(" ")
+        }
+        _ => code.to_owned(),
+    }
+}

@@ -1,0 +1,9 @@
+pub mod catalog;
+pub mod diagnostic;
+pub mod folder;
+pub mod hcl;
+pub mod limits;
+pub mod rules;
+pub mod secret;
+pub mod source;
+pub mod yaml;

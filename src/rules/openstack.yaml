@@ -1,0 +1,176 @@
+# terraform-provider-openstack 3.4.0. `rules.rs` says what each field means.
+
+openstack_compute_keypair_v2:
+  protect: new instances could not be reached without it
+  import: {is: name}
+  ignore_imported:
+    - {args: [value_specs, user_id], why: "An import does not read these back, and a difference replaces the keypair."}
+  replaces: [region, name, public_key, value_specs, user_id]
+  secrets: [private_key]
+
+openstack_compute_instance_v2:
+  protect: its root disk goes with it
+  import: {form: uuid}
+  ignore:
+    - args: [image_name, image_id]
+      why: "A changed, renamed or retired image would wipe the root disk in place."
+    - args: [user_data]
+      why: "User data runs once, and an edit would replace the instance."
+  ignore_imported:
+    - args: [key_pair, config_drive, network, block_device, scheduler_hints, availability_zone_hints, network_mode, personality, admin_pass]
+      why: "An import does not read the rest back, and a difference replaces the instance."
+  replaces: [region, user_data, availability_zone, availability_zone_hints, network_mode, network, hypervisor_hostname,
+    config_drive, key_pair, block_device, scheduler_hints]
+  rebuilds: [image_id, image_name, personality]
+  kept_when_unset: [availability_zone, security_groups, config_drive]
+  cautions:
+    flavor_name: the instance is resized and reboots
+    flavor_id: the instance is resized and reboots
+    power_state: the instance is stopped or started
+    security_groups: traffic may drop while the groups change
+  secrets: [admin_pass]
+
+openstack_blockstorage_volume_v3:
+  protect: its data goes with it
+  import: {form: uuid}
+  ignore:
+    - {args: [image_id], why: "A newer or retired image would replace the volume."}
+    - args: ['metadata["attached_mode"]', 'metadata["readonly"]']
+      why: Cinder adds two metadata keys of its own.
+  ignore_imported:
+    - args: [snapshot_id, source_vol_id, backup_id, scheduler_hints]
+      why: "A difference in where an imported volume came from replaces it."
+  replaces: [region, availability_zone, snapshot_id, source_vol_id, image_id, backup_id, consistency_group_id,
+    source_replica, scheduler_hints]
+  grows_only: [size]
+  kept_when_unset: [availability_zone, volume_type]
+  cautions:
+    volume_type: the cloud refuses a retype that needs a migration
+
+openstack_compute_volume_attach_v2:
+  import: {id: "{instance_id}/{volume_id}"}
+  ignore_imported:
+    - {args: [multiattach, tag], why: "An import does not read these back, and a difference detaches the live volume."}
+  replaces: [region, instance_id, volume_id, multiattach, tag, vendor_options]
+
+openstack_compute_servergroup_v2:
+  import: {form: uuid}
+  ignore_imported:
+    - {args: [value_specs], why: &not_read "An import does not read this back, and a difference forces replacement."}
+  replaces: [region, name, policies, rules, value_specs]
+
+openstack_networking_network_v2:
+  import: {form: uuid}
+  ignore_imported:
+    - {args: [value_specs], why: *not_read}
+  replaces: [region, tenant_id, value_specs, availability_zone_hints, transparent_vlan]
+  cautions:
+    name: the provider finds an instance's interfaces by network name, so a later plan may replace the instances on it
+    admin_state_up: "`false` cuts all traffic"
+
+openstack_networking_subnet_v2:
+  import: {form: uuid}
+  ignore_imported:
+    - {args: [prefix_length, subnetpool_id, value_specs], why: "A difference in these replaces an imported subnet."}
+  replaces: [region, network_id, cidr, prefix_length, tenant_id, ip_version, ipv6_address_mode, ipv6_ra_mode,
+    subnetpool_id, value_specs]
+  kept_when_unset: [allocation_pool, gateway_ip]
+  cautions:
+    enable_dhcp: without DHCP, leases are not renewed
+    gateway_ip: routing changes
+    no_gateway: routing changes
+  held_by: [openstack_compute_instance_v2, openstack_networking_port_v2]
+
+openstack_networking_router_v2:
+  import: {form: uuid}
+  ignore_imported:
+    - {args: [value_specs], why: *not_read}
+  replaces: [region, distributed, tenant_id, value_specs, availability_zone_hints]
+  cautions:
+    external_network_id: the router's public address changes
+    enable_snat: "`false` cuts outbound traffic"
+
+openstack_networking_router_interface_v2:
+  import: {form: uuid}
+  replaces: [region, router_id, subnet_id, port_id]
+
+openstack_networking_secgroup_v2:
+  import: {form: uuid}
+  ignore_imported:
+    - {args: [delete_default_rules], why: *not_read}
+  replaces: [region, tenant_id, delete_default_rules]
+  kept_when_unset: [description]
+  held_by: [openstack_compute_instance_v2]
+
+openstack_networking_secgroup_rule_v2:
+  import: {form: uuid}
+  replaces: [region, description, direction, ethertype, port_range_min, port_range_max, protocol, remote_group_id,
+    remote_ip_prefix, remote_address_group_id, security_group_id, tenant_id]
+
+openstack_networking_port_v2:
+  import: {form: uuid}
+  ignore_imported:
+    - {args: [fixed_ip, value_specs], why: "An import does not read these back, and a difference could change the address."}
+  replaces: [region, network_id, mac_address, tenant_id, device_owner, device_id, value_specs]
+  cautions:
+    fixed_ip: the live address changes
+
+openstack_networking_floatingip_v2:
+  protect: the public address is released for good
+  import: {form: uuid}
+  ignore_imported:
+    - {args: [value_specs], why: *not_read}
+  replaces: [region, address, pool, tenant_id, value_specs, dns_name, dns_domain]
+  kept_when_unset: [address, port_id]
+
+openstack_networking_floatingip_associate_v2:
+  import: {form: uuid}
+  replaces: [region, floating_ip]
+
+openstack_lb_loadbalancer_v2:
+  import: {form: uuid}
+  replaces: [region, vip_network_id, vip_subnet_id, vip_port_id, tenant_id, vip_address, flavor_id,
+    loadbalancer_provider, availability_zone]
+  cautions:
+    admin_state_up: "`false` cuts all traffic"
+
+openstack_lb_listener_v2:
+  import: {form: uuid}
+  replaces: [region, protocol, protocol_port, tenant_id, loadbalancer_id]
+  cautions:
+    allowed_cidrs: clients may be shut out
+
+openstack_lb_pool_v2:
+  import: {form: uuid}
+  ignore_imported:
+    - {args: [listener_id, loadbalancer_id], why: "An import may fill in the other of these two, which replaces the pool."}
+  replaces: [region, tenant_id, protocol, loadbalancer_id, listener_id]
+
+openstack_lb_member_v2:
+  import: {id: "{pool_id}/{id}", form: uuid}
+  replaces: [region, tenant_id, address, protocol_port, subnet_id, pool_id]
+  cautions:
+    weight: 0 drains the member
+
+openstack_lb_monitor_v2:
+  import: {form: uuid}
+  replaces: [region, pool_id, tenant_id, type]
+
+openstack_objectstorage_container_v1:
+  protect: its objects go with it
+  import: {is: name}
+  replaces: [region, storage_policy, storage_class]
+  never_applied: [name]
+  cautions:
+    container_read: this decides who can read the objects
+    versioning: leaving it out turns versioning off
+
+openstack_images_image_v2:
+  protect: the image's data goes with it
+  import: {form: uuid}
+  ignore_imported:
+    - args: [image_source_url, local_file_path, decompress]
+      why: "An import does not read these back, and a difference replaces the image."
+  replaces: [region, container_format, disk_format, image_id, image_source_url, local_file_path, decompress]
+  cautions:
+    name: instances that boot from it and do not ignore `image_name` are rebuilt
