@@ -3,7 +3,10 @@
 //! Nodes keep their spans through anchors, blueprints and overrides, so a check never has to
 //! work out where a value came from. Cloning one is cheap.
 
+pub mod edit;
 mod parse;
+mod scan;
+pub mod write;
 
 use std::rc::Rc;
 

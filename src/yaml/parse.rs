@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
 
+use super::scan::Scan;
 use super::{Node, Pair, Type, Value};
 use crate::diagnostic::{Diagnostic, Diagnostics, error};
 use crate::limits;
@@ -83,6 +84,7 @@ impl<'a> Reader<'a> {
     }
 
     fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Parsed<Node> {
+        let span = self.without_properties(&event, span);
         let before = self.size;
         self.size.depth = 0;
         self.grow(Size { values: 1, bytes: 0, depth }, span)?;
@@ -119,6 +121,20 @@ impl<'a> Reader<'a> {
         Ok(node)
     }
 
+    /// The parser's span starts at a value's anchor or tag.
+    fn without_properties(&self, event: &Event, span: Span) -> Span {
+        let (Event::Scalar(_, _, anchor, tag)
+        | Event::SequenceStart(anchor, tag)
+        | Event::MappingStart(anchor, tag)) = event
+        else {
+            return span;
+        };
+        let count = usize::from(*anchor != 0) + usize::from(tag.is_some());
+        let skip = |at, _| self.text.after_word(at, &['&', '!']).map_or(at, |end| self.text.next_token(end));
+        let start = (0..count).fold(span.range().start, skip);
+        Span { start: span.end.min(start as u32), ..span }
+    }
+
     fn grow(&mut self, by: Size, span: Span) -> Parsed<()> {
         self.size.values += by.values;
         self.size.bytes += by.bytes;
@@ -141,17 +157,21 @@ impl<'a> Reader<'a> {
         let mut items: Vec<Node> = Vec::new();
         loop {
             match self.next()? {
-                (Event::SequenceEnd | Event::MappingEnd | Event::StreamEnd, close) => {
-                    let last = items.last().map_or(start.start, |item| item.span.end);
-                    let is_closed = is_flow && self.text[close.range()].starts_with([']', '}']);
-                    let end = if is_closed { close.start + 1 } else { last.max(start.start) };
+                (Event::SequenceEnd | Event::MappingEnd | Event::StreamEnd, _) => {
+                    // After a trailing comma, the parser's own end is that comma.
+                    let inside = start.start + u32::from(is_flow);
+                    let last = items.last().map_or(inside, |item| item.span.end.max(inside)) as usize;
+                    let close = || self.text.next_token(self.text.after(last, ',').unwrap_or(last)) + 1;
+                    let end = if is_flow { self.text.ceil_char_boundary(close()) } else { last } as u32;
                     return Ok((items, Span { end, ..start }));
                 }
                 (event, span) => {
                     let mut item = self.node(event, span, depth + 1)?;
-                    // A value left out has no text. It stands right after what came before it.
+                    // A value left out has no text. It stands right after its colon or dash.
                     if item.is_null() && item.span.start == item.span.end {
-                        let end = items.last().map_or(start.start, |before| before.span.end);
+                        let before = items.last().map_or(start.start, |before| before.span.end) as usize;
+                        let mark = self.text.after(before, ':').or(self.text.after(before, '-'));
+                        let end = mark.unwrap_or(before) as u32;
                         item.span = Span { start: end, end, ..span };
                     }
                     items.push(item);
@@ -165,7 +185,14 @@ impl<'a> Reader<'a> {
         let mut seen: HashMap<Rc<str>, Span> = HashMap::new();
         let mut merged: Vec<Pair> = Vec::new();
         let mut items = items.into_iter();
-        while let (Some(Node { value: key, span }), Some(value)) = (items.next(), items.next()) {
+        while let (Some(Node { value: key, span }), Some(mut value)) = (items.next(), items.next()) {
+            // For a list that is not indented under its key, the parser leaves out the first dash.
+            if matches!(value.value, Value::List(_))
+                && let Some(colon) = self.text.after(span.range().end, ':')
+                && let Some(dash) = self.text.after(self.text.after_word(colon, &['&']).unwrap_or(colon), '-')
+            {
+                value.span.start = dash as u32 - 1;
+            }
             let key: Rc<str> = match key {
                 Value::Scalar(key, _) => key,
                 Value::Null if span.start < span.end => self.text[span.range()].into(),
