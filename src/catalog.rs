@@ -1,6 +1,7 @@
 //! Facts about clouds, stated once in the data files beside this one. Validation, the wizard and
 //! the editor schema all read them here.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -26,6 +27,7 @@ pub fn embedded<T: DeserializeOwned>(yaml: &str) -> T {
 #[serde(deny_unknown_fields)]
 pub struct Ovh {
     pub endpoints: Vec<Endpoint>,
+    pub subsidiary_names: BTreeMap<String, String>,
     pub regions: Vec<Region>,
     pub storage_regions: Vec<StorageRegion>,
     pub domain: String,
@@ -101,6 +103,12 @@ impl Ovh {
         self.endpoints
             .iter()
             .find(|endpoint| endpoint.subsidiaries.iter().any(|known| known.eq_ignore_ascii_case(subsidiary)))
+    }
+
+    /// By its name or by its API's URL.
+    pub fn endpoint(&self, name: &str) -> Option<&Endpoint> {
+        let is_it = |known: &str| host(known).eq_ignore_ascii_case(host(name));
+        self.endpoints.iter().find(|endpoint| is_it(&endpoint.name) || is_it(&endpoint.api_url))
     }
 
     pub fn subsidiaries(&self) -> impl Iterator<Item = &str> {

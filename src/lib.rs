@@ -1,4 +1,5 @@
 pub mod catalog;
+pub mod credentials;
 pub mod diagnostic;
 pub mod folder;
 pub mod hcl;

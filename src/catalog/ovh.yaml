@@ -18,6 +18,12 @@ endpoints:
     realm: us
     subsidiaries: [US]
 
+subsidiary_names:
+  {ASIA: Asia, AU: Australia, CA: Canada in English, CZ: Czechia, DE: Germany, ES: Spain, EU: Europe,
+   FI: Finland, FR: France, GB: United Kingdom, IE: Ireland, IN: India, IT: Italy, LT: Lithuania,
+   MA: Morocco, NL: Netherlands, PL: Poland, PT: Portugal, QC: Canada in French, SG: Singapore,
+   SN: Senegal, TN: Tunisia, US: United States, WE: World in English, WS: World in Spanish}
+
 # `name` serves compute, networks, volumes and Kubernetes; `storage` serves buckets, databases
 # and registries. `kube` is the managed Kubernetes plan, where there is one.
 regions:
