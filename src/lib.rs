@@ -7,4 +7,6 @@ pub mod limits;
 pub mod rules;
 pub mod secret;
 pub mod source;
+pub mod starter;
+pub mod wizard;
 pub mod yaml;

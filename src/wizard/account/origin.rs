@@ -1,0 +1,89 @@
+//! The first question about an account: which cloud, or which file.
+
+use clap::ValueEnum;
+
+use super::AccountFlags;
+use crate::credentials::{self, Found, Login};
+use crate::diagnostic::list;
+use crate::starter::Cloud;
+use crate::wizard::question::{Question, name_of, value_named};
+use crate::wizard::{Dialog, Stop, files, refuse, terminal};
+
+pub struct Origin {
+    pub cloud: Cloud,
+    /// What a file said; all of it unknown without one.
+    pub login: Login,
+    /// The account's name in a clouds.yaml or an ovh.conf.
+    pub name: Option<String>,
+}
+
+pub fn ask(dialog: &Dialog, flags: &AccountFlags) -> Result<Origin, Stop> {
+    if flags.from.is_none()
+        && let Some(cloud) = cloud(dialog, flags)?
+    {
+        return Ok(Origin { cloud, login: Login::default(), name: None });
+    }
+    dialog.require_answers()?;
+    let all = file(dialog, flags.from.as_deref())?;
+    let Found { name, login } = pick(dialog, flags.pick.as_deref(), all)?;
+    let login = login.map_err(|problem| Stop::Refused(vec![*problem]))?;
+    terminal::findings(&login.warnings);
+    let cloud = flags.cloud.unwrap_or(if login.endpoints.is_empty() { Cloud::Openstack } else { Cloud::Ovh });
+    if cloud == Cloud::Ibm {
+        return Err(Stop::Refused(refuse(
+            "the file is not for IBM Cloud",
+            "leave out `--from` or `--cloud`",
+        )));
+    }
+    Ok(Origin { cloud, login, name })
+}
+
+/// `None` asks for a file.
+fn cloud(dialog: &Dialog, flags: &AccountFlags) -> Result<Option<Cloud>, Stop> {
+    const FILE: &str = "file";
+    let mut question = Question::new("--cloud NAME", "Cloud").values(Cloud::value_variants());
+    question = if dialog.is_guided() {
+        question.choice(FILE, "Read it from an openrc, a clouds.yaml or an ovh.conf")
+    } else {
+        question.hint("Or give `--from FILE`, with an openrc, a clouds.yaml or an ovh.conf.")
+    };
+    let given = flags.cloud.as_ref().map(name_of);
+    let accept = |answer: &str| (answer != FILE).then(|| value_named(answer)).transpose();
+    Ok(dialog.ask(&question, given.as_deref(), accept)?.flatten())
+}
+
+fn file(dialog: &Dialog, given: Option<&str>) -> Result<Vec<Found>, Stop> {
+    let question =
+        Question::new("--from FILE", "File").hint("It is read, never run, and no secret is copied.");
+    let accept = |path: &str| {
+        let all = credentials::read(&files::read(path)?).map_err(|problem| vec![*problem])?;
+        match all.as_slice() {
+            [Found { login: Err(problem), .. }] => Err(vec![(**problem).clone()]),
+            _ => Ok(all),
+        }
+    };
+    Ok(dialog.ask(&question, given, accept)?.unwrap_or_default())
+}
+
+fn pick(dialog: &Dialog, given: Option<&str>, mut all: Vec<Found>) -> Result<Found, Stop> {
+    let mut index = Some(0);
+    if all.len() > 1 || given.is_some() {
+        let names: Vec<&str> = all.iter().filter_map(|found| found.name.as_deref()).collect();
+        let urls = all.iter().map(|found| found.login.as_ref().ok()?.auth_url.clone());
+        let question = Question::new("--pick NAME", "Which of the file's accounts?")
+            .choices(names.iter().copied().zip(urls.map(Option::unwrap_or_default)));
+        let accept = |answer: &str| match names.iter().position(|name| *name == answer) {
+            Some(index) => {
+                all[index].login.as_ref().map(|_| index).map_err(|problem| vec![(**problem).clone()])
+            }
+            None if names.is_empty() => Err(refuse("an openrc has only one account", "leave out `--pick`")),
+            None => Err(refuse(
+                format!("the file has no account `{answer}`"),
+                format!("choose from {}", list(&names)),
+            )),
+        };
+        index = dialog.ask(&question, given, accept)?;
+    }
+    dialog.require_answers()?;
+    Ok(all.swap_remove(index.unwrap_or_default()))
+}

@@ -1,0 +1,31 @@
+//! The files that answers name.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use super::{Refusal, refuse};
+use crate::source;
+
+/// Far more than a key or a credentials file holds.
+const LIMIT: u64 = 1 << 20;
+
+/// No shell has seen a path typed at a prompt, so `~` and the quotes of a dragged file are still there.
+pub fn locate(typed: &str) -> PathBuf {
+    let path = typed.trim_matches(['\'', '"']);
+    let at_home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    at_home.unwrap_or_else(|| path.into())
+}
+
+pub fn read(typed: &str) -> Result<String, Refusal> {
+    let text = || {
+        let mut bytes = Vec::new();
+        if File::open(locate(typed))?.take(LIMIT).read_to_end(&mut bytes)? as u64 == LIMIT {
+            return Err(io::Error::other("it is too large to be the right file"));
+        }
+        source::decode(&bytes)
+    };
+    text().map_err(|cause| {
+        refuse(format!("cannot read `{typed}`: {cause}"), "give a text file's path, from the working folder")
+    })
+}

@@ -1,0 +1,97 @@
+//! A question, apart from how it is put. Every answer is text, as a flag's value is.
+
+use clap::ValueEnum;
+
+use super::{Refusal, refuse};
+use crate::diagnostic::list;
+
+pub struct Question {
+    /// The flag that answers it, and a placeholder: `--project ID`.
+    pub flag: &'static str,
+    pub prompt: String,
+    /// Where to find the answer, or what it decides.
+    pub hint: String,
+    /// Without one, the question must be answered.
+    pub default: Option<String>,
+    /// Without any, the answer is typed.
+    pub choices: Vec<Choice>,
+    /// Whether the answer is several choices, joined by commas.
+    pub is_list: bool,
+    /// The prompt for an answer that the choices lack, if one is allowed.
+    pub other: Option<&'static str>,
+}
+
+pub struct Choice {
+    pub value: String,
+    pub about: String,
+}
+
+/// The answer that declines an offer.
+pub const NONE: &str = "none";
+
+impl Question {
+    pub fn new(flag: &'static str, prompt: impl Into<String>) -> Self {
+        let (hint, choices) = Default::default();
+        Self { flag, prompt: prompt.into(), hint, default: None, choices, is_list: false, other: None }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: hint.into(), ..self }
+    }
+
+    pub fn default(self, answer: impl Into<String>) -> Self {
+        Self { default: Some(answer.into()), ..self }
+    }
+
+    pub fn choice(mut self, value: impl Into<String>, about: impl Into<String>) -> Self {
+        self.choices.push(Choice { value: value.into(), about: about.into() });
+        self
+    }
+
+    pub fn choices(self, all: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
+        all.into_iter().fold(self, |question, (value, about)| question.choice(value, about))
+    }
+
+    /// The values of a flag, described as `--help` describes them.
+    pub fn values<E: ValueEnum>(self, offered: &[E]) -> Self {
+        let about = |value: &E| value.to_possible_value()?.get_help().map(ToString::to_string);
+        self.choices(offered.iter().map(|value| (name_of(value), about(value).unwrap_or_default())))
+    }
+
+    pub fn list(self) -> Self {
+        Self { is_list: true, ..self }
+    }
+
+    pub fn or_other(self, prompt: &'static str) -> Self {
+        Self { other: Some(prompt), ..self }
+    }
+
+    pub fn flag_name(&self) -> &'static str {
+        self.flag.split(' ').next().unwrap_or_default()
+    }
+}
+
+pub fn name_of<E: ValueEnum>(value: &E) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+pub fn value_named<E: ValueEnum>(name: &str) -> Result<E, Refusal> {
+    E::from_str(name, true).map_err(|_| {
+        let names = list(E::value_variants().iter().map(name_of));
+        refuse(format!("`{name}` is not one of the choices"), format!("choose from {names}"))
+    })
+}
+
+/// A repeated flag as one answer.
+pub fn joined(values: &[String]) -> Option<String> {
+    (!values.is_empty()).then(|| values.join(", "))
+}
+
+pub fn split(answer: &str) -> impl Iterator<Item = &str> {
+    answer.split([',', ' ']).filter(|item| !item.is_empty())
+}
+
+/// An empty answer, or `none`, leaves the value out.
+pub fn unless_declined(answer: &str) -> Option<String> {
+    (!answer.is_empty() && answer != NONE).then(|| answer.to_owned())
+}

@@ -1,0 +1,146 @@
+//! Puts questions on the terminal. All of it goes to standard error.
+
+use std::fmt::{self, Write};
+
+use dialoguer::console::{Term, style};
+use dialoguer::theme::Theme;
+use dialoguer::{Input, MultiSelect, Select};
+
+use super::Stop;
+use super::question::{NONE, Question, split};
+use crate::diagnostic::{Diagnostic, Severity};
+
+const ROWS: usize = 17;
+
+pub fn ask(question: &Question) -> Result<String, Stop> {
+    let default = question.default.as_deref();
+    if question.choices.is_empty() {
+        return typed(question.other.unwrap_or(&question.prompt), default);
+    }
+    let mut rows: Vec<(&str, &str)> =
+        question.choices.iter().map(|choice| (choice.value.as_str(), choice.about.as_str())).collect();
+    rows.extend(question.other.map(|_| ("other", "Type it in")));
+    let width = rows.iter().map(|(value, _)| value.chars().count()).max().unwrap_or(0);
+    let lines = rows.iter().map(|(value, about)| printable(format!("{value:width$}  {about}").trim_end()));
+    let picked = if question.is_list {
+        let is_ticked =
+            |(value, _): &(&str, &str)| split(default.unwrap_or_default()).any(|item| item == *value);
+        let prompt = format!("{} (Space ticks, Enter ends)", question.prompt);
+        let menu = MultiSelect::with_theme(&Look).with_prompt(prompt).report(false).max_length(ROWS);
+        menu.items_checked(lines.zip(rows.iter().map(is_ticked))).interact()?
+    } else {
+        let start = rows.iter().position(|(value, _)| Some(*value) == default).unwrap_or(0);
+        let menu = Select::with_theme(&Look).with_prompt(&question.prompt).report(false).max_length(ROWS);
+        vec![menu.items(lines).default(start).interact()?]
+    };
+    let answer = |row: usize| match question.choices.get(row) {
+        Some(choice) => Ok(choice.value.clone()),
+        None => typed(question.other.unwrap_or_default(), None),
+    };
+    Ok(picked.into_iter().map(answer).collect::<Result<Vec<_>, _>>()?.join(", "))
+}
+
+fn typed(prompt: &str, default: Option<&str>) -> Result<String, Stop> {
+    let input = Input::<String>::with_theme(&Look).with_prompt(prompt).report(false);
+    Ok(default.into_iter().fold(input, |input, text| input.default(text.to_owned())).interact_text()?)
+}
+
+/// A whole line is read, so that the Enter after `y` does not answer the next question.
+pub fn confirm(prompt: &str, default: bool) -> Result<bool, Stop> {
+    loop {
+        let is_yes =
+            match typed(prompt, Some(if default { "Y/n" } else { "y/N" }))?.trim().to_lowercase().as_str() {
+                "y/n" => default,
+                "y" | "yes" => true,
+                "n" | "no" => false,
+                _ => continue,
+            };
+        report(prompt, if is_yes { "yes" } else { "no" });
+        return Ok(is_yes);
+    }
+}
+
+pub fn accepted(question: &Question, answer: &str) {
+    report(&question.prompt, if answer.is_empty() { NONE } else { answer });
+}
+
+fn report(prompt: &str, answer: &str) {
+    let answer = style(printable(answer)).cyan().for_stderr();
+    anstream::eprintln!("{} {} {answer}", style("+").green().for_stderr(), labelled(prompt));
+}
+
+pub fn hint(text: &str) {
+    for line in wrapped(text, 2) {
+        anstream::eprintln!("  {}", style(line).dim().for_stderr());
+    }
+}
+
+pub fn findings(all: &[Diagnostic]) {
+    for found in all {
+        let mark = match found.severity {
+            Severity::Error => style("  error:").red(),
+            Severity::Warning => style("warning:").yellow(),
+        };
+        let texts = std::iter::once(&found.message).chain(&found.notes).chain(&found.help);
+        let lines: Vec<String> = texts.flat_map(|text| wrapped(text, 9)).collect();
+        anstream::eprintln!("{} {}", mark.bold().for_stderr(), lines.join("\n         "));
+    }
+}
+
+/// Lines that fit the terminal after an indent.
+fn wrapped(text: &str, indent: usize) -> Vec<String> {
+    let width = usize::from(Term::stderr().size().1).min(100).saturating_sub(indent);
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace().map(printable) {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < width => *line += &format!(" {word}"),
+            _ => lines.push(word),
+        }
+    }
+    lines
+}
+
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+fn labelled(prompt: &str) -> String {
+    if prompt.ends_with('?') { prompt.to_owned() } else { format!("{prompt}:") }
+}
+
+struct Look;
+
+impl Theme for Look {
+    fn format_prompt(&self, f: &mut dyn Write, prompt: &str) -> fmt::Result {
+        // A menu hides the cursor, and Ctrl-C would leave it so. Showing it again needs no signal handler.
+        write!(f, "\x1b[?25h{} {}", style("?").yellow().for_stderr(), style(prompt).bold().for_stderr())
+    }
+
+    fn format_input_prompt(&self, f: &mut dyn Write, prompt: &str, default: Option<&str>) -> fmt::Result {
+        self.format_prompt(f, &labelled(prompt))?;
+        default.map_or(Ok(()), |text| write!(f, " {}", style(format!("[{text}]")).dim().for_stderr()))?;
+        f.write_char(' ')
+    }
+
+    fn format_select_prompt_item(&self, f: &mut dyn Write, text: &str, is_active: bool) -> fmt::Result {
+        if is_active {
+            write!(f, "{}", style(format!("> {text}")).cyan().for_stderr())
+        } else {
+            write!(f, "  {text}")
+        }
+    }
+
+    fn format_multi_select_prompt_item(
+        &self,
+        f: &mut dyn Write,
+        text: &str,
+        is_ticked: bool,
+        is_active: bool,
+    ) -> fmt::Result {
+        self.format_select_prompt_item(
+            f,
+            &format!("[{}] {text}", if is_ticked { 'x' } else { ' ' }),
+            is_active,
+        )
+    }
+}
