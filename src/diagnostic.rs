@@ -6,7 +6,7 @@ mod suggest;
 
 use std::collections::HashMap;
 
-pub use suggest::{list, nearest};
+pub use suggest::{list, nearest, shell_word};
 
 use crate::source::Span;
 

@@ -44,6 +44,8 @@ pub struct Rule {
     pub spans: Option<String>,
     /// Types that keep it from being deleted while they use it.
     pub held_by: Vec<String>,
+    /// Why it needs `create_before_destroy`.
+    pub destroy_last: Option<String>,
     /// Attributes that are secrets.
     pub secrets: Vec<String>,
     pub routes: Routes,
@@ -54,7 +56,7 @@ pub struct Rule {
 pub struct Ignore {
     pub args: Vec<String>,
     pub why: String,
-    /// Only while this argument is `true`.
+    /// Only while this argument is set, and not to `false`.
     pub when: Option<String>,
 }
 

@@ -46,6 +46,7 @@ pub fn found_in(text: &str) -> Option<&'static str> {
         let value = value.trim().trim_matches(['"', '\'']);
         !value.is_empty()
             && !value.starts_with(['$', '{', '`', '!', '*', '%', '<', '/', '|', '>'])
+            && !value.starts_with("var.")
             && !matches!(value.to_ascii_lowercase().as_str(), "true" | "false" | "yes" | "no" | "random")
     };
     let holds_password = |line: &str| {

@@ -1,4 +1,4 @@
-//! Wording for choices.
+//! Wording for choices and commands.
 
 /// The choice within two edits of what was written, in any letter case.
 pub fn nearest<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -21,4 +21,11 @@ pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
         0..=SHOWN => names.join(", "),
         all => format!("{} and {} more", names[..SHOWN].join(", "), all - SHOWN),
     }
+}
+
+/// Text as one word of a shell command.
+pub fn shell_word(text: &str) -> String {
+    let is_plain =
+        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:@=,+".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

@@ -61,3 +61,17 @@ pub fn compact(code: &str) -> String {
         _ => code.to_owned(),
     }
 }
+
+/// The names of the variables that an expression reads.
+pub fn variables(code: &str) -> Vec<&str> {
+    traversals(code).iter().filter_map(|found| found.text.strip_prefix("var.")?.split('.').next()).collect()
+}
+
+/// The items of a list written out in brackets. Anything else is its own only item.
+pub fn list_items(code: &str) -> Vec<String> {
+    let inner = code.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(code);
+    let mut tokens = lex::lex(inner).unwrap_or_default();
+    tokens.retain(|token| !matches!(token.kind, Kind::Newline | Kind::Comment));
+    let items = tokens.split(|token| token.text == ",").filter(|item| !item.is_empty());
+    items.map(|item| item.iter().map(|token| token.text).collect()).collect()
+}

@@ -37,6 +37,7 @@ openstack_blockstorage_volume_v3:
     - {args: [image_id], why: "A newer or retired image would replace the volume."}
     - args: ['metadata["attached_mode"]', 'metadata["readonly"]']
       why: Cinder adds two metadata keys of its own.
+      when: metadata
   ignore_imported:
     - args: [snapshot_id, source_vol_id, backup_id, scheduler_hints]
       why: "A difference in where an imported volume came from replaces it."
@@ -101,6 +102,7 @@ openstack_networking_secgroup_v2:
   replaces: [region, tenant_id, delete_default_rules]
   kept_when_unset: [description]
   held_by: [openstack_compute_instance_v2]
+  destroy_last: "It cannot be deleted until the instances have let go of it."
 
 openstack_networking_secgroup_rule_v2:
   import: {form: uuid}

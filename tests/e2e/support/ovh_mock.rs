@@ -20,10 +20,7 @@ impl OvhMock {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap_or_else(|error| panic!("cannot start the OVH mock: {error}; {HINT}"));
-        let mut mock = Self {
-            url: String::new(),
-            process,
-        };
+        let mut mock = Self { url: String::new(), process };
         let stdout = mock.process.stdout.take().expect("a pipe");
         let url = BufReader::new(stdout).lines().next().and_then(Result::ok);
         mock.url = url.unwrap_or_else(|| panic!("the OVH mock did not start; {HINT}"));
@@ -48,25 +45,13 @@ impl OvhMock {
     fn control(&self, method: &str, path: &str, body: &str) -> String {
         let address = self.url.split('/').nth(2).expect("a host in the URL");
         let length = body.len();
-        let request =
-            format!("{method} /mock{path} HTTP/1.0\r\nContent-Length: {length}\r\n\r\n{body}");
+        let request = format!("{method} /mock{path} HTTP/1.0\r\nContent-Length: {length}\r\n\r\n{body}");
         let mut stream = TcpStream::connect(address).expect("the mock listens");
-        stream
-            .write_all(request.as_bytes())
-            .expect("the mock reads");
+        stream.write_all(request.as_bytes()).expect("the mock reads");
         let mut response = String::new();
-        stream
-            .read_to_string(&mut response)
-            .expect("the mock answers");
-        assert!(
-            response.starts_with("HTTP/1.0 200"),
-            "{method} {path}: {response}"
-        );
-        response
-            .split_once("\r\n\r\n")
-            .expect("a body")
-            .1
-            .to_owned()
+        stream.read_to_string(&mut response).expect("the mock answers");
+        assert!(response.starts_with("HTTP/1.0 200"), "{method} {path}: {response}");
+        response.split_once("\r\n\r\n").expect("a body").1.to_owned()
     }
 }
 

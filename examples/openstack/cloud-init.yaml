@@ -1,0 +1,4 @@
+#cloud-config
+packages: [nginx]
+runcmd:
+  - echo "ready on ${HOSTNAME}" > /etc/motd

@@ -1,0 +1,51 @@
+//! The command line. Each command's own flags are beside its code, in `commands/`.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+use crate::commands::{generate, new, prune, review};
+
+/// Turns a YAML inventory of cloud accounts and regions into Terraform that is safe to regenerate.
+#[derive(Parser)]
+#[command(name = "scaffold", version, max_term_width = 100, after_help = "Example:\n  scaffold new infra")]
+pub struct Cli {
+    /// Look for inventory.yaml in this folder or above it
+    #[arg(
+        short = 'C',
+        value_name = "DIR",
+        global = true,
+        default_value = ".",
+        hide_default_value = true,
+        display_order = 900
+    )]
+    pub directory: PathBuf,
+
+    /// `json` puts diagnostics and results on standard output
+    #[arg(long, global = true, value_enum, default_value_t = Format::Human, display_order = 901)]
+    pub format: Format,
+
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start a project, generated and ready for `init`
+    New(new::Args),
+    /// Validate the inventory, and write nothing
+    #[command(after_help = "Example:\n  scaffold check --format json")]
+    Check,
+    /// Render the inventory, and forecast what applying it will do
+    Generate(generate::Args),
+    /// Drop the history that a state shows applied
+    Prune(prune::Args),
+    /// Fail if a plan destroys, replaces, rebuilds or re-orders what was not approved
+    Review(review::Args),
+}

@@ -1,0 +1,60 @@
+//! One module a command: read, call the core, print. Nothing else imports these.
+
+mod check;
+pub mod generate;
+pub mod new;
+mod output;
+mod prompt;
+pub mod prune;
+pub mod review;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::cli::{Cli, Command, Format};
+use crate::workspace::Workspace;
+
+/// An `io::Error` is the third way to end: the command could not run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Done,
+    /// The inventory or the change was refused, or the output is stale.
+    Refused,
+}
+
+/// The flags that every command takes.
+pub struct Invocation {
+    pub directory: std::path::PathBuf,
+    pub format: Format,
+}
+
+impl Invocation {
+    pub fn workspace(&self) -> io::Result<Workspace> {
+        Workspace::find(&self.directory)
+    }
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let Cli { directory, format, command } = Cli::parse();
+    let invocation = Invocation { directory, format };
+    let result = match command {
+        Command::New(args) => new::run(&invocation, args),
+        Command::Check => check::run(&invocation),
+        Command::Generate(args) => generate::run(&invocation, args),
+        Command::Prune(args) => prune::run(&invocation, args),
+        Command::Review(args) => review::run(&invocation, args),
+    };
+    match result {
+        Ok(Status::Done) => ExitCode::SUCCESS,
+        Ok(Status::Refused) => ExitCode::from(1),
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(cause) => {
+            // If standard error is gone too, the exit status is all that is left to say it with.
+            let _ = writeln!(io::stderr(), "error: {cause}");
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Printing. A reader that goes away changes neither what is written to disk nor the exit status.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::{Invocation, Status};
+use crate::cli::Format;
+use crate::diagnostic::{self, Diagnostic, Severity, shell_word};
+use crate::source::Sources;
+
+/// The version of the JSON that `--format json` prints. Keys may be added without changing it.
+const JSON_VERSION: u32 = 1;
+
+pub fn out(text: &str) -> io::Result<()> {
+    unless_closed(anstream::stdout().write_all(text.as_bytes()))
+}
+
+pub fn err(text: &str) -> io::Result<()> {
+    unless_closed(anstream::stderr().write_all(text.as_bytes()))
+}
+
+fn unless_closed(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })
+}
+
+/// Prints diagnostics, then `text`; or one JSON object, with `fields` beside the diagnostics.
+pub fn report(
+    invocation: &Invocation,
+    diagnostics: &[Diagnostic],
+    sources: &Sources,
+    text: &str,
+    fields: impl FnOnce() -> Value,
+) -> io::Result<Status> {
+    let is_refused = diagnostics.iter().any(|found| found.severity == Severity::Error);
+    let diagnostics = with_commands(diagnostics);
+    if invocation.format == Format::Json {
+        let listed: Vec<Value> =
+            diagnostics.iter().map(|found| diagnostic::json::render(found, sources)).collect();
+        let mut object = json!({"version": JSON_VERSION, "ok": !is_refused, "diagnostics": listed});
+        if let (Value::Object(object), Value::Object(fields)) = (&mut object, fields()) {
+            object.extend(fields);
+        }
+        unless_closed(io::stdout().write_all(format!("{object:#}\n").as_bytes()))?;
+    } else {
+        err(&diagnostic::human::render(&diagnostics, sources))?;
+        out(text)?;
+    }
+    Ok(if is_refused { Status::Refused } else { Status::Done })
+}
+
+/// Spells each way out as the command that was run, with the flags added.
+fn with_commands(diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
+    let given: Vec<String> =
+        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let spell = |mut found: Diagnostic| {
+        for way in &found.approvals {
+            let words: Vec<String> = given
+                .iter()
+                .filter(|word| *word != "--check")
+                .chain(&way.flags)
+                .map(|word| shell_word(word))
+                .collect();
+            found.help.push(format!("to {}:\n    scaffold {}", way.effect, words.join(" ")));
+        }
+        found
+    };
+    diagnostics.iter().cloned().map(spell).collect()
+}
+
+/// "1 file", "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// One line on a terminal, once a run has taken a second. It is wiped when dropped.
+pub struct Progress {
+    next: Option<Instant>,
+    is_shown: bool,
+}
+
+impl Progress {
+    pub fn start() -> Self {
+        Self {
+            next: io::stderr().is_terminal().then(|| Instant::now() + Duration::from_secs(1)),
+            is_shown: false,
+        }
+    }
+
+    pub fn show(&mut self, doing: &str, done: usize, all: usize) {
+        if self.next.is_some_and(|next| Instant::now() >= next) {
+            self.next = Some(Instant::now() + Duration::from_millis(100));
+            self.is_shown = write!(io::stderr(), "\r{:40}", format!("{doing} {done} of {all}")).is_ok();
+        }
+    }
+
+    pub fn wipe(&mut self) {
+        if std::mem::take(&mut self.is_shown) {
+            let _ = write!(io::stderr(), "\r{:40}\r", "");
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.wipe();
+    }
+}

@@ -1,0 +1,174 @@
+//! What a kind knows beyond its schema: the checks that a schema cannot make, and the values
+//! that its template needs worked out. A kind with neither has no file here.
+
+mod address;
+mod instances;
+mod keypairs;
+mod networks;
+mod raw;
+mod security_groups;
+mod volumes;
+mod vracks;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, error};
+use crate::model::{Account, Cloud, Item, Model, Place, Region, Stack};
+use crate::source::Span;
+use crate::yaml::Node;
+
+fn preparation(kind: &str) -> Option<fn(&mut Scope)> {
+    Some(match kind {
+        "keypairs" => keypairs::prepare,
+        "networks" => networks::prepare,
+        "security_groups" => security_groups::prepare,
+        "volumes" => volumes::prepare,
+        "instances" => instances::prepare,
+        "vracks" => vracks::prepare,
+        "resources" => raw::prepare_resource,
+        "modules" => raw::prepare_module,
+        _ => return None,
+    })
+}
+
+pub fn prepare(model: &mut Model, diagnostics: &mut Diagnostics) {
+    let mut claims = HashMap::new();
+    for stack in &mut model.stacks {
+        let (key, span, text) = (stack.key.clone(), stack.span, stack.node.span);
+        diagnostics.in_stack(&key, span, text, |diagnostics| {
+            for index in 0..stack.items.len() {
+                let item = &stack.items[index];
+                let Some(prepare) = preparation(&item.kind.name).filter(|_| item.fields.is_map()) else {
+                    continue;
+                };
+                let errors = diagnostics.error_count();
+                let (fields, place) = (&item.fields, &stack.places[item.place]);
+                let mut scope = Scope {
+                    stack,
+                    index,
+                    item,
+                    fields,
+                    place,
+                    claims: &mut claims,
+                    diagnostics,
+                    derived: Vec::new(),
+                };
+                prepare(&mut scope);
+                stack.items[index].derived = scope.derived;
+                stack.items[index].is_broken |= diagnostics.error_count() > errors;
+            }
+        });
+    }
+}
+
+/// One item, and what its kind may look at and do. A field that is absent, wrong or an
+/// expression has no text, and checks pass over it.
+struct Scope<'a> {
+    stack: &'a Stack,
+    index: usize,
+    item: &'a Item,
+    fields: &'a Node,
+    place: &'a Place,
+    claims: &'a mut HashMap<String, Vec<Claim>>,
+    diagnostics: &'a mut Diagnostics,
+    derived: Vec<(&'static str, Node)>,
+}
+
+/// An earlier use of something that is scarce.
+#[derive(Clone)]
+struct Claim {
+    stack: Rc<str>,
+    item: usize,
+    span: Span,
+}
+
+impl<'a> Scope<'a> {
+    fn account(&self) -> &'a Account {
+        &self.place.account
+    }
+
+    fn region(&self) -> Option<&'a Region> {
+        self.place.region.as_deref()
+    }
+
+    /// Gives the template a variable. It replaces a field of the same name.
+    fn set(&mut self, name: &'static str, value: impl Into<Node>) {
+        self.derived.push((name, value.into()));
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// The item that a key names.
+    fn linked(&self, key: &Node) -> Option<&'a Item> {
+        key.link().map(|index| &self.stack.items[index])
+    }
+
+    /// Takes a share of `what`, across all stacks. Returns the number of earlier claims, and the last of them.
+    fn claim(&mut self, what: String, span: Span) -> Option<(usize, Claim)> {
+        let claims = self.claims.entry(what).or_default();
+        let earlier = claims.last().map(|last| (claims.len(), last.clone()));
+        claims.push(Claim { stack: self.stack.key.clone(), item: self.index, span });
+        earlier
+    }
+
+    /// The item's name must be the only one of its kind `within` a site, an account or a cloud.
+    fn claim_name(&mut self, within: &str) {
+        let (kind, name) = (&self.item.kind.name, &self.item.name);
+        let span = self.fields.get("name").map_or(self.item.span, |name| name.span);
+        let Some((_, other)) = self.claim(format!("{kind} {within} {name}"), span) else { return };
+        let (stacks, placeholder) = match other.stack == self.stack.key {
+            true => (String::new(), if other.span == span { "{region}" } else { "{stack}" }),
+            false => (format!(", by stacks `{}` and `{}`", other.stack, self.stack.key), "{stack}"),
+        };
+        let problem =
+            error("name-clash", format!("the name `{name}` is used twice for {kind} in {within}{stacks}"));
+        let help = format!(
+            "give it a name of its own, such as `name: \"{placeholder}-{}\"`, or look it up with `existing`",
+            self.item.key
+        );
+        self.report(problem.at(span).label(other.span, "the other one").help(help));
+    }
+
+    /// The external network's name, which the value at `span` needs.
+    fn external_network(&mut self, span: Span) -> Option<&'a str> {
+        let account = self.account();
+        account.external_network().or_else(|| {
+            let problem =
+                error("missing-key", format!("account `{}` does not name its external network", account.key));
+            let help = "add `external_network` to the account; `openstack network list --external` shows it";
+            self.report(
+                problem.label(span, "needed for this").label(account.span, "this account").help(help),
+            );
+            None
+        })
+    }
+
+    /// `what`, asked for at `span`, does not exist in OVHcloud's local zones.
+    fn refuse_in_local_zone(&mut self, what: &str, span: Span) {
+        if let Some(region) =
+            self.region().filter(|region| self.account().cloud == Cloud::Ovh && region.is_local_zone())
+        {
+            let problem = error("not-offered", format!("{} is a local zone, and has no {what}", region.name));
+            self.report(problem.at(span).help("leave this region out, with `in` or `per_region`"));
+        }
+    }
+
+    /// An availability zone must be one of the region's, where those are known.
+    fn check_zone(&mut self, zone: Option<&Node>) {
+        let (Some(region), Some(zone)) = (self.region(), zone) else { return };
+        let Some(name) = zone.text().filter(|name| region.zones.iter().all(|known| known != name)) else {
+            return;
+        };
+        let problem = error("not-offered", format!("{} has no zone `{name}`", region.name)).at(zone.span);
+        if !region.zones.is_empty() {
+            self.report(problem.suggest(name, region.zones.iter().map(String::as_str)));
+        } else if self.account().cloud == Cloud::Ovh && region.facts.is_some() && name != "nova" {
+            self.report(
+                problem.help("it has a single zone: leave the zone out, or set it with `per_region`"),
+            );
+        }
+    }
+}

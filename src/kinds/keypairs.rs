@@ -1,0 +1,61 @@
+//! `keypairs`, and public keys wherever they stand.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::Scope;
+use crate::diagnostic::error;
+
+pub(super) fn prepare(scope: &mut Scope) {
+    if scope.item.is_existing() {
+        return;
+    }
+    scope.claim_name(&scope.place.id);
+    let name = &scope.item.name;
+    if !name.chars().all(|c| c.is_ascii_alphanumeric() || " _-@.".contains(c)) {
+        let problem = error(
+            "invalid-name",
+            "a keypair's name holds only letters, digits, spaces, `_`, `-`, `@` and `.`",
+        );
+        scope.report(problem.at(scope.fields.span_of("name")));
+    }
+    public_key(scope);
+}
+
+/// Checks and trims `public_key`, and returns its algorithm. The provider compares keys byte for
+/// byte, so a final line break would replace one.
+pub(super) fn public_key<'a>(scope: &mut Scope<'a>) -> Option<&'a str> {
+    let node = scope.fields.get("public_key")?;
+    let key = node.text()?.trim();
+    let mut words = key.split_whitespace();
+    let (algorithm, blob) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let fault = if key.starts_with("----") {
+        "convert it to OpenSSH's one-line form with `ssh-keygen -i -f FILE`"
+    } else if key.lines().count() > 1 {
+        "give one key, on one line"
+    } else if key.ends_with(".pub") && blob.is_empty() {
+        "to read a file, write `{file: PATH}`"
+    } else if !["ssh-", "ecdsa-", "sk-"].iter().any(|start| algorithm.starts_with(start)) {
+        "it starts with its type, such as `ssh-ed25519`: see the `.pub` file"
+    } else if !STANDARD.decode(blob).is_ok_and(|blob| is_whole(&blob, algorithm)) {
+        "it is cut short or altered: copy it again from the `.pub` file"
+    } else {
+        scope.set("public_key", key);
+        return Some(algorithm);
+    };
+    scope.report(error("invalid-public-key", "this is not an OpenSSH public key").at(node.span).help(fault));
+    None
+}
+
+/// A key is a run of fields, each after its length, and the first repeats the algorithm.
+fn is_whole(mut blob: &[u8], algorithm: &str) -> bool {
+    let mut fields = Vec::new();
+    while let Some((length, rest)) = blob.split_first_chunk()
+        && let Some((field, rest)) = rest.split_at_checked(u32::from_be_bytes(*length) as usize)
+    {
+        fields.push(field);
+        blob = rest;
+    }
+    let least = if algorithm == "ssh-ed25519" { 2 } else { 3 };
+    blob.is_empty() && fields.len() >= least && fields[0] == algorithm.as_bytes()
+}

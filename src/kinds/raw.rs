@@ -1,0 +1,51 @@
+//! `resources` and `modules`: whatever no other kind says.
+
+use super::Scope;
+use crate::diagnostic::error;
+use crate::rules;
+
+/// The `ovh_cloud_` types that do not take the project as `service_name`.
+const WITHOUT_PROJECT: [&str; 2] = ["ovh_cloud_project", "ovh_cloud_project_rancher"];
+
+pub(super) fn prepare_resource(scope: &mut Scope) {
+    let fields = scope.fields;
+    let Some(resource_type) = fields.text_of("type") else { return };
+    scope.set("takes_region", rules::provider_of(resource_type) == "openstack");
+    scope.set(
+        "takes_project",
+        resource_type.starts_with("ovh_cloud_") && !WITHOUT_PROJECT.contains(&resource_type),
+    );
+    // Not every type has a name, so the key is not made one.
+    scope.set("takes_name", fields.has("name"));
+    let is_ordered = fields.flag("order") == Some(true);
+    if rules::of(resource_type).ordered && !is_ordered && !fields.has("import") {
+        let problem = error(
+            "missing-key",
+            format!("creating an {resource_type} places an order, and nothing is ordered unasked"),
+        );
+        scope.report(problem.at(scope.item.span).help("add `import` to adopt one, or `order: true`"));
+    }
+}
+
+pub(super) fn prepare_module(scope: &mut Scope) {
+    let fields = scope.fields;
+    if let Some(path) = fields.text_of("source").and_then(|source| source.strip_prefix("./")) {
+        // From <stack's folder>/modules/<site>/ up to the project.
+        let levels = scope.stack.folder.split('/').count() + 2;
+        scope.set("source", format!("{}{path}", "../".repeat(levels)));
+        if let Some(version) = fields.pair("version") {
+            scope.report(
+                error("conflicting-keys", "a local module has no version")
+                    .at(version.span)
+                    .help("remove `version`"),
+            );
+        }
+    }
+    for reserved in
+        ["source", "version", "providers"].map(|key| fields.get("inputs")?.pair(key)).into_iter().flatten()
+    {
+        scope.report(
+            error("reserved-name", format!("no module has a variable `{}`", reserved.key)).at(reserved.span),
+        );
+    }
+}

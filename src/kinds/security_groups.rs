@@ -1,0 +1,155 @@
+//! `security_groups`. A rule is named after its content, so that no edit renumbers another.
+
+use std::collections::HashMap;
+
+use heck::ToSnakeCase;
+
+use super::Scope;
+use crate::diagnostic::error;
+use crate::source::Span;
+use crate::yaml::Node;
+
+/// Those that Neutron knows by name; the first five have ports.
+const PROTOCOLS: [&str; 24] = [
+    "tcp",
+    "udp",
+    "sctp",
+    "udplite",
+    "dccp",
+    "any",
+    "icmp",
+    "ipv6-icmp",
+    "ah",
+    "egp",
+    "esp",
+    "gre",
+    "igmp",
+    "ipip",
+    "ipv6-encap",
+    "ipv6-frag",
+    "ipv6-nonxt",
+    "ipv6-opts",
+    "ipv6-route",
+    "ospf",
+    "pgm",
+    "rsvp",
+    "vrrp",
+    "icmpv6",
+];
+
+pub(super) fn prepare(scope: &mut Scope) {
+    if scope.item.is_existing() {
+        return;
+    }
+    // Instances name their groups, and Nova refuses a name that two groups have.
+    scope.claim_name(&scope.place.id);
+    if scope.item.name == "default" && !scope.fields.has("import") {
+        let problem =
+            error("reserved-name", "every project already has a group called `default`").at(scope.item.span);
+        scope.report(problem.help("use `existing: default`, or `import` it"));
+    }
+    let mut first: HashMap<String, Span> = HashMap::new();
+    let mut rules = Vec::new();
+    for written in scope.fields.items_of("rules").iter().filter(|rule| !rule.holds_invalid()) {
+        let Some(rule) = rule(scope, written) else { continue };
+        match first.insert(rule.text_of("part").unwrap_or_default().to_owned(), written.span) {
+            Some(other) => {
+                let problem = error("duplicate-rule", "the group already has this rule").at(written.span);
+                scope.report(problem.label(other, "first given here").help("remove one"));
+            }
+            None => rules.push(rule),
+        }
+    }
+    scope.set("rules", rules);
+}
+
+fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
+    let (direction, short, peer) = match (rule.get("from"), rule.get("to")) {
+        (Some(peer), None) => ("ingress", "in", peer),
+        (None, Some(peer)) => ("egress", "out", peer),
+        _ => {
+            let problem =
+                error("conflicting-keys", "a rule has exactly one of `from` and `to`").at(rule.span);
+            scope.report(
+                problem.help("`from` allows inbound traffic and `to` outbound; `0.0.0.0/0` is everyone"),
+            );
+            return None;
+        }
+    };
+    let group = scope.linked(peer);
+    let range = if group.is_some() { None } else { Some(scope.range(peer)?) };
+    let asks_ipv6 = rule.text_of("ethertype").map(|ethertype| ethertype == "IPv6");
+    let is_ipv6 = range.map_or(asks_ipv6 == Some(true), |range| range.addr().is_ipv6());
+    if asks_ipv6.is_some_and(|asked| asked != is_ipv6) {
+        let problem =
+            error("conflicting-keys", "the CIDR is of the other IP version").at(rule.span_of("ethertype"));
+        scope.report(problem.help("remove `ethertype`; the CIDR gives it"));
+    }
+    let protocol = protocol(scope, rule, is_ipv6)?;
+    let ports = ports(scope, rule, &protocol)?;
+    let is_everyone = range.is_some_and(|range| range.prefix_len() == 0);
+    if direction == "egress"
+        && protocol == "any"
+        && is_everyone
+        && scope.fields.flag("default_egress") != Some(false)
+    {
+        let problem =
+            error("duplicate-rule", "every new group already allows all outbound traffic").at(rule.span);
+        scope.report(problem.help("remove the rule, or set `default_egress: false`"));
+    }
+
+    let version = if is_ipv6 { "_v6" } else { "" };
+    let peer_name = match (group, range) {
+        (Some(group), _) => format!("group_{}{version}", group.label),
+        (_, Some(range)) if !is_everyone => {
+            format!("{}_{}", range.addr(), range.prefix_len()).replace("::", "_x_")
+        }
+        _ => format!("anywhere{version}"),
+    };
+    let port_name = match ports {
+        Some((first, last)) if first == last => first.to_string(),
+        Some((first, last)) => format!("{first}_to_{last}"),
+        None => String::new(),
+    };
+    Some(Node::map([
+        ("part", format!("{short}_{protocol}_{port_name}_{peer_name}").to_snake_case().into()),
+        ("direction", direction.into()),
+        ("ethertype", if is_ipv6 { "IPv6" } else { "IPv4" }.into()),
+        ("protocol", (protocol != "any").then_some(protocol).into()),
+        ("ports", ports.map(|(first, last)| vec![i64::from(first), i64::from(last)]).into()),
+        ("cidr", range.map(|range| range.to_string()).into()),
+        ("group", group.map(|_| peer).into()),
+        ("description", rule.get("description").into()),
+    ]))
+}
+
+fn protocol(scope: &mut Scope, rule: &Node, is_ipv6: bool) -> Option<String> {
+    let default = if rule.has("ports") { "tcp" } else { "any" };
+    let name = rule.text_of("protocol").unwrap_or(default).to_ascii_lowercase();
+    let problem = error("invalid-value", format!("`{name}` is not a protocol of this IP version"))
+        .at(rule.span_of("protocol"));
+    match name.as_str() {
+        // Neutron stores all three as the last, and any other spelling would differ on every plan.
+        "icmp" | "icmpv6" | "ipv6-icmp" if is_ipv6 => return Some("ipv6-icmp".to_owned()),
+        _ if !is_ipv6 && name.contains("v6") => scope.report(problem.help("use an IPv6 range")),
+        _ if PROTOCOLS.contains(&name.as_str()) || name.parse::<u8>().is_ok() => return Some(name),
+        _ => scope.report(problem.suggest(&name, PROTOCOLS)),
+    }
+    None
+}
+
+/// `Some(None)` is every port, which is how Neutron stores 1-65535.
+fn ports(scope: &mut Scope, rule: &Node, protocol: &str) -> Option<Option<(u16, u16)>> {
+    let Some(text) = rule.text_of("ports") else { return Some(None) };
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let fault = match (first.parse::<u16>(), last.parse::<u16>()) {
+        _ if !PROTOCOLS[..5].contains(&protocol) && !["6", "17"].contains(&protocol) => {
+            format!("protocol `{protocol}` has no ports")
+        }
+        (Ok(1), Ok(u16::MAX)) => return Some(None),
+        (Ok(first @ 1..), Ok(last)) if first <= last => return Some(Some((first, last))),
+        _ => "ports run from 1 to 65535, the lower one first".to_owned(),
+    };
+    scope.report(error("invalid-value", fault).at(rule.span_of("ports")));
+    None
+}

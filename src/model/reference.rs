@@ -1,0 +1,64 @@
+//! The text of a `{ref}`, and what stands in for it until its target is rendered.
+
+use crate::hcl::{self, LINK_END, LINK_START};
+
+/// `KIND.KEY[@SITE][.COPY][.PART][.ATTRIBUTE]`. The site may also come last.
+#[derive(Debug, PartialEq)]
+pub struct Reference {
+    pub kind: String,
+    pub key: String,
+    pub site: Option<String>,
+    /// What follows the key: only the target can tell a copy from a part or an attribute.
+    pub path: Vec<String>,
+}
+
+impl Reference {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (text, site) = match text.split_once('@') {
+            Some((before, after)) => {
+                let (site, rest) = after.split_at(after.find('.').unwrap_or(after.len()));
+                (format!("{before}{rest}"), Some(site.to_owned()))
+            }
+            None => (text.to_owned(), None),
+        };
+        let (names, indexed) = text.split_at(text.find('[').unwrap_or(text.len()));
+        let mut names: Vec<String> = names.split('.').map(str::to_owned).collect();
+        let is_word = |name: &str| !name.is_empty() && hcl::is_identifier(&format!("_{name}"));
+        let is_index = |c: char| c.is_ascii_alphanumeric() || "[]\"_-./ *".contains(c);
+        let is_valid = names.len() >= 2 + usize::from(!indexed.is_empty())
+            && names.iter().all(|name| is_word(name))
+            && site.as_deref().is_none_or(|site| site.splitn(2, '/').all(is_word))
+            && (indexed.is_empty() || (indexed.chars().all(is_index) && is_traversal(indexed)));
+        if !is_valid {
+            return None;
+        }
+        *names.last_mut()? += indexed;
+        let path = names.split_off(2);
+        Some(Self { key: names.pop()?, kind: names.pop()?, site, path })
+    }
+}
+
+fn is_traversal(indices: &str) -> bool {
+    matches!(
+        hcl_edit::parser::parse_expr(&format!("x{indices}")),
+        Ok(hcl_edit::expr::Expression::Traversal(_))
+    )
+}
+
+/// Code that stands for `[PART.]ATTRIBUTE` of the item at `index`, or with no path, for its resource.
+/// The path is in hexadecimal, so that the whole is one name to the lexer.
+pub fn link_code(index: usize, path: &str) -> String {
+    let digit = |value: u8| char::from_digit(u32::from(value), 16).unwrap_or('0');
+    let path: String = path.bytes().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]).collect();
+    format!("{LINK_START}{index}_{path}{LINK_END}")
+}
+
+/// The code before the first link, the link's item and path, and the code after it.
+pub fn split_link(code: &str) -> Option<(&str, usize, String, &str)> {
+    let (before, rest) = code.split_once(LINK_START)?;
+    let (link, after) = rest.split_once(LINK_END)?;
+    let (index, path) = link.split_once('_')?;
+    let byte = |at: usize| u8::from_str_radix(path.get(at..at + 2)?, 16).ok();
+    let path: Vec<u8> = (0..path.len()).step_by(2).map(byte).collect::<Option<_>>()?;
+    Some((before, index.parse().ok()?, String::from_utf8(path).ok()?, after))
+}

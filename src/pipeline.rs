@@ -1,0 +1,273 @@
+//! From a project's files to a plan of what to write. Every command that generates comes through
+//! here, and nothing here touches the disk.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity, error, list};
+use crate::folder::Folder;
+use crate::lock::{self, Lock, StackRecord};
+use crate::model::{self, Model, Stack};
+use crate::plan::{FileChange, Plan, Planner, Written};
+use crate::regen::{self, Approvals, Change, Flag, Previous, Target};
+use crate::render::{self, Draft, Renderer};
+use crate::source::Sources;
+use crate::state::State;
+use crate::{inventory, kinds, limits, prune};
+
+#[derive(Default)]
+pub struct Request {
+    pub approvals: Vec<(Flag, Target)>,
+    /// Overwrite generated files that were edited.
+    pub force: bool,
+    /// Write a lock for generated code that has none, if that code is what the inventory gives.
+    pub relock: bool,
+    /// Change only these stacks. All are still checked.
+    pub stacks: Vec<String>,
+    /// Drop the history that this state shows applied, and change only that stack.
+    pub prune: Option<State>,
+    /// Check the inventory alone, with no look at the lock or the output.
+    pub check_only: bool,
+}
+
+/// With any error, the plan is empty.
+#[derive(Default)]
+pub struct Outcome {
+    pub sources: Sources,
+    pub diagnostics: Vec<Diagnostic>,
+    pub forecast: Vec<Change>,
+    pub stacks: Vec<StackOutcome>,
+    pub plan: Plan,
+}
+
+pub struct StackOutcome {
+    pub name: String,
+    pub folder: String,
+    pub is_changed: bool,
+    /// Whether it calls a module or needs a provider or backend that it did not before.
+    pub needs_init: bool,
+    pub has_history: bool,
+    /// The environment variables that planning it needs.
+    pub environment: Vec<String>,
+}
+
+impl Outcome {
+    pub fn is_refused(&self) -> bool {
+        self.diagnostics.iter().any(|found| found.severity == Severity::Error)
+    }
+}
+
+/// The inventory, resolved and checked as far as its mistakes allow.
+pub fn load(folder: &dyn Folder, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Model> {
+    let inventory = inventory::load(folder, sources, diagnostics)?;
+    let mut model = model::resolve(&inventory, folder, sources, diagnostics);
+    kinds::prepare(&mut model, diagnostics);
+    Some(model)
+}
+
+/// The lock and its text, which is `None` if there is no lock yet.
+pub fn read_lock(folder: &dyn Folder) -> Result<(Lock, Option<String>), Box<Diagnostic>> {
+    match folder.text(lock::FILE, limits::RECORD_BYTES) {
+        Ok(text) => Ok((
+            Lock::parse(&text)?,
+            Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text }),
+        )),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok((Lock::default(), None)),
+        Err(cause) => Err(error("lock-unusable", format!("cannot read {}: {cause}", lock::FILE)).into()),
+    }
+}
+
+/// `progress` hears how many stacks are done, of how many.
+pub fn run(folder: &dyn Folder, request: &Request, progress: &mut dyn FnMut(usize, usize)) -> Outcome {
+    let (mut outcome, mut diagnostics) = (Outcome::default(), Diagnostics::default());
+    let model = load(folder, &mut outcome.sources, &mut diagnostics);
+    if let Some((model, renderer)) =
+        model.as_ref().and_then(|model| Some((model, Renderer::new(folder, &mut diagnostics)?)))
+    {
+        let mut run = Run {
+            model,
+            request,
+            renderer,
+            approvals: Approvals::new(&request.approvals),
+            planner: Planner::new(folder, request.force),
+            lock: Lock::default(),
+            selected: request.stacks.clone(),
+            outcome: &mut outcome,
+            diagnostics: &mut diagnostics,
+            refusals: Diagnostics::default(),
+        };
+        let lock_text = if request.check_only { None } else { run.open_lock(folder) };
+        run.stacks(progress);
+        run.finish(lock_text);
+    }
+    if diagnostics.has_errors() {
+        outcome = Outcome { sources: outcome.sources, ..Outcome::default() };
+    }
+    outcome.diagnostics = diagnostics.into_sorted();
+    outcome
+}
+
+struct Run<'a> {
+    model: &'a Model,
+    request: &'a Request,
+    renderer: Renderer,
+    approvals: Approvals,
+    planner: Planner<'a>,
+    lock: Lock,
+    /// Empty for all stacks.
+    selected: Vec<String>,
+    outcome: &'a mut Outcome,
+    diagnostics: &'a mut Diagnostics,
+    /// Kept apart, since they mean nothing if the inventory turns out to have mistakes.
+    refusals: Diagnostics,
+}
+
+impl Run<'_> {
+    fn open_lock(&mut self, folder: &dyn Folder) -> Option<String> {
+        let (lock, text) = read_lock(folder).map_err(|problem| self.diagnostics.push(*problem)).ok()?;
+        self.lock = lock;
+        let known: BTreeSet<&str> = self
+            .model
+            .stacks
+            .iter()
+            .map(|stack| &*stack.key)
+            .chain(self.lock.stacks.keys().map(String::as_str))
+            .collect();
+        for name in self.selected.iter().filter(|name| !known.contains(name.as_str())) {
+            self.refusals.push(
+                error("unknown-reference", format!("there is no stack `{name}`"))
+                    .suggest(name, known.iter().copied()),
+            );
+        }
+        let carried_on = self.model.stacks.iter().filter(|stack| self.former_name(stack).is_some());
+        let recorded = carried_on
+            .map(|stack| &stack.folder)
+            .chain(self.lock.stacks.values().map(|record| &record.folder));
+        let unrecorded =
+            self.planner.unrecorded_roots(&self.model.output, &recorded.map(String::as_str).collect());
+        if !unrecorded.is_empty() && !self.request.relock {
+            let what = if text.is_some() { "has no record of" } else { "is missing, but there is" };
+            let problem = error(
+                "lock-unusable",
+                format!("{} {what} generated code in {}", lock::FILE, list(unrecorded)),
+            );
+            let problem = problem
+                .note("without it, nothing would notice what an edit destroys")
+                .help(format!("restore it: `git checkout -- {}`", lock::FILE));
+            let problem = problem.help("if that code was never applied, delete its folder");
+            self.diagnostics.push(problem.way_out(
+                "rebuild the lock, if the inventory still gives exactly that code",
+                vec!["--relock".to_owned()],
+            ));
+        } else if let Some(root) =
+            unrecorded.iter().find(|root| self.model.stacks.iter().all(|stack| stack.folder != **root))
+        {
+            self.refusals.push(
+                error("lock-unusable", format!("the inventory has no stack for {root}"))
+                    .help("put the stack back, or delete the folder"),
+            );
+        }
+        if let Some(state) = &self.request.prune {
+            match prune::prune(&mut self.lock, &self.model.name, state) {
+                Ok(stack) => self.selected = vec![stack],
+                Err(problem) => self.diagnostics.push(*problem),
+            }
+        }
+        text
+    }
+
+    /// The name under which the lock knows a stack.
+    fn former_name(&self, stack: &Stack) -> Option<String> {
+        let is_free = |name: &&str| self.model.stacks.iter().all(|other| &*other.key != *name);
+        let names = [Some(&*stack.key), stack.node.text_of("renamed_from").filter(is_free)];
+        names.into_iter().flatten().find(|name| self.lock.stacks.contains_key(*name)).map(str::to_owned)
+    }
+
+    fn is_selected(&self, name: &str, folder: &str) -> bool {
+        self.selected.is_empty()
+            || self.selected.iter().any(|selected| selected == name)
+            || self.planner.is_interrupted(folder)
+    }
+
+    fn stacks(&mut self, progress: &mut dyn FnMut(usize, usize)) {
+        let model = self.model;
+        let mut gone: BTreeSet<String> = self.lock.stacks.keys().cloned().collect();
+        for (done, stack) in model.stacks.iter().enumerate() {
+            progress(done, model.stacks.len());
+            let draft = self.renderer.draft(stack, self.diagnostics);
+            let former = self.former_name(stack);
+            gone.remove(former.as_deref().unwrap_or_default());
+            let is_selected = self.is_selected(&stack.key, &stack.folder)
+                || former.as_ref().is_some_and(|name| self.selected.contains(name));
+            if is_selected && !self.diagnostics.has_errors() {
+                self.stack(&stack.key, former, Some(&draft));
+            }
+        }
+        for name in gone {
+            if self.is_selected(&name, &self.lock.stacks[&name].folder) && !self.diagnostics.has_errors() {
+                self.stack(&name, Some(name.clone()), None);
+            }
+        }
+    }
+
+    fn stack(&mut self, name: &str, former: Option<String>, draft: Option<&Draft>) {
+        let previous =
+            former.and_then(|name| Some(Previous { record: self.lock.stacks.remove(&name)?, name }));
+        let written = previous.as_ref().map(|previous| Written::from(&previous.record));
+        let installed = previous.as_ref().map(|previous| installed(&previous.record));
+        let (mut record, forecast) =
+            regen::compare(name, previous, draft.map(regen::observe), &self.approvals, &mut self.refusals);
+        // A removed stack goes with the last of its history.
+        let is_over = record.removed_stack
+            && record.removed.is_empty()
+            && record.providers.is_empty()
+            && record.forgotten_modules.is_empty();
+        let files = if is_over {
+            BTreeMap::new()
+        } else {
+            self.renderer.files(&self.model.name, name, draft, &record, self.diagnostics)
+        };
+        if !self.request.check_only {
+            self.planner.stack(written.as_ref(), &mut record, files, &mut self.refusals);
+        }
+        self.outcome.forecast.extend(forecast);
+        self.outcome.stacks.push(StackOutcome {
+            name: name.to_owned(),
+            is_changed: self.planner.plan.roots.contains(&record.folder)
+                || self.planner.is_interrupted(&record.folder),
+            folder: record.folder.clone(),
+            needs_init: installed.is_none_or(|installed| !self::installed(&record).is_subset(&installed)),
+            has_history: !is_over && record.marker(&self.model.name, name).is_some(),
+            environment: render::environment(draft, &record),
+        });
+        if !is_over {
+            self.lock.stacks.insert(name.to_owned(), record);
+        }
+    }
+
+    fn finish(mut self, before: Option<String>) {
+        if self.diagnostics.has_errors() || self.request.check_only {
+            return;
+        }
+        self.approvals.report(&mut self.refusals);
+        let mut plan = self.planner.finish(&mut self.refusals);
+        self.refusals.into_sorted().into_iter().for_each(|refusal| self.diagnostics.push(refusal));
+        let after = Some(self.lock.to_text());
+        if before != after {
+            plan.records.push(FileChange { path: lock::FILE.to_owned(), before, after });
+        }
+        self.outcome.plan = plan;
+    }
+}
+
+/// What `init` sets up.
+fn installed(record: &StackRecord) -> BTreeSet<String> {
+    let modules = record.files.keys().filter(|name| name.ends_with("/versions.tf")).cloned();
+    let calls = record.resources.iter().filter(|(address, _)| lock::type_of(address) == "module");
+    let calls = calls.map(|(address, call)| {
+        format!("{address} {:?}", ["source", "version"].map(|name| call.args.get(name)))
+    });
+    let providers =
+        record.providers.values().map(|provider| format!("{} {}", provider.source, provider.version));
+    modules.chain(calls).chain(providers).chain([record.folder.clone(), record.backend.clone()]).collect()
+}

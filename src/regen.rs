@@ -1,0 +1,116 @@
+//! Compares what was generated last with what would be generated now, and decides what may pass.
+//!
+//! Terraform alone is not safe here: `prevent_destroy` vanishes with its block, a removed region
+//! takes its provider with it, and an edited auth URL strands everything. So each difference ends
+//! as a line of the forecast, as history in the new record, or as a refusal.
+//!
+//! Generated is not applied. Whatever passes must plan safely both from a state that has seen
+//! the last version and from one that has not.
+
+mod approvals;
+mod arguments;
+mod decisions;
+mod fingerprint;
+mod forecast;
+mod identity;
+mod moves;
+mod observe;
+mod refusals;
+mod removals;
+mod target;
+
+use std::collections::{BTreeMap, HashMap};
+
+pub use approvals::{Approvals, Flag};
+pub use forecast::{Action, Change, summary};
+pub use observe::{Observed, observe};
+pub use target::Target;
+
+use crate::diagnostic::Diagnostics;
+use crate::lock::{Resource, StackRecord};
+use observe::Hint;
+use refusals::Refusals;
+use target::Subject;
+
+/// A stack's record in the lock, with the name that it had there.
+pub struct Previous {
+    pub name: String,
+    pub record: StackRecord,
+}
+
+/// The stack's new record, and what applying it will do. `observed` is `None` for a stack that has left the inventory.
+pub fn compare(
+    name: &str,
+    previous: Option<Previous>,
+    observed: Option<Observed>,
+    approvals: &Approvals,
+    diagnostics: &mut Diagnostics,
+) -> (StackRecord, Vec<Change>) {
+    let is_new = previous.is_none();
+    let Previous { name: former_name, record: old } =
+        previous.unwrap_or(Previous { name: name.to_owned(), record: StackRecord::default() });
+    let Observed { record: new, hints, declared } = observed.unwrap_or_else(|| Observed::removed(&old));
+    let mut comparison = Comparison {
+        name,
+        former_name: &former_name,
+        old,
+        new,
+        hints,
+        declared,
+        former_accounts: HashMap::new(),
+        sources: BTreeMap::new(),
+        approvals,
+        refusals: Refusals::default(),
+        changes: Vec::new(),
+        diagnostics,
+    };
+    if !is_new {
+        comparison.follow_accounts();
+        comparison.check_state_location();
+        comparison.check_identities();
+        comparison.match_resources();
+        comparison.decide_removals();
+    }
+    comparison.compare_arguments();
+    comparison.keep_providers();
+    let Comparison { new, refusals, mut changes, diagnostics, .. } = comparison;
+    refusals.report(diagnostics);
+    changes.sort_by(|a, b| (&a.place, a.action, &a.address).cmp(&(&b.place, b.action, &b.address)));
+    (new, changes)
+}
+
+struct Comparison<'a> {
+    name: &'a str,
+    former_name: &'a str,
+    /// Once accounts are followed, its places have their new names. Its addresses never change.
+    old: StackRecord,
+    new: StackRecord,
+    /// By new address.
+    hints: HashMap<String, Hint>,
+    declared: observe::Declared,
+    /// The key that each renamed account had.
+    former_accounts: HashMap<String, String>,
+    /// For each resource that carries on, its old address by its new one.
+    sources: BTreeMap<String, String>,
+    approvals: &'a Approvals,
+    refusals: Refusals,
+    changes: Vec<Change>,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Comparison<'_> {
+    /// The one of `flags` that names this most exactly. With no resource it is the place as a
+    /// whole, and with no place, the stack.
+    fn approval(&self, flags: &[Flag], place: &str, resource: Option<&Resource>) -> Option<Flag> {
+        self.approvals.find(flags, &self.subject(place, resource))
+    }
+
+    fn subject<'b>(&'b self, place: &'b str, resource: Option<&'b Resource>) -> Subject<'b> {
+        let former_account = self.former_accounts.get(crate::lock::account_of(place)).map(String::as_str);
+        Subject { stacks: [self.name, self.former_name], place, former_account, resource }
+    }
+
+    fn forecast(&mut self, action: Action, address: &str, resource: &Resource, detail: String) {
+        self.changes.push(Change::new(self.name, action, address, resource, detail));
+    }
+}

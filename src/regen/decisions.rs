@@ -1,0 +1,190 @@
+//! Lets each resource's change through, with its history, or refuses it.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::arguments::Effect;
+use super::fingerprint::references;
+use super::{Action, Change, Comparison, Flag};
+use crate::diagnostic::{Diagnostic, error, list};
+use crate::lock::{Fate, Resource, type_of};
+use crate::rules;
+
+const ON_PURPOSE: &[Flag] = &[Flag::Replace, Flag::Unapplied];
+
+impl Comparison<'_> {
+    pub(super) fn decide(&mut self, address: &str, effect: Effect, is_returning: bool) {
+        let Some(mut new) = self.new.resources.get(address).cloned() else { return };
+        if is_returning {
+            new.replacing |= effect.is_replaced();
+            self.new.resources.insert(address.to_owned(), new);
+            return;
+        }
+        let old = &self.old.resources[&self.sources[address]];
+        let is_protected = old.protected || new.protected;
+        let obstacle = self.obstacle(&new, &effect, is_protected);
+        let is_notable = obstacle.is_some() || effect.is_replaced() || !effect.ignored.is_empty();
+        let said = |resource: &Resource| {
+            self.approval(&[Flag::Unapplied, Flag::Replace], &new.place, Some(resource))
+        };
+        match (is_notable.then(|| said(&new).or_else(|| said(old))).flatten(), obstacle) {
+            (Some(Flag::Unapplied), _) => {
+                new.replacing = false;
+                self.forecast(
+                    Action::Update,
+                    address,
+                    &new,
+                    "taken as it is, since the last version was never applied".to_owned(),
+                );
+            }
+            (None, Some(problem)) if !effect.is_forced => {
+                let target = format!("{}:{}", self.name, new.entry);
+                self.refusals.add(
+                    problem.at(self.hints[address].span),
+                    target,
+                    ON_PURPOSE,
+                    Some(address.to_owned()),
+                );
+            }
+            (said, _) if effect.is_replaced() || said.is_some() => {
+                new.replacing = true;
+                let needs_replace_flag = effect.replaces.is_empty();
+                let detail =
+                    if needs_replace_flag { "on purpose".to_owned() } else { self.cause(address, &effect) };
+                self.changes.push(Change {
+                    needs_replace_flag,
+                    ..Change::new(self.name, Action::Replace, address, &new, detail)
+                });
+            }
+            _ => {
+                self.forecast_update(address, &new, &effect);
+                new.dormant = effect.dormant;
+            }
+        }
+        self.new.resources.insert(address.to_owned(), new);
+    }
+
+    /// Why the change cannot pass unless the user says so.
+    fn obstacle(&self, resource: &Resource, effect: &Effect, is_protected: bool) -> Option<Diagnostic> {
+        let entry = &resource.entry;
+        if !effect.replaces.is_empty() {
+            let problem =
+                error("replace-unapproved", format!("`{entry}` is protected, and would be replaced"));
+            let problem = problem.note(format!("a change of {} forces that", top_level(&effect.replaces)));
+            let keep_name = "a new key or a copy changes the default name; `name` keeps the old one";
+            let names =
+                ["name", "key_pair"].iter().any(|name| effect.replaces.iter().any(|path| path == name));
+            return is_protected.then(|| if names { problem.help(keep_name) } else { problem });
+        }
+        if let Some(held) = &effect.holds {
+            let held = self.new.resources.get(held).map_or(held.clone(), Resource::name);
+            let problem = error(
+                "replace-unapproved",
+                format!("`{held}` must be replaced, and cannot be while `{entry}` uses it"),
+            );
+            Some(problem.help("add a new one under another key and move over to it, or replace both"))
+        } else if !effect.rebuilds.is_empty() {
+            let problem = error(
+                "replace-unapproved",
+                format!("`{entry}` would be rebuilt in place, which loses its data"),
+            );
+            Some(problem.note(format!(
+                "a change of {} does that, and `prevent_destroy` does not stop it",
+                top_level(&effect.rebuilds)
+            )))
+        } else if !effect.shrinks.is_empty() {
+            let problem =
+                error("never-applied", format!("{} of `{entry}` cannot shrink", top_level(&effect.shrinks)));
+            Some(
+                problem
+                    .note("the plan would pass, and the apply would fail")
+                    .help("put the old value back, or add a smaller one and copy the data"),
+            )
+        } else if !effect.never_applied.is_empty() {
+            let problem = error(
+                "never-applied",
+                format!(
+                    "the provider never applies a change of {} to `{entry}`",
+                    top_level(&effect.never_applied)
+                ),
+            );
+            Some(problem.help("put the old value back"))
+        } else {
+            None
+        }
+    }
+
+    /// Names the other entry when a replacement comes through a reference.
+    fn cause(&self, address: &str, effect: &Effect) -> String {
+        let new = &self.new.resources[address];
+        let forcing = new.args.iter().filter(|(path, _)| effect.replaces.contains(path));
+        let used = forcing.flat_map(|(_, fingerprint)| references(fingerprint, address));
+        let through: BTreeSet<String> = used
+            .filter_map(|(_, used)| Some(self.new.resources.get(&used)?.entry.clone()))
+            .filter(|entry| *entry != new.entry)
+            .collect();
+        let through = if through.is_empty() { String::new() } else { format!(", through {}", list(through)) };
+        format!("forced by {}{through}", top_level(&effect.replaces))
+    }
+
+    /// What is created or imported, and imports that are added to or changed on a known resource.
+    pub(super) fn forecast_new(&mut self) {
+        let key = |resource: &Resource| (resource.place.clone(), resource.name());
+        let is_forgotten = |old: &&Resource| old.fate == Some(Fate::Forget);
+        let forgotten: HashSet<(String, String)> =
+            self.old.removed.values().filter(is_forgotten).map(key).collect();
+        for (address, new) in &self.new.resources {
+            let (hint, rule) = (&self.hints[address], rules::find(type_of(address)));
+            let is_unapplied = || self.approval(&[Flag::Unapplied], &new.place, Some(new)).is_some();
+            let was_forgotten = || {
+                self.old.removed.get(address).filter(is_forgotten).is_some()
+                    || (!forgotten.is_empty() && forgotten.contains(&key(new)))
+            };
+            let outcome = match self.sources.get(address).map(|source| &self.old.resources[source].imported) {
+                Some(id) if !hint.has_import || *id == new.imported => continue,
+                Some(Some(_)) if !is_unapplied() => {
+                    let problem = error(
+                        "never-applied",
+                        format!("`{}` is already imported, so Terraform would ignore its new ID", new.entry),
+                    );
+                    Err(problem
+                        .help("to manage another object, forget this one and import that under a new key"))
+                }
+                Some(_) => Ok((Action::Import, "unless the state already holds it")),
+                None if hint.has_import => Ok((Action::Import, "")),
+                None if was_forgotten() && is_unapplied() => continue,
+                None if was_forgotten() && rule.is_none_or(|rule| rule.import.is_some()) => {
+                    let problem = error(
+                        "forgotten-returns",
+                        format!(
+                            "`{}` was forgotten, so it still exists and would be created twice",
+                            new.entry
+                        ),
+                    );
+                    Err(problem.help("give it its `import`, with an ID for each part"))
+                }
+                None => Ok((
+                    Action::Create,
+                    if rule.is_some_and(|rule| rule.ordered) { "this places an order" } else { "" },
+                )),
+            };
+            match outcome {
+                Ok((action, detail)) => {
+                    self.changes.push(Change::new(self.name, action, address, new, detail.to_owned()))
+                }
+                Err(problem) => {
+                    let target = format!("{}:{}", self.name, new.entry);
+                    self.refusals.add(
+                        problem.at(hint.span),
+                        target,
+                        &[Flag::Unapplied],
+                        Some(address.clone()),
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn top_level(paths: &[String]) -> String {
+    list(paths.iter().map(|path| path.split('.').next().unwrap_or(path)).collect::<BTreeSet<_>>())
+}

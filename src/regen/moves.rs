@@ -1,0 +1,244 @@
+//! Which old resource each new one is: the same address, a renamed entry, a first copy, or an
+//! undone move. A resource never moves across sites, since the object would stay where it is.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::fingerprint::{self, dependencies};
+use super::{Action, Comparison, Flag};
+use crate::diagnostic::{error, warning};
+use crate::lock::{Fate, Resource, type_of};
+
+/// Place, type, entry, copy and part.
+type Identity<'a> = [&'a str; 5];
+
+fn identity<'a>(address: &'a str, resource: &'a Resource) -> Identity<'a> {
+    [&resource.place, type_of(address), &resource.entry, &resource.copy, &resource.part]
+}
+
+const REUSE_HELP: &str = "apply what is pending and run `scaffold prune` first, or choose another key";
+
+impl Comparison<'_> {
+    pub(super) fn match_resources(&mut self) {
+        let kept = self.new.resources.keys().filter(|address| self.old.resources.contains_key(*address));
+        self.sources = kept.map(|address| (address.clone(), address.clone())).collect();
+        if self.sources.len() < self.old.resources.len().max(self.new.resources.len()) {
+            self.match_renamed();
+            self.match_dependent_parts();
+        }
+        self.carry_history();
+        self.check_vacated_addresses();
+    }
+
+    fn match_renamed(&mut self) {
+        let mut before: HashMap<Identity, &String> = self
+            .old
+            .resources
+            .iter()
+            .map(|(address, resource)| (identity(address, resource), address))
+            .collect();
+        let is_gone = |address: &String| !self.new.resources.contains_key(address);
+        let gone = self.old.resources.iter().filter(|(address, _)| is_gone(address));
+        let vacated: HashMap<&String, (&String, &Resource)> =
+            gone.flat_map(|old| old.1.formerly.iter().map(move |former| (former, old))).collect();
+        let mut taken: BTreeSet<&String> = BTreeSet::new();
+        for (address, resource) in &self.new.resources {
+            let hint = &self.hints[address];
+            let [place, resource_type, entry, copy, part] = identity(address, resource);
+            // Adding `copies` makes the resource the first copy, and taking it out does the reverse.
+            let copies = [Some(copy), hint.is_first_copy.then_some(if copy.is_empty() { "1" } else { "" })];
+            let find = |entry: &str| {
+                copies
+                    .into_iter()
+                    .flatten()
+                    .find_map(|copy| before.get(&[place, resource_type, entry, copy, part]).copied())
+            };
+            let renamed = hint
+                .renamed_from
+                .as_ref()
+                .and_then(|(former, span)| Some((find(former)?, *span)))
+                .filter(|(source, _)| *source != address);
+            let is_known = self.sources.contains_key(address);
+            if let Some((source, span)) = renamed
+                .filter(|(source, _)| is_known == is_gone(source) || (!is_known && taken.contains(source)))
+            {
+                let (message, help) = match is_known {
+                    true => (
+                        format!("`{entry}` already exists, so nothing can be renamed to it"),
+                        "remove the old one, apply and prune first; or drop a stale `renamed_from`",
+                    ),
+                    false => (
+                        format!(
+                            "`{}` is still in use, so it cannot become `{entry}`",
+                            self.old.resources[source].entry
+                        ),
+                        REUSE_HELP,
+                    ),
+                };
+                self.diagnostics.push(error("address-reused", message).at(span).help(help));
+                taken.insert(source);
+            }
+            if is_known {
+                continue;
+            }
+            let undone =
+                || vacated.get(address).filter(|(_, old)| old.place == place).map(|(source, _)| *source);
+            let candidates = [renamed.map(|(source, _)| source), find(entry), undone()];
+            if let Some(source) =
+                candidates.into_iter().flatten().find(|source| is_gone(source) && taken.insert(source))
+            {
+                self.sources.insert(address.clone(), source.clone());
+            }
+        }
+        before.retain(|_, address| is_gone(address) && !taken.contains(address));
+        let known: BTreeSet<&str> =
+            self.old.resources.values().map(|resource| resource.entry.as_str()).collect();
+        for (address, resource) in
+            self.new.resources.iter().filter(|(_, resource)| !known.contains(resource.entry.as_str()))
+        {
+            let Some((former, span)) = self.hints[address]
+                .renamed_from
+                .as_ref()
+                .filter(|(former, _)| !known.contains(former.as_str()))
+            else {
+                continue;
+            };
+            let gone: BTreeSet<&str> = before
+                .keys()
+                .filter(|old| old[1] == type_of(address) && resource.part.is_empty())
+                .filter_map(|old| old[2].split('.').nth(1))
+                .collect();
+            if !gone.is_empty() {
+                let problem =
+                    warning("unknown-reference", format!("`{former}` was never generated, so nothing moves"))
+                        .at(*span);
+                self.diagnostics.push(problem.suggest(former.split('.').nth(1).unwrap_or_default(), gone));
+            }
+        }
+    }
+
+    /// An attachment, a port or a rule is named after the entry that it joins, and follows that one's rename.
+    fn match_dependent_parts(&mut self) {
+        let moved: HashMap<String, String> =
+            self.sources.iter().map(|(new, old)| (old.clone(), new.clone())).collect();
+        let joins = |address: &str, resource: &Resource, to_new: &dyn Fn(String) -> Option<String>| {
+            let ends: BTreeSet<String> =
+                dependencies(address, resource).map(to_new).collect::<Option<_>>()?;
+            let fixed = resource
+                .args
+                .iter()
+                .filter(|(path, _)| crate::rules::covers(&crate::rules::of(type_of(address)).replaces, path));
+            let fixed: Vec<_> = fixed
+                .map(|(path, fingerprint)| (path.clone(), fingerprint::value(fingerprint).to_owned()))
+                .collect();
+            (!resource.part.is_empty())
+                .then(|| (resource.place.clone(), type_of(address).to_owned(), ends, fixed))
+        };
+        let names_moved_entry = |address: &str, resource: &Resource| {
+            dependencies(address, resource).any(|end| {
+                let (Some(old), Some(new)) = (self.old.resources.get(&end), moved.get(&end)) else {
+                    return false;
+                };
+                old.entry != self.new.resources[new].entry
+            })
+        };
+        let mut gone: HashMap<_, Vec<&String>> = HashMap::new();
+        for (address, resource) in self.old.resources.iter().filter(|(address, resource)| {
+            !moved.contains_key(*address) && names_moved_entry(address, resource)
+        }) {
+            if let Some(key) = joins(address, resource, &|end| moved.get(&end).cloned()) {
+                gone.entry(key).or_default().push(address);
+            }
+        }
+        let mut found = Vec::new();
+        for (address, resource) in self
+            .new
+            .resources
+            .iter()
+            .filter(|(address, _)| !gone.is_empty() && !self.sources.contains_key(*address))
+            .collect::<Vec<_>>()
+        {
+            let Some(candidates) = joins(address, resource, &Some).and_then(|key| gone.get_mut(&key)) else {
+                continue;
+            };
+            // Ports of several copies join the same network, so the owner must match too.
+            let former_entry = self.hints[address].renamed_from.as_ref().map(|(entry, _)| entry);
+            let is_same_owner = |old: &Resource| {
+                (old.entry == resource.entry || Some(&old.entry) == former_entry) && old.copy == resource.copy
+            };
+            if let Some(at) = candidates.iter().position(|old| is_same_owner(&self.old.resources[*old])) {
+                found.push((address.clone(), candidates.remove(at).clone()));
+            }
+        }
+        self.sources.extend(found);
+    }
+
+    fn carry_history(&mut self) {
+        for (address, source) in self.sources.clone() {
+            let old = &self.old.resources[&source];
+            let mut formerly = old.formerly.clone();
+            if address != source {
+                let new = &self.new.resources[&address];
+                let unapplied =
+                    |resource: &Resource| self.approval(&[Flag::Unapplied], &resource.place, Some(resource));
+                // Undoing a move drops that address from the chain, which leaves only the reverse move.
+                formerly.retain(|former| *former != address);
+                if unapplied(new).or_else(|| unapplied(old)).is_none() {
+                    formerly.push(source.clone());
+                    let (new, detail) = (
+                        new.clone(),
+                        if old.entry == new.entry { String::new() } else { format!("was {}", old.entry) },
+                    );
+                    self.forecast(Action::Move, &address, &new, detail);
+                }
+            }
+            self.new.resources.entry(address).and_modify(|resource| resource.formerly = formerly);
+        }
+    }
+
+    /// Until a state has seen a move or a removal, the object may still stand at that address.
+    fn check_vacated_addresses(&mut self) {
+        let followed: BTreeSet<&String> = self.sources.values().collect();
+        let leaving = self.old.resources.iter().filter(|(address, _)| !followed.contains(address));
+        let chains = self.new.resources.iter().chain(&self.old.removed).chain(leaving);
+        let mut vacated: HashMap<&String, &Resource> = chains
+            .flat_map(|(_, resource)| resource.formerly.iter().map(move |former| (former, resource)))
+            .collect();
+        let moving_in = self.sources.iter().filter(|(address, source)| address != source);
+        vacated.extend(moving_in.filter_map(|(address, _)| self.old.removed.get_key_value(address)));
+        let mut freed = Vec::new();
+        for (address, resource) in self.new.resources.iter().filter(|_| !vacated.is_empty()) {
+            let Some(other) = vacated.get(address) else { continue };
+            if self.approval(&[Flag::Unapplied], &resource.place, Some(resource)).is_some() {
+                freed.push(address.clone());
+                continue;
+            }
+            let how = match other.fate {
+                Some(Fate::Forget) => "was forgotten",
+                Some(_) => "was removed",
+                None => "has moved on",
+            };
+            let problem = error(
+                "address-reused",
+                format!("`{}` takes an address that the state may still hold", resource.entry),
+            );
+            let problem = problem
+                .at(self.hints[address].span)
+                .note(format!("`{}` had it, and {how}", other.entry))
+                .help(REUSE_HELP);
+            self.refusals.add(
+                problem,
+                format!("{}:{}", self.name, resource.entry),
+                &[Flag::Unapplied],
+                Some(address.clone()),
+            );
+        }
+        let all = self
+            .new
+            .resources
+            .values_mut()
+            .chain(self.old.removed.values_mut())
+            .chain(self.old.resources.values_mut());
+        all.for_each(|resource| resource.formerly.retain(|former| !freed.contains(former)));
+        self.old.removed.retain(|address, _| !freed.contains(address));
+    }
+}

@@ -1,0 +1,151 @@
+//! A stack as blocks, before the lock has had its say.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::hcl::Block;
+use crate::model::{Item, Stack};
+use crate::rules;
+
+pub struct Draft<'a> {
+    pub stack: &'a Stack,
+    /// The blocks of every item, in the order of the items.
+    pub parts: Vec<Part>,
+    /// One for each of the stack's places.
+    pub modules: Vec<Module>,
+    pub providers: Vec<Provider>,
+    pub backend: Option<Block>,
+    /// The root's variables and further outputs, and its preflight checks.
+    pub variables: BTreeMap<String, Block>,
+    pub outputs: Vec<Block>,
+    pub checks: Vec<Block>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// A resource, or a call of a user's module.
+    Managed,
+    /// A data source.
+    Lookup,
+    Output,
+}
+
+pub struct Part {
+    pub item: usize,
+    /// What follows the item's label in the block's name. Empty for the main resource.
+    pub name: String,
+    pub role: Role,
+    /// Within its module.
+    pub address: String,
+    /// Without `prevent_destroy` and `ignore_changes`, which are below.
+    pub block: Block,
+    pub protect: Option<bool>,
+    pub ignore_changes: Vec<String>,
+    /// The ID of its `import` block.
+    pub import: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Module {
+    /// Indices into the draft's parts.
+    pub parts: Vec<usize>,
+    pub by_address: HashMap<String, usize>,
+    pub providers: BTreeSet<String>,
+    /// Values from other modules, by variable.
+    pub inputs: BTreeMap<String, Wire>,
+    /// Values for other modules: their code, by output.
+    pub exports: BTreeMap<String, String>,
+    /// The root's variables that it reads.
+    pub variables: BTreeSet<String>,
+}
+
+pub struct Wire {
+    pub place: usize,
+    pub output: String,
+}
+
+pub struct Provider {
+    pub name: String,
+    /// `None` for a provider that belongs to no account, and has no alias.
+    pub place: Option<usize>,
+    /// `None` when it needs no block.
+    pub block: Option<Block>,
+}
+
+/// What a traversal starts with.
+pub enum Referent<'a> {
+    /// A part, and the attributes that follow its address.
+    Part(usize, &'a str),
+    /// A value from the module at this place, and its code there.
+    Wire(usize, &'a str),
+    Variable(&'a str),
+    Other,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn new(stack: &'a Stack) -> Self {
+        Self {
+            stack,
+            parts: Vec::new(),
+            modules: stack.places.iter().map(|_| Module::default()).collect(),
+            providers: Vec::new(),
+            backend: None,
+            variables: BTreeMap::new(),
+            outputs: Vec::new(),
+            checks: Vec::new(),
+        }
+    }
+
+    pub fn item_of(&self, part: &Part) -> &'a Item {
+        &self.stack.items[part.item]
+    }
+
+    /// The address from the root.
+    pub fn address_of(&self, part: &Part) -> String {
+        format!("module.{}.{}", self.stack.places[self.item_of(part).place].module, part.address)
+    }
+
+    pub fn managed(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| part.role == Role::Managed)
+    }
+
+    /// The indices of an item's parts.
+    pub(super) fn parts_of(&self, item: usize) -> std::ops::Range<usize> {
+        self.parts.partition_point(|part| part.item < item)
+            ..self.parts.partition_point(|part| part.item <= item)
+    }
+
+    /// Looks up a traversal that stands in the module at `place`.
+    pub fn referent<'b>(&'b self, place: usize, traversal: &'b str) -> Referent<'b> {
+        let module = &self.modules[place];
+        let names = if traversal.starts_with("data.") { 3 } else { 2 };
+        let end = traversal.match_indices('.').nth(names - 1).map_or(traversal.len(), |(at, _)| at);
+        let (address, attributes) = traversal.split_at(end);
+        match address.strip_prefix("var.") {
+            Some(name) => module.inputs.get(name).map_or(Referent::Variable(name), |wire| {
+                Referent::Wire(wire.place, &self.modules[wire.place].exports[&wire.output])
+            }),
+            None => module
+                .by_address
+                .get(address)
+                .map_or(Referent::Other, |&part| Referent::Part(part, attributes.trim_start_matches('.'))),
+        }
+    }
+}
+
+impl Part {
+    /// The key of its lifecycle rules.
+    pub fn resource_type(&self) -> &str {
+        if self.block.kind == "module" { "module" } else { &self.block.labels[0] }
+    }
+
+    pub fn rule(&self) -> &'static rules::Rule {
+        rules::of(self.resource_type())
+    }
+}
+
+impl Provider {
+    /// `openstack.eu_gra11`, or the name alone.
+    pub fn address(&self, stack: &Stack) -> String {
+        self.place.map_or(self.name.clone(), |place| format!("{}.{}", self.name, stack.places[place].module))
+    }
+}

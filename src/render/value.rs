@@ -1,0 +1,64 @@
+//! Inventory values as template values, and those as HCL.
+//!
+//! Code is a "safe" string, which prints as it is. Any other string prints quoted.
+
+use tera::{Map, Value};
+
+use crate::hcl;
+use crate::model::link_code;
+use crate::yaml::{self, Node, Type};
+
+/// Longer lists get a line for each item.
+const LINE: usize = 80;
+
+pub fn from_node(node: &Node) -> Value {
+    match &node.value {
+        yaml::Value::Scalar(text, Type::Code) => Value::safe_string(text),
+        yaml::Value::Scalar(_, Type::Link(item)) => Value::safe_string(&link_code(*item, "")),
+        yaml::Value::Scalar(text, Type::Number) => {
+            node.integer().map_or_else(|| Value::safe_string(text), Value::from)
+        }
+        yaml::Value::Scalar(_, Type::Bool) => node.boolean().into(),
+        yaml::Value::Scalar(text, _) => Value::normal_string(text),
+        yaml::Value::List(items) => items.iter().map(from_node).collect::<Vec<_>>().into(),
+        yaml::Value::Map(_) => node
+            .pairs()
+            .map(|pair| (pair.key.to_string().into(), from_node(&pair.value)))
+            .collect::<Map>()
+            .into(),
+        yaml::Value::Null | yaml::Value::Computed(_) | yaml::Value::Invalid => Value::none(),
+    }
+}
+
+pub fn code(node: &Node) -> String {
+    to_hcl(&from_node(node))
+}
+
+pub fn to_hcl(value: &Value) -> String {
+    if let Some(items) = value.as_array() {
+        list(items.iter().map(to_hcl).collect())
+    } else if let Some(map) = value.as_map() {
+        object(map.iter().map(|(key, value)| (key.to_string(), to_hcl(value))))
+    } else if let Some(text) = value.as_str().filter(|_| !value.is_safe()) {
+        hcl::quote(text)
+    } else if value.is_none() {
+        "null".to_owned()
+    } else {
+        value.to_string()
+    }
+}
+
+pub fn list(items: Vec<String>) -> String {
+    let line = items.join(", ");
+    if line.len() <= LINE && !line.contains('\n') {
+        format!("[{line}]")
+    } else {
+        format!("[\n{},\n]", items.join(",\n"))
+    }
+}
+
+pub fn object<K: AsRef<str>>(pairs: impl IntoIterator<Item = (K, String)>) -> String {
+    let lines: String =
+        pairs.into_iter().map(|(key, code)| format!("{} = {code}\n", hcl::key(key.as_ref()))).collect();
+    if lines.is_empty() { "{}".to_owned() } else { format!("{{\n{lines}}}") }
+}

@@ -1,0 +1,129 @@
+//! The engines' JSON: a state, and a plan. Both hold secrets, so no error quotes them.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// A version 4 state, as `state pull` prints it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct State {
+    pub outputs: BTreeMap<String, Value>,
+    pub resources: Vec<StateResource>,
+}
+
+#[derive(Deserialize)]
+pub struct StateResource {
+    pub module: Option<String>,
+    pub mode: String,
+    #[serde(rename = "type")]
+    pub resource_type: String,
+    pub name: String,
+    /// `provider["HOST/NAMESPACE/NAME"].ALIAS`.
+    pub provider: String,
+    #[serde(default)]
+    pub instances: Vec<Instance>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Instance {
+    pub index_key: Value,
+    pub attributes: Value,
+    pub status: Option<String>,
+    pub deposed: Option<String>,
+}
+
+/// A plan, as `show -json` prints it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct EnginePlan {
+    pub resource_changes: Vec<ResourceChange>,
+    pub resource_drift: Vec<ResourceChange>,
+    pub planned_values: Value,
+    pub errored: bool,
+}
+
+#[derive(Deserialize)]
+pub struct ResourceChange {
+    pub address: String,
+    pub previous_address: Option<String>,
+    pub mode: String,
+    #[serde(rename = "type")]
+    pub resource_type: String,
+    pub change: Value,
+}
+
+impl State {
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        const GET_ONE: &str = "use the output of `tofu state pull`";
+        let json = json(bytes, GET_ONE)?;
+        if json.get("encrypted_data").is_some() {
+            Err(format!("the state is encrypted; {GET_ONE}, which decrypts it"))
+        } else if json.get("format_version").is_some() {
+            Err(format!("this is `show -json` output, which lacks provider aliases; {GET_ONE}"))
+        } else if json.get("backend").is_some() {
+            Err(format!("this file holds a backend's settings, not a state; {GET_ONE}"))
+        } else if json["version"] != 4 {
+            Err(format!("this is not a version 4 state; {GET_ONE}"))
+        } else {
+            typed(json)
+        }
+    }
+}
+
+impl StateResource {
+    /// Without any instance key.
+    pub fn address(&self) -> String {
+        let module = self.module.as_ref().map_or(String::new(), |module| format!("{module}."));
+        format!(
+            "{module}{}{}.{}",
+            if self.mode == "data" { "data." } else { "" },
+            self.resource_type,
+            self.name
+        )
+    }
+
+    pub fn address_of(&self, instance: &Instance) -> String {
+        match &instance.index_key {
+            Value::Null => self.address(),
+            Value::String(key) => format!("{}[{}]", self.address(), crate::hcl::quote(key)),
+            key => format!("{}[{key}]", self.address()),
+        }
+    }
+
+    /// The provider's type, and its alias after a dot.
+    pub fn provider_address(&self) -> String {
+        let (source, alias) = self.provider.rsplit_once("\"]").unwrap_or((&self.provider, ""));
+        format!("{}{alias}", source.rsplit('/').next().unwrap_or_default())
+    }
+}
+
+impl EnginePlan {
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        const GET_ONE: &str = "use the output of `tofu show -json PLANFILE`";
+        let json = json(bytes, GET_ONE)?;
+        if json.get("format_version").is_none() || json.get("planned_values").is_none() {
+            return Err(format!("this is not a plan; {GET_ONE}"));
+        }
+        typed(json)
+    }
+}
+
+fn json(bytes: &[u8], get_one: &str) -> Result<Value, String> {
+    if bytes.starts_with(b"PK") {
+        return Err(format!("this is a binary plan file; {get_one}"));
+    }
+    let text = crate::source::decode(bytes).map_err(|cause| cause.to_string())?;
+    serde_json::from_str(&text).map_err(|cause| match () {
+        () if text.trim().is_empty() => format!("it is empty; {get_one}"),
+        () if cause.is_eof() => format!("it is truncated at line {}; {get_one}", cause.line()),
+        () => format!("it is not one JSON value (line {}); {get_one}", cause.line()),
+    })
+}
+
+fn typed<T: DeserializeOwned>(json: Value) -> Result<T, String> {
+    T::deserialize(json).map_err(|_| "its resources are not in the form that the engines write".to_owned())
+}

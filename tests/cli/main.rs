@@ -1,0 +1,6 @@
+//! The binary, run as a user would. These need nothing but Rust.
+
+#[path = "../project.rs"]
+mod project;
+
+mod examples;

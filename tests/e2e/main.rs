@@ -1,0 +1,7 @@
+//! Generated code, run by real engines. See docs/testing.md.
+
+#[path = "../project.rs"]
+mod project;
+mod support;
+
+mod examples;

@@ -1,0 +1,210 @@
+//! A project in a temporary folder, and the binary run in it. Both suites use this.
+
+// Each suite uses its own part of it.
+#![allow(dead_code)]
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_scaffold");
+
+pub struct Project(tempfile::TempDir);
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Project {
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With this inventory, and a public key at keys/ops.pub.
+    pub fn new(inventory: &str) -> Self {
+        let project = Self::empty();
+        project.write("inventory.yaml", inventory);
+        project.write("keys/ops.pub", include_str!("../examples/us-keypairs/keys/ops.pub"));
+        project
+    }
+
+    pub fn generated(inventory: &str) -> Self {
+        let project = Self::new(inventory);
+        project.run("generate").ok();
+        project
+    }
+
+    /// An example's files, not generated yet.
+    pub fn example(name: &str) -> Self {
+        let project = Self::empty();
+        let files = tree(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name));
+        assert!(!files.is_empty(), "no example {name}");
+        files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    pub fn example_names() -> Vec<String> {
+        let folders = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")).unwrap();
+        folders.map(|folder| folder.unwrap().file_name().into_string().unwrap()).collect()
+    }
+
+    pub fn copy(&self) -> Self {
+        let copy = Self::empty();
+        self.tree().iter().for_each(|(path, text)| copy.write(path, text));
+        copy
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), content).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|cause| panic!("{path}: {cause}"))
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.path(path).exists()
+    }
+
+    /// Replaces text in the inventory.
+    #[track_caller]
+    pub fn edit(&self, from: &str, to: &str) -> &Self {
+        self.edit_file("inventory.yaml", from, to)
+    }
+
+    #[track_caller]
+    pub fn edit_file(&self, path: &str, from: &str, to: &str) -> &Self {
+        let text = self.read(path);
+        assert!(text.contains(from), "{path} has no `{from}`:\n{text}");
+        self.write(path, text.replace(from, to));
+        self
+    }
+
+    /// Every file but those of the engines.
+    pub fn tree(&self) -> BTreeMap<String, String> {
+        tree(self.0.path())
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(BINARY);
+        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").stdin(Stdio::null());
+        command
+    }
+
+    /// The arguments are split at spaces.
+    pub fn run(&self, arguments: &str) -> Run {
+        self.run_with(&arguments.split_whitespace().collect::<Vec<_>>(), "")
+    }
+
+    pub fn run_with(&self, arguments: &[&str], input: &str) -> Run {
+        let mut command = self.command();
+        let mut child = command
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        // A command that fails early need not read it.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { code: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+
+    /// Runs a command that must be refused with this code, and must write nothing.
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, code: &str) -> Run {
+        let before = self.tree();
+        let run = self.run(arguments).exits(1).says(&format!("error[{code}]"));
+        assert!(before == self.tree(), "a refused run changed files");
+        run
+    }
+
+    /// Runs a command that must pass, and returns its forecast as `ACTION ADDRESS` lines.
+    #[track_caller]
+    pub fn forecast(&self, arguments: &str) -> Vec<String> {
+        let json = self.run(&format!("{arguments} --format json")).ok().json();
+        let line = |change: &Value| {
+            format!("{} {}", change["action"].as_str().unwrap(), change["address"].as_str().unwrap())
+        };
+        json["forecast"].as_array().unwrap().iter().map(line).collect()
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        self.exits(0)
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// On either stream.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no `{text}` in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "`{text}` in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+/// Asserts that code holds a piece of text, however the two are spaced.
+#[track_caller]
+pub fn assert_has(code: &str, piece: &str) {
+    let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(squeezed(code).contains(&squeezed(piece)), "no `{piece}` in:\n{code}");
+}
+
+fn tree(root: &Path) -> BTreeMap<String, String> {
+    let (mut files, mut folders) = (BTreeMap::new(), vec![root.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
+            let name = path.strip_prefix(root).unwrap().to_str().unwrap().to_owned();
+            if name.contains(".terraform") || name.contains(".tfstate") || name == ".git" || path.is_symlink()
+            {
+                continue;
+            } else if path.is_dir() {
+                folders.push(path);
+            } else if path.is_file() {
+                files.insert(name, String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned());
+            }
+        }
+    }
+    files
+}
