@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use crate::commands::{generate, new, prune, review};
+use crate::commands::{completions, explain, generate, new, prune, review};
 
 /// Turns a YAML inventory of cloud accounts and regions into Terraform that is safe to regenerate.
 #[derive(Parser)]
@@ -48,4 +48,11 @@ pub enum Command {
     Prune(prune::Args),
     /// Fail if a plan destroys, replaces, rebuilds or re-orders what was not approved
     Review(review::Args),
+    /// Explain a diagnostic's code, or an error from a provider
+    Explain(explain::Args),
+    /// Print the inventory's JSON Schema, for editors
+    #[command(after_help = "Example:\n  scaffold schema > inventory.schema.json")]
+    Schema,
+    /// Print a shell's completion script
+    Completions(completions::Args),
 }

@@ -1,12 +1,15 @@
 //! One module a command: read, call the core, print. Nothing else imports these.
 
 mod check;
+pub mod completions;
+pub mod explain;
 pub mod generate;
 pub mod new;
 mod output;
 mod prompt;
 pub mod prune;
 pub mod review;
+mod schema;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -46,6 +49,9 @@ pub fn main() -> ExitCode {
         Command::Generate(args) => generate::run(&invocation, args),
         Command::Prune(args) => prune::run(&invocation, args),
         Command::Review(args) => review::run(&invocation, args),
+        Command::Explain(args) => explain::run(&invocation, args),
+        Command::Schema => schema::run(),
+        Command::Completions(args) => completions::run(args),
     };
     match result {
         Ok(Status::Done) => ExitCode::SUCCESS,

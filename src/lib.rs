@@ -19,6 +19,7 @@ pub mod inventory;
 pub mod kinds;
 pub mod limits;
 pub mod lock;
+pub mod manual;
 pub mod model;
 pub mod pipeline;
 pub mod plan;

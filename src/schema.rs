@@ -3,6 +3,7 @@
 //! Besides validating, they say which scalars are text, which may be computed and which name
 //! another entry; see [`shape`].
 
+mod editor;
 mod errors;
 mod shape;
 
@@ -12,6 +13,8 @@ use include_dir::{Dir, include_dir};
 use jsonschema::Validator;
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+pub use editor::editor;
 
 use crate::diagnostic::Diagnostics;
 use crate::source::Span;

@@ -4,3 +4,4 @@
 mod project;
 
 mod examples;
+mod look_up;

@@ -4,4 +4,5 @@
 mod project;
 mod support;
 
+mod editor;
 mod examples;

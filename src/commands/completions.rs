@@ -1,0 +1,23 @@
+//! `scaffold completions`.
+
+use std::io;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::{Status, output};
+use crate::cli::Cli;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example, in ~/.bashrc:\n  source <(scaffold completions bash)")]
+pub struct Args {
+    /// The shell to complete in
+    shell: Shell,
+}
+
+pub fn run(args: Args) -> io::Result<Status> {
+    // Into a buffer, since the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "scaffold", &mut script);
+    output::out(&String::from_utf8_lossy(&script)).map(|()| Status::Done)
+}

@@ -1,0 +1,9 @@
+//! `scaffold schema`.
+
+use std::io;
+
+use super::{Status, output};
+
+pub fn run() -> io::Result<Status> {
+    output::out(&format!("{:#}\n", crate::schema::editor())).map(|()| Status::Done)
+}
