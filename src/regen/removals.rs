@@ -24,7 +24,8 @@ impl Comparison<'_> {
             .map(|(address, resource)| (address, self.approval(CHOICES, &resource.place, Some(resource))))
             .collect();
         // Nothing that is forgotten may lose what it stands on without a word.
-        let forgotten = gone.iter().filter(|(address, _)| said[address] == Some(Flag::Forget));
+        let earlier = self.new.removed.iter().filter(|(_, resource)| resource.fate == Some(Fate::Forget));
+let forgotten = gone.iter().filter(|(address, _)| said[address] == Some(Flag::Forget)).chain(earlier);
         let mut relied_on: BTreeSet<String> = BTreeSet::new();
         let mut next: Vec<String> =
             forgotten.flat_map(|(address, resource)| dependencies(address, resource)).collect();
@@ -107,7 +108,7 @@ impl Comparison<'_> {
             let is_reused = self.new.places.values().any(|place| place.module == name);
             match self.approval(CHOICES, &id, None) {
                 Some(Flag::Forget) if is_all_forgotten && !is_reused && (is_site || held.contains(&*id)) => {
-                    drop(self.new.forgotten_modules.insert(module))
+                    self.new.forgotten_modules.insert(module);
                 }
                 None if is_site && !held.contains(&*id) => self.refuse_place(&id, None),
                 _ => {}

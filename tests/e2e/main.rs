@@ -3,6 +3,14 @@
 #[path = "../project.rs"]
 mod project;
 mod support;
+#[path = "../texts.rs"]
+mod texts;
 
 mod editor;
+mod cases;
+mod estate;
+mod model;
+mod openstack;
+mod regeneration;
+mod text;
 mod examples;

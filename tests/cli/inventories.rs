@@ -1,0 +1,37 @@
+//! Inventories that several tests start from.
+
+pub const HEAD: &str = "version: 1
+name: acme
+accounts:
+  eu:
+    cloud: ovh
+    subsidiary: FR
+    project: 1a1a1a1a1a1a4a1a1a1a1a1a1a1a1a1a
+    regions: [GRA11]
+";
+
+/// One account, one region, and a stack `prod` with these lines.
+pub fn with_stack(lines: &str) -> String {
+    let indented: String = lines.lines().map(|line| format!("    {line}\n")).collect();
+    format!("{HEAD}stacks:\n  prod:\n{indented}")
+}
+
+/// Two regions, with protected and unprotected entries that refer to each other.
+pub fn estate() -> String {
+    with_stack(
+        "keypairs:
+  ops: {in: all, public_key: {file: keys/ops.pub}}
+networks:
+  app: {in: all, cidr: 10.1.0.0/24}
+server_groups:
+  spare: {in: all, policy: affinity}
+volumes:
+  data: {in: GRA11, size: 10}
+instances:
+  web: {in: GRA11, flavor: b3-8, image: Debian 12, keypair: ops, networks: [app], volumes: [data]}",
+    )
+    .replace("[GRA11]", "[GRA11, SBG5]")
+}
+
+pub const UUID: &str = "11111111-2222-3333-4444-555555555555";
+pub const OTHER_UUID: &str = "66666666-7777-8888-9999-000000000000";
