@@ -91,6 +91,7 @@ pub fn run(folder: &dyn Folder, request: &Request, progress: &mut dyn FnMut(usiz
             approvals: Approvals::new(&request.approvals),
             planner: Planner::new(folder, request.force),
             lock: Lock::default(),
+            unrecorded: Vec::new(),
             selected: request.stacks.clone(),
             outcome: &mut outcome,
             diagnostics: &mut diagnostics,
@@ -114,6 +115,8 @@ struct Run<'a> {
     approvals: Approvals,
     planner: Planner<'a>,
     lock: Lock,
+    /// Roots with generated code that the lock does not know.
+    unrecorded: Vec<String>,
     /// Empty for all stacks.
     selected: Vec<String>,
     outcome: &'a mut Outcome,
@@ -149,7 +152,7 @@ impl Run<'_> {
             let what = if text.is_some() { "has no record of" } else { "is missing, but there is" };
             let problem = error(
                 "lock-unusable",
-                format!("{} {what} generated code in {}", lock::FILE, list(unrecorded)),
+                format!("{} {what} generated code in {}", lock::FILE, list(&unrecorded)),
             );
             let problem = problem
                 .note("without it, nothing would notice what an edit destroys")
@@ -167,6 +170,7 @@ impl Run<'_> {
                     .help("put the stack back, or delete the folder"),
             );
         }
+        self.unrecorded = unrecorded;
         if let Some(state) = &self.request.prune {
             match prune::prune(&mut self.lock, &self.model.name, state) {
                 Ok(stack) => self.selected = vec![stack],
@@ -215,7 +219,7 @@ impl Run<'_> {
             former.and_then(|name| Some(Previous { record: self.lock.stacks.remove(&name)?, name }));
         let written = previous.as_ref().map(|previous| Written::from(&previous.record));
         let installed = previous.as_ref().map(|previous| installed(&previous.record));
-        let (mut record, forecast) =
+        let (mut record, mut forecast) =
             regen::compare(name, previous, draft.map(regen::observe), &self.approvals, &mut self.refusals);
         // A removed stack goes with the last of its history.
         let is_over = record.removed_stack
@@ -227,6 +231,20 @@ impl Run<'_> {
         } else {
             self.renderer.files(&self.model.name, name, draft, &record, self.diagnostics)
         };
+        if self.unrecorded.contains(&record.folder) {
+            forecast.clear();
+            if !self.planner.holds_exactly(&record.folder, &files) {
+                let problem = error(
+                    "lock-unusable",
+                    format!(
+                        "the inventory does not give the code in {}, so the lock cannot be rebuilt",
+                        record.folder
+                    ),
+                );
+                let help = "put the inventory back as it was when that code was generated; history cannot be rebuilt, so restore the lock";
+                return self.diagnostics.push(problem.help(help));
+            }
+        }
         if !self.request.check_only {
             self.planner.stack(written.as_ref(), &mut record, files, &mut self.refusals);
         }

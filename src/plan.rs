@@ -205,6 +205,20 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// Whether the generated code in a root is exactly these files.
+    pub fn holds_exactly(&self, root: &str, wanted: &BTreeMap<String, String>) -> bool {
+        let found = ["*.tf", "modules/*/*.tf"]
+            .into_iter()
+            .flat_map(|pattern| self.folder.find(root, pattern).unwrap_or_default());
+        let read = |path: String| {
+            Some((self.folder.text(&path, limits::RECORD_BYTES).ok()?.replace("\r\n", "\n"), path))
+        };
+        let generated = found.filter_map(read).filter(|(text, _)| render::is_generated(text));
+        let generated: BTreeMap<String, String> =
+            generated.map(|(text, path)| (path[root.len() + 1..].to_owned(), text)).collect();
+        generated.iter().eq(wanted.iter().filter(|(name, _)| name.ends_with(".tf")))
+    }
+
     /// Generated code that no record accounts for: the lock is missing, or has lost a stack.
     pub fn unrecorded_roots(&self, output: &str, recorded: &BTreeSet<&str>) -> Vec<String> {
         let found = self.folder.find(output, "*/versions.tf").unwrap_or_default();

@@ -34,6 +34,9 @@ use crate::model::Stack;
 use crate::source::Span;
 use templates::Templates;
 
+/// Goes above a block that nothing refers to, but that is there on purpose.
+const UNUSED: &str = "tflint-ignore: terraform_unused_declarations";
+
 pub struct Renderer {
     templates: Templates,
     /// The objects imported so far, in any stack.

@@ -162,8 +162,12 @@ impl Entry<'_> {
                         .as_ref()
                         .map_or(key.clone(), |copy| format!("{key}_{}", copy.to_snake_case())),
                     name: self.name(&fields, place, copy.as_deref(), is_numbered, diagnostics),
-                    is_broken: !fields.is_map() || fields.holds_invalid(),
-                    fields: self.with_own_import(fields, place, copy.as_deref(), &copies),
+                    is_broken: false,
+                    fields: if entry.is_map() {
+                        self.with_own_import(fields, place, copy.as_deref(), &copies)
+                    } else {
+                        entry.clone()
+                    },
                     derived: Vec::new(),
                 });
             }
@@ -179,6 +183,9 @@ impl Entry<'_> {
     }
 
     fn check_fields(&self, fields: &Node, diagnostics: &mut Diagnostics) {
+        if !self.pair.value.is_map() {
+            return;
+        }
         if !is_existing(fields) {
             return self.kind.schema().check_complete(fields, self.pair.span, diagnostics);
         }

@@ -25,7 +25,7 @@ impl Comparison<'_> {
             .collect();
         // Nothing that is forgotten may lose what it stands on without a word.
         let earlier = self.new.removed.iter().filter(|(_, resource)| resource.fate == Some(Fate::Forget));
-let forgotten = gone.iter().filter(|(address, _)| said[address] == Some(Flag::Forget)).chain(earlier);
+        let forgotten = gone.iter().filter(|(address, _)| said[address] == Some(Flag::Forget)).chain(earlier);
         let mut relied_on: BTreeSet<String> = BTreeSet::new();
         let mut next: Vec<String> =
             forgotten.flat_map(|(address, resource)| dependencies(address, resource)).collect();

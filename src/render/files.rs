@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::Module;
 use super::providers::is_of_cloud;
-use super::{Draft, Renderer, Role, history, lifecycle, readme, value};
+use super::{Draft, Renderer, Role, UNUSED, history, lifecycle, readme, value};
 use crate::diagnostic::{Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::lock::{self, StackRecord, provider_name};
@@ -231,8 +231,6 @@ fn versions(names: BTreeSet<&str>, record: &StackRecord) -> Block {
     }
     Block::new("terraform", &[]).with("required_version", hcl::quote(ENGINES)).with_block(required)
 }
-
-const UNUSED: &str = "tflint-ignore: terraform_unused_declarations";
 
 fn provider_blocks(record: &StackRecord, main: &[Block]) -> Vec<Block> {
     let used: BTreeSet<&str> = main

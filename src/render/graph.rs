@@ -1,11 +1,11 @@
 //! What refers to what: variables that modules need, references to nothing, and cycles.
 
 use super::wires::link_span;
-use super::{Draft, Referent};
+use super::{Draft, Referent, Role, UNUSED};
 use crate::diagnostic::{Diagnostic, Diagnostics, error};
-use crate::hcl;
 use crate::source::Span;
 use crate::yaml::{Node, Type, Value};
+use crate::{hcl, rules};
 
 pub(super) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
@@ -43,7 +43,6 @@ pub(super) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     for (place, name) in variables {
         draft.modules[place].variables.insert(name);
     }
-    // A user's own file in the root may declare a variable, but only the stack's own are checked here.
     let settings = stack
         .provider_args
         .values()
@@ -58,8 +57,23 @@ pub(super) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
             false
         });
     }
+    mark_unused_lookups(draft, &edges);
     if let Some(cycle) = find_cycle(&edges) {
         diagnostics.push(cycle_error(draft, &cycle));
+    }
+}
+
+/// An `existing` entry that nothing uses still checks that the object is there.
+fn mark_unused_lookups(draft: &mut Draft, edges: &[Vec<usize>]) {
+    let mut is_used = vec![false; draft.parts.len()];
+    edges.iter().flatten().for_each(|&target| is_used[target] = true);
+    for (part, _) in
+        draft.parts.iter_mut().zip(is_used).filter(|(part, is_used)| part.role == Role::Lookup && !is_used)
+    {
+        let exports = &draft.modules[draft.stack.items[part.item].place].exports;
+        if !exports.values().any(|code| rules::is_within(code, &part.address)) {
+            part.block = std::mem::take(&mut part.block).explained(UNUSED);
+        }
     }
 }
 

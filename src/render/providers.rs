@@ -6,7 +6,7 @@ use tera::{Context, Map, Value};
 
 use super::draft::Provider;
 use super::templates::Templates;
-use super::{Draft, Part, Role, raw};
+use super::{Draft, Part, Role, UNUSED, raw};
 use crate::catalog::OVH;
 use crate::diagnostic::{Diagnostics, error};
 use crate::hcl::{self, Block};
@@ -221,7 +221,7 @@ impl Builder<'_, '_> {
         let mut context = context(&self.draft.stack.places[index]);
         context.insert("regions", &sites.iter().filter_map(Place::region_name).collect::<Vec<_>>());
         match self.templates.blocks(&format!("stack/preflight_{provider}.tf.tera"), &context, &["data"]) {
-            Ok(blocks) => self.draft.checks.extend(blocks),
+            Ok(blocks) => self.draft.checks.extend(blocks.into_iter().map(|block| block.explained(UNUSED))),
             Err(problem) => self.diagnostics.push(*problem),
         }
     }

@@ -11,14 +11,19 @@ use crate::project::Project;
 const SITE: &str = "terraform/prod/modules/eu_gra11/main.tf";
 
 fn two_stacks() -> String {
-    with_stack("volumes: {a: {size: 1}}") + "  test:\n    protect: true\n    preflight: true\n    volumes: {b: {size: 2}}\n"
+    with_stack("volumes: {a: {size: 1}}")
+        + "  test:\n    protect: true\n    preflight: true\n    volumes: {b: {size: 2}}\n"
 }
 
 #[test]
 fn dry_run_diff_and_check_write_nothing() {
     let project = Project::generated(&estate());
     let before = project.edit("size: 10", "size: 20").tree();
-    project.run("generate --dry-run --diff").ok().says("+  size                 = 20").says("Would write 2 files.");
+    project
+        .run("generate --dry-run --diff")
+        .ok()
+        .says("+  size                 = 20")
+        .says("Would write 2 files.");
     project.refuses("generate --check", "output-stale").says(SITE);
     project.run("check").ok();
     assert_eq!(project.tree(), before);
@@ -28,11 +33,18 @@ fn dry_run_diff_and_check_write_nothing() {
 fn only_what_changes_is_rewritten_and_json_names_the_stacks() {
     let project = Project::generated(&two_stacks());
     let old = std::time::UNIX_EPOCH;
-    project.tree().keys().for_each(|path| fs::File::open(project.path(path)).unwrap().set_modified(old).unwrap());
+    project
+        .tree()
+        .keys()
+        .for_each(|path| fs::File::open(project.path(path)).unwrap().set_modified(old).unwrap());
     project.edit("size: 1", "size: 3").edit("size: 2", "size: 4");
     let json = project.run("-C terraform/test generate --stack prod --format json").ok().json();
     assert_eq!(json["changed_stacks"], serde_json::json!(["prod"]));
-    let touched: Vec<String> = project.tree().into_keys().filter(|path| fs::metadata(project.path(path)).unwrap().modified().unwrap() != old).collect();
+    let touched: Vec<String> = project
+        .tree()
+        .into_keys()
+        .filter(|path| fs::metadata(project.path(path)).unwrap().modified().unwrap() != old)
+        .collect();
     assert_eq!(touched, ["inventory.yaml", "scaffold.lock", SITE]);
     project.refuses("generate --check", "output-stale");
     project.refuses("generate --stack pord", "unknown-reference");
@@ -42,7 +54,11 @@ fn only_what_changes_is_rewritten_and_json_names_the_stacks() {
 fn a_hand_edit_is_refused_with_its_diff_until_forced() {
     let project = Project::generated(&estate());
     project.edit_file(SITE, "b3-8\"", "b3-16\"\n  admin_pass = \"FAKESECRET\"");
-    project.refuses("generate", "file-edited").says("b3-16").says("scaffold generate --force").never_says("FAKESECRET");
+    project
+        .refuses("generate", "file-edited")
+        .says("b3-16")
+        .says("scaffold generate --force")
+        .never_says("FAKESECRET");
     project.run("generate --force").ok();
     assert_eq!(project.tree(), Project::generated(&estate()).tree());
 }
@@ -65,7 +81,10 @@ fn files_of_the_user_are_never_touched() {
     project.write(own, "# mine\n");
     project.run("generate").ok();
 
-    project.copy().edit("  eu:\n", "  europe:\n    renamed_from: eu\n").refuses("generate", "own-files-in-the-way");
+    project
+        .copy()
+        .edit("  eu:\n", "  europe:\n    renamed_from: eu\n")
+        .refuses("generate", "own-files-in-the-way");
     project.edit(", SBG5", "").refuses("generate --destroy eu/SBG5", "own-files-in-the-way").says(own);
     project.run("generate --forget eu/SBG5").ok();
     assert_eq!(project.read(own), "# mine\n");
@@ -75,7 +94,11 @@ fn files_of_the_user_are_never_touched() {
 fn a_missing_or_conflicted_lock_is_refused_with_the_way_back() {
     let project = Project::generated(&estate());
     let (before, lock) = (project.tree(), project.read("scaffold.lock"));
-    for damaged in [lock.replace("end prod", "<<<<<<< HEAD\nend prod"), lock.replace("end prod\n", ""), lock.replace("file main.tf", "file ../../inventory.tf")] {
+    for damaged in [
+        lock.replace("end prod", "<<<<<<< HEAD\nend prod"),
+        lock.replace("end prod\n", ""),
+        lock.replace("file main.tf", "file ../../inventory.tf"),
+    ] {
         project.write("scaffold.lock", damaged);
         project.refuses("generate --force", "lock-unusable").says("git checkout");
     }
@@ -102,7 +125,10 @@ fn branches_that_change_different_stacks_merge() {
         project.edit("a: {size: 1}", "z: {size: 1, renamed_from: a}").run("generate").ok();
     }
     for project in [&theirs, &both] {
-        project.edit("    preflight: true\n", "    backend: {s3: {bucket: b}}\n").run("generate --migrated test:").ok();
+        project
+            .edit("    preflight: true\n", "    backend: {s3: {bucket: b}}\n")
+            .run("generate --migrated test:")
+            .ok();
     }
     let locks = [&ours, &base, &theirs].map(|project| project.path("scaffold.lock"));
     let merged = Command::new("git").args(["merge-file", "--stdout"]).args(locks).output().expect("git");
@@ -115,7 +141,15 @@ fn runs_at_once_take_turns() {
     let project = Project::generated(&estate());
     let expected = project.edit(", SBG5]", ", DE1]").copy();
     expected.run("generate --destroy all").ok();
-    let start = |_| project.command().args(["generate", "--destroy", "all"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let start = |_| {
+        project
+            .command()
+            .args(["generate", "--destroy", "all"])
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
     for mut run in (0..6).map(start).collect::<Vec<_>>() {
         assert!(run.wait().unwrap().success());
     }
@@ -130,12 +164,18 @@ fn a_run_stopped_anywhere_cannot_be_planned_and_is_completed() {
     let command = "generate --forget eu/SBG5 --migrated new:";
     let finished = start.copy();
     finished.run(command).ok();
-    let approvals = vec![(scaffold::regen::Flag::Forget, "eu/SBG5".parse().unwrap()), (scaffold::regen::Flag::Migrated, "new:".parse().unwrap())];
+    let approvals = vec![
+        (scaffold::regen::Flag::Forget, "eu/SBG5".parse().unwrap()),
+        (scaffold::regen::Flag::Migrated, "new:".parse().unwrap()),
+    ];
     let request = scaffold::pipeline::Request { approvals, ..Default::default() };
-    let outcome = scaffold::pipeline::run(&Workspace::open(&start.path("")).unwrap(), &request, &mut |_, _| ());
+    let outcome =
+        scaffold::pipeline::run(&Workspace::open(&start.path("")).unwrap(), &request, &mut |_, _| ());
     let steps = steps(&outcome.plan);
     assert!(steps.len() > 30);
-    let root_of = |project: &Project, root: &str| project.tree().into_iter().filter(|(path, _)| path.starts_with(root)).collect::<Vec<_>>();
+    let root_of = |project: &Project, root: &str| {
+        project.tree().into_iter().filter(|(path, _)| path.starts_with(root)).collect::<Vec<_>>()
+    };
 
     for stop in 0..steps.len() {
         let project = start.copy();
@@ -144,8 +184,13 @@ fn a_run_stopped_anywhere_cannot_be_planned_and_is_completed() {
             project.write(path, &text[..text.len() / 2]);
         }
         for root in ["terraform/prod/", "terraform/old/", "terraform/new/"] {
-            let is_whole = [&start, &finished].iter().any(|whole| root_of(whole, root) == root_of(&project, root));
-            assert!(is_whole || hcl_edit::parser::parse_body(&project.read(&format!("{root}_incomplete.tf"))).is_err(), "step {stop}");
+            let is_whole =
+                [&start, &finished].iter().any(|whole| root_of(whole, root) == root_of(&project, root));
+            assert!(
+                is_whole
+                    || hcl_edit::parser::parse_body(&project.read(&format!("{root}_incomplete.tf"))).is_err(),
+                "step {stop}"
+            );
         }
         // Once the lock is written, the approvals are on record.
         let is_committed = project.read("scaffold.lock") == finished.read("scaffold.lock");
@@ -162,7 +207,11 @@ fn a_write_that_fails_ends_cleanly_and_is_completed() {
     // As on a full disk, writes fail past a size: first the journal's, then the lock's.
     for blocks in [0, 2] {
         let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" generate --forget all");
-        let output = Command::new("sh").args(["-c", &script, crate::project::BINARY]).current_dir(project.path("")).output().unwrap();
+        let output = Command::new("sh")
+            .args(["-c", &script, crate::project::BINARY])
+            .current_dir(project.path(""))
+            .output()
+            .unwrap();
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains("File too large"));
         assert!(project.has("terraform/prod/modules/eu_sbg5/main.tf"));
@@ -177,10 +226,20 @@ fn nothing_is_written_outside_the_output_folder() {
         Project::new(&format!("output: {output}\n{}", estate())).refuses("generate", "unsafe-path");
     }
     Project::new(&estate().replace("prod:", "../prod:")).refuses("generate", "invalid-name");
-    for link in ["terraform", "terraform/prod/modules", "terraform/prod/main.tf", "scaffold.lock", ".scaffold-journal"] {
+    for link in [
+        "terraform",
+        "terraform/prod/modules",
+        "terraform/prod/main.tf",
+        "scaffold.lock",
+        ".scaffold-journal",
+    ] {
         let (project, outside) = (Project::new(&estate()), Project::empty());
         fs::create_dir_all(project.path(link).parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(outside.path(if link.contains('.') { "file" } else { "" }), project.path(link)).unwrap();
+        std::os::unix::fs::symlink(
+            outside.path(if link.contains('.') { "file" } else { "" }),
+            project.path(link),
+        )
+        .unwrap();
         project.run("generate --force").exits(2).says("symbolic link");
         assert!(outside.tree().is_empty() && !project.has("scaffold.lock"));
     }
@@ -191,7 +250,14 @@ fn a_closed_pipe_changes_neither_the_files_nor_the_status() {
     let status = |project: &Project| {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        project.command().args(["generate", "--diff"]).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap().code()
+        project
+            .command()
+            .args(["generate", "--diff"])
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .status()
+            .unwrap()
+            .code()
     };
     let project = Project::new(&estate());
     assert_eq!(status(&project), Some(0));

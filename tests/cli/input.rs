@@ -13,8 +13,10 @@ fn output(inventory: &[u8]) -> Vec<(String, String)> {
 #[test]
 fn the_way_a_file_is_saved_changes_nothing() {
     let clean = estate().replace("keypair: ops", "keypair: ops, metadata: {city: Genève}");
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect();
-    let merged = "x-a: &a {flavor: none, image: Debian 12}\nx-b: &b {<<: *a, flavor: b3-8}\nx-c: &c {<<: [*b, *a]}\n";
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{clean}").encode_utf16().flat_map(bytes).collect();
+    let merged =
+        "x-a: &a {flavor: none, image: Debian 12}\nx-b: &b {<<: *a, flavor: b3-8}\nx-c: &c {<<: [*b, *a]}\n";
     let variants: [Vec<u8>; 11] = [
         format!("\u{feff}---\n{clean}").into(),
         utf16(u16::to_le_bytes),
@@ -24,7 +26,12 @@ fn the_way_a_file_is_saved_changes_nothing() {
         format!("%YAML 1.2\n---\n{clean}...\n---\n# nothing more\n").into(),
         format!("{clean}    vracks:\n    defaults:\n    backend:\nblueprints:\ninclude:\n").into(),
         format!("{merged}{}", clean.replace("flavor: b3-8, image: Debian 12", "<<: *c")).into(),
-        clean.replace("ovh", "OVH").replace("FR", "fr").replace("GRA11", "gra11").replace("affinity", "Affinity").into(),
+        clean
+            .replace("ovh", "OVH")
+            .replace("FR", "fr")
+            .replace("GRA11", "gra11")
+            .replace("affinity", "Affinity")
+            .into(),
         clean.replace("size: 10", "size: '10', protect: yes").into(),
         clean.replace("version: 1", "version: \"1\"").into(),
     ];
@@ -38,7 +45,9 @@ fn the_way_a_file_is_saved_changes_nothing() {
 fn what_is_not_yaml_is_named_for_what_it_is() {
     Project::new(&HEAD.replace("    cloud", "\tcloud")).refuses("check", "tab-indentation");
     Project::new(&format!("{HEAD}---\n{HEAD}")).refuses("check", "yaml-syntax").says("second document");
-    Project::new(&with_stack("volumes:\n  a:\n    name: {stack}-a")).refuses("check", "yaml-syntax").says("inventory.yaml:13:");
+    Project::new(&with_stack("volumes:\n  a:\n    name: {stack}-a"))
+        .refuses("check", "yaml-syntax")
+        .says("inventory.yaml:13:");
     Project::new(&format!("{HEAD}\0stacks:\n")).refuses("check", "yaml-syntax").says("NUL");
     Project::new("").refuses("check", "missing-key").says("add `version`");
     let latin1 = Project::empty();
@@ -49,9 +58,13 @@ fn what_is_not_yaml_is_named_for_what_it_is() {
 #[test]
 fn input_past_a_limit_is_refused() {
     let many = |item: &str, count: usize| vec![item; count].join(", ");
-    let nested: String = (1..30).map(|level| format!("x-{level}: &a{level} [{}]\n", many(&format!("*a{}", level - 1), 9))).collect();
+    let nested: String = (1..30)
+        .map(|level| format!("x-{level}: &a{level} [{}]\n", many(&format!("*a{}", level - 1), 9)))
+        .collect();
     let regions: Vec<String> = (0..300).map(|number| format!("{{name: R{number}}}")).collect();
-    let deep: String = (1..9).map(|level| format!("x-{level}: &a{level} {}*a{}{}\n", "[".repeat(20), level - 1, "]".repeat(20))).collect();
+    let deep: String = (1..9)
+        .map(|level| format!("x-{level}: &a{level} {}*a{}{}\n", "[".repeat(20), level - 1, "]".repeat(20)))
+        .collect();
     for inventory in [
         format!("x-0: &a0 a\n{nested}"),
         format!("x-0: &a0 a\n{deep}"),
@@ -64,5 +77,8 @@ fn input_past_a_limit_is_refused() {
     ] {
         Project::new(&inventory).refuses("generate", "over-limit");
     }
-    Project::new(&format!("{HEAD}#{}", " ".repeat(9 << 20))).run("check").exits(1).says("larger than the limit of 8 MiB");
+    Project::new(&format!("{HEAD}#{}", " ".repeat(9 << 20)))
+        .run("check")
+        .exits(1)
+        .says("larger than the limit of 8 MiB");
 }

@@ -2,6 +2,14 @@
 
 #[path = "../project.rs"]
 mod project;
+#[path = "../texts.rs"]
+mod texts;
 
 mod examples;
+mod files;
+mod input;
+mod inventories;
 mod look_up;
+mod mistakes;
+mod regeneration;
+mod rendering;

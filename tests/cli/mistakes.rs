@@ -37,12 +37,24 @@ fn accounts() {
     refused(&HEAD.replace("GRA11", "^GRA"), "storage-region", "`GRA11`");
     refused(&HEAD.replace("GRA11", "^GRA111"), "unknown-region", "did you mean `GRA11`?");
     refused(&HEAD.replace("GRA11", "GRA11, ^gra11"), "name-clash", "listed twice");
-    refused(&HEAD.replace("FR", "US").replace("GRA11", "^GRA11"), "region-wrong-subsidiary", "outside the US");
+    refused(
+        &HEAD.replace("FR", "US").replace("GRA11", "^GRA11"),
+        "region-wrong-subsidiary",
+        "outside the US",
+    );
     refused(&HEAD.replace("FR", "^UK"), "unknown-subsidiary", "did you mean `GB`?");
     refused(&HEAD.replace("cloud: ovh", "cloud: ^ohv"), "invalid-value", "did you mean `ovh`?");
     refused(&HEAD.replace("regions", "^regoins"), "unknown-key", "did you mean `regions`?");
-    refused(&HEAD.replace("1a1a1a1a1a1a4a1a1a1a1a1a1a1a1a1a", "^0111222233334444"), "invalid-value", "not its name");
-    refused(&HEAD.replace("    subsidiary: FR\n", "").replace("eu:", "^eu:"), "missing-key", "add `subsidiary`");
+    refused(
+        &HEAD.replace("1a1a1a1a1a1a4a1a1a1a1a1a1a1a1a1a", "^0111222233334444"),
+        "invalid-value",
+        "not its name",
+    );
+    refused(
+        &HEAD.replace("    subsidiary: FR\n", "").replace("eu:", "^eu:"),
+        "missing-key",
+        "add `subsidiary`",
+    );
     refused(&HEAD.replace("version: 1", "version: ^2"), "invalid-value", "newer scaffold");
     refused(&add("auth_url: ^https://auth.cloud.ovh.us/v3/"), "auth-url", "the subsidiary gives it");
     refused(&add("auth_url: ^https://keystone.example.org/v2.0"), "auth-url", "/v3");
@@ -50,9 +62,23 @@ fn accounts() {
     refused(&add("auth: ^oauth"), "auth-mode", "did you mean `oauth2`?");
     refused(&add("^visibility: private"), "unknown-key", "does not apply");
     let other = |keys: &str| format!("version: 1\nname: a\naccounts:\n  {keys}\n");
-    refused(&other("^dc: {cloud: openstack, project: p, regions: [One]}"), "missing-key", "`auth_url`, `preset`");
-    refused(&other("dc: {cloud: openstack, project: p, preset: ^infomaniac, regions: [dc3-a]}"), "unknown-preset", "`infomaniak`");
-    refused(&other("dc: {cloud: openstack, project: p, auth_url: 'https://auth.cloud.ovh.net/v3', regions: [^US-WEST-OR-1]}"), "region-wrong-subsidiary", "US");
+    refused(
+        &other("^dc: {cloud: openstack, project: p, regions: [One]}"),
+        "missing-key",
+        "`auth_url`, `preset`",
+    );
+    refused(
+        &other("dc: {cloud: openstack, project: p, preset: ^infomaniac, regions: [dc3-a]}"),
+        "unknown-preset",
+        "`infomaniak`",
+    );
+    refused(
+        &other(
+            "dc: {cloud: openstack, project: p, auth_url: 'https://auth.cloud.ovh.net/v3', regions: [^US-WEST-OR-1]}",
+        ),
+        "region-wrong-subsidiary",
+        "US",
+    );
     let us = "  us: {cloud: ovh, subsidiary: US, project: 2b2b2b2b2b2b4b2b2b2b2b2b2b2b2b2b, regions: [], auth: ^env}\n";
     refused(&format!("{}{us}stacks: {{prod: }}\n", add("auth: env")), "auth-mode", "different URLs");
 }
@@ -66,7 +92,11 @@ fn entries() {
     refused(&with_stack("volumes: {data: {size: ^10GB}}"), "invalid-value", "a whole number");
     refused(&with_stack("volumes: {^1st: {size: 1}}"), "invalid-name", "a letter");
     refused(&with_stack("volumes: {data: {size: 1}, ^data: {size: 2}}"), "duplicate-key", "first given here");
-    refused(&with_stack("volumes: {a: {size: 1, copies: 1}, ^a-1: {size: 2}}"), "name-clash", "volume_v3.a_1");
+    refused(
+        &with_stack("volumes: {a: {size: 1, copies: 1}, ^a-1: {size: 2}}"),
+        "name-clash",
+        "volume_v3.a_1",
+    );
     refused(&volume("^protcet: false"), "unknown-key", "did you mean `protect`?");
     refused(&volume("in: ^GRA1l"), "unknown-place", "did you mean `GRA11`?");
     refused(&volume("per_region: {^SBG5: {size: 2}}"), "unknown-place", "GRA11");
@@ -83,11 +113,31 @@ fn entries() {
     refused(&two_regions("volumes: {^data: {size: 1}}"), "ambiguous-place", "add `in: all`");
     refused(&with_stack("vracks: {^core: {description: x}}"), "missing-key", "nothing is ordered unasked");
     refused(&with_stack("vracks: {core: {in: ^GRA11, order: true}}"), "wrong-place", "write `eu`");
-    refused(&with_stack("keypairs: {ops: {public_key: {file: keys/ops.pub}, import: ^old}}"), "invalid-import", "add `name: old`");
-    refused(&with_stack("keypairs: {ops: {public_key: ^keys/ops.pub}}"), "invalid-public-key", "{file: PATH}");
-    refused(&with_stack("keypairs: {ops: {public_key: ^ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIC0r}}"), "invalid-public-key", "cut short");
-    refused(&(with_stack("security_groups: {web: }") + "  test: {security_groups: {^web: }}\n"), "name-clash", "{stack}-web");
-    refused(&(with_stack("backend: {http: {address: x}}") + "  ^test: {backend: {http: {address: x}}}\n"), "shared-state", "{stack}");
+    refused(
+        &with_stack("keypairs: {ops: {public_key: {file: keys/ops.pub}, import: ^old}}"),
+        "invalid-import",
+        "add `name: old`",
+    );
+    refused(
+        &with_stack("keypairs: {ops: {public_key: ^keys/ops.pub}}"),
+        "invalid-public-key",
+        "{file: PATH}",
+    );
+    refused(
+        &with_stack("keypairs: {ops: {public_key: ^ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIC0r}}"),
+        "invalid-public-key",
+        "cut short",
+    );
+    refused(
+        &(with_stack("security_groups: {web: }") + "  test: {security_groups: {^web: }}\n"),
+        "name-clash",
+        "{stack}-web",
+    );
+    refused(
+        &(with_stack("backend: {http: {address: x}}") + "  ^test: {backend: {http: {address: x}}}\n"),
+        "shared-state",
+        "{stack}",
+    );
 }
 
 #[test]
@@ -96,8 +146,16 @@ fn networks_and_rules() {
     let rules = |rules: &str| with_stack(&format!("security_groups:\n  web: {{rules: [{rules}]}}"));
     refused(&network("cidr: ^10.0.0.5/16"), "invalid-address", "write `10.0.0.0/16`");
     refused(&network("cidr: ^10.0.0.0/33"), "invalid-address", "not a CIDR");
-    refused(&network("cidr: 10.0.0.0/24, pool: {start: ^10.0.1.2, end: 10.0.0.9}"), "invalid-address", "not a host address");
-    refused(&network("cidr: 10.0.0.0/24, pool: {start: ^10.0.0.1, end: 10.0.0.9}"), "invalid-address", "holds the gateway");
+    refused(
+        &network("cidr: 10.0.0.0/24, pool: {start: ^10.0.1.2, end: 10.0.0.9}"),
+        "invalid-address",
+        "not a host address",
+    );
+    refused(
+        &network("cidr: 10.0.0.0/24, pool: {start: ^10.0.0.1, end: 10.0.0.9}"),
+        "invalid-address",
+        "holds the gateway",
+    );
     refused(&network("cidr: 10.0.0.0/24, dns: [^ns.example.org]"), "invalid-address", "not an IP address");
     refused(&rules("^{ports: 22}"), "conflicting-keys", "`from`");
     refused(&rules("{ports: ^70000, from: 0.0.0.0/0}"), "invalid-value", "65535");
@@ -105,14 +163,20 @@ fn networks_and_rules() {
     refused(&rules("{protocol: ^tpc, from: 0.0.0.0/0}"), "invalid-value", "did you mean `tcp`?");
     refused(&rules("{ports: 22, from: ^192.0.2.1}"), "invalid-address", "192.0.2.1/32");
     refused(&rules("{ports: 22, from: ^wbe}"), "unknown-reference", "did you mean `web`?");
-    refused(&rules("{ports: 22, from: web}, ^{protocol: TCP, ports: 22-22, from: web}"), "duplicate-rule", "remove one");
+    refused(
+        &rules("{ports: 22, from: web}, ^{protocol: TCP, ports: 22-22, from: web}"),
+        "duplicate-rule",
+        "remove one",
+    );
     refused(&rules("^{to: 0.0.0.0/0}"), "duplicate-rule", "default_egress: false");
 }
 
 #[test]
 fn instances() {
     let others = "networks: {app: {cidr: 10.0.0.0/24}, wide: {cidr: 10.0.0.0/16}}\nvolumes: {data: {size: 1}, logs: {size: 1, copies: 2}}";
-    let instance = |fields: &str| with_stack(&format!("{others}\ninstances:\n  web: {{flavor: b3-8, image: Debian 12, {fields}}}"));
+    let instance = |fields: &str| {
+        with_stack(&format!("{others}\ninstances:\n  web: {{flavor: b3-8, image: Debian 12, {fields}}}"))
+    };
     refused(&instance("networks: [^ap]"), "unknown-reference", "did you mean `app`?");
     refused(&instance("keypair: ^ops"), "unknown-reference", "{existing: NAME}");
     refused(&instance("networks: [app, ^wide]"), "address-clash", "overlapping");
@@ -123,26 +187,50 @@ fn instances() {
     refused(&instance("volumes: [^logs]"), "ambiguous-copy", "`logs.1`, `logs.2`");
     refused(&instance("networks: [app], floating_ip: ^true"), "missing-key", "router: true");
     refused(&instance("existing: ^true"), "cannot-look-up", "`import`");
-    refused(&instance("boot_volume: ^data").replace("image: Debian 12, ", ""), "missing-key", "give the volume an `image`");
+    refused(
+        &instance("boot_volume: ^data").replace("image: Debian 12, ", ""),
+        "missing-key",
+        "give the volume an `image`",
+    );
     let elsewhere = "networks: {app: {in: GRA11, cidr: 10.0.0.0/24}}\ninstances: {web: {in: all, flavor: a, image: b, networks: [^app]}}";
-    refused(&with_stack(elsewhere).replace("[GRA11]", "[GRA11, SBG5]"), "reference-elsewhere", "add eu/SBG5 to its `in`");
+    refused(
+        &with_stack(elsewhere).replace("[GRA11]", "[GRA11, SBG5]"),
+        "reference-elsewhere",
+        "add eu/SBG5 to its `in`",
+    );
 }
 
 #[test]
 fn all_mistakes_come_in_one_run_and_each_once() {
-    let stack = "volumes: {data: {in: all, sise: 1}, a: {in: all, size: 1, copies: 1}, a_1: {in: all, size: 1}}
+    let stack =
+        "volumes: {data: {in: all, sise: 1}, a: {in: all, size: 1, copies: 1}, a_1: {in: all, size: 1}}
 networks: {app: {in: all, cidr: 10.0.0.1/24}}
 instances: {web: {in: all, copies: 3, flavor: a, image: b, keypair: none, networks: [app]}}";
     let project = Project::new(&with_stack(stack).replace("[GRA11]", "[GRA11, SBG5, GRA]"));
     let json = project.run("check --format json").exits(1).json();
-    let found: Vec<String> = json["diagnostics"].as_array().unwrap().iter().map(|found| format!("{} {}", found["line"], found["code"])).collect();
-    assert_eq!(found, ["8 \"storage-region\"", "11 \"unknown-key\"", "11 \"name-clash\"", "12 \"invalid-address\"", "13 \"unknown-reference\""]);
+    let found: Vec<String> = json["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|found| format!("{} {}", found["line"], found["code"]))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            "8 \"storage-region\"",
+            "11 \"unknown-key\"",
+            "11 \"name-clash\"",
+            "12 \"invalid-address\"",
+            "13 \"unknown-reference\""
+        ]
+    );
 }
 
 #[test]
 fn no_secret_is_written_or_printed() {
     let private_key = "-----BEGIN OPENSSH PRIVATE KEY-----\nFAKESECRETb3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQ\n-----END OPENSSH PRIVATE KEY-----\n";
-    let instance = |fields: &str| with_stack(&format!("instances: {{web: {{flavr: a, image: b, {fields}}}}}"));
+    let instance =
+        |fields: &str| with_stack(&format!("instances: {{web: {{flavr: a, image: b, {fields}}}}}"));
     for inventory in [
         format!("{HEAD}    password: FAKESECRET\n"),
         format!("{HEAD}    provider_args: {{ovh: {{application_secret: FAKESECRET}}, opnstack: {{}}}}\n"),
@@ -159,7 +247,9 @@ fn no_secret_is_written_or_printed() {
         project.refuses("generate", "secret-in-inventory").never_says("FAKESECRET");
         project.run("check --format json").exits(1).never_says("FAKESECRET");
     }
-    Project::new(&format!("{HEAD}    password: FAKESECRET: [\n")).refuses("check", "yaml-syntax").never_says("FAKESECRET");
+    Project::new(&format!("{HEAD}    password: FAKESECRET: [\n"))
+        .refuses("check", "yaml-syntax")
+        .never_says("FAKESECRET");
 }
 
 #[test]

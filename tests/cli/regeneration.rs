@@ -35,17 +35,30 @@ fn a_new_region_changes_no_other_module() {
     let project = Project::generated(&estate());
     let before = project.tree();
     let forecast = project.edit("SBG5]", "SBG5, DE1]").forecast("generate");
-    assert!(forecast.len() == 4 && forecast.iter().all(|line| line.starts_with("create module.eu_de1.")), "{forecast:?}");
+    assert!(
+        forecast.len() == 4 && forecast.iter().all(|line| line.starts_with("create module.eu_de1.")),
+        "{forecast:?}"
+    );
     let after = project.tree();
-    assert!(before.iter().filter(|(path, _)| path.contains("modules/")).all(|(path, text)| after[path] == *text));
+    assert!(
+        before.iter().filter(|(path, _)| path.contains("modules/")).all(|(path, text)| after[path] == *text)
+    );
     assert!(!after["terraform/prod/outputs.tf"].contains("scaffold_history"));
 }
 
 #[test]
 fn an_unprotected_entry_goes_or_is_replaced_with_only_a_forecast() {
     let project = Project::generated(&estate());
-    project.edit("affinity", "anti-affinity").run("generate").ok().says("eu/GRA11, eu/SBG5\n    replace server_groups.spare\n");
-    project.edit("spare: {in: all, policy: anti-affinity}", "").run("generate").ok().says("destroy server_groups.spare");
+    project
+        .edit("affinity", "anti-affinity")
+        .run("generate")
+        .ok()
+        .says("eu/GRA11, eu/SBG5\n    replace server_groups.spare\n");
+    project
+        .edit("spare: {in: all, policy: anti-affinity}", "")
+        .run("generate")
+        .ok()
+        .says("destroy server_groups.spare");
     assert!(!project.has("terraform/prod/removed.tf"));
     assert_prunes_clean(&project);
 }
@@ -53,13 +66,24 @@ fn an_unprotected_entry_goes_or_is_replaced_with_only_a_forecast() {
 #[test]
 fn a_forgotten_site_is_one_removed_block_and_keeps_its_alias() {
     let project = Project::generated(&estate());
-    project.edit(", SBG5", "").refuses("generate --diff", "removal-unapproved").says("scaffold generate --diff --forget prod:eu/SBG5\n");
+    project
+        .edit(", SBG5", "")
+        .refuses("generate --diff", "removal-unapproved")
+        .says("scaffold generate --diff --forget prod:eu/SBG5\n");
     project.refuses("generate --forget eu/GRA11 --replace all", "removal-unapproved");
-    assert!(project.forecast("generate --forget eu/sbg5").iter().all(|line| line.starts_with("forget module.eu_sbg5.")));
+    assert!(
+        project
+            .forecast("generate --forget eu/sbg5")
+            .iter()
+            .all(|line| line.starts_with("forget module.eu_sbg5."))
+    );
     let removed = project.read("terraform/prod/removed.tf");
     assert_has(&removed, "removed { from = module.eu_sbg5 lifecycle { destroy = false } }");
     assert_eq!(removed.matches("removed {").count(), 1);
-    assert!(project.read("terraform/prod/providers.tf").contains("\"eu_sbg5\"") && !project.has("terraform/prod/modules/eu_sbg5"));
+    assert!(
+        project.read("terraform/prod/providers.tf").contains("\"eu_sbg5\"")
+            && !project.has("terraform/prod/modules/eu_sbg5")
+    );
     project.run("generate --check").ok();
     assert_prunes_clean(&project);
 }
@@ -70,7 +94,10 @@ fn the_more_exact_target_wins_and_a_mixed_site_is_removed_by_resource() {
     project.edit(", SBG5", "").refuses("generate --forget eu/SBG5 --destroy eu/SBG5", "unused-approval");
     project.run("generate --destroy all --forget keypairs.ops@SBG5").ok();
     let removed = project.read("terraform/prod/removed.tf");
-    assert_has(&removed, "from = module.eu_sbg5.openstack_compute_keypair_v2.ops lifecycle { destroy = false }");
+    assert_has(
+        &removed,
+        "from = module.eu_sbg5.openstack_compute_keypair_v2.ops lifecycle { destroy = false }",
+    );
     assert_eq!((removed.matches("destroy = true").count(), removed.matches("removed {").count()), (3, 4));
 }
 
@@ -78,7 +105,10 @@ fn the_more_exact_target_wins_and_a_mixed_site_is_removed_by_resource() {
 fn an_approval_covers_only_its_own_run() {
     let project = Project::generated(&estate());
     project.run("generate --destroy all --replace all").ok().says("approves nothing").says("up to date");
-    project.edit(", volumes: [data]", "").edit("data: {in: GRA11, size: 10}", "").refuses("generate", "removal-unapproved");
+    project
+        .edit(", volumes: [data]", "")
+        .edit("data: {in: GRA11, size: 10}", "")
+        .refuses("generate", "removal-unapproved");
 }
 
 #[test]
@@ -91,13 +121,20 @@ fn protection_counts_as_it_was_generated() {
 fn what_a_forgotten_resource_uses_is_not_destroyed_in_passing() {
     let project = Project::generated(&estate());
     project.edit("web: {in", "# web: {in").run("generate --forget instances.web").ok();
-    assert_has(&project.read("terraform/prod/removed.tf"), "web_data_attachment lifecycle { destroy = false }");
-    project.edit("app: {in: all", "app: {in: SBG5").refuses("generate", "removal-unapproved").says("--forget prod:networks.app@eu/GRA11");
+    assert_has(
+        &project.read("terraform/prod/removed.tf"),
+        "web_data_attachment lifecycle { destroy = false }",
+    );
+    project
+        .edit("app: {in: all", "app: {in: SBG5")
+        .refuses("generate", "removal-unapproved")
+        .says("--forget prod:networks.app@eu/GRA11");
 }
 
 #[test]
 fn a_removed_account_keeps_its_variables_and_a_removed_stack_its_backend() {
-    let project = Project::generated(&estate().replace("  prod:\n", "  prod:\n    backend: {s3: {bucket: b}}\n"));
+    let project =
+        Project::generated(&estate().replace("  prod:\n", "  prod:\n    backend: {s3: {bucket: b}}\n"));
     let backend = project.read("terraform/prod/backend.tf");
     project.write("inventory.yaml", "version: 1\nname: acme\n");
     project.refuses("generate", "removal-unapproved").says("--destroy prod:\n");
@@ -115,7 +152,11 @@ fn renames_chain_and_an_undo_is_only_the_reverse_move() {
     let project = Project::generated(&with_stack("volumes: {a: {name: v, size: 1}}"));
     let moves = || {
         let moved = project.read("terraform/prod/moved.tf");
-        moved.lines().filter(|line| line.contains("module.")).map(|line| &line[line.len() - 1..]).collect::<String>()
+        moved
+            .lines()
+            .filter(|line| line.contains("module."))
+            .map(|line| &line[line.len() - 1..])
+            .collect::<String>()
     };
     project.edit("{a: {", "{b: {renamed_from: a, ").run("generate").ok().says("move    volumes.b");
     project.edit("b: {renamed_from: a", "c: {renamed_from: b").run("generate").ok();
@@ -131,9 +172,17 @@ fn renames_chain_and_an_undo_is_only_the_reverse_move() {
 
 #[test]
 fn a_rename_cannot_swap_or_land_on_another_entry() {
-    let project = Project::generated(&with_stack("server_groups: {a: {policy: affinity}, b: {policy: affinity}}"));
-    project.copy().edit("a: {", "a: {renamed_from: b, ").edit("b: {", "b: {renamed_from: a, ").refuses("generate", "address-reused");
-    project.copy().edit("a: {policy: affinity}, b: {", "b: {renamed_from: a, ").refuses("generate", "address-reused");
+    let project =
+        Project::generated(&with_stack("server_groups: {a: {policy: affinity}, b: {policy: affinity}}"));
+    project
+        .copy()
+        .edit("a: {", "a: {renamed_from: b, ")
+        .edit("b: {", "b: {renamed_from: a, ")
+        .refuses("generate", "address-reused");
+    project
+        .copy()
+        .edit("a: {policy: affinity}, b: {", "b: {renamed_from: a, ")
+        .refuses("generate", "address-reused");
     project.copy().edit("b: {", "c: {renamed_from: a, ").refuses("generate", "address-reused");
 }
 
@@ -150,7 +199,10 @@ fn nothing_moves_across_regions() {
 fn a_renamed_keypair_must_keep_its_name() {
     let project = Project::generated(&estate());
     project.edit("ops: {", "admin: {renamed_from: ops, ").edit("keypair: ops", "keypair: admin");
-    project.refuses("generate", "replace-unapproved").says("`instances.web` is protected").says("`name` keeps the old one");
+    project
+        .refuses("generate", "replace-unapproved")
+        .says("`instances.web` is protected")
+        .says("`name` keeps the old one");
     let forecast = project.edit("admin: {", "admin: {name: ops, ").forecast("generate");
     assert!(forecast.len() == 2 && forecast.iter().all(|line| line.starts_with("move ")), "{forecast:?}");
 }
@@ -158,9 +210,15 @@ fn a_renamed_keypair_must_keep_its_name() {
 #[test]
 fn a_renamed_account_keeps_its_old_aliases_on_the_new_variables() {
     let project = Project::generated(&estate());
-    project.edit("  eu:\n", "  europe:\n").refuses("generate", "removal-unapproved").says("add `renamed_from`");
+    project
+        .edit("  eu:\n", "  europe:\n")
+        .refuses("generate", "removal-unapproved")
+        .says("add `renamed_from`");
     let forecast = project.edit("  europe:\n", "  europe:\n    renamed_from: eu\n").forecast("generate");
-    assert!(forecast.len() == 11 && forecast.iter().all(|line| line.starts_with("move module.europe_")), "{forecast:?}");
+    assert!(
+        forecast.len() == 11 && forecast.iter().all(|line| line.starts_with("move module.europe_")),
+        "{forecast:?}"
+    );
     let providers = project.read("terraform/prod/providers.tf");
     assert!(providers.contains("\"eu_gra11\"") && !providers.contains("var.eu_"));
     project.run("generate --check").ok();
@@ -175,7 +233,10 @@ fn adding_copies_makes_the_resource_the_first() {
     let project = Project::generated(&with_stack("volumes: {data: {size: 1}}"));
     let forecast = project.edit("size: 1", "size: 1, copies: [x, y]").forecast("generate");
     assert_eq!(forecast, [format!("move {DATA}_x"), format!("update {DATA}_x"), format!("create {DATA}_y")]);
-    project.edit("x, y", "y").refuses("generate", "removal-unapproved").says("--destroy prod:volumes.data.x\n");
+    project
+        .edit("x, y", "y")
+        .refuses("generate", "removal-unapproved")
+        .says("--destroy prod:volumes.data.x\n");
 }
 
 #[test]
@@ -184,7 +245,10 @@ fn a_replacement_through_a_reference_lifts_protection_until_pruned() {
     project.edit("cidr: 10.1.0.0/24", "cidr: 10.1.0.0/24, args: {transparent_vlan: true}");
     project.refuses("generate", "replace-unapproved").says("--replace prod:instances.web\n");
     let forecast = project.forecast("generate --replace instances.web");
-    assert!(forecast.contains(&format!("replace {WEB}")) && forecast.iter().any(|line| line.starts_with("replace") && line.ends_with("attachment")));
+    assert!(
+        forecast.contains(&format!("replace {WEB}"))
+            && forecast.iter().any(|line| line.starts_with("replace") && line.ends_with("attachment"))
+    );
     assert_eq!(project.read(SITE).matches("prevent_destroy").count(), 2);
     assert_prunes_clean(&project);
 }
@@ -192,27 +256,39 @@ fn a_replacement_through_a_reference_lifts_protection_until_pruned() {
 #[test]
 fn a_new_public_key_under_the_same_name_replaces_no_instance() {
     let project = Project::generated(&estate());
-    let forecast = project.edit_file("keys/ops.pub", "ops@", "new@").forecast("generate --replace keypairs.ops");
+    let forecast =
+        project.edit_file("keys/ops.pub", "ops@", "new@").forecast("generate --replace keypairs.ops");
     assert!(forecast.len() == 2 && forecast.iter().all(|line| line.contains("keypair_v2")), "{forecast:?}");
 }
 
 #[test]
 fn a_subnet_in_use_is_not_replaced_under_its_instance() {
     let project = Project::generated(&estate());
-    project.edit("10.1.0.0", "10.2.0.0").refuses("generate", "replace-unapproved").says("cannot be while `instances.web` uses it");
+    project
+        .edit("10.1.0.0", "10.2.0.0")
+        .refuses("generate", "replace-unapproved")
+        .says("cannot be while `instances.web` uses it");
     project.run("generate --replace instances.web").ok().says(&format!("-replace={WEB}"));
 }
 
 #[test]
 fn a_rebuild_is_refused_even_unprotected() {
     let project = Project::generated(&with_stack("instances: {web: {flavor: a, image: b, protect: false}}"));
-    project.edit("image: b", "image: b, blocks: {personality: {file: /etc/motd, content: hi}}").refuses("generate", "replace-unapproved").says("rebuilt in place");
+    project
+        .edit("image: b", "image: b, blocks: {personality: {file: /etc/motd, content: hi}}")
+        .refuses("generate", "replace-unapproved")
+        .says("rebuilt in place");
 }
 
 #[test]
 fn an_ignored_edit_does_nothing_until_asked() {
     let project = Project::generated(&estate());
-    project.edit("Debian 12", "Debian 13").run("generate").ok().says("Terraform will do nothing").says("--replace prod:instances.web");
+    project
+        .edit("Debian 12", "Debian 13")
+        .run("generate")
+        .ok()
+        .says("Terraform will do nothing")
+        .says("--replace prod:instances.web");
     project.run("generate --replace all").ok().says("approves nothing");
     project.run("generate --replace instances.web").ok().says(&format!("-replace={WEB}"));
     assert_prunes_clean(&project);
@@ -220,8 +296,13 @@ fn an_ignored_edit_does_nothing_until_asked() {
 
 #[test]
 fn an_edit_takes_effect_when_it_is_no_longer_ignored() {
-    let project = Project::generated(&with_stack("volumes: {data: {size: 1, args: {snapshot_id: a}, ignore_changes: [snapshot_id]}}"));
-    assert_eq!(project.edit("snapshot_id: a", "snapshot_id: b").forecast("generate"), [format!("ignored {DATA}")]);
+    let project = Project::generated(&with_stack(
+        "volumes: {data: {size: 1, args: {snapshot_id: a}, ignore_changes: [snapshot_id]}}",
+    ));
+    assert_eq!(
+        project.edit("snapshot_id: a", "snapshot_id: b").forecast("generate"),
+        [format!("ignored {DATA}")]
+    );
     project.edit(", ignore_changes: [snapshot_id]", "").refuses("generate", "replace-unapproved");
 }
 
@@ -236,19 +317,35 @@ fn a_volume_only_grows() {
 #[test]
 fn an_account_cannot_be_pointed_elsewhere_silently() {
     let project = Project::generated(&estate());
-    for (from, to) in [("1a1a1a1a1a1a4a", "2b2b2b2b2b2b4b"), ("cloud: ovh", "cloud: ovh\n    auth_url: https://other.example.org/v3"), ("cloud: ovh", "cloud: ovh\n    auth: {clouds_yaml: x}"), ("cloud: ovh", "cloud: ovh\n    provider_args: {openstack: {tenant_id: x}}")] {
+    for (from, to) in [
+        ("1a1a1a1a1a1a4a", "2b2b2b2b2b2b4b"),
+        ("cloud: ovh", "cloud: ovh\n    auth_url: https://other.example.org/v3"),
+        ("cloud: ovh", "cloud: ovh\n    auth: {clouds_yaml: x}"),
+        ("cloud: ovh", "cloud: ovh\n    provider_args: {openstack: {tenant_id: x}}"),
+    ] {
         let edited = project.copy();
         edited.edit(from, to).refuses("generate", "account-retargeted").says("--migrated prod:eu\n");
         assert!(edited.forecast("generate --migrated eu").is_empty());
     }
-    project.edit("cloud: ovh", "cloud: ovh\n    auth: application_credential\n    auth_url: https://auth.cloud.ovh.net/v3/").run("generate").ok();
+    project
+        .edit(
+            "cloud: ovh",
+            "cloud: ovh\n    auth: application_credential\n    auth_url: https://auth.cloud.ovh.net/v3/",
+        )
+        .run("generate")
+        .ok();
 }
 
 #[test]
 fn a_stack_cannot_lose_its_state_silently() {
     let project = Project::generated(&with_stack("backend: {s3: {bucket: b}}"));
     project.copy().edit("bucket: b", "bucket: b, use_lockfile: true").run("generate").ok();
-    for (from, to) in [("bucket: b", "bucket: c"), ("bucket: b", "bucket: b, key: k"), ("name: acme", "name: acme\noutput: infra"), ("  prod:", "  live:\n    renamed_from: prod")] {
+    for (from, to) in [
+        ("bucket: b", "bucket: c"),
+        ("bucket: b", "bucket: b, key: k"),
+        ("name: acme", "name: acme\noutput: infra"),
+        ("  prod:", "  live:\n    renamed_from: prod"),
+    ] {
         let edited = project.copy();
         edited.edit(from, to).refuses("generate", "state-moved");
         edited.run("generate --migrated prod:").ok();
@@ -265,7 +362,10 @@ fn a_forgotten_entry_comes_back_by_import_and_stays_imported() {
     project.edit("{data: {size: 1}}", "{}").run("generate --forget volumes.data").ok();
     project.edit("{}", "{data: {size: 1}}").refuses("generate", "forgotten-returns");
     assert!(project.copy().forecast("generate --unapplied volumes.data").is_empty());
-    assert_eq!(project.edit("size: 1", &format!("size: 1, import: {UUID}")).forecast("generate"), [format!("import {DATA}")]);
+    assert_eq!(
+        project.edit("size: 1", &format!("size: 1, import: {UUID}")).forecast("generate"),
+        [format!("import {DATA}")]
+    );
     assert!(!project.has("terraform/prod/removed.tf"));
     project.copy().edit(UUID, OTHER_UUID).refuses("generate", "never-applied");
     project.edit(&format!(", import: {UUID}"), "").run("generate").ok();
@@ -275,14 +375,19 @@ fn a_forgotten_entry_comes_back_by_import_and_stays_imported() {
 #[test]
 fn forgetting_and_looking_up_one_object_replaces_nothing() {
     let project = Project::generated(&estate());
-    let forecast = project.edit("cidr: 10.1.0.0/24", "existing: true").forecast("generate --forget networks.app");
+    let forecast =
+        project.edit("cidr: 10.1.0.0/24", "existing: true").forecast("generate --forget networks.app");
     assert!(forecast.iter().all(|line| line.starts_with("forget ")), "{forecast:?}");
 }
 
 #[test]
 fn what_was_never_applied_leaves_no_history() {
     let project = Project::generated(&estate());
-    project.edit(", SBG5", "").edit("1a1a1a1a1a1a4a", "2b2b2b2b2b2b4b").edit("keypair: ops, ", "").edit("size: 10", "size: 5");
+    project
+        .edit(", SBG5", "")
+        .edit("1a1a1a1a1a1a4a", "2b2b2b2b2b2b4b")
+        .edit("keypair: ops, ", "")
+        .edit("size: 10", "size: 5");
     project.edit("web: {", "www: {renamed_from: web, ").run("generate --unapplied all").ok();
     assert_eq!(project.tree(), Project::generated(&project.read("inventory.yaml")).tree());
 }
@@ -294,8 +399,11 @@ fn prune_needs_a_state_that_shows_this_history_done() {
     let older = state(&project, "prod", &[]);
     project.edit("web: {", "www: {renamed_from: web, ").run("generate").ok();
     let (before, present) = (project.tree(), state(&project, "prod", &[]));
-    let unfinished = [WEB, "module.eu_sbg5.openstack_compute_keypair_v2.ops"].map(|address| state(&project, "prod", &[address]));
-    for state in ["", r#"{"version": 4}"#, &older, &present.replace("acme/", "other/"), &unfinished[0], &unfinished[1]] {
+    let unfinished = [WEB, "module.eu_sbg5.openstack_compute_keypair_v2.ops"]
+        .map(|address| state(&project, "prod", &[address]));
+    for state in
+        ["", r#"{"version": 4}"#, &older, &present.replace("acme/", "other/"), &unfinished[0], &unfinished[1]]
+    {
         project.run_with(&["prune", "--state", "-"], state).exits(1).says("prune-unproven");
     }
     project.run_with(&["prune", "--state", "-"], &present[..40]).exits(2).says("truncated");
@@ -306,7 +414,9 @@ fn prune_needs_a_state_that_shows_this_history_done() {
 #[test]
 fn the_forecast_stays_short_for_100_sites() {
     let regions: Vec<String> = (0..100).map(|number| format!("{{name: R{number}, country: FR}}")).collect();
-    let project = Project::new(&with_stack("volumes: {data: {in: all, size: 1}}").replace("GRA11", &regions.join(", ")));
+    let project = Project::new(
+        &with_stack("volumes: {data: {in: all, size: 1}}").replace("GRA11", &regions.join(", ")),
+    );
     let run = project.run("generate --dry-run").ok().says("and 97 more sites").says("100 to create");
     assert!(run.stdout.lines().count() < 10);
     assert_eq!(project.forecast("generate").len(), 100);

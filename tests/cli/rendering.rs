@@ -11,8 +11,14 @@ fn each_site_signs_in_where_its_subsidiary_does() {
     let project = Project::example("us-keypairs");
     project.run("generate").ok();
     let providers = project.read("terraform/main/providers.tf");
-    assert_has(&providers, r#"alias = "eu_gra11" auth_url = "https://auth.cloud.ovh.net/v3" region = "GRA11""#);
-    assert_has(&providers, r#"alias = "us_us_east_va_1" auth_url = "https://auth.cloud.ovh.us/v3" region = "US-EAST-VA-1""#);
+    assert_has(
+        &providers,
+        r#"alias = "eu_gra11" auth_url = "https://auth.cloud.ovh.net/v3" region = "GRA11""#,
+    );
+    assert_has(
+        &providers,
+        r#"alias = "us_us_east_va_1" auth_url = "https://auth.cloud.ovh.us/v3" region = "US-EAST-VA-1""#,
+    );
     assert_has(&providers, "user_name = var.us_username password = var.us_password");
     assert!(!providers.contains("provider \"ovh\""), "API keys are asked for only when needed");
     assert_has(&project.read("terraform/main/README.md"), "export TF_VAR_us_password=");
@@ -20,8 +26,13 @@ fn each_site_signs_in_where_its_subsidiary_does() {
 
 #[test]
 fn a_preset_may_have_a_keystone_for_each_region() {
-    let project = Project::generated("version: 1\nname: a\naccounts: {c: {cloud: openstack, preset: Cleura, project: p, regions: [fra1, Sto2]}}\nstacks: {prod: }\n");
-    assert_has(&project.read("terraform/prod/providers.tf"), r#"auth_url = "https://fra1.citycloud.com:5000/v3" region = "Fra1""#);
+    let project = Project::generated(
+        "version: 1\nname: a\naccounts: {c: {cloud: openstack, preset: Cleura, project: p, regions: [fra1, Sto2]}}\nstacks: {prod: }\n",
+    );
+    assert_has(
+        &project.read("terraform/prod/providers.tf"),
+        r#"auth_url = "https://fra1.citycloud.com:5000/v3" region = "Fra1""#,
+    );
     assert_eq!(project.read("terraform/prod/main.tf").matches("auth_scope_v3").count(), 2);
 }
 
@@ -40,14 +51,20 @@ volumes:
       eu: {size: 2, args: {metadata: {lost: null, added: 3}}}",
     ));
     let code = project.read(SITE);
-    assert_has(&code, r#""data_a" { region = "GRA11" name = "prod-GRA11-a" size = 3 volume_type = "classic""#);
+    assert_has(
+        &code,
+        r#""data_a" { region = "GRA11" name = "prod-GRA11-a" size = 3 volume_type = "classic""#,
+    );
     assert_has(&code, r#""data_b" { region = "GRA11" name = "own" size = 4"#);
     assert_has(&code, "metadata = { kept = 1 added = 3 }");
 }
 
 #[test]
 fn text_is_as_typed() {
-    let code = Project::generated(&with_stack("instances: {web: {name: 007, flavor: 1e5, image: 22.10, metadata: {ref: true, v: 1.30}}}")).read(SITE);
+    let code = Project::generated(&with_stack(
+        "instances: {web: {name: 007, flavor: 1e5, image: 22.10, metadata: {ref: true, v: 1.30}}}",
+    ))
+    .read(SITE);
     assert_has(&code, r#"name = "007" flavor_name = "1e5" image_name = "22.10""#);
     assert_has(&code, r#"ref = "true" v = "1.30""#);
     let digits = "12345678901234567890123456789012";
@@ -58,10 +75,17 @@ fn text_is_as_typed() {
 #[test]
 fn any_text_survives_as_text() {
     let texts = awkward_texts(7, 300);
-    let entries: String = texts.iter().enumerate().map(|(number, text)| format!("\n  v{number}: {{size: 1, description: {}}}", yaml(text))).collect();
+    let entries: String = texts
+        .iter()
+        .enumerate()
+        .map(|(number, text)| format!("\n  v{number}: {{size: 1, description: {}}}", yaml(text)))
+        .collect();
     let project = Project::generated(&with_stack(&format!("volumes:{entries}")));
     let body = hcl_edit::parser::parse_body(&project.read(SITE)).unwrap();
-    let read: Vec<&str> = body.blocks().map(|block| block.body.get_attribute("description").unwrap().value.as_str().unwrap()).collect();
+    let read: Vec<&str> = body
+        .blocks()
+        .map(|block| block.body.get_attribute("description").unwrap().value.as_str().unwrap())
+        .collect();
     assert_eq!(read, texts);
     project.run("generate --check").ok();
 }
@@ -92,7 +116,12 @@ fn an_import_is_protected_and_its_attachment_follows() {
         "volumes: {{data: {{size: 1, import: {{GRA11: {UUID}}}}}}}\ninstances: {{web: {{copies: 2, flavor: a, image: b, import: {{1: {OTHER_UUID}}}, per_copy: {{1: {{volumes: [data]}}}}}}}}"
     )));
     let imports = project.read("terraform/prod/imports.tf");
-    assert_has(&imports, &format!("to = module.eu_gra11.openstack_compute_volume_attach_v2.web_1_data_attachment id = \"{OTHER_UUID}/{UUID}\""));
+    assert_has(
+        &imports,
+        &format!(
+            "to = module.eu_gra11.openstack_compute_volume_attach_v2.web_1_data_attachment id = \"{OTHER_UUID}/{UUID}\""
+        ),
+    );
     assert!(!imports.contains("web_2"));
     assert_eq!(project.read(SITE).matches("block_device,").count(), 1);
     let network = with_stack(&format!("networks: {{app: {{cidr: 10.0.0.0/24, import: {UUID}}}}}"));
@@ -101,29 +130,48 @@ fn an_import_is_protected_and_its_attachment_follows() {
 
 #[test]
 fn a_rule_keeps_its_address_when_others_change() {
-    let project = Project::generated(&with_stack("security_groups: {web: {rules: [{ports: 22, from: '::/0'}, {ports: 443, from: 0.0.0.0/0}]}}"));
+    let project = Project::generated(&with_stack(
+        "security_groups: {web: {rules: [{ports: 22, from: '::/0'}, {ports: 443, from: 0.0.0.0/0}]}}",
+    ));
     assert_has(&project.read(SITE), r#""web_in_tcp_22_anywhere_v6" { region = "GRA11""#);
     project.edit("{ports: 22, from: '::/0'}, ", "");
-    assert_eq!(project.forecast("generate"), ["destroy module.eu_gra11.openstack_networking_secgroup_rule_v2.web_in_tcp_22_anywhere_v6"]);
+    assert_eq!(
+        project.forecast("generate"),
+        ["destroy module.eu_gra11.openstack_networking_secgroup_rule_v2.web_in_tcp_22_anywhere_v6"]
+    );
 }
 
 #[test]
 fn the_default_volume_type_of_a_3_az_region_is_multiattach() {
     let stack = "volumes: {root: {size: 10, image: Debian 12}}\ninstances: {web: {flavor: a, boot_volume: root, volumes: {data: {size: 1}}}}";
-    let code = Project::generated(&with_stack(stack).replace("GRA11", "EU-WEST-PAR")).read("terraform/prod/modules/eu_eu_west_par/main.tf");
+    let code = Project::generated(&with_stack(stack).replace("GRA11", "EU-WEST-PAR"))
+        .read("terraform/prod/modules/eu_eu_west_par/main.tf");
     assert_eq!(code.matches("multiattach = true").count(), 2);
     assert!(!Project::generated(&with_stack(stack)).read(SITE).contains("multiattach"));
 }
 
 #[test]
 fn each_stack_has_a_state_key_of_its_own() {
-    let project = Project::generated(&(with_stack("backend: &s3 {ovh_s3: {bucket: acme-state, region: gra}}") + "  test: {backend: *s3}\n  raw: {backend: {gcs: {bucket: b}}}\n"));
-    assert_has(&project.read("terraform/prod/backend.tf"), r#"key = "acme/prod/terraform.tfstate" region = "gra" endpoints = { s3 = "https://s3.gra.io.cloud.ovh.net" }"#);
+    let project = Project::generated(
+        &(with_stack("backend: &s3 {ovh_s3: {bucket: acme-state, region: gra}}")
+            + "  test: {backend: *s3}\n  raw: {backend: {gcs: {bucket: b}}}\n"),
+    );
+    assert_has(
+        &project.read("terraform/prod/backend.tf"),
+        r#"key = "acme/prod/terraform.tfstate" region = "gra" endpoints = { s3 = "https://s3.gra.io.cloud.ovh.net" }"#,
+    );
     assert_has(&project.read("terraform/test/backend.tf"), r#"key = "acme/test/terraform.tfstate""#);
-    assert_has(&project.read("terraform/raw/backend.tf"), r#"backend "gcs" { bucket = "b" prefix = "acme/raw" }"#);
+    assert_has(
+        &project.read("terraform/raw/backend.tf"),
+        r#"backend "gcs" { bucket = "b" prefix = "acme/raw" }"#,
+    );
 }
 
 #[test]
 fn an_unprotected_stack_protects_nothing() {
-    assert!(!Project::generated(&with_stack("protect: false\nvolumes: {data: {size: 1, protect: true}}")).read(SITE).contains("prevent_destroy"));
+    assert!(
+        !Project::generated(&with_stack("protect: false\nvolumes: {data: {size: 1, protect: true}}"))
+            .read(SITE)
+            .contains("prevent_destroy")
+    );
 }

@@ -23,18 +23,31 @@ fn us_keypairs(engine: Engine) {
     control.edit("  main:\n", "  main:\n    preflight: false\n").run("generate").ok();
     let other = Lab::get().tenant("eu");
     let providers = control.read("terraform/main/providers.tf").replace(&us.auth_url, &other.auth_url);
-    control.write("terraform/main/providers.tf", providers.replace(&us.project, &other.project).replace(&estate.eu.project, &other.project));
-    let logins = ["eu", "us"].map(|key| [(format!("TF_VAR_{key}_username"), &other.username), (format!("TF_VAR_{key}_password"), &other.password)]);
+    control.write(
+        "terraform/main/providers.tf",
+        providers.replace(&us.project, &other.project).replace(&estate.eu.project, &other.project),
+    );
+    let logins = ["eu", "us"].map(|key| {
+        [
+            (format!("TF_VAR_{key}_username"), &other.username),
+            (format!("TF_VAR_{key}_password"), &other.password),
+        ]
+    });
     let root = estate.root_of(&control, "main").envs(logins.concat());
     assert_eq!(root.plan().actions().len(), 3, "the plan passes");
-    assert!(root.try_apply().unwrap_err().contains("No suitable endpoint could be found in the service catalog"));
+    assert!(
+        root.try_apply().unwrap_err().contains("No suitable endpoint could be found in the service catalog")
+    );
 }
 
 fn multiattach_boot(engine: Engine) {
     let estate = Estate::generated(engine, Project::example("multiattach-boot"));
     let neutron = |path: &str, body| estate.eu.api("GRA11", "neutron", "POST", path, Some(body));
     let office = neutron("/v2.0/networks", json!({"network": {"name": "office-net"}}));
-    neutron("/v2.0/subnets", json!({"subnet": {"network_id": office["network"]["id"], "ip_version": 4, "cidr": "10.9.0.0/24"}}));
+    neutron(
+        "/v2.0/subnets",
+        json!({"subnet": {"network_id": office["network"]["id"], "ip_version": 4, "cidr": "10.9.0.0/24"}}),
+    );
     let (root, control) = (estate.root("main"), estate.project.copy());
     root.apply();
     assert!(root.plan().is_empty());
@@ -46,8 +59,16 @@ fn multiattach_boot(engine: Engine) {
     let root = estate.root_of(&control, "main");
     let plan = root.plan_with(&["-target=module.dc_gra11.openstack_compute_instance_v2.bastion"]);
     assert_eq!(plan.actions().len(), 2, "the plan passes");
-    let failure = root.run(&["apply", "-auto-approve", "-target=module.dc_gra11.openstack_compute_instance_v2.bastion"]);
-    assert!(failure.unwrapped().contains("only supported starting with compute API version 2.60"), "{}", failure.text);
+    let failure = root.run(&[
+        "apply",
+        "-auto-approve",
+        "-target=module.dc_gra11.openstack_compute_instance_v2.bastion",
+    ]);
+    assert!(
+        failure.unwrapped().contains("only supported starting with compute API version 2.60"),
+        "{}",
+        failure.text
+    );
 }
 
 fn retired_image(engine: Engine) {
@@ -68,8 +89,17 @@ fn retired_image(engine: Engine) {
     estate.project.edit_file("terraform/main/modules/eu_sbg5/main.tf", "image_name, image_id, ", "");
     let plan = root.plan();
     assert_eq!(plan.actions()["module.eu_sbg5.openstack_compute_instance_v2.web"], ["update"].into());
-    estate.review("main", &plan).exits(1).says("the plan rebuilds module.eu_sbg5.openstack_compute_instance_v2.web");
+    estate
+        .review("main", &plan)
+        .exits(1)
+        .says("the plan rebuilds module.eu_sbg5.openstack_compute_instance_v2.web");
     root.apply_plan(&plan);
-    let server = estate.eu.api("SBG5", "nova", "GET", &format!("/servers/{}", estate.eu.names("SBG5", "servers")["web"]), None);
+    let server = estate.eu.api(
+        "SBG5",
+        "nova",
+        "GET",
+        &format!("/servers/{}", estate.eu.names("SBG5", "servers")["web"]),
+        None,
+    );
     assert_eq!(server["server"]["image"]["id"], successor, "the disk was wiped");
 }

@@ -26,8 +26,12 @@ impl Estate {
                 text = text.replace(id, &format!("{}\n    auth_url: {}", tenant.project, tenant.auth_url));
             }
         }
-        let text = text.replace(PRIVATE, &eu.project).replace("https://keystone.example.org:5000/v3", &eu.auth_url);
-        project.write("inventory.yaml", text.replace("RegionOne", "GRA11").replace("shared-ssd", "classic-multiattach"));
+        let text =
+            text.replace(PRIVATE, &eu.project).replace("https://keystone.example.org:5000/v3", &eu.auth_url);
+        project.write(
+            "inventory.yaml",
+            text.replace("RegionOne", "GRA11").replace("shared-ssd", "classic-multiattach"),
+        );
         Self { project, engine, eu, us }
     }
 
@@ -43,9 +47,15 @@ impl Estate {
     }
 
     pub fn root_of(&self, project: &Project, stack: &str) -> Root {
-        let accounts = ["eu", "europe", "dc"].map(|key| (key, &self.eu)).into_iter().chain(self.us.iter().map(|us| ("us", us)));
+        let accounts = ["eu", "europe", "dc"]
+            .map(|key| (key, &self.eu))
+            .into_iter()
+            .chain(self.us.iter().map(|us| ("us", us)));
         let variables = accounts.flat_map(|(key, tenant)| {
-            [(format!("TF_VAR_{key}_username"), &tenant.username), (format!("TF_VAR_{key}_password"), &tenant.password)]
+            [
+                (format!("TF_VAR_{key}_username"), &tenant.username),
+                (format!("TF_VAR_{key}_password"), &tenant.password),
+            ]
         });
         Root::new(self.engine, project.path(&format!("terraform/{stack}"))).envs(variables)
     }
@@ -74,7 +84,10 @@ impl Estate {
 pub type Actions = BTreeMap<String, BTreeSet<String>>;
 
 pub fn actions(plan: &Plan) -> Actions {
-    plan.actions().into_iter().map(|(address, words)| (address, words.into_iter().map(str::to_owned).collect())).collect()
+    plan.actions()
+        .into_iter()
+        .map(|(address, words)| (address, words.into_iter().map(str::to_owned).collect()))
+        .collect()
 }
 
 pub struct Forecast {
@@ -89,7 +102,9 @@ impl Forecast {
         let changes = generated["forecast"].as_array().unwrap().iter();
         for change in changes.filter(|change| change["stack"] == stack && change["action"] != "ignored") {
             let [address, action] = ["address", "action"].map(|key| change[key].as_str().unwrap().to_owned());
-            forecast.flags.extend((change["needs_replace_flag"] == true).then(|| format!("-replace={address}")));
+            forecast
+                .flags
+                .extend((change["needs_replace_flag"] == true).then(|| format!("-replace={address}")));
             forecast.actions.entry(address).or_default().insert(action);
         }
         forecast

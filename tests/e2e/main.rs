@@ -6,11 +6,11 @@ mod support;
 #[path = "../texts.rs"]
 mod texts;
 
-mod editor;
 mod cases;
+mod editor;
 mod estate;
+mod examples;
 mod model;
 mod openstack;
 mod regeneration;
 mod text;
-mod examples;

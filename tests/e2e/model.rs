@@ -18,20 +18,25 @@ both_engines!(random_edits_lose_nothing);
 
 fn random_edits_lose_nothing(engine: Engine) {
     let setting = |name: &str, default: &str| std::env::var(name).unwrap_or(default.to_owned());
-    let seeds: Vec<u64> = setting("SCAFFOLD_MODEL_SEEDS", "1").split('-').map(|seed| seed.parse().unwrap()).collect();
+    let seeds: Vec<u64> =
+        setting("SCAFFOLD_MODEL_SEEDS", "1").split('-').map(|seed| seed.parse().unwrap()).collect();
     let edits: usize = setting("SCAFFOLD_MODEL_EDITS", "8").parse().unwrap();
     std::thread::scope(|scope| {
         for seed in seeds[0]..=seeds[seeds.len() - 1] {
             let run = move || {
                 // Each engine takes a path of its own.
-                let mut run = Run::start(engine, Rng::with_seed(seed * 2 + u64::from(engine == Engine::Tofu)));
+                let mut run =
+                    Run::start(engine, Rng::with_seed(seed * 2 + u64::from(engine == Engine::Tofu)));
                 while run.counts.get("edits").is_none_or(|&done| done < edits) {
                     run.step();
                 }
                 run.finish();
                 println!("{} seed {seed}: {:?}", engine.program(), run.counts);
             };
-            std::thread::Builder::new().name(format!("{}-{seed}", engine.program())).spawn_scoped(scope, run).unwrap();
+            std::thread::Builder::new()
+                .name(format!("{}-{seed}", engine.program()))
+                .spawn_scoped(scope, run)
+                .unwrap();
         }
     });
 }
@@ -87,7 +92,10 @@ impl Run {
 
     fn write(&self, world: &World) {
         let (project, tenant) = (&self.estate.project, &self.estate.eu);
-        project.write("inventory.yaml", world.inventory(&tenant.project, &tenant.auth_url, project.read("keys/ops.pub").trim()));
+        project.write(
+            "inventory.yaml",
+            world.inventory(&tenant.project, &tenant.auth_url, project.read("keys/ops.pub").trim()),
+        );
     }
 
     fn step(&mut self) {
@@ -104,7 +112,8 @@ impl Run {
             return self.count("refused");
         };
         self.earlier.push(std::mem::replace(&mut self.world, world));
-        self.unprotected.extend(self.world.entries.iter().filter(|entry| !entry.is_protected()).map(|entry| entry.id));
+        self.unprotected
+            .extend(self.world.entries.iter().filter(|entry| !entry.is_protected()).map(|entry| entry.id));
         let forecast = Forecast::of(&generated, "main");
         self.flags = forecast.flags;
         let plan = self.plan();
@@ -113,7 +122,11 @@ impl Run {
             self.count("forecasts compared");
         }
         // Whatever is forgotten, or replaced by a flag, would stand in the way of later edits.
-        let must_apply = !self.flags.is_empty() || plan.actions().iter().any(|(address, words)| address.contains("instance") && words.contains("forget"));
+        let must_apply = !self.flags.is_empty()
+            || plan
+                .actions()
+                .iter()
+                .any(|(address, words)| address.contains("instance") && words.contains("forget"));
         if must_apply || self.random.usize(..10) < 6 {
             self.apply(&plan);
         } else {
@@ -137,20 +150,36 @@ impl Run {
                 return Some(output);
             }
             assert!(before == self.estate.project.tree(), "a refused run changed files");
-            for refusal in output["diagnostics"].as_array().unwrap().iter().filter(|found| found["severity"] == "error") {
+            for refusal in
+                output["diagnostics"].as_array().unwrap().iter().filter(|found| found["severity"] == "error")
+            {
                 let mut ways = refusal["approvals"].as_array().unwrap().iter();
-                let way = ways.find(|way| way[0] == removal || way[0] == "--replace").filter(|_| self.random.usize(..12) > 0);
+                let way = ways
+                    .find(|way| way[0] == removal || way[0] == "--replace")
+                    .filter(|_| self.random.usize(..12) > 0);
                 let Some([flag, target]) = way.map(|way| [0, 1].map(|at| way[at].as_str().unwrap())) else {
-                    assert!(refusal["code"] == "address-reused" || !refusal["approvals"][0].is_null(), "{edit}: {refusal}");
+                    assert!(
+                        refusal["code"] == "address-reused" || !refusal["approvals"][0].is_null(),
+                        "{edit}: {refusal}"
+                    );
                     self.log(&format!("{edit}: refused, {}", refusal["code"]));
                     return None;
                 };
-                assert!(!command.contains(&format!("{flag} {target} ")), "`{flag} {target}` did not approve {refusal}");
+                assert!(
+                    !command.contains(&format!("{flag} {target} ")),
+                    "`{flag} {target}` did not approve {refusal}"
+                );
                 command = command.replace("--format", &format!("{flag} {target} --format"));
-                let names = |entry: &&world::Entry| target.contains(&format!(":{}.{}", entry.kind, entry.key));
-                let entries = self.world.entries.iter().chain(&world.entries).filter(names).map(|entry| Some(entry.id));
+                let names =
+                    |entry: &&world::Entry| target.contains(&format!(":{}.{}", entry.kind, entry.key));
+                let entries =
+                    self.world.entries.iter().chain(&world.entries).filter(names).map(|entry| Some(entry.id));
                 let region = target.rsplit_once('/').map(|(_, region)| region.to_owned());
-                approved.extend(entries.chain((!target.contains('.')).then_some(None)).map(|id| (flag.to_owned(), id, region.clone())));
+                approved.extend(
+                    entries
+                        .chain((!target.contains('.')).then_some(None))
+                        .map(|id| (flag.to_owned(), id, region.clone())),
+                );
                 self.count("approvals");
             }
         }
@@ -158,22 +187,36 @@ impl Run {
 
     /// The tree can be planned, and the plan harms nothing that was not given up.
     fn plan(&mut self) -> Plan {
-        let plan = self.estate.root("main").plan_with(&self.flags.iter().map(String::as_str).collect::<Vec<_>>());
+        let plan =
+            self.estate.root("main").plan_with(&self.flags.iter().map(String::as_str).collect::<Vec<_>>());
         self.count("plans");
         let drift = plan.json["resource_drift"].as_array().into_iter().flatten();
-        assert!(drift.into_iter().all(|drift| drift["change"]["actions"][0] != "delete"), "something is stranded: {plan:?}");
+        assert!(
+            drift.into_iter().all(|drift| drift["change"]["actions"][0] != "delete"),
+            "something is stranded: {plan:?}"
+        );
         for change in plan.json["resource_changes"].as_array().into_iter().flatten() {
             let (actions, before) = (change["change"]["actions"].to_string(), &change["change"]["before"]);
             // Subnets and rules have no entry's name, or none of their own.
-            let Some((id, region)) = origin(before).filter(|_| change["type"] != "openstack_networking_subnet_v2") else { continue };
+            let Some((id, region)) =
+                origin(before).filter(|_| change["type"] != "openstack_networking_subnet_v2")
+            else {
+                continue;
+            };
             let said = |flags: &[&str]| {
                 let covers = |(flag, entry, place): &(String, Option<usize>, Option<String>)| {
-                    flags.contains(&flag.as_str()) && entry.is_none_or(|entry| entry == id) && place.as_ref().is_none_or(|place| place == region)
+                    flags.contains(&flag.as_str())
+                        && entry.is_none_or(|entry| entry == id)
+                        && place.as_ref().is_none_or(|place| place == region)
                 };
                 self.approved.iter().any(covers)
             };
             if actions.contains("delete") {
-                assert!(self.unprotected.contains(&id) || said(&["--destroy", "--replace"]), "{} is lost unapproved: {plan:?}", change["address"]);
+                assert!(
+                    self.unprotected.contains(&id) || said(&["--destroy", "--replace"]),
+                    "{} is lost unapproved: {plan:?}",
+                    change["address"]
+                );
             } else if actions.contains("forget") {
                 assert!(said(&["--forget"]), "{} is forgotten unapproved: {plan:?}", change["address"]);
                 self.forgotten.insert((id, region));
@@ -205,7 +248,8 @@ impl Run {
         self.is_applied = true;
         self.flags.clear();
         self.approved.clear();
-        self.unprotected = self.world.entries.iter().filter(|entry| !entry.is_protected()).map(|entry| entry.id).collect();
+        self.unprotected =
+            self.world.entries.iter().filter(|entry| !entry.is_protected()).map(|entry| entry.id).collect();
     }
 
     /// Pruning is tried whether or not the history was applied: it must tell by itself.
@@ -226,12 +270,18 @@ impl Run {
         let plan = self.plan();
         self.apply(&plan);
         let state = self.estate.root("main").state();
-        let resources = state["resources"].as_array().unwrap().iter().filter(|resource| resource["mode"] == "managed" && resource["type"] != "openstack_networking_subnet_v2");
-        let managed = resources.map(|resource| &resource["instances"][0]["attributes"]).filter_map(|object| Some(format!("{} {}", origin(object)?.1, object["id"].as_str()?)));
+        let resources = state["resources"].as_array().unwrap().iter().filter(|resource| {
+            resource["mode"] == "managed" && resource["type"] != "openstack_networking_subnet_v2"
+        });
+        let managed = resources
+            .map(|resource| &resource["instances"][0]["attributes"])
+            .filter_map(|object| Some(format!("{} {}", origin(object)?.1, object["id"].as_str()?)));
         let mut in_cloud = BTreeSet::new();
         for region in REGIONS {
             for kind in ["servers", "keypairs", "server_groups", "volumes", "networks", "security_groups"] {
-                in_cloud.extend(self.estate.eu.names(region, kind).into_values().map(|id| format!("{region} {id}")));
+                in_cloud.extend(
+                    self.estate.eu.names(region, kind).into_values().map(|id| format!("{region} {id}")),
+                );
             }
         }
         assert_eq!(in_cloud, managed.chain(self.unmanaged.clone()).collect());

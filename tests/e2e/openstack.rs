@@ -8,7 +8,11 @@ use crate::estate::Estate;
 use crate::project::Project;
 use crate::support::{Engine, Lab, Root, both_engines};
 
-both_engines!(every_kind_applies_and_imports, preflight_fails_the_plan_in_our_words, every_auth_mode_signs_in);
+both_engines!(
+    every_kind_applies_and_imports,
+    preflight_fails_the_plan_in_our_words,
+    every_auth_mode_signs_in
+);
 
 fn every_kind_applies_and_imports(engine: Engine) {
     let (estate, lab) = (Estate::on_lab(engine, Project::example("openstack")), Lab::get());
@@ -19,7 +23,8 @@ fn every_kind_applies_and_imports(engine: Engine) {
     let root = estate.root("main");
     assert!(root.plan().is_empty(), "{:?}", root.plan());
     assert_eq!(root.outputs()["instances"]["dc/GRA11"]["db"]["ipv4"], "10.4.0.10");
-    let address = root.outputs()["instances"]["dc/GRA11"]["bastion"]["floating_ip"].as_str().unwrap().to_owned();
+    let address =
+        root.outputs()["instances"]["dc/GRA11"]["bastion"]["floating_ip"].as_str().unwrap().to_owned();
     assert!(estate.eu.names("GRA11", "floatingips").contains_key(&address));
     lab.rename_image("GRA11", &image, &format!("{name} - deprecated"));
     assert!(root.plan().is_empty(), "after the image is renamed");
@@ -34,7 +39,10 @@ fn every_kind_applies_and_imports(engine: Engine) {
     let root = estate.root_of(&fresh, "main");
     let plan = root.plan();
     assert_eq!(plan.actions().len(), count);
-    assert!(plan.actions().values().all(|words| words.contains("import") && !words.contains("replace")), "{plan:?}");
+    assert!(
+        plan.actions().values().all(|words| words.contains("import") && !words.contains("replace")),
+        "{plan:?}"
+    );
     fresh.run_with(&["review", "-"], &plan.json.to_string()).ok();
     root.apply_plan(&plan);
     assert!(root.plan().is_empty(), "{:?}", root.plan());
@@ -45,9 +53,15 @@ fn every_kind_applies_and_imports(engine: Engine) {
 
 /// Each entry's `import`, by copy and part, from a state. Attachments are left to be derived.
 fn imports(project: &Project, state: &Value) -> (Value, usize) {
-    let resources = state["resources"].as_array().unwrap().iter().filter(|resource| resource["mode"] == "managed");
+    let resources =
+        state["resources"].as_array().unwrap().iter().filter(|resource| resource["mode"] == "managed");
     let ids: BTreeMap<String, &Value> = resources
-        .map(|resource| (["module", "type", "name"].map(|key| resource[key].as_str().unwrap()).join("."), &resource["instances"][0]["attributes"]["id"]))
+        .map(|resource| {
+            (
+                ["module", "type", "name"].map(|key| resource[key].as_str().unwrap()).join("."),
+                &resource["instances"][0]["attributes"]["id"],
+            )
+        })
         .collect();
     let mut entries = json!({});
     for line in project.read("scaffold.lock").lines().filter_map(|line| line.strip_prefix("resource ")) {
@@ -69,7 +83,11 @@ fn imports(project: &Project, state: &Value) -> (Value, usize) {
 fn preflight_fails_the_plan_in_our_words(engine: Engine) {
     // The lab has no WAW1.
     let estate = Estate::on_lab(engine, Project::example("retired-image"));
-    estate.project.edit("[SBG5]", "[SBG5, WAW1]").edit("{cidr", "{in: all, cidr").edit("flavor:", "in: all\n        flavor:");
+    estate
+        .project
+        .edit("[SBG5]", "[SBG5, WAW1]")
+        .edit("{cidr", "{in: all, cidr")
+        .edit("flavor:", "in: all\n        flavor:");
     estate.project.run("generate").ok();
     let failure = estate.root("main").env("OS_REGION_NAME", "WAW1").try_plan().unwrap_err();
     assert!(failure.contains("The credentials of account eu do not reach region WAW1."), "{failure}");
@@ -78,7 +96,10 @@ fn preflight_fails_the_plan_in_our_words(engine: Engine) {
     estate.project.edit("[SBG5, WAW1]", "[SBG5]").run("generate --unapplied eu/WAW1").ok();
     estate.root("main").plan();
     estate.project.write("clouds.yaml", Lab::get().tenant("eu").clouds_yaml("other"));
-    let root = estate.root("main").env("OS_CLOUD", "other").env("OS_CLIENT_CONFIG_FILE", estate.project.path("clouds.yaml"));
+    let root = estate
+        .root("main")
+        .env("OS_CLOUD", "other")
+        .env("OS_CLIENT_CONFIG_FILE", estate.project.path("clouds.yaml"));
     let failure = root.try_plan().unwrap_err();
     assert!(failure.contains("The credentials of account eu open another project"), "{failure}");
 }
@@ -87,9 +108,22 @@ fn every_auth_mode_signs_in(engine: Engine) {
     let tenant = Lab::get().tenant("eu");
     let credential = tenant.application_credential();
     let modes: [(&str, &[(&str, &str)]); 4] = [
-        ("application_credential", &[("TF_VAR_eu_application_credential_id", &credential.id), ("TF_VAR_eu_application_credential_secret", &credential.secret)]),
+        (
+            "application_credential",
+            &[
+                ("TF_VAR_eu_application_credential_id", &credential.id),
+                ("TF_VAR_eu_application_credential_secret", &credential.secret),
+            ],
+        ),
         ("oauth2", &[("TF_VAR_eu_username", &tenant.username), ("TF_VAR_eu_password", &tenant.password)]),
-        ("env", &[("OS_USERNAME", &tenant.username), ("OS_PASSWORD", &tenant.password), ("OS_USER_DOMAIN_NAME", "Default")]),
+        (
+            "env",
+            &[
+                ("OS_USERNAME", &tenant.username),
+                ("OS_PASSWORD", &tenant.password),
+                ("OS_USER_DOMAIN_NAME", "Default"),
+            ],
+        ),
         ("{clouds_yaml: lab}", &[("OS_CLIENT_CONFIG_FILE", "../../clouds.yaml")]),
     ];
     for (number, (mode, environment)) in modes.into_iter().enumerate() {

@@ -6,7 +6,12 @@ use crate::estate::Estate;
 use crate::project::Project;
 use crate::support::{Engine, both_engines};
 
-both_engines!(regions_come_and_go, renames_copies_and_a_replacement, a_stack_and_an_account_leave, review_sees_drift);
+both_engines!(
+    regions_come_and_go,
+    renames_copies_and_a_replacement,
+    a_stack_and_an_account_leave,
+    review_sees_drift
+);
 
 const ACCOUNT: &str = "version: 1
 name: acme
@@ -34,7 +39,10 @@ fn assert_prunes_clean(estate: &Estate) {
 }
 
 fn regions_come_and_go(engine: Engine) {
-    let estate = estate(engine, "stacks:\n  prod:\n    keypairs: {ops: {in: all, public_key: {file: keys/ops.pub}}}\n    volumes: {data: {in: all, size: 1}}\n");
+    let estate = estate(
+        engine,
+        "stacks:\n  prod:\n    keypairs: {ops: {in: all, public_key: {file: keys/ops.pub}}}\n    volumes: {data: {in: all, size: 1}}\n",
+    );
     let (project, root) = (&estate.project, estate.root("prod"));
     let volumes = |region: &str| estate.eu.names(region, "volumes");
     let first = volumes("GRA11");
@@ -69,7 +77,10 @@ fn renames_copies_and_a_replacement(engine: Engine) {
     // The attachment is named after the volume, and must move with it.
     project.edit("data: {size: 1}", "disk: {size: 1, renamed_from: data}").edit("[data]", "[disk]");
     let plan = estate.change("prod", "generate");
-    assert_eq!(plan.actions()["module.eu_gra11.openstack_compute_volume_attach_v2.web_disk_attachment"], ["move"].into());
+    assert_eq!(
+        plan.actions()["module.eu_gra11.openstack_compute_volume_attach_v2.web_disk_attachment"],
+        ["move"].into()
+    );
     assert_eq!(estate.eu.names("GRA11", "volumes")["disk"], volumes["data"]);
 
     project.edit("  eu:\n", "  europe:\n    renamed_from: eu\n");
@@ -82,7 +93,11 @@ fn renames_copies_and_a_replacement(engine: Engine) {
     let copies = estate.eu.names("GRA11", "servers");
     assert!(copies["job-1"] == servers["job"] && copies.contains_key("job-2"));
 
-    project.edit("image: Debian 12", "image: Ubuntu 24.04").run("generate").ok().says("Terraform will do nothing");
+    project
+        .edit("image: Debian 12", "image: Ubuntu 24.04")
+        .run("generate")
+        .ok()
+        .says("Terraform will do nothing");
     assert!(estate.root("prod").plan().is_empty());
     estate.change("prod", "generate --replace instances.web");
     let replaced = estate.eu.names("GRA11", "servers");
@@ -93,8 +108,14 @@ fn renames_copies_and_a_replacement(engine: Engine) {
 
 fn a_stack_and_an_account_leave(engine: Engine) {
     const US: &str = "  us:\n    cloud: ovh\n    subsidiary: US\n    regions: [US-EAST-VA-1]\n    project: 2b2b2b2b2b2b4b2b2b2b2b2b2b2b2b2b\n";
-    const TEST: &str = "  test:\n    accounts: [eu]\n    keypairs: {trial: {public_key: {file: keys/ops.pub}}}\n";
-    let estate = estate(engine, &format!("{US}stacks:\n  prod:\n    keypairs: {{ops: {{in: all, public_key: {{file: keys/ops.pub}}}}}}\n{TEST}"));
+    const TEST: &str =
+        "  test:\n    accounts: [eu]\n    keypairs: {trial: {public_key: {file: keys/ops.pub}}}\n";
+    let estate = estate(
+        engine,
+        &format!(
+            "{US}stacks:\n  prod:\n    keypairs: {{ops: {{in: all, public_key: {{file: keys/ops.pub}}}}}}\n{TEST}"
+        ),
+    );
     let (project, us) = (&estate.project, estate.us.as_ref().unwrap());
     estate.root("test").apply();
     assert_eq!(estate.eu.names("GRA11", "keypairs").len(), 2);
@@ -118,12 +139,30 @@ fn a_stack_and_an_account_leave(engine: Engine) {
 }
 
 fn review_sees_drift(engine: Engine) {
-    let estate = estate(engine, "stacks:\n  prod:\n    volumes: {data: {size: 1}}\n    keypairs: {ops: {protect: false, public_key: {file: keys/ops.pub}}}\n");
+    let estate = estate(
+        engine,
+        "stacks:\n  prod:\n    volumes: {data: {size: 1}}\n    keypairs: {ops: {protect: false, public_key: {file: keys/ops.pub}}}\n",
+    );
     let (tenant, root) = (&estate.eu, estate.root("prod"));
-    tenant.api("GRA11", "cinder", "DELETE", &format!("/volumes/{}", tenant.names("GRA11", "volumes")["data"]), None);
+    tenant.api(
+        "GRA11",
+        "cinder",
+        "DELETE",
+        &format!("/volumes/{}", tenant.names("GRA11", "volumes")["data"]),
+        None,
+    );
     tenant.api("GRA11", "nova", "DELETE", "/os-keypairs/ops", None);
     let other_key = estate.project.read("keys/ops.pub").replace("ops@", "other@");
-    tenant.api("GRA11", "nova", "POST", "/os-keypairs", Some(serde_json::json!({"keypair": {"name": "ops", "public_key": other_key}})));
+    tenant.api(
+        "GRA11",
+        "nova",
+        "POST",
+        "/os-keypairs",
+        Some(serde_json::json!({"keypair": {"name": "ops", "public_key": other_key}})),
+    );
     let review = estate.review("prod", &root.plan()).exits(1);
-    review.says("replaces module.eu_gra11.openstack_compute_keypair_v2.ops").says("forced by `public_key`").says("creates anew module.eu_gra11.openstack_blockstorage_volume_v3.data");
+    review
+        .says("replaces module.eu_gra11.openstack_compute_keypair_v2.ops")
+        .says("forced by `public_key`")
+        .says("creates anew module.eu_gra11.openstack_blockstorage_volume_v3.data");
 }

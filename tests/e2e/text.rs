@@ -26,7 +26,10 @@ fn any_text_survives_as_text(engine: Engine) {
              joined: {{format: '{{a}}{{b}}{{a}}', with: {{a: {text}, b: {{hcl: var.word}}}}}}}}}}}}\n"
         )
     };
-    project.write("inventory.yaml", project.read("inventory.yaml") + &texts.iter().enumerate().map(entry).collect::<String>());
+    project.write(
+        "inventory.yaml",
+        project.read("inventory.yaml") + &texts.iter().enumerate().map(entry).collect::<String>(),
+    );
     project.run("generate").ok();
     let root = Root::new(engine, project.path("terraform/main"));
     root.lint();
@@ -36,7 +39,10 @@ fn any_text_survives_as_text(engine: Engine) {
     for change in changes {
         let text = &texts[change["name"].as_str().unwrap()[1..].parse::<usize>().unwrap()];
         let after = &change["change"]["after"];
-        assert_eq!(after["input"], json!({"text": text, "keyed": {text: 1, "other": 2}, "joined": format!("{text}WORD{text}")}));
+        assert_eq!(
+            after["input"],
+            json!({"text": text, "keyed": {text: 1, "other": 2}, "joined": format!("{text}WORD{text}")})
+        );
         assert_eq!(after["triggers_replace"], json!(text));
     }
 }

@@ -41,14 +41,21 @@ impl Entry {
 impl World {
     /// Two regions, and one entry of each kind.
     pub fn new(random: &mut Rng) -> Self {
-        let mut world = Self { account: "eu", former_account: None, regions: REGIONS[..2].to_vec(), entries: Vec::new(), next_id: 0 };
+        let mut world = Self {
+            account: "eu",
+            former_account: None,
+            regions: REGIONS[..2].to_vec(),
+            entries: Vec::new(),
+            next_id: 0,
+        };
         KINDS.iter().for_each(|kind| world.add(kind, random));
         world
     }
 
     /// How many objects an entry has in a region.
     pub fn count(&self, id: usize, region: &str) -> usize {
-        let entry = self.entries.iter().find(|entry| entry.id == id && entry.region.is_none_or(|own| own == region));
+        let entry =
+            self.entries.iter().find(|entry| entry.id == id && entry.region.is_none_or(|own| own == region));
         entry.filter(|_| self.regions.contains(&region)).map_or(0, |entry| entry.copies.unwrap_or(1))
     }
 
@@ -62,7 +69,11 @@ impl World {
                 self.regions.push(region);
                 "add a region"
             }
-            0..=2 if self.regions.contains(&region) && self.entries.iter().any(|entry| entry.region != Some(region)) && self.regions.len() > 1 => {
+            0..=2
+                if self.regions.contains(&region)
+                    && self.entries.iter().any(|entry| entry.region != Some(region))
+                    && self.regions.len() > 1 =>
+            {
                 self.regions.retain(|other| *other != region);
                 self.entries.retain(|entry| entry.region != Some(region));
                 "remove a region"
@@ -89,7 +100,8 @@ impl World {
             }
             11 | 12 if !is_used => {
                 let copies = [None, Some(1), Some(2)][random.usize(..3)];
-                (std::mem::replace(&mut self.entries[at].copies, copies) != copies).then_some("change copies")?
+                (std::mem::replace(&mut self.entries[at].copies, copies) != copies)
+                    .then_some("change copies")?
             }
             13 => {
                 self.entries[at].protect = Some(!self.entries[at].is_protected());
@@ -111,17 +123,38 @@ impl World {
     }
 
     fn free_key(&self, kind: &str, random: &mut Rng) -> Option<String> {
-        let free = ["a", "b", "c"].into_iter().filter(|key| self.entries.iter().all(|entry| entry.kind != kind || entry.key != *key));
+        let free = ["a", "b", "c"]
+            .into_iter()
+            .filter(|key| self.entries.iter().all(|entry| entry.kind != kind || entry.key != *key));
         random.choice(free.collect::<Vec<_>>()).map(str::to_owned)
     }
 
     fn add(&mut self, kind: &'static str, random: &mut Rng) {
         let Some(key) = self.free_key(kind, random) else { return };
         let is_instance = kind == "instances";
-        let first_of = |kind: &&str| self.entries.iter().find(|entry| entry.kind == *kind && entry.copies.is_none() && entry.region.is_none());
-        let uses = ["keypairs", "networks", "security_groups", "server_groups"].iter().filter(|_| is_instance).filter_map(first_of).map(|entry| entry.id).collect();
+        let first_of = |kind: &&str| {
+            self.entries
+                .iter()
+                .find(|entry| entry.kind == *kind && entry.copies.is_none() && entry.region.is_none())
+        };
+        let uses = ["keypairs", "networks", "security_groups", "server_groups"]
+            .iter()
+            .filter(|_| is_instance)
+            .filter_map(first_of)
+            .map(|entry| entry.id)
+            .collect();
         let region = is_instance.then(|| self.regions[random.usize(..self.regions.len())]);
-        self.entries.push(Entry { id: self.next_id, kind, key, former_key: None, region, copies: None, protect: None, knobs: [0; 3], uses });
+        self.entries.push(Entry {
+            id: self.next_id,
+            kind,
+            key,
+            former_key: None,
+            region,
+            copies: None,
+            protect: None,
+            knobs: [0; 3],
+            uses,
+        });
         self.next_id += 1;
     }
 
@@ -131,30 +164,43 @@ impl World {
         for entry in &self.entries {
             let mut fields = self.fields(entry, public_key);
             fields["in"] = json!(entry.region.unwrap_or("all"));
-            (fields["copies"], fields["protect"], fields["renamed_from"]) = (json!(entry.copies), json!(entry.protect), json!(entry.former_key));
+            (fields["copies"], fields["protect"], fields["renamed_from"]) =
+                (json!(entry.copies), json!(entry.protect), json!(entry.former_key));
             stack[entry.kind][&entry.key] = fields;
         }
         let account = json!({
             "cloud": "ovh", "subsidiary": "FR", "project": project, "auth_url": auth_url,
             "regions": self.regions, "renamed_from": self.former_account,
         });
-        format!("{:#}", json!({"version": 1, "name": "model", "accounts": {self.account: account}, "stacks": {"main": stack}}))
+        format!(
+            "{:#}",
+            json!({"version": 1, "name": "model", "accounts": {self.account: account}, "stacks": {"main": stack}})
+        )
     }
 
     fn fields(&self, entry: &Entry, public_key: &str) -> Value {
         let [a, b, c] = entry.knobs;
         let (name, renamed) = (format!("e{}x", entry.id), format!("e{}x{c}", entry.id));
-        let used = |kind: &str| self.entries.iter().find(|other| other.kind == kind && entry.uses.contains(&other.id)).map(|other| &other.key);
+        let used = |kind: &str| {
+            self.entries
+                .iter()
+                .find(|other| other.kind == kind && entry.uses.contains(&other.id))
+                .map(|other| &other.key)
+        };
         let either = |knob: usize, choices: [&'static str; 2]| choices[knob % 2];
         match entry.kind {
             "keypairs" => json!({"name": renamed, "public_key": format!("{public_key}{}", a + b)}),
-            "networks" => json!({"name": name, "cidr": format!("10.{}.{a}.0/24", entry.id), "dns": [format!("192.0.2.{}", b + c + 1)]}),
+            "networks" => {
+                json!({"name": name, "cidr": format!("10.{}.{a}.0/24", entry.id), "dns": [format!("192.0.2.{}", b + c + 1)]})
+            }
             "security_groups" => json!({
                 "name": name, "description": format!("group {c}"),
                 "rules": [{"ports": 22 + a, "from": "0.0.0.0/0"}, {"ports": 8000 + b, "from": entry.key}],
             }),
             "volumes" => json!({"name": renamed, "size": 1 + a, "description": format!("volume {b}")}),
-            "server_groups" => json!({"name": renamed, "policy": either(a + b, ["soft-affinity", "soft-anti-affinity"])}),
+            "server_groups" => {
+                json!({"name": renamed, "policy": either(a + b, ["soft-affinity", "soft-anti-affinity"])})
+            }
             _ => json!({
                 "name": renamed, "flavor": "d2-2", "image": either(a, ["Debian 12", "Ubuntu 24.04"]), "metadata": {"release": b},
                 "keypair": used("keypairs"), "networks": [used("networks").map_or("public", String::as_str)],
