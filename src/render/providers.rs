@@ -8,11 +8,13 @@ use super::draft::Provider;
 use super::templates::Templates;
 use super::{Draft, Part, Role, UNUSED, raw};
 use crate::catalog::OVH;
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Diagnostics, error, warning};
 use crate::hcl::{self, Block};
 use crate::model::{Account, Auth, Cloud, Place};
 use crate::rules;
 use crate::yaml::Node;
+
+const MANY_ALIASES: usize = 50;
 
 /// An argument of a provider, the end of its variable's name, and what it is.
 type Credential = (&'static str, &'static str, &'static str);
@@ -75,6 +77,11 @@ pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut
             }
         }
         first = sites.end;
+    }
+    if draft.providers.len() > MANY_ALIASES {
+        let message = format!("stack `{}` has {} provider aliases", stack.key, draft.providers.len());
+        let problem = warning("many-aliases", message).at(stack.span).note("each is a process of its own during a plan, and one dead region fails them all");
+        diagnostics.push(problem.help("split the stack, for instance by account, and share a blueprint"));
     }
     let used: BTreeSet<&str> =
         draft.modules.iter().flat_map(|module| &module.providers).map(String::as_str).collect();

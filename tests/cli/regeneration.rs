@@ -417,7 +417,7 @@ fn the_forecast_stays_short_for_100_sites() {
     let project = Project::new(
         &with_stack("volumes: {data: {in: all, size: 1}}").replace("GRA11", &regions.join(", ")),
     );
-    let run = project.run("generate --dry-run").ok().says("and 97 more sites").says("100 to create");
+    let run = project.run("generate --dry-run").ok().says("and 97 more sites").says("100 to create").says("warning[many-aliases]");
     assert!(run.stdout.lines().count() < 10);
     assert_eq!(project.forecast("generate").len(), 100);
 }
