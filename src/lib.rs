@@ -14,6 +14,8 @@ pub mod credentials;
 pub mod diagnostic;
 pub mod examples;
 pub mod folder;
+#[doc(hidden)]
+pub mod fuzz;
 pub mod hcl;
 pub mod inventory;
 pub mod kinds;

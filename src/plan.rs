@@ -117,10 +117,16 @@ impl<'a> Planner<'a> {
 
     /// What an interrupted run wrote or meant to delete, and no stack wants, goes now.
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Plan {
-        for path in self.journal.clone() {
+        let planned: BTreeSet<String> = self
+            .plan
+            .files
+            .iter()
+            .filter(|_| !self.journal.is_empty())
+            .map(|change| change.path.clone())
+            .collect();
+        for path in &self.journal - &planned {
             match path.strip_suffix(&format!("/{INCOMPLETE}")) {
                 Some(root) => drop(self.plan.roots.insert(root.to_owned())),
-                None if self.plan.files.iter().any(|change| change.path == path) => {}
                 None => self.file(path, None, None, diagnostics),
             }
         }

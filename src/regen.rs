@@ -7,6 +7,7 @@
 //! Generated is not applied. Whatever passes must plan safely both from a state that has seen
 //! the last version and from one that has not.
 
+mod accounts;
 mod approvals;
 mod arguments;
 mod decisions;

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::fingerprint::{self, dependencies};
 use super::{Action, Comparison, Flag};
 use crate::diagnostic::{error, warning};
-use crate::lock::{Fate, Resource, type_of};
+use crate::lock::{Fate, Resource, StackRecord, type_of};
 
 /// Place, type, entry, copy and part.
 type Identity<'a> = [&'a str; 5];
@@ -24,13 +24,14 @@ impl Comparison<'_> {
         if self.sources.len() < self.old.resources.len().max(self.new.resources.len()) {
             self.match_renamed();
             self.match_dependent_parts();
+            self.check_misspelt_renames();
         }
         self.carry_history();
         self.check_vacated_addresses();
     }
 
     fn match_renamed(&mut self) {
-        let mut before: HashMap<Identity, &String> = self
+        let before: HashMap<Identity, &String> = self
             .old
             .resources
             .iter()
@@ -40,6 +41,8 @@ impl Comparison<'_> {
         let gone = self.old.resources.iter().filter(|(address, _)| is_gone(address));
         let vacated: HashMap<&String, (&String, &Resource)> =
             gone.flat_map(|old| old.1.formerly.iter().map(move |former| (former, old))).collect();
+        let known: BTreeSet<&str> =
+            self.old.resources.values().map(|resource| resource.entry.as_str()).collect();
         let mut taken: BTreeSet<&String> = BTreeSet::new();
         for (address, resource) in &self.new.resources {
             let hint = &self.hints[address];
@@ -58,25 +61,29 @@ impl Comparison<'_> {
                 .and_then(|(former, span)| Some((find(former)?, *span)))
                 .filter(|(source, _)| *source != address);
             let is_known = self.sources.contains_key(address);
-            if let Some((source, span)) = renamed
-                .filter(|(source, _)| is_known == is_gone(source) || (!is_known && taken.contains(source)))
-            {
-                let (message, help) = match is_known {
-                    true => (
-                        format!("`{entry}` already exists, so nothing can be renamed to it"),
-                        "remove the old one, apply and prune first; or drop a stale `renamed_from`",
-                    ),
-                    false => (
-                        format!(
+            let conflict =
+                match renamed {
+                    Some((source, span)) if is_known && is_gone(source) => {
+                        let problem = error(
+                            "address-reused",
+                            format!("`{entry}` already exists, so nothing can be renamed to it"),
+                        );
+                        Some(problem.at(span).help(
+                            "remove the old one, apply and prune first; or drop a stale `renamed_from`",
+                        ))
+                    }
+                    Some((source, span))
+                        if !known.contains(entry) && (!is_gone(source) || taken.contains(source)) =>
+                    {
+                        let message = format!(
                             "`{}` is still in use, so it cannot become `{entry}`",
                             self.old.resources[source].entry
-                        ),
-                        REUSE_HELP,
-                    ),
+                        );
+                        Some(error("address-reused", message).at(span).help(REUSE_HELP))
+                    }
+                    _ => None,
                 };
-                self.diagnostics.push(error("address-reused", message).at(span).help(help));
-                taken.insert(source);
-            }
+            conflict.into_iter().for_each(|problem| self.diagnostics.push(problem));
             if is_known {
                 continue;
             }
@@ -89,29 +96,30 @@ impl Comparison<'_> {
                 self.sources.insert(address.clone(), source.clone());
             }
         }
-        before.retain(|_, address| is_gone(address) && !taken.contains(address));
-        let known: BTreeSet<&str> =
-            self.old.resources.values().map(|resource| resource.entry.as_str()).collect();
-        for (address, resource) in
-            self.new.resources.iter().filter(|(_, resource)| !known.contains(resource.entry.as_str()))
+    }
+
+    /// A `renamed_from` may outlive its rename, so it is doubted only when something of its kind is gone.
+    fn check_misspelt_renames(&mut self) {
+        let entries = |record: &StackRecord| -> BTreeSet<String> {
+            record.resources.values().map(|resource| resource.entry.clone()).collect()
+        };
+        let (known, present) = (entries(&self.old), entries(&self.new));
+        for (address, _) in self.new.resources.iter().filter(|(_, resource)| !known.contains(&resource.entry))
         {
-            let Some((former, span)) = self.hints[address]
-                .renamed_from
-                .as_ref()
-                .filter(|(former, _)| !known.contains(former.as_str()))
+            let Some((former, span)) =
+                self.hints[address].renamed_from.as_ref().filter(|(former, _)| !known.contains(former))
             else {
                 continue;
             };
-            let gone: BTreeSet<&str> = before
-                .keys()
-                .filter(|old| old[1] == type_of(address) && resource.part.is_empty())
-                .filter_map(|old| old[2].split('.').nth(1))
+            let (kind, key) = former.split_once('.').unwrap_or_default();
+            let gone: Vec<&str> = known
+                .difference(&present)
+                .filter_map(|entry| entry.strip_prefix(kind)?.strip_prefix('.'))
                 .collect();
             if !gone.is_empty() {
                 let problem =
-                    warning("unknown-reference", format!("`{former}` was never generated, so nothing moves"))
-                        .at(*span);
-                self.diagnostics.push(problem.suggest(former.split('.').nth(1).unwrap_or_default(), gone));
+                    warning("unknown-reference", format!("`{former}` was never generated, so nothing moves"));
+                self.diagnostics.push(problem.at(*span).suggest(key, gone));
             }
         }
     }

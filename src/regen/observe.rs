@@ -1,6 +1,6 @@
 //! Reads a stack's record off its rendered blocks.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::fingerprint;
 use crate::catalog;
@@ -31,6 +31,8 @@ pub(super) struct Hint {
 pub(super) struct Declared {
     pub stack: Span,
     pub backend: Span,
+    /// Each entry that is `existing`, with its place.
+    pub looked_up: BTreeSet<(String, String)>,
     /// Each account's span, and the key that it says it had.
     pub accounts: HashMap<String, (Span, Option<String>)>,
 }
@@ -46,7 +48,12 @@ impl Observed {
                 ..StackRecord::default()
             },
             hints: HashMap::new(),
-            declared: Declared { stack: Span::NONE, backend: Span::NONE, accounts: HashMap::new() },
+            declared: Declared {
+                stack: Span::NONE,
+                backend: Span::NONE,
+                looked_up: BTreeSet::new(),
+                accounts: HashMap::new(),
+            },
         }
     }
 }
@@ -88,11 +95,13 @@ pub fn observe(draft: &Draft) -> Observed {
     let accounts = stack.accounts().map(|account| {
         (account.key.to_string(), (account.span, account.node.text_of("renamed_from").map(str::to_owned)))
     });
+    let existing = stack.items.iter().filter(|item| item.is_existing());
+    let looked_up = existing.map(|item| (item.entry(), stack.places[item.place].id.clone())).collect();
     let backend = stack.node.pair("backend").map_or(stack.span, |pair| pair.span);
     Observed {
         record,
         hints,
-        declared: Declared { stack: stack.span, backend, accounts: accounts.collect() },
+        declared: Declared { stack: stack.span, backend, looked_up, accounts: accounts.collect() },
     }
 }
 

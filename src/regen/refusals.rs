@@ -30,6 +30,8 @@ impl Refusals {
             affected: Vec::new(),
         });
         refusal.affected.extend(affected);
+        // Offer only what approves all of it.
+        refusal.flags = std::cmp::min_by_key(refusal.flags, flags, |flags| flags.len());
     }
 
     pub fn report(self, diagnostics: &mut Diagnostics) {

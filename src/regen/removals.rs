@@ -11,57 +11,74 @@ use crate::source::Span;
 
 const CHOICES: &[Flag] = &[Flag::Forget, Flag::Destroy, Flag::Unapplied];
 
+/// By old address.
+type Gone = BTreeMap<String, Resource>;
+
+/// A resource that has moved was generated before the last version too, so that may well be applied.
+fn choices(resource: &Resource) -> &'static [Flag] {
+    if resource.formerly.is_empty() { CHOICES } else { &CHOICES[..2] }
+}
+
 impl Comparison<'_> {
     pub(super) fn decide_removals(&mut self) {
         self.carry_removed();
         let followed: BTreeSet<&String> = self.sources.values().collect();
         let gone = self.old.resources.iter().filter(|(address, _)| !followed.contains(address));
-        let gone: BTreeMap<String, Resource> =
-            gone.map(|(address, resource)| (address.clone(), resource.clone())).collect();
+        let gone: Gone = gone.map(|(address, resource)| (address.clone(), resource.clone())).collect();
         let deleted_in_place = self.check_lost_regions();
-        let said: BTreeMap<&String, Option<Flag>> = gone
-            .iter()
-            .map(|(address, resource)| (address, self.approval(CHOICES, &resource.place, Some(resource))))
-            .collect();
-        // Nothing that is forgotten may lose what it stands on without a word.
-        let earlier = self.new.removed.iter().filter(|(_, resource)| resource.fate == Some(Fate::Forget));
-        let forgotten = gone.iter().filter(|(address, _)| said[address] == Some(Flag::Forget)).chain(earlier);
-        let mut relied_on: BTreeSet<String> = BTreeSet::new();
-        let mut next: Vec<String> =
-            forgotten.flat_map(|(address, resource)| dependencies(address, resource)).collect();
-        while let Some(address) = next.pop() {
-            if let Some(resource) = gone.get(&address).filter(|_| relied_on.insert(address.clone())) {
-                next.extend(dependencies(&address, resource));
-            }
-        }
-        let relied_on: BTreeSet<(&str, &str)> =
-            relied_on.iter().map(|address| (&*gone[address].place, &*gone[address].entry)).collect();
+        let said = |resource: &Resource| self.approval(choices(resource), &resource.place, Some(resource));
+        let said: BTreeMap<&String, Option<Flag>> =
+            gone.iter().map(|(address, resource)| (address, said(resource))).collect();
+        let relied_on = self.relied_on(&gone, |address| said[address] == Some(Flag::Forget));
 
         for (address, resource) in &gone {
-            let is_relied_on = relied_on.contains(&(&resource.place, &resource.entry));
-            let fate = match said[address] {
-                Some(Flag::Forget) => Fate::Forget,
-                Some(Flag::Destroy) => Fate::Destroy,
-                // An earlier move shows that an older version was generated, and that one may well be applied.
-                Some(_) if resource.formerly.is_empty() => continue,
-                _ if deleted_in_place.contains(&(resource.entry.clone(), resource.place.clone())) => {
-                    Fate::Destroy
-                }
-                _ if resource.protected || is_relied_on || !self.new.places.contains_key(&resource.place) => {
-                    self.refuse_removal(address, resource, is_relied_on);
+            let entry = (resource.entry.clone(), resource.place.clone());
+            let reason = if self.declared.looked_up.contains(&entry) {
+                Some("it is now looked up with `existing`, so it is probably meant to stay".to_owned())
+            } else if resource.protected {
+                let reason = rules::of(lock::type_of(address)).protect.as_ref();
+                Some(
+                    reason
+                        .map_or("it is protected".to_owned(), |reason| format!("it is protected: {reason}")),
+                )
+            } else {
+                relied_on.contains(&entry).then(|| "something that is forgotten still uses it".to_owned())
+            };
+            let fate = match (said[address], reason) {
+                (Some(Flag::Forget), _) => Fate::Forget,
+                (Some(Flag::Destroy), _) => Fate::Destroy,
+                (Some(_), _) => continue,
+                _ if deleted_in_place.contains(&entry) => Fate::Destroy,
+                _ if !self.new.places.contains_key(&resource.place) => {
+                    self.refuse_place(&resource.place, Some(resource));
                     continue;
                 }
-                _ => Fate::Lapse,
+                (None, Some(reason)) => {
+                    self.refuse_removal(address, resource, reason);
+                    continue;
+                }
+                (None, None) => Fate::Lapse,
             };
-            self.forecast(
-                if fate == Fate::Forget { Action::Forget } else { Action::Destroy },
-                address,
-                resource,
-                String::new(),
-            );
+            let action = if fate == Fate::Forget { Action::Forget } else { Action::Destroy };
+            self.forecast(action, address, resource, String::new());
             self.new.removed.insert(address.clone(), Resource { fate: Some(fate), ..resource.clone() });
         }
         self.decide_places(&gone);
+    }
+
+    /// The entries and places that are gone, and that something forgotten, now or earlier, stands on.
+    fn relied_on(&self, gone: &Gone, is_forgotten: impl Fn(&String) -> bool) -> BTreeSet<(String, String)> {
+        let earlier = self.new.removed.iter().filter(|(_, resource)| resource.fate == Some(Fate::Forget));
+        let forgotten = gone.iter().filter(|(address, _)| is_forgotten(address)).chain(earlier);
+        let mut next: Vec<String> =
+            forgotten.flat_map(|(address, resource)| dependencies(address, resource)).collect();
+        let mut reached = BTreeSet::new();
+        while let Some(address) = next.pop() {
+            if let Some(resource) = gone.get(&address).filter(|_| reached.insert(address.clone())) {
+                next.extend(dependencies(&address, resource));
+            }
+        }
+        reached.iter().map(|address| (gone[address].entry.clone(), gone[address].place.clone())).collect()
     }
 
     /// Earlier removals stay until they are pruned, or until the resource comes back.
@@ -88,7 +105,7 @@ impl Comparison<'_> {
     }
 
     /// A place needs a decision even when it is empty, since users' own files may use its provider.
-    fn decide_places(&mut self, gone: &BTreeMap<String, Resource>) {
+    fn decide_places(&mut self, gone: &Gone) {
         let held: BTreeSet<&str> = gone.values().map(|resource| resource.place.as_str()).collect();
         let places: Vec<(String, String)> = self
             .old
@@ -114,16 +131,9 @@ impl Comparison<'_> {
                 _ => {}
             }
         }
-        if self.new.removed_stack
-            && !self.old.removed_stack
-            && self.old.places.is_empty()
-            && self.approval(CHOICES, "", None).is_none()
-        {
-            self.refuse_place("", None);
-        }
     }
 
-    fn refuse_place(&mut self, place: &str, affected: Option<String>) {
+    fn refuse_place(&mut self, place: &str, held: Option<&Resource>) {
         let account = lock::account_of(place);
         let (what, target, span) = match self.declared.accounts.get(account) {
             _ if self.new.removed_stack => {
@@ -140,18 +150,17 @@ impl Comparison<'_> {
         if !target.contains('/') {
             problem = problem.help("if it was renamed, add `renamed_from` under its new key");
         }
-        self.refusals.add(problem, format!("{}:{target}", self.name), CHOICES, affected);
+        let affected =
+            held.filter(|held| held.part.is_empty()).map(|held| format!("{}@{place}", held.name()));
+        self.refusals.add(
+            problem,
+            format!("{}:{target}", self.name),
+            held.map_or(CHOICES, choices),
+            affected,
+        );
     }
 
-    fn refuse_removal(&mut self, address: &str, resource: &Resource, is_relied_on: bool) {
-        if !self.new.places.contains_key(&resource.place) {
-            return self.refuse_place(
-                &resource.place,
-                Some(resource.name())
-                    .filter(|_| resource.part.is_empty())
-                    .map(|name| format!("{name}@{}", resource.place)),
-            );
-        }
+    fn refuse_removal(&mut self, address: &str, resource: &Resource, reason: String) {
         // The widest target that names only what is gone.
         let remaining = || self.new.resources.iter().filter(|(_, other)| other.entry == resource.entry);
         let here = || remaining().filter(|(_, other)| other.place == resource.place);
@@ -164,13 +173,6 @@ impl Comparison<'_> {
             () => resource.name(),
         };
         let span = remaining().next().map_or(self.declared.stack, |(other, _)| self.hints[other].span);
-        let reason = match rules::of(lock::type_of(address)).protect.as_deref() {
-            _ if !resource.protected && is_relied_on => {
-                "something that is being forgotten still uses it".to_owned()
-            }
-            Some(reason) => format!("it is protected: {reason}"),
-            None => "it is protected".to_owned(),
-        };
         let problem = error("removal-unapproved", format!("`{target}` has left stack `{}`", self.name))
             .at(span)
             .note(reason);
@@ -179,7 +181,12 @@ impl Comparison<'_> {
         } else {
             problem
         };
-        self.refusals.add(problem, format!("{}:{target}", self.name), CHOICES, Some(address.to_owned()));
+        self.refusals.add(
+            problem,
+            format!("{}:{target}", self.name),
+            choices(resource),
+            Some(address.to_owned()),
+        );
     }
 
     /// A resource that spans regions is deleted in those that it loses, by what looks like an update.

@@ -80,7 +80,9 @@ pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut
     }
     if draft.providers.len() > MANY_ALIASES {
         let message = format!("stack `{}` has {} provider aliases", stack.key, draft.providers.len());
-        let problem = warning("many-aliases", message).at(stack.span).note("each is a process of its own during a plan, and one dead region fails them all");
+        let problem = warning("many-aliases", message)
+            .at(stack.span)
+            .note("each is a process of its own during a plan, and one dead region fails them all");
         diagnostics.push(problem.help("split the stack, for instance by account, and share a blueprint"));
     }
     let used: BTreeSet<&str> =

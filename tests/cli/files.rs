@@ -264,3 +264,28 @@ fn a_closed_pipe_changes_neither_the_files_nor_the_status() {
     assert_eq!(project.tree(), Project::generated(&estate()).tree());
     assert_eq!(status(project.edit(", SBG5", "")), Some(1));
 }
+
+#[test]
+fn a_read_only_folder_ends_cleanly() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+
+    let (project, tools) = (Project::new(&estate()), Project::empty());
+    let before = project.tree();
+    let mut command = project.command();
+    // Root may write anywhere, so it runs a copy of the binary as nobody.
+    if fs::metadata(project.path("")).unwrap().uid() == 0 {
+        fs::set_permissions(tools.path(""), fs::Permissions::from_mode(0o755)).unwrap();
+        assert!(
+            Command::new("cp").arg(crate::project::BINARY).arg(tools.path("")).status().unwrap().success()
+        );
+        command = Command::new(tools.path("scaffold"));
+        command.current_dir(project.path("")).uid(65534);
+    }
+    fs::set_permissions(project.path(""), fs::Permissions::from_mode(0o555)).unwrap();
+    let output = command.arg("generate").output().unwrap();
+    fs::set_permissions(project.path(""), fs::Permissions::from_mode(0o755)).unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("Permission denied"));
+    assert_eq!(project.tree(), before);
+}

@@ -417,7 +417,42 @@ fn the_forecast_stays_short_for_100_sites() {
     let project = Project::new(
         &with_stack("volumes: {data: {in: all, size: 1}}").replace("GRA11", &regions.join(", ")),
     );
-    let run = project.run("generate --dry-run").ok().says("and 97 more sites").says("100 to create").says("warning[many-aliases]");
+    let run = project
+        .run("generate --dry-run")
+        .ok()
+        .says("and 97 more sites")
+        .says("100 to create")
+        .says("warning[many-aliases]");
     assert!(run.stdout.lines().count() < 10);
     assert_eq!(project.forecast("generate").len(), 100);
+}
+
+#[test]
+fn an_entry_that_becomes_existing_is_not_destroyed_in_passing() {
+    let project = Project::generated(&estate());
+    project
+        .edit("policy: affinity", "existing: true")
+        .refuses("generate", "removal-unapproved")
+        .says("meant to stay");
+}
+
+#[test]
+fn what_has_moved_cannot_leave_as_unapplied() {
+    let project = Project::generated(&with_stack("volumes: {a: {size: 1}}"));
+    project.edit("{a: {", "{b: {renamed_from: a, ").run("generate").ok();
+    project.write("inventory.yaml", with_stack(""));
+    project.refuses("generate", "removal-unapproved").never_says("--unapplied");
+    project.refuses("generate --unapplied all", "removal-unapproved");
+    project.run("generate --forget volumes.b").ok();
+    assert!(project.has("terraform/prod/moved.tf"), "without the move, the old address would be destroyed");
+}
+
+#[test]
+fn a_misspelt_rename_is_pointed_out() {
+    let project = Project::generated(&estate());
+    project
+        .edit("spare: {", "other: {renamed_from: spar, ")
+        .run("generate --dry-run")
+        .ok()
+        .says("did you mean `spare`?");
 }
