@@ -63,6 +63,8 @@ pub struct Region {
     pub unconfirmed: bool,
     /// It may be closed, at least to new projects.
     pub legacy: bool,
+    /// On IBM Cloud, it has private endpoints of its own for the account-wide services.
+    pub private_platform: bool,
 }
 
 #[derive(Deserialize)]

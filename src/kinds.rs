@@ -2,6 +2,7 @@
 //! that its template needs worked out. A kind with neither has no file here.
 
 mod address;
+mod ibm;
 mod instances;
 mod keypairs;
 mod networks;
@@ -26,6 +27,11 @@ fn preparation(kind: &str) -> Option<fn(&mut Scope)> {
         "volumes" => volumes::prepare,
         "instances" => instances::prepare,
         "vracks" => vracks::prepare,
+        "vpcs" => ibm::vpcs::prepare,
+        "ssh_keys" => ibm::ssh_keys::prepare,
+        "vpc_instances" => ibm::instances::prepare,
+        "secrets_managers" => ibm::secrets_managers::prepare,
+        "vpc_clusters" => ibm::clusters::prepare,
         "resources" => raw::prepare_resource,
         "modules" => raw::prepare_module,
         _ => return None,

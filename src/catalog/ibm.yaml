@@ -1,7 +1,7 @@
 # IBM Cloud's multizone regions, from its documentation. Each has zones 1, 2 and 3.
 
-- {name: us-south, country: US, city: Dallas}
-- {name: us-east, country: US, city: Washington DC}
+- {name: us-south, country: US, city: Dallas, private_platform: true}
+- {name: us-east, country: US, city: Washington DC, private_platform: true}
 - {name: ca-tor, country: CA, city: Toronto}
 - {name: ca-mon, country: CA, city: Montreal}
 - {name: br-sao, country: BR, city: Sao Paulo}

@@ -104,6 +104,9 @@ impl Account {
             Cloud::Ibm => {}
         }
         account.regions = region::resolve(&account, diagnostics);
+        if cloud == Cloud::Ibm {
+            account.check_visibility(diagnostics);
+        }
         Some(account)
     }
 
@@ -138,6 +141,29 @@ impl Account {
         self.node
             .text_of("external_network")
             .or_else(|| (self.cloud == Cloud::Ovh).then(|| OVH.external_network.as_str()))
+    }
+
+    /// Which of IBM Cloud's endpoints the provider calls.
+    pub fn visibility(&self) -> &str {
+        self.node.text_of("visibility").unwrap_or("public")
+    }
+
+    fn check_visibility(&self, diagnostics: &mut Diagnostics) {
+        let detour = match self.visibility() {
+            "private" => "to the private endpoint of us-south",
+            "public-and-private" => "to the public endpoint",
+            _ => return,
+        };
+        for region in
+            self.regions.iter().filter(|region| !region.facts.is_some_and(|facts| facts.private_platform))
+        {
+            let message =
+                format!("{} has no private endpoint for resource groups and service instances", region.name);
+            let problem = warning("may-fail", message).at(region.span);
+            let problem = problem
+                .label(self.node.span_of("visibility"), format!("the provider sends those calls {detour}"));
+            diagnostics.push(problem.help("make sure that the machine which runs Terraform can reach it"));
+        }
     }
 
     fn check_keys(&self, diagnostics: &mut Diagnostics) {

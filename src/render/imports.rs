@@ -182,8 +182,10 @@ fn known_value(draft: &Draft, place: usize, code: &str, given: &Given, depth: us
             Some(code) => known_value(draft, place, code, given, depth + 1),
             None => given
                 .get(&at)
-                .map(|(id, _)| (*id).to_owned())
-                .filter(|id| id != NEW && !attribute.contains('[')),
+                .filter(|(id, _)| *id != NEW && !attribute.contains('['))
+                // An IBM service instance is imported by its CRN, of which its GUID is a field.
+                .and_then(|&(id, _)| if attribute == "guid" { id.split(':').nth(7) } else { Some(id) })
+                .map(str::to_owned),
         },
         Referent::Variable(_) | Referent::Other => None,
     })

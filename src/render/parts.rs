@@ -5,7 +5,7 @@ use tera::{Context, Value};
 use super::templates::Templates;
 use super::{Draft, Part, Role, value};
 use crate::diagnostic::{Diagnostics, error};
-use crate::hcl::Block;
+use crate::hcl::{self, Block};
 use crate::model::{Stack, link_code};
 
 pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut Diagnostics) {
@@ -67,6 +67,11 @@ fn add(draft: &mut Draft, index: usize, block: Block, diagnostics: &mut Diagnost
         block.name().strip_prefix(&item.label).filter(|rest| rest.is_empty() || rest.starts_with('_'));
     let name = suffix.map_or(block.name(), |suffix| suffix.trim_start_matches('_')).to_owned();
     let module = &mut draft.modules[item.place];
+    // Entries that make the same lookup share it.
+    let is_same = |&other: &usize| hcl::print([&draft.parts[other].block]) == hcl::print([&block]);
+    if role == Role::Lookup && !name.is_empty() && module.by_address.get(&address).is_some_and(is_same) {
+        return;
+    }
     if role != Role::Output
         && let Some(other) = module.by_address.insert(address.clone(), draft.parts.len())
     {

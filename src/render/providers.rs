@@ -256,7 +256,7 @@ fn context(place: &Place) -> Context {
         ("project", account.project()),
         ("domain", account.node.text_of("domain").or_else(|| has_password.then(|| OVH.domain.as_str()))),
         ("endpoint", account.api_endpoint()),
-        ("visibility", account.node.text_of("visibility").or(Some("public"))),
+        ("visibility", Some(account.visibility())),
         ("account_id", account.node.text_of("account_id")),
     ];
     let mut context = Context::new();

@@ -17,7 +17,7 @@ const FOLDER: &str = "templates";
 
 /// The name and text of each template that a project can override.
 pub fn built_in_templates() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let files = ["kinds", "providers", "stack"]
+    let files = ["kinds", "shared", "providers", "stack"]
         .into_iter()
         .filter_map(|name| FILES.get_dir(name))
         .flat_map(Dir::files);

@@ -10,6 +10,7 @@ mod ovh_mock;
 mod plan;
 mod process;
 mod root;
+pub mod schemas;
 
 pub use lab::{ApplicationCredential, Lab, Tenant};
 pub use ovh_mock::OvhMock;

@@ -8,7 +8,7 @@ use serde_json::Value;
 use tempfile::{NamedTempFile, TempDir};
 
 use super::process::{self, Output, setting};
-use super::{Plan, published_providers};
+use super::{Plan, published_providers, schemas};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
@@ -38,9 +38,10 @@ impl Root {
     pub fn new(engine: Engine, dir: impl AsRef<Path>) -> Self {
         let home = TempDir::new().expect("a temporary directory");
         let mut env = BTreeMap::new();
-        for name in ["PATH", "TF_CLI_CONFIG_FILE", "SCAFFOLD_PROVIDER_SCHEMAS"] {
+        for name in ["PATH", "TF_CLI_CONFIG_FILE"] {
             env.insert(name.into(), setting(name).into());
         }
+        env.insert("SCAFFOLD_PROVIDER_SCHEMAS".into(), schemas::folder().into());
         env.insert("HOME".into(), home.path().into());
         env.insert("CHECKPOINT_DISABLE".into(), "1".into());
         env.insert("TF_INPUT".into(), "0".into());

@@ -1,0 +1,151 @@
+//! `secrets_managers`, and the context-based restriction on one.
+
+use std::net::IpAddr;
+
+use crate::diagnostic::{error, warning};
+use crate::kinds::Scope;
+use crate::model::link_code;
+use crate::yaml::Node;
+
+/// The service that registers a Secrets Manager with a cluster's ingress.
+const KUBERNETES: &str = "containers-kubernetes";
+
+pub fn prepare(scope: &mut Scope) {
+    let fields = scope.fields;
+    if scope.item.is_existing() {
+        let own = scope.stack.node.get("secrets_managers").and_then(|entries| entries.get(&scope.item.key));
+        if let Some(restrict) = own.and_then(|entry| entry.pair("restrict")) {
+            let problem = error(
+                "conflicting-keys",
+                "`existing` leaves an instance alone, but `restrict` changes who reaches it",
+            );
+            scope.report(problem.at(restrict.span).help("restrict it where it is managed, or `import` it"));
+        }
+        return;
+    }
+    super::resource_group(scope);
+    if !fields.has("endpoints") {
+        let is_public = scope.account().visibility() == "public";
+        scope.set("endpoints", if is_public { "public-and-private" } else { "private-only" });
+    }
+    let span = fields.span_of("plan");
+    if fields.text_of("plan") == Some("trial")
+        && let Some((_, other)) = scope.claim(format!("trial of {}", scope.account().key), span)
+    {
+        let problem = error("not-offered", "an account has only one trial of Secrets Manager").at(span);
+        scope.report(problem.label(other.span, "the other one").help("use `plan: standard`"));
+    }
+    if let Some(restrict) = fields.get("restrict").filter(|restrict| !restrict.holds_invalid()) {
+        restriction(scope, restrict);
+    }
+}
+
+pub(super) fn is_enforced(restrict: &Node) -> bool {
+    restrict.text_of("mode") == Some("enabled")
+}
+
+fn restriction(scope: &mut Scope, restrict: &Node) {
+    let is_user = |key: Option<&Node>| key.and_then(Node::link) == Some(scope.index);
+    let items = scope.stack.items.iter().enumerate();
+    let groups: Vec<Node> = items
+        .filter(|(_, item)| is_user(item.fields.get("ingress_secrets")))
+        .map(|(index, _)| Node::code(&link_code(index, "secret_group")))
+        .collect();
+    let mut services: Vec<&str> = restrict.items_of("services").iter().filter_map(Node::text).collect();
+    if !groups.is_empty() && !services.contains(&KUBERNETES) {
+        services.insert(0, KUBERNETES);
+    }
+    let [clients, runner] = ["allow", "runner"].map(|key| {
+        let callers = restrict.get(key).map_or(&[][..], Node::one_or_many);
+        callers.iter().map(|caller| address(scope, caller)).collect::<Vec<_>>()
+    });
+    if is_enforced(restrict) {
+        check_runner(scope, restrict, &runner);
+    }
+    let zones =
+        [("services", services.into_iter().map(service).collect()), ("clients", clients), ("runner", runner)];
+    let zones: Vec<Node> = zones
+        .into_iter()
+        .filter(|(_, addresses)| !addresses.is_empty())
+        .map(|(part, addresses)| Node::map([("part", part.into()), ("addresses", addresses.into())]))
+        .collect();
+    if zones.is_empty() && !is_enforced(restrict) {
+        let problem =
+            error("missing-key", "this restriction admits nobody").at(scope.fields.span_of("restrict"));
+        scope.report(problem.help("add `allow`, `services` or `runner`"));
+    }
+    if !scope.item.name.chars().all(|c| c.is_ascii_alphanumeric() || " -_".contains(c)) {
+        let problem = error(
+            "invalid-name",
+            "its network zones take its name, so that holds only letters, digits, spaces, `-` and `_`",
+        );
+        scope.report(problem.at(scope.fields.span_of("name")));
+    }
+    scope.set("mode", restrict.text_of("mode").unwrap_or("report"));
+    scope.set("zones", zones);
+    scope.set("secret_groups", groups);
+    scope.set("account_id", scope.account().node.get("account_id"));
+}
+
+fn service(name: &str) -> Node {
+    Node::map([("type", "serviceRef".into()), ("service", name.into())])
+}
+
+/// One address of a network zone. `is_private` says which endpoints such a caller arrives at.
+fn address(scope: &mut Scope, caller: &Node) -> Node {
+    let vpc = |crn: Node| Node::map([("type", "vpc".into()), ("value", crn), ("is_private", true.into())]);
+    if let Some(index) = caller.link() {
+        return vpc(Node::code(&link_code(index, "crn")));
+    }
+    let Some(text) = caller.text().filter(|text| !text.starts_with("crn:")) else {
+        return vpc(caller.clone());
+    };
+    let end = |text: &str| Node { span: caller.span, ..Node::from(text) };
+    let (kind, first) = match text.split_once('-') {
+        _ if text == "schematics" => return service(text),
+        Some((first, last)) => {
+            let [first, last] = [first, last].map(|text| scope.address(&end(text), None));
+            if first.zip(last).is_some_and(|(first, last)| first > last || first.is_ipv4() != last.is_ipv4())
+            {
+                scope.report(
+                    error(
+                        "invalid-address",
+                        format!("`{text}` is not a range from a lower address to a higher"),
+                    )
+                    .at(caller.span),
+                );
+            }
+            ("ipRange", first)
+        }
+        None if text.contains('/') => ("subnet", scope.range(caller).map(|range| range.addr())),
+        None => ("ipAddress", scope.address(caller, None)),
+    };
+    let is_private = first.map(|first| matches!(first, IpAddr::V4(first) if first.is_private()));
+    Node::map([("type", kind.into()), ("value", caller.clone()), ("is_private", is_private.into())])
+}
+
+/// Secret groups and secrets are read from the instance itself, on every plan.
+fn check_runner(scope: &mut Scope, restrict: &Node, runner: &[Node]) {
+    if runner.is_empty() {
+        let problem =
+            error("lock-out", "this restriction would lock Terraform out").at(restrict.span_of("mode"));
+        let help = "add `runner`: `schematics`, or the VPC or address that Terraform runs from";
+        return scope.report(problem.help(help));
+    }
+    let is_public = scope.account().visibility() == "public";
+    if runner.iter().all(|address| address.flag("is_private") == Some(is_public)) {
+        let problem = match is_public {
+            true => error(
+                "lock-out",
+                "Terraform calls public endpoints, which never see a VPC or a private address",
+            )
+            .help("add the runner's public address, or give the account `visibility: private`"),
+            false => warning(
+                "lock-out",
+                "Terraform calls private endpoints, which are unlikely to see a public address",
+            )
+            .help("add the VPC that Terraform runs in"),
+        };
+        scope.report(problem.at(restrict.span_of("runner")));
+    }
+}

@@ -1,0 +1,101 @@
+//! The lifecycle table, held against the providers' schemas.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::{Engine, Root, schemas};
+
+#[test]
+#[ignore = "needs tests/e2e/run"]
+fn every_type_and_argument_in_the_table_exists() {
+    let own = schemas_without_a_cloud();
+    let block_of = |name: &str| {
+        let provider = name.split('_').next().unwrap();
+        let mut own = own.as_object().unwrap().iter().filter(|(source, _)| source.ends_with(provider));
+        &own.next().map_or_else(|| schemas::of(provider), |(_, schema)| schema)["resource_schemas"][name]["block"]
+    };
+    let (mut missing, mut checked) = (Vec::new(), 0);
+    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/rules")).unwrap() {
+        let mut table: serde_yaml::Value =
+            serde_yaml::from_slice(&fs::read(file.unwrap().path()).unwrap()).unwrap();
+        table.apply_merge().unwrap();
+        let table: BTreeMap<String, Value> = serde_yaml::from_value(table).unwrap();
+        // `module` stands for a call of a module, which has no schema.
+        for (name, rule) in table.iter().filter(|(name, _)| *name != "module") {
+            let types = texts(&rule["held_by"]).into_iter().chain([name.as_str()]);
+            missing.extend(types.filter(|name| block_of(name).is_null()).map(str::to_owned));
+            for path in rule.as_object().unwrap().iter().flat_map(|(field, value)| arguments(field, value)) {
+                checked += 1;
+                missing.extend((!has(block_of(name), path)).then(|| format!("{name}.{path}")));
+            }
+            for path in texts(&rule["routes"]["lookup"]).into_iter().flat_map(placeholders) {
+                let provider = schemas::of(name.split('_').next().unwrap());
+                let is_there = has(&provider["data_source_schemas"][name]["block"], path);
+                missing.extend((!is_there).then(|| format!("data.{name}.{path}")));
+            }
+        }
+    }
+    assert!(missing.is_empty(), "not in the schemas: {missing:#?}");
+    assert!(checked > 300, "only {checked} arguments were found");
+}
+
+/// The arguments that one field of a rule names. A new field has to be sorted in here.
+fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
+    match field {
+        "protect" | "ordered" | "destroy_last" | "held_by" => Vec::new(),
+        "replaces" | "rebuilds" | "never_applied" | "grows_only" | "kept_when_unset" | "spans"
+        | "secrets" => texts(value),
+        "cautions" => value.as_object().unwrap().keys().map(String::as_str).collect(),
+        "ignore" | "ignore_imported" => {
+            let ignores = value.as_array().unwrap().iter();
+            ignores.flat_map(|ignore| [texts(&ignore["args"]), texts(&ignore["when"])].concat()).collect()
+        }
+        "import" => {
+            texts(&value["id"]).into_iter().flat_map(placeholders).chain(texts(&value["is"])).collect()
+        }
+        "routes" => {
+            let routes =
+                ["read", "create", "update", "delete"].into_iter().flat_map(|verb| texts(&value[verb]));
+            routes.flat_map(placeholders).collect()
+        }
+        _ => panic!("this test does not know the field `{field}`"),
+    }
+}
+
+fn texts(value: &Value) -> Vec<&str> {
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str)
+        .collect()
+}
+
+/// `{id}` is the user's ID, and no argument.
+fn placeholders(pattern: &str) -> impl Iterator<Item = &str> {
+    pattern.split('{').skip(1).map(|piece| piece.split('}').next().unwrap()).filter(|name| *name != "id")
+}
+
+fn has(block: &Value, path: &str) -> bool {
+    let (first, rest) = path.split_once('.').map_or((path, None), |(first, rest)| (first, Some(rest)));
+    let name = first.split('[').next().unwrap();
+    let (attribute, nested) = (&block["attributes"][name], &block["block_types"][name]["block"]);
+    match rest {
+        None => !attribute.is_null() || !nested.is_null(),
+        Some(rest) => has(nested, rest) || has(&attribute["nested_type"], rest),
+    }
+}
+
+/// Those of `hashicorp/time` and of the engine's own provider, by source.
+fn schemas_without_a_cloud() -> Value {
+    let folder = TempDir::new().unwrap();
+    let code = "resource \"terraform_data\" \"a\" {}\nresource \"time_static\" \"a\" {}\n";
+    fs::write(folder.path().join("main.tf"), code).unwrap();
+    let root = Root::new(Engine::Tofu, folder.path());
+    root.init();
+    root.run(&["providers", "schema", "-json"]).json()["provider_schemas"].take()
+}
