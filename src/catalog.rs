@@ -131,6 +131,11 @@ pub fn region<'a>(regions: &'a [Region], name: &str) -> Option<&'a Region> {
     regions.iter().find(|region| region.name.eq_ignore_ascii_case(name))
 }
 
+/// Whether a country is the one with this code, or a member if the code is `EU`.
+pub fn is_within(country: &str, code: &str) -> bool {
+    code.eq_ignore_ascii_case(country) || (code.eq_ignore_ascii_case("EU") && EU_COUNTRIES.contains(&country))
+}
+
 pub fn preset(name: &str) -> Option<&'static Preset> {
     PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
 }

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-use crate::commands::{completions, explain, generate, new, prune, review};
+use crate::commands::{
+    account, completions, explain, generate, import, new, prune, region, rename, review, show,
+};
 
 /// Turns a YAML inventory of cloud accounts and regions into Terraform that is safe to regenerate.
 #[derive(Parser)]
@@ -44,6 +46,18 @@ pub enum Command {
     Check,
     /// Render the inventory, and forecast what applying it will do
     Generate(generate::Args),
+    /// Add or remove a region, or list the catalog's
+    #[command(subcommand)]
+    Region(region::Command),
+    /// Add an account
+    #[command(subcommand)]
+    Account(account::Command),
+    /// Give an entry, an account or a stack a new key, then generate
+    Rename(rename::Args),
+    /// Adopt an existing object by its ID, then generate
+    Import(import::Args),
+    /// Show the estate by site, or an entry's values and where each came from
+    Show(show::Args),
     /// Drop the history that a state shows applied
     Prune(prune::Args),
     /// Fail if a plan destroys, replaces, rebuilds or re-orders what was not approved

@@ -1,15 +1,21 @@
 //! One module a command: read, call the core, print. Nothing else imports these.
 
+pub mod account;
 mod check;
 pub mod completions;
+mod editing;
 pub mod explain;
 pub mod generate;
+pub mod import;
 pub mod new;
 mod output;
 mod prompt;
 pub mod prune;
+pub mod region;
+pub mod rename;
 pub mod review;
 mod schema;
+pub mod show;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -47,6 +53,11 @@ pub fn main() -> ExitCode {
         Command::New(args) => new::run(&invocation, args),
         Command::Check => check::run(&invocation),
         Command::Generate(args) => generate::run(&invocation, args),
+        Command::Region(command) => region::run(&invocation, command),
+        Command::Account(command) => account::run(&invocation, command),
+        Command::Rename(args) => rename::run(&invocation, args),
+        Command::Import(args) => import::run(&invocation, args),
+        Command::Show(args) => show::run(&invocation, args),
         Command::Prune(args) => prune::run(&invocation, args),
         Command::Review(args) => review::run(&invocation, args),
         Command::Explain(args) => explain::run(&invocation, args),

@@ -49,6 +49,7 @@ pub struct Stack {
     /// Each account, followed by its sites.
     pub places: Vec<Place>,
     pub backend: Option<Backend>,
+    pub entries: Vec<Placed>,
     pub items: Vec<Item>,
     /// Entries that a mistake left with no place. What refers to them is not reported too.
     unplaced: Vec<(&'static Kind, Rc<str>)>,
@@ -58,6 +59,14 @@ pub struct Stack {
     pub providers: Vec<Pair>,
     pub variables: Vec<Pair>,
     pub outputs: Vec<Pair>,
+}
+
+/// An entry with its blueprints and defaults merged in.
+pub struct Placed {
+    pub kind: &'static Kind,
+    pub pair: Pair,
+    /// Indices into its stack's places.
+    pub places: Vec<usize>,
 }
 
 /// One copy of one entry at one place.
@@ -96,8 +105,23 @@ impl Stack {
             .rposition(|other| other.copy == item.copy && self.places[other.place].region.is_none())
     }
 
+    pub fn entry(&self, kind: &str, key: &str) -> Option<&Placed> {
+        self.entries.iter().find(|entry| entry.kind.name == kind && &*entry.pair.key == key)
+    }
+
+    pub fn items_of(&self, entry: &Placed) -> impl Iterator<Item = &Item> + Clone {
+        self.items.iter().filter(|item| item.kind.name == entry.kind.name && item.key == entry.pair.key)
+    }
+
     pub fn has_preflight(&self) -> bool {
         self.node.flag("preflight").unwrap_or(true)
+    }
+}
+
+impl Placed {
+    /// `KIND.KEY`.
+    pub fn name(&self) -> String {
+        format!("{}.{}", self.kind.name, self.pair.key)
     }
 }
 

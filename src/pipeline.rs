@@ -38,6 +38,8 @@ pub struct Outcome {
     pub forecast: Vec<Change>,
     pub stacks: Vec<StackOutcome>,
     pub plan: Plan,
+    /// What an edit command changed in the inventory beyond what was asked for.
+    pub edits: Vec<String>,
 }
 
 pub struct StackOutcome {

@@ -24,7 +24,7 @@ use std::collections::{BTreeMap, HashMap};
 
 pub use approvals::{Approvals, Flag};
 pub use forecast::{Action, Change, summary};
-pub use observe::{Observed, observe};
+pub use observe::{Observed, is_protected, observe};
 pub use target::Target;
 
 use crate::diagnostic::Diagnostics;

@@ -63,6 +63,9 @@ pub struct Kind {
     /// Whether `existing` can find one.
     #[serde(default)]
     pub lookup: bool,
+    /// Whether it has no name in the cloud unless `name` gives one.
+    #[serde(default)]
+    pub unnamed: bool,
     #[serde(skip)]
     file: Value,
     #[serde(skip)]
@@ -97,6 +100,11 @@ impl Kind {
             }))
         })
     }
+}
+
+/// Whether the text can be the key of an account, a stack or an entry.
+pub fn is_key(text: &str) -> bool {
+    jsonschema::draft7::is_valid(&COMMON["$defs"]["key"], &text.into())
 }
 
 pub fn kind(name: &str) -> Option<&'static Kind> {

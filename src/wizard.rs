@@ -5,6 +5,7 @@
 
 pub mod account;
 mod dialog;
+pub mod edits;
 mod files;
 mod question;
 mod terminal;
@@ -26,6 +27,12 @@ pub enum Stop {
 impl From<dialoguer::Error> for Stop {
     fn from(problem: dialoguer::Error) -> Self {
         Self::Terminal(problem.into())
+    }
+}
+
+impl From<Box<Diagnostic>> for Stop {
+    fn from(refusal: Box<Diagnostic>) -> Self {
+        Self::Refused(vec![*refusal])
     }
 }
 

@@ -152,6 +152,7 @@ fn text(outcome: &Outcome, options: &Options) -> String {
     let changes = || plan.records.iter().chain(&plan.files);
     let shown = changes().filter(|change| options.diff && change.path != crate::lock::FILE);
     let mut text: String = shown.map(FileChange::diff).collect();
+    text.extend(outcome.edits.iter().map(|edit| format!("{edit}\n")));
     text += &regen::summary(&outcome.forecast);
     let deleted = changes().filter(|change| change.after.is_none()).count();
     let (write, delete) = if options.dry_run { ("Would write", "delete") } else { ("Wrote", "deleted") };
@@ -208,6 +209,7 @@ fn fields(outcome: &Outcome, options: &Options) -> Value {
         outcome.stacks.iter().filter(|stack| stack.is_changed).map(|stack| &stack.name).collect();
     let stack = |stack: &pipeline::StackOutcome| json!({"name": stack.name, "folder": stack.folder, "has_history": stack.has_history});
     json!({
+        "edits": outcome.edits,
         "forecast": outcome.forecast,
         "changed_stacks": changed,
         "stacks": outcome.stacks.iter().map(stack).collect::<Vec<_>>(),

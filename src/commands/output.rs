@@ -9,6 +9,7 @@ use super::{Invocation, Status};
 use crate::cli::Format;
 use crate::diagnostic::{self, Diagnostic, Severity, shell_word};
 use crate::source::Sources;
+use crate::wizard::Stop;
 
 /// The version of the JSON that `--format json` prints. Keys may be added without changing it.
 const JSON_VERSION: u32 = 1;
@@ -48,6 +49,16 @@ pub fn report(
         out(text)?;
     }
     Ok(if is_refused { Status::Refused } else { Status::Done })
+}
+
+/// Reports why questions got no answers. A missing answer means that the command could not run.
+pub fn stopped(invocation: &Invocation, stop: Stop) -> io::Result<Status> {
+    let report = |problems: &[_]| report(invocation, problems, &Sources::default(), "", || json!({}));
+    match stop {
+        Stop::Refused(problems) => report(&problems),
+        Stop::Unanswered(problem) => report(&[*problem]).and(Err(io::Error::other("nothing was written"))),
+        Stop::Terminal(cause) => Err(cause),
+    }
 }
 
 /// Spells each way out as the command that was run, with the flags added.

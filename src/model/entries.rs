@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use heck::ToSnakeCase;
 
-use super::{Item, Place, Stack, is_existing, placement};
+use super::{Item, Place, Placed, Stack, is_existing, placement};
 use crate::diagnostic::{Diagnostics, error, warning};
 use crate::inventory::or_empty;
 use crate::limits;
@@ -56,7 +56,8 @@ pub(super) fn place_all(
         check_swaps(&entries, diagnostics);
         for pair in &entries {
             let (placed, errors) = (items.len(), diagnostics.error_count());
-            Entry { kind, pair, stack, selectors }.place(&mut items, budget, diagnostics)?;
+            let places = Entry { kind, pair, stack, selectors }.place(&mut items, budget, diagnostics)?;
+            stack.entries.push(Placed { kind, pair: pair.clone(), places });
             if items.len() == placed && diagnostics.error_count() > errors {
                 stack.unplaced.push((kind, pair.key.clone()));
             }
@@ -124,7 +125,12 @@ struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    fn place(&self, items: &mut Vec<Item>, budget: &mut Budget, diagnostics: &mut Diagnostics) -> Option<()> {
+    fn place(
+        &self,
+        items: &mut Vec<Item>,
+        budget: &mut Budget,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Vec<usize>> {
         let (entry, errors, first) = (&self.pair.value, diagnostics.error_count(), items.len());
         let places = placement::places(self.kind, self.pair, self.stack, diagnostics);
         self.check_overrides(&places, diagnostics);
@@ -179,7 +185,7 @@ impl Entry<'_> {
         if diagnostics.error_count() > errors || entry.holds_invalid() {
             items[first..].iter_mut().for_each(|item| item.is_broken = true);
         }
-        Some(())
+        Some(places)
     }
 
     fn check_fields(&self, fields: &Node, diagnostics: &mut Diagnostics) {

@@ -57,7 +57,7 @@ impl Place {
     }
 
     /// Overrides apply from the widest selector to the narrowest.
-    pub(super) fn narrowness(&self, selector: &str) -> u8 {
+    pub fn narrowness(&self, selector: &str) -> u8 {
         u8::from(selector != &*self.account.key) + u8::from(selector.contains('/'))
     }
 

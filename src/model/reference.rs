@@ -38,6 +38,14 @@ impl Reference {
     }
 }
 
+impl std::fmt::Display for Reference {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}.{}", self.kind, self.key)?;
+        self.site.iter().try_for_each(|site| write!(f, "@{site}"))?;
+        self.path.iter().try_for_each(|name| write!(f, ".{name}"))
+    }
+}
+
 fn is_traversal(indices: &str) -> bool {
     matches!(
         hcl_edit::parser::parse_expr(&format!("x{indices}")),

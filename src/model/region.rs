@@ -26,13 +26,7 @@ pub struct Region {
 
 /// A wrong region is kept, so that the entries which name it are not reported too.
 pub(super) fn resolve(account: &Account, diagnostics: &mut Diagnostics) -> Vec<Rc<Region>> {
-    // A plain OpenStack account that signs in at OVHcloud has the same regions, and the same traps.
-    let endpoint = account.endpoint.or_else(|| OVH.signing_in_at(account.node.text_of("auth_url")?));
-    let known: Option<&'static [catalog::Region]> = match account.cloud {
-        Cloud::Ibm => Some(&IBM_REGIONS),
-        _ if account.cloud == Cloud::Ovh || endpoint.is_some() => Some(&OVH.regions),
-        _ => account.preset.map(|preset| &preset.regions[..]),
-    };
+    let (endpoint, known) = (account.realm_endpoint(), account.catalog());
     let mut first: HashMap<String, Span> = HashMap::new();
     let mut regions = Vec::new();
     for node in account.node.items_of("regions") {
@@ -54,6 +48,22 @@ pub(super) fn resolve(account: &Account, diagnostics: &mut Diagnostics) -> Vec<R
         regions.push(Rc::new(region));
     }
     regions
+}
+
+impl Account {
+    /// The catalog's regions for this account's cloud. A private cloud has none.
+    pub fn catalog(&self) -> Option<&'static [catalog::Region]> {
+        match self.cloud {
+            Cloud::Ibm => Some(&IBM_REGIONS),
+            _ if self.cloud == Cloud::Ovh || self.realm_endpoint().is_some() => Some(&OVH.regions),
+            _ => self.preset.map(|preset| &preset.regions[..]),
+        }
+    }
+
+    /// A plain OpenStack account that signs in at OVHcloud has the same regions, and the same traps.
+    fn realm_endpoint(&self) -> Option<&'static catalog::Endpoint> {
+        self.endpoint.or_else(|| OVH.signing_in_at(self.node.text_of("auth_url")?))
+    }
 }
 
 impl Region {

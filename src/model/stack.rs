@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::entries::{self, Budget};
 use super::{Account, Auth, Backend, Cloud, Model, Place, Stack, state_location, versions};
-use crate::catalog::EU_COUNTRIES;
+use crate::catalog;
 use crate::diagnostic::{Diagnostic, Diagnostics, error};
 use crate::inventory::{Inventory, or_empty};
 use crate::schema;
@@ -70,6 +70,7 @@ impl<'a> Resolver<'a> {
             folder: format!("{}/{}", self.model.output, pair.key),
             places: accounts.iter().flatten().flat_map(|account| Place::all_of(account)).collect(),
             backend: Backend::resolve(pair, &self.model.name, diagnostics),
+            entries: Vec::new(),
             items: Vec::new(),
             unplaced: Vec::new(),
             provider_args: HashMap::new(),
@@ -181,10 +182,7 @@ fn check_residency(stack: &Stack, diagnostics: &mut Diagnostics) {
     };
     let allows = |country: &str| {
         let mut allowed = residency.one_or_many().iter().filter_map(Node::text);
-        allowed.any(|code| {
-            code.eq_ignore_ascii_case(country)
-                || (code.eq_ignore_ascii_case("EU") && EU_COUNTRIES.contains(&country))
-        })
+        allowed.any(|code| catalog::is_within(country, code))
     };
     let outside = |what: String, span: Span, country: Option<&str>| -> Option<Diagnostic> {
         let (message, help) = match country {
@@ -207,7 +205,7 @@ fn check_residency(stack: &Stack, diagnostics: &mut Diagnostics) {
     let mut problems = Vec::new();
     for (place, region) in stack.places.iter().filter_map(|place| Some((place, place.region.as_ref()?))) {
         problems.extend(outside(place.id.clone(), region.span, region.country.as_deref()));
-        let storage = region.storage.as_deref().and_then(|name| crate::catalog::OVH.storage_region(name));
+        let storage = region.storage.as_deref().and_then(|name| catalog::OVH.storage_region(name));
         let elsewhere = storage.filter(|storage| Some(&storage.country) != region.country.as_ref());
         problems.extend(elsewhere.and_then(|storage| {
             outside(format!("the storage of {}", place.id), region.span, Some(&storage.country))

@@ -118,7 +118,7 @@ fn resource(draft: &Draft, part: &Part) -> Resource {
         entry: item.entry(),
         copy: item.copy.as_deref().unwrap_or_default().to_owned(),
         part: part.name.clone(),
-        protected: part.protect.unwrap_or(rule.protect.is_some() || part.import.is_some()),
+        protected: is_protected(part),
         imported: part.import.clone(),
         regions: regions.iter().filter_map(|code| hcl::unquote(code)).collect(),
         args: fingerprint::arguments(draft, part),
@@ -173,4 +173,8 @@ fn identity(provider: &str, block: &Block) -> BTreeMap<String, String> {
 fn text(code: &str) -> String {
     let text = hcl::unquote(code).unwrap_or_else(|| code.to_owned());
     text.trim_end_matches('/').trim_end_matches("/v3").to_owned()
+}
+
+pub fn is_protected(part: &Part) -> bool {
+    part.protect.unwrap_or(part.rule().protect.is_some() || part.import.is_some())
 }

@@ -109,7 +109,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The indices of an item's parts.
-    pub(super) fn parts_of(&self, item: usize) -> std::ops::Range<usize> {
+    pub fn parts_of(&self, item: usize) -> std::ops::Range<usize> {
         self.parts.partition_point(|part| part.item < item)
             ..self.parts.partition_point(|part| part.item <= item)
     }

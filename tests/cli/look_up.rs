@@ -95,3 +95,22 @@ fn completes_commands_and_flags() {
         Project::empty().run(&format!("completions {shell}")).ok().says("generate").says("dry-run");
     }
 }
+
+#[test]
+fn every_commands_help_has_an_example() {
+    let project = Project::empty();
+    let mut commands = vec![String::new()];
+    while let Some(command) = commands.pop() {
+        let help = project
+            .run(&format!("{command} --help"))
+            .ok()
+            .says("Example")
+            .says(&format!("scaffold{command} "))
+            .stdout;
+        let listed = help.lines().skip_while(|line| *line != "Commands:").take_while(|line| !line.is_empty());
+        let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        commands.extend(
+            names.filter(|name| !["", "help"].contains(name)).map(|name| format!("{command} {name}")),
+        );
+    }
+}

@@ -5,6 +5,7 @@ mod project;
 #[path = "../texts.rs"]
 mod texts;
 
+mod account;
 mod examples;
 mod files;
 mod input;
@@ -13,3 +14,7 @@ mod look_up;
 mod mistakes;
 mod regeneration;
 mod rendering;
+mod import;
+mod region;
+mod rename;
+mod show;

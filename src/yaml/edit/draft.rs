@@ -93,7 +93,7 @@ fn splices(place: &Place, rest: &[String], action: &Action) -> Option<Vec<Splice
         ([], Action::RenameKey(name)) => place.rename(name)?,
         ([], Action::Append(item)) if place.is_open() => place.add(None, item, false),
         ([key, ..], _) if takes_key && place.is_open() => {
-            place.add(Some(key), &changed()?[key], matches!(action, Action::SetFirst(_)))
+            place.add(Some(key), &changed()?[key], rest.len() == 1 && matches!(action, Action::SetFirst(_)))
         }
         ([key, ..], _) if takes_key && place.written().starts_with('*') => {
             let pair = format!("{}: {}", write::key(key), write::flow(&changed()?[key]));

@@ -1,0 +1,43 @@
+//! What the commands that edit the inventory share: make the edit in memory, then generate.
+
+use std::io;
+
+use super::generate::{self, Options};
+use super::{Invocation, Status, output};
+use crate::cli::Format;
+use crate::edit::{Draft, Reading};
+use crate::pipeline::Outcome;
+use crate::wizard::{Dialog, Mode, Stop};
+
+pub fn run(
+    invocation: &Invocation,
+    options: &Options,
+    edit: impl FnOnce(&mut Draft) -> Result<(), Stop>,
+) -> io::Result<Status> {
+    let workspace = invocation.workspace()?;
+    let mut draft = match Reading::of(&workspace) {
+        Ok(reading) => Draft::new(&workspace, reading),
+        Err((sources, diagnostics)) => {
+            return generate::report(
+                invocation,
+                &Outcome { sources, diagnostics, ..Outcome::default() },
+                options,
+            );
+        }
+    };
+    let outcome = match edit(&mut draft) {
+        Ok(()) => {
+            let outcome =
+                generate::regenerate(invocation, &workspace, &draft.files, options, options.request())?;
+            draft.explain(outcome)
+        }
+        Err(Stop::Refused(refusals)) => draft.refuse(refusals),
+        Err(stop) => return output::stopped(invocation, stop),
+    };
+    generate::report(invocation, &outcome, options)
+}
+
+/// With `--format json` a program is reading, and nothing is asked.
+pub fn dialog(invocation: &Invocation, mode: Mode) -> Dialog {
+    Dialog::new(if invocation.format == Format::Json { Mode::Silent } else { mode })
+}

@@ -1,0 +1,105 @@
+//! `scaffold region add`, `remove` and `list`.
+
+use std::io;
+
+use clap::builder::PossibleValuesParser;
+use serde_json::json;
+
+use super::generate::Options;
+use super::{Invocation, Status, editing, output};
+use crate::model::Cloud;
+use crate::show::regions::{self, Filter};
+use crate::source::Sources;
+
+#[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  scaffold region add eu SBG5")]
+pub enum Command {
+    /// Add a region to an account, then generate
+    ///
+    /// An entry goes there only if its `in` says `all` or names the account. One with no `in` first
+    /// gets its present place written in.
+    #[command(
+        after_help = "Examples:\n  scaffold region add eu SBG5\n  scaffold region add eu NEW1 --country FR"
+    )]
+    Add {
+        #[command(flatten)]
+        site: Site,
+
+        /// The region's country, which declares one that the catalog lacks
+        #[arg(long, value_name = "CODE")]
+        country: Option<String>,
+    },
+    /// Remove a region from an account, with all that names it, then generate
+    ///
+    /// Its overrides and imports go too, and so do the entries that are nowhere else. What exists
+    /// there must be forgotten or destroyed.
+    #[command(after_help = "Example:\n  scaffold region remove eu SBG5 --destroy eu/SBG5")]
+    Remove(Site),
+    /// List the catalog's regions
+    #[command(
+        after_help = "Examples:\n  scaffold region list --subsidiary US\n  scaffold region list --country EU"
+    )]
+    List(ListArgs),
+}
+
+#[derive(clap::Args)]
+pub struct Site {
+    /// The account's key in the inventory
+    account: String,
+
+    /// The region's name, in any letter case
+    region: String,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args)]
+pub struct ListArgs {
+    /// Only this cloud's
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Cloud::ALL.map(Cloud::name)))]
+    cloud: Option<String>,
+
+    /// Only those that this OVHcloud subsidiary reaches
+    #[arg(long, value_name = "CODE")]
+    subsidiary: Option<String>,
+
+    /// Only this public OpenStack cloud's
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+
+    /// Only those in this country, or in the `EU`
+    #[arg(long, value_name = "CODE")]
+    country: Option<String>,
+
+    /// Old regions too, which may be closed to new projects
+    #[arg(long)]
+    all: bool,
+}
+
+pub fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
+    match command {
+        Command::Add { site, country } => editing::run(invocation, &site.options, |draft| {
+            Ok(draft.add_region(&site.account, &site.region, country.as_deref())?)
+        }),
+        Command::Remove(site) => editing::run(invocation, &site.options, |draft| {
+            Ok(draft.remove_region(&site.account, &site.region)?)
+        }),
+        Command::List(args) => list(invocation, &args),
+    }
+}
+
+fn list(invocation: &Invocation, args: &ListArgs) -> io::Result<Status> {
+    let filter = Filter {
+        cloud: args.cloud.as_deref(),
+        subsidiary: args.subsidiary.as_deref(),
+        preset: args.preset.as_deref(),
+        country: args.country.as_deref(),
+        with_legacy: args.all,
+    };
+    let (text, listed, problem) = match regions::list(&filter) {
+        Ok(listed) => (regions::text(&listed), listed, None),
+        Err(problem) => (String::new(), Vec::new(), Some(*problem)),
+    };
+    output::report(invocation, problem.as_slice(), &Sources::default(), &text, || json!({"regions": listed}))
+}

@@ -1,0 +1,36 @@
+//! `scaffold rename`.
+
+use std::io;
+
+use super::generate::Options;
+use super::{Invocation, Status, editing};
+use crate::regen::Target;
+use crate::wizard::{Mode, edits};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  scaffold rename instances.web front
+  scaffold rename eu europe
+  scaffold rename prod: live --migrated live:")]
+pub struct Args {
+    /// An entry as [STACK:]KIND.KEY, an account, or a stack as STACK:
+    target: Target,
+
+    /// Its new key. Asked for if left out
+    new: Option<String>,
+
+    /// Let names in the cloud change too, which replaces some resources
+    #[arg(long)]
+    in_cloud: bool,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
+    editing::run(invocation, &args.options, |draft| {
+        let new =
+            edits::new_key(&editing::dialog(invocation, Mode::Brief), &args.target, args.new.as_deref())?;
+        Ok(draft.rename(args.target, &new, !args.in_cloud)?)
+    })
+}
