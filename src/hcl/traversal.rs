@@ -56,7 +56,9 @@ pub fn compact(code: &str) -> String {
             let kept = tokens
                 .iter()
                 .filter(|token| !matches!(token.kind, Kind::Newline | Kind::Comment) && token.text != ",");
-            kept.map(|token| token.text).collect::<Vec<_>>().join(" ")
+            // A traversal stays whole, so that what it names can still be found.
+            let words: Vec<&str> = kept.map(|token| token.text).collect();
+            words.split(|word| *word == ".").map(|words| words.join(" ")).collect::<Vec<_>>().join(".")
         }
         _ => code.to_owned(),
     }
