@@ -6,6 +6,8 @@ use crate::regen::Target;
 
 pub type Found<T> = Result<T, Box<Diagnostic>>;
 
+type Items<'a> = Vec<(&'a Stack, &'a Item)>;
+
 pub fn account<'a>(model: &'a Model, key: &str) -> Found<&'a Account> {
     let found = model.accounts.iter().find(|account| &*account.key == key).map(|account| &**account);
     found.ok_or_else(|| unknown("account", key, model.accounts.iter().map(|account| &*account.key)))
@@ -51,13 +53,10 @@ pub fn entries<'a>(model: &'a Model, target: &Target) -> Found<Vec<(&'a Stack, &
 }
 
 /// The target's entry at each place and in each copy that it names, and the part that it names.
-pub fn items<'a, 't>(
-    model: &'a Model,
-    target: &'t Target,
-) -> Found<(Vec<(&'a Stack, &'a Item)>, Option<&'t str>)> {
+pub fn items<'a, 't>(model: &'a Model, target: &'t Target) -> Found<(Items<'a>, Option<&'t str>)> {
     let of_entry =
         |(stack, entry): (&'a Stack, &'a Placed)| stack.items_of(entry).map(move |item| (stack, item));
-    let mut items: Vec<(&Stack, &Item)> = entries(model, target)?.into_iter().flat_map(of_entry).collect();
+    let mut items: Items = entries(model, target)?.into_iter().flat_map(of_entry).collect();
     let place_of = |&(stack, item): &(&'a Stack, &Item)| &stack.places[item.place];
     if let Some(selector) = &target.place {
         let places: Vec<&Place> = items.iter().map(place_of).collect();

@@ -60,8 +60,7 @@ pub fn show(
         let mut items: Vec<(usize, &Item)> =
             stack.items.iter().enumerate().filter(|(_, item)| is_chosen(item)).collect();
         items.sort_by_key(|(_, item)| item.place);
-        let values = |item: &Item| chosen.as_ref().map_or(Vec::new(), |_| origins.settings(stack, item));
-        let mut values = values;
+        let mut values = |item: &Item| chosen.as_ref().map_or(Vec::new(), |_| origins.settings(stack, item));
         let shown: Vec<Shown> =
             items.into_iter().map(|(index, item)| Shown::new(&draft, index, values(item))).collect();
         let sites = (0..stack.places.len()).filter(|&place| is_here(stack, place));

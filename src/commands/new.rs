@@ -11,6 +11,7 @@ use crate::examples;
 use crate::workspace::{self, Workspace};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  scaffold new infra --example ovh-eu-us")]
 pub struct Args {
     /// A new or empty folder
     #[arg(value_name = "DIR")]

@@ -71,7 +71,7 @@ impl Draft<'_> {
                 }
             }
         }
-        self.apply(changes)?;
+        self.apply_rename(changes)?;
         self.notes
             .push("The account's variables are renamed with it; each stack's README lists them.".to_owned());
         Ok(())
@@ -139,7 +139,7 @@ impl Draft<'_> {
                 kept.push(format!("{}.{new}", kind.name));
             }
         }
-        self.apply(changes)?;
+        self.apply_rename(changes)?;
         self.note(kept, names::KEPT);
         Ok(())
     }

@@ -115,7 +115,7 @@ fn a_wrong_region_changes_nothing() {
     project.refuses("region remove eu SBG5", "unknown-target");
     project.run("region add eu NEW1 --country no").ok();
     assert_has(&project.read("inventory.yaml"), "[GRA11, {name: NEW1, country: \"NO\"}]");
-    project.run("region remove eu new1").ok();
+    project.run("region remove eu new1 --unapplied eu/NEW1").ok();
     assert_has(&project.read("inventory.yaml"), "regions: [GRA11] # ours");
 }
 
@@ -147,7 +147,7 @@ stacks:
           sbg5: {{cidr: 10.2.0.0/24}}
     server_groups:
       # Only in Strasbourg.
-      apart: {{in: eu/SBG5}}
+      apart: {{in: eu/SBG5, policy: affinity}}
     volumes:
       data:
         <<: *both

@@ -10,14 +10,18 @@ fn only_moves(project: &Project, command: &str) {
 }
 
 #[test]
-fn any_entry_of_any_example_is_only_moved() {
+fn no_entry_of_any_example_is_replaced() {
     for name in Project::example_names() {
         let project = Project::example(&name);
         project.run("generate").ok();
         let shown = project.run("show --format json").ok().json();
         let entries = shown["items"].as_array().unwrap().iter().map(|item| item["entry"].as_str().unwrap());
         for entry in entries.collect::<std::collections::BTreeSet<_>>() {
-            only_moves(&project, &format!("rename {entry} new-{}", entry.split_once('.').unwrap().1));
+            let command = format!("rename {entry} new-{}", entry.split_once('.').unwrap().1);
+            // A port is named after its network, and is renamed in place.
+            let is_harmless = |change: &String| change.starts_with("move ") || change.starts_with("update ");
+            let forecast = project.forecast(&command);
+            assert!(forecast.iter().all(is_harmless), "{name}: {command}: {forecast:#?}");
         }
     }
 }
@@ -48,6 +52,34 @@ fn updates_references_and_can_be_undone() {
 
     only_moves(&project, "rename prod:volumes.disk data");
     assert_eq!(project.read("inventory.yaml"), before.replace("b]}", "b], renamed_from: disk}"));
+}
+
+#[test]
+fn follows_addresses_in_code_and_the_names_of_parts() {
+    let project = Project::generated(&format!(
+        "{HEAD}stacks:
+  prod:
+    volumes: {{data: {{size: 1}}, data2: {{size: 1}}}}
+    instances:
+      web:
+        flavor: b3-8
+        image: x
+        networks: [public]
+        volumes: [data]
+        parts: {{data_attachment: {{args: {{tag: disk}}}}}}
+        tags:
+          - hcl: openstack_blockstorage_volume_v3.data.id
+          - hcl: openstack_blockstorage_volume_v3.data2.id
+    outputs:
+      device: {{value: {{ref: instances.web.data_attachment.device}}}}
+"
+    ));
+    project.run("rename volumes.data disk").ok();
+    for piece in
+        ["parts: {disk_attachment:", "v3.disk.id", "v3.data2.id", "instances.web.disk_attachment.device"]
+    {
+        assert_has(&project.read("inventory.yaml"), piece);
+    }
 }
 
 #[test]
@@ -142,8 +174,6 @@ fn a_wrong_rename_changes_nothing() {
   prod:
     volumes: {{a: {{size: 1}}, b: {{size: 1}}}}
     networks: {{app: {{cidr: 10.0.0.0/24}}}}
-    instances:
-      web: {{flavor: b3-8, image: x, networks: [app], metadata: {{id: {{hcl: openstack_blockstorage_volume_v3.b.id}}}}}}
 "
     ));
     project.refuses("rename volumes.a b", "name-clash");
@@ -151,6 +181,5 @@ fn a_wrong_rename_changes_nothing() {
     project.refuses("rename networks.app public", "reserved-name");
     project.refuses("rename volumes.c d", "unknown-target");
     project.refuses("rename eu/GRA11 x", "unknown-target");
-    project.refuses("rename volumes.b c", "unknown-reference").says("openstack_blockstorage_volume_v3.b");
     project.run("rename volumes.a").exits(2).says("give `NEW`");
 }

@@ -34,8 +34,8 @@ fn lists_entries_by_site() {
 Stack prod, in terraform/prod
   SITE      ENTRY          NAME          NOTES
   eu/GRA11  volumes.data   data          protected
-  eu/GRA11  instances.web  web-1, web-2
-  eu/SBG5   instances.web  web-1, web-2
+  eu/GRA11  instances.web  web-1, web-2  protected
+  eu/SBG5   instances.web  web-1, web-2  protected
 
 Stack idle, in terraform/idle
   SITE      ENTRY  NAME  NOTES
