@@ -6,15 +6,15 @@ use super::changes::Changes;
 use super::placing::{self, places};
 use super::written::{Owner, Spot, own};
 use super::{Draft, Reading, Refusable};
-use crate::diagnostic::error;
+use crate::diagnostic::{Diagnostic, error};
 use crate::model::{Account, Place, Placed, Stack};
 use crate::yaml::edit::Action;
 use crate::{catalog, select};
 
 impl Draft<'_> {
     /// With a country, the region is declared, and need not be in the catalog.
-    pub fn add_region(&mut self, account: &str, name: &str, country: Option<&str>) -> Refusable {
-        let account = select::account(&self.now.model, account)?;
+    pub fn add_region(&mut self, key: &str, name: &str, country: Option<&str>) -> Refusable {
+        let account = select::account(&self.now.model, key)?;
         if let Some(listed) = account.regions.iter().find(|region| region.name.eq_ignore_ascii_case(name)) {
             let message = format!("account `{}` already has {}", account.key, listed.name);
             return Err(error("name-clash", message).at(listed.span).into());
@@ -27,10 +27,9 @@ impl Draft<'_> {
         changes.below(&spot_of(account), &["regions"], Action::Append(region));
         self.add_places(changes)?;
         // The inventory's own advice is to declare the region, which here takes a flag.
-        let Some(mut unknown) = self.now.errors.iter().find(|found| found.code == "unknown-region").cloned()
-        else {
-            return Ok(());
-        };
+        let added = listed(select::account(&self.now.model, key)?, name).map(|(item, _)| item.node.span).ok();
+        let is_unknown = |found: &&Diagnostic| found.code == "unknown-region" && Some(found.span()) == added;
+        let Some(mut unknown) = self.now.errors.iter().find(is_unknown).cloned() else { return Ok(()) };
         unknown.help.pop();
         Err(unknown.help("if it is new, give its country: `--country CODE`").into())
     }

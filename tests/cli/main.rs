@@ -13,6 +13,7 @@ mod input;
 mod inventories;
 mod look_up;
 mod mistakes;
+mod random_edits;
 mod regeneration;
 mod region;
 mod rename;
