@@ -20,7 +20,9 @@ pub const EU_COUNTRIES: [&str; 27] = [
 ];
 
 pub fn embedded<T: DeserializeOwned>(yaml: &str) -> T {
-    serde_yaml::from_str(yaml).expect("embedded data fits its type")
+    let mut data: serde_yaml::Value = serde_yaml::from_str(yaml).expect("embedded data is YAML");
+    data.apply_merge().expect("`<<` merges maps");
+    serde_yaml::from_value(data).expect("embedded data fits its type")
 }
 
 #[derive(Deserialize)]
@@ -36,6 +38,7 @@ pub struct Ovh {
     pub volume_types: Vec<String>,
     pub multiattach_type: String,
     pub multiattach_instances: usize,
+    pub kube_ranges: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -6,6 +6,7 @@ mod ibm;
 mod instances;
 mod keypairs;
 mod networks;
+mod ovh;
 mod raw;
 mod security_groups;
 mod volumes;
@@ -32,6 +33,12 @@ fn preparation(kind: &str) -> Option<fn(&mut Scope)> {
         "vpc_instances" => ibm::instances::prepare,
         "secrets_managers" => ibm::secrets_managers::prepare,
         "vpc_clusters" => ibm::clusters::prepare,
+        "private_networks" => ovh::private_networks::prepare,
+        "kube_clusters" => ovh::kube_clusters::prepare,
+        "databases" => ovh::databases::prepare,
+        "buckets" => ovh::buckets::prepare,
+        "registries" => ovh::registries::prepare,
+        "dns_records" => ovh::dns_records::prepare,
         "resources" => raw::prepare_resource,
         "modules" => raw::prepare_module,
         _ => return None,
@@ -114,10 +121,18 @@ impl<'a> Scope<'a> {
 
     /// Takes a share of `what`, across all stacks. Returns the number of earlier claims, and the last of them.
     fn claim(&mut self, what: String, span: Span) -> Option<(usize, Claim)> {
-        let claims = self.claims.entry(what).or_default();
-        let earlier = claims.last().map(|last| (claims.len(), last.clone()));
-        claims.push(Claim { stack: self.stack.key.clone(), item: self.index, span });
+        let earlier = self.claimed(&what);
+        self.claims.entry(what).or_default().push(Claim {
+            stack: self.stack.key.clone(),
+            item: self.index,
+            span,
+        });
         earlier
+    }
+
+    fn claimed(&self, what: &str) -> Option<(usize, Claim)> {
+        let claims = self.claims.get(what)?;
+        Some((claims.len(), claims.last()?.clone()))
     }
 
     /// The item's name must be the only one of its kind `within` a site, an account or a cloud.

@@ -12,6 +12,7 @@ mod place;
 mod placement;
 mod reference;
 mod region;
+mod residency;
 mod stack;
 mod values;
 mod versions;

@@ -35,10 +35,13 @@ pub struct Rule {
     pub rebuilds: Vec<String>,
     /// The provider never sends a change, or sends one that always fails.
     pub never_applied: Vec<String>,
+    /// Repeated blocks that are all alike, each with the argument that their number changes along with.
+    pub counted_by: BTreeMap<String, String>,
+    /// Numbers and versions.
     pub grows_only: Vec<String>,
     /// The provider keeps the present value when the argument is taken out.
     pub kept_when_unset: Vec<String>,
-    /// Updates that lose no data, but that a user should hear of.
+    /// What a user should hear when an argument changes.
     pub cautions: BTreeMap<String, String>,
     /// A list of regions; dropping one deletes the object there, in place.
     pub spans: Option<String>,
@@ -58,6 +61,9 @@ pub struct Ignore {
     pub why: String,
     /// Only while this argument is set, and not to `false`.
     pub when: Option<String>,
+    /// Each argument only while the code leaves it out.
+    #[serde(default)]
+    pub unset: bool,
 }
 
 #[derive(Default, Deserialize)]

@@ -66,6 +66,9 @@ pub struct Kind {
     /// Whether it has no name in the cloud unless `name` gives one.
     #[serde(default)]
     pub unnamed: bool,
+    /// Fields that may be a map by region, as a short form of `per_region`.
+    #[serde(default)]
+    pub by_region: Vec<String>,
     #[serde(skip)]
     file: Value,
     #[serde(skip)]

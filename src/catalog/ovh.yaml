@@ -106,3 +106,7 @@ volume_types: [classic, classic-luks, classic-multiattach, high-speed, high-spee
 # Offered only in regions with zones, where it is also the default type.
 multiattach_type: classic-multiattach
 multiattach_instances: 16
+# What a managed Kubernetes cluster uses inside for pods and services, by plan.
+kube_ranges:
+  free: [10.2.0.0/16, 10.3.0.0/16, 172.17.0.0/16]
+  standard: [10.240.0.0/13, 10.3.0.0/16]

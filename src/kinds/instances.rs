@@ -170,15 +170,9 @@ fn floating_ip(scope: &mut Scope, interfaces: &[Node]) {
     scope.external_network(span);
     let routed = interfaces.iter().find_map(|interface| {
         let index = interface.get("network")?.link()?;
-        let network = &scope.stack.items[index];
-        let (switch, part) = if network.kind.name == "networks" {
-            ("router", "router_interface")
-        } else {
-            ("gateway", "gateway")
-        };
-        let is_routed = network.fields.get(switch).is_some_and(|value| value.boolean() != Some(false));
-        let route = (!network.is_existing()).then(|| Node::code(&link_code(index, part)));
-        (is_routed || route.is_none()).then(|| interface.overridden_by(&Node::map([("route", route.into())])))
+        let route = networks::route(scope, index);
+        (route.is_some() || scope.stack.items[index].is_existing())
+            .then(|| interface.overridden_by(&Node::map([("route", route.into())])))
     });
     match routed {
         Some(interface) => scope.set("floating_interface", interface),

@@ -5,14 +5,12 @@ use std::net::IpAddr;
 use super::Scope;
 use super::address::range_of;
 use crate::diagnostic::error;
+use crate::model::link_code;
 use crate::yaml::Node;
 
 pub(super) fn prepare(scope: &mut Scope) {
     let fields = scope.fields;
-    if &*scope.item.key == "public" {
-        let problem = error("reserved-name", "`public` stands for the external network").at(scope.item.span);
-        scope.report(problem.help("choose another key, and keep the name with `name: public`"));
-    }
+    check_key(scope);
     if scope.item.is_existing() {
         return;
     }
@@ -27,6 +25,22 @@ pub(super) fn prepare(scope: &mut Scope) {
                 .report(problem.label(fields.span_of("router"), "routed here").help("remove one of the two"));
         }
     }
+}
+
+pub(super) fn check_key(scope: &mut Scope) {
+    if &*scope.item.key == "public" {
+        let problem = error("reserved-name", "`public` stands for the external network").at(scope.item.span);
+        scope.report(problem.help("choose another key, and keep the name with `name: public`"));
+    }
+}
+
+/// The part that routes a managed network of either kind to the outside, if it has one.
+pub(super) fn route(scope: &Scope, index: usize) -> Option<Node> {
+    let network = &scope.stack.items[index];
+    let (switch, part) =
+        if network.kind.name == "networks" { ("router", "router_interface") } else { ("gateway", "gateway") };
+    let is_routed = network.fields.flag(switch) == Some(true) && !network.is_existing();
+    is_routed.then(|| Node::code(&link_code(index, part)))
 }
 
 /// Checks `cidr`, `dns`, `pool` and `gateway`.

@@ -55,6 +55,8 @@ pub(super) fn place_all(
         let entries = merged_entries(kind, stack, blueprints);
         check_swaps(&entries, diagnostics);
         for pair in &entries {
+            let pair =
+                &Pair { value: kind.by_region.iter().fold(pair.value.clone(), spread), ..pair.clone() };
             let (placed, errors) = (items.len(), diagnostics.error_count());
             let places = Entry { kind, pair, stack, selectors }.place(&mut items, budget, diagnostics)?;
             stack.entries.push(Placed { kind, pair: pair.clone(), places });
@@ -96,6 +98,14 @@ fn merged_entries(kind: &Kind, stack: &Stack, blueprints: &[&Node]) -> Vec<Pair>
     }
     merge(&mut entries, &stack.node, defaults);
     entries
+}
+
+/// `FIELD: {REGION: VALUE}` as `per_region: {REGION: {FIELD: VALUE}}`, under any that is written out.
+fn spread(entry: Node, field: &String) -> Node {
+    let Some(values) = entry.get(field).filter(|values| values.is_map()) else { return entry };
+    let overrides = values.map_children(|_, value| value.with(Node::map([(&**field, value.clone())]).value));
+    let spread = entry.with(Node::map([("per_region", overrides)]).value);
+    spread.overridden_by(&entry.without(&[field]))
 }
 
 /// Each key would keep its address, so nothing later could tell that the two were meant to trade.
@@ -317,13 +327,22 @@ impl Entry<'_> {
         copy: Option<&str>,
         copies: &[Option<Rc<str>>],
     ) -> Node {
-        let mut import = fields.get("import");
-        while let Some(map) = import.filter(|import| import.pairs().next().is_some()) {
+        let mut import = fields.get("import").cloned();
+        while let Some(map) = import.clone().filter(|import| import.pairs().next().is_some()) {
+            let keys = map.pairs().map(|pair| &*pair.key);
+            let places: Vec<&str> =
+                keys.filter(|key| self.selectors.contains(&key.to_ascii_lowercase())).collect();
+            // A spanning entry's own ID stands beside those of its sites.
+            let rest = Some(map.without(&places)).filter(|rest| rest.pairs().next().is_some());
             if map.pairs().all(|pair| copies.contains(&Some(pair.key.clone()))) {
-                import = copy.and_then(|copy| map.get(copy));
-            } else if map.pairs().all(|pair| self.selectors.contains(&pair.key.to_ascii_lowercase())) {
-                let here = map.pairs().filter(|pair| place.is_named_by(&pair.key));
-                import = here.max_by_key(|pair| place.narrowness(&pair.key)).map(|pair| &pair.value);
+                import = copy.and_then(|copy| map.get(copy)).cloned();
+            } else if rest.is_none() || (self.kind.scope == Scope::Spanning && !places.is_empty()) {
+                let here = places.iter().filter(|key| place.is_named_by(key));
+                import = here
+                    .max_by_key(|key| place.narrowness(key))
+                    .and_then(|key| map.get(key))
+                    .cloned()
+                    .or(rest);
             } else {
                 break;
             }

@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use super::entries::{self, Budget};
 use super::{Account, Auth, Backend, Cloud, Model, Place, Stack, state_location, versions};
-use crate::catalog;
-use crate::diagnostic::{Diagnostic, Diagnostics, error};
+use crate::diagnostic::{Diagnostics, error};
 use crate::inventory::{Inventory, or_empty};
 use crate::schema;
 use crate::source::Span;
@@ -81,7 +80,7 @@ impl<'a> Resolver<'a> {
         self.budget.spend(stack.places.len(), 0, pair.span, diagnostics)?;
         self.check_state(&stack, diagnostics);
         check_modules(&stack, diagnostics);
-        check_residency(&stack, diagnostics);
+        stack.check_residency(diagnostics);
         // With an account or a blueprint unusable, every entry would seem wrong too.
         let used = node.get("use").map_or(0, |names| names.one_or_many().len());
         if accounts.iter().any(Option::is_none) || blueprints.len() < used {
@@ -174,48 +173,6 @@ fn check_modules(stack: &Stack, diagnostics: &mut Diagnostics) {
             diagnostics.push(problem.help("rename one of the accounts"));
         }
     }
-}
-
-fn check_residency(stack: &Stack, diagnostics: &mut Diagnostics) {
-    let Some(residency) = stack.node.get("residency").filter(|residency| !residency.holds_invalid()) else {
-        return;
-    };
-    let allows = |country: &str| {
-        let mut allowed = residency.one_or_many().iter().filter_map(Node::text);
-        allowed.any(|code| catalog::is_within(country, code))
-    };
-    let outside = |what: String, span: Span, country: Option<&str>| -> Option<Diagnostic> {
-        let (message, help) = match country {
-            Some(country) if allows(country) => return None,
-            Some(country) => {
-                (format!("{what} is in {country}"), "choose another region, or list this stack's `accounts`")
-            }
-            None => {
-                (format!("the country of {what} is not known"), "declare it: `{name: REGION, country: CODE}`")
-            }
-        };
-        let label = format!("stack `{}` must stay here", stack.key);
-        Some(
-            error("residency", format!("{message}, but stack `{}` has a residency", stack.key))
-                .at(span)
-                .label(residency.span, label)
-                .help(help),
-        )
-    };
-    let mut problems = Vec::new();
-    for (place, region) in stack.places.iter().filter_map(|place| Some((place, place.region.as_ref()?))) {
-        problems.extend(outside(place.id.clone(), region.span, region.country.as_deref()));
-        let storage = region.storage.as_deref().and_then(|name| catalog::OVH.storage_region(name));
-        let elsewhere = storage.filter(|storage| Some(&storage.country) != region.country.as_ref());
-        problems.extend(elsewhere.and_then(|storage| {
-            outside(format!("the storage of {}", place.id), region.span, Some(&storage.country))
-        }));
-    }
-    let state = stack.backend.as_ref().and_then(|backend| Some((backend.span, backend.country?)));
-    problems.extend(
-        state.and_then(|(span, country)| outside("the state bucket".to_owned(), span, Some(country))),
-    );
-    problems.into_iter().for_each(|problem| diagnostics.push(problem));
 }
 
 /// The environment is one for all aliases, so accounts that read it must take the same credentials.

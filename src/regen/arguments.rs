@@ -159,7 +159,9 @@ impl Comparison<'_> {
                 continue;
             }
             let name = path.trim_end_matches(".#").to_owned();
-            let is_smaller = || matches!([applied, wanted].map(|value| value.parse::<u64>()), [Ok(before), Ok(after)] if after < before);
+            let is_smaller = || matches!([applied, wanted].map(|it| fingerprint::numbers(fingerprint::value(it))), [Some(before), Some(after)] if after < before);
+            let counter = path.strip_suffix(".#").and_then(|blocks| rule.counted_by.get(blocks));
+            let is_recounted = counter.is_some_and(|counter| old.args.get(counter) != new.args.get(counter));
             let kind = match () {
                 () if ignored.iter().any(|ignored| ignored == "all" || is_within(path, ignored)) => {
                     effect.dormant.insert(path.clone(), applied.to_owned());
@@ -174,7 +176,7 @@ impl Comparison<'_> {
                     &mut effect.replaces
                 }
                 () if covers(&rule.rebuilds, path) => &mut effect.rebuilds,
-                () if covers(&rule.never_applied, path) => &mut effect.never_applied,
+                () if covers(&rule.never_applied, path) && !is_recounted => &mut effect.never_applied,
                 () if covers(&rule.grows_only, path) && is_smaller() => &mut effect.shrinks,
                 () => &mut effect.updates,
             };

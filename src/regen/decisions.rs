@@ -7,7 +7,7 @@ use super::fingerprint::references;
 use super::{Action, Change, Comparison, Flag};
 use crate::diagnostic::{Diagnostic, error, list};
 use crate::lock::{Fate, Resource, type_of};
-use crate::rules;
+use crate::rules::{self, Rule};
 
 const ON_PURPOSE: &[Flag] = &[Flag::Replace, Flag::Unapplied];
 
@@ -21,7 +21,7 @@ impl Comparison<'_> {
         }
         let old = &self.old.resources[&self.sources[address]];
         let is_protected = old.protected || new.protected;
-        let obstacle = self.obstacle(&new, &effect, is_protected);
+        let obstacle = self.obstacle(&new, rules::of(type_of(address)), &effect, is_protected);
         let is_notable = obstacle.is_some() || effect.is_replaced() || !effect.ignored.is_empty();
         let said = |resource: &Resource| {
             self.approval(&[Flag::Unapplied, Flag::Replace], &new.place, Some(resource))
@@ -64,12 +64,20 @@ impl Comparison<'_> {
     }
 
     /// Why the change cannot pass unless the user says so.
-    fn obstacle(&self, resource: &Resource, effect: &Effect, is_protected: bool) -> Option<Diagnostic> {
+    fn obstacle(
+        &self,
+        resource: &Resource,
+        rule: &Rule,
+        effect: &Effect,
+        is_protected: bool,
+    ) -> Option<Diagnostic> {
         let entry = &resource.entry;
         if !effect.replaces.is_empty() {
             let problem =
                 error("replace-unapproved", format!("`{entry}` is protected, and would be replaced"));
             let problem = problem.note(format!("a change of {} forces that", top_level(&effect.replaces)));
+            let cautions = effect.replaces.iter().filter_map(|path| rule.cautions.get(path));
+            let problem = cautions.fold(problem, Diagnostic::help);
             let keep_name = "a new key or a copy changes the default name; `name` keeps the old one";
             let names =
                 ["name", "key_pair"].iter().any(|name| effect.replaces.iter().any(|path| path == name));
@@ -97,7 +105,7 @@ impl Comparison<'_> {
             Some(
                 problem
                     .note("the plan would pass, and the apply would fail")
-                    .help("put the old value back, or add a smaller one and copy the data"),
+                    .help("put the old value back, or add another entry and copy the data"),
             )
         } else if !effect.never_applied.is_empty() {
             let problem = error(
@@ -107,7 +115,10 @@ impl Comparison<'_> {
                     top_level(&effect.never_applied)
                 ),
             );
-            Some(problem.help("put the old value back"))
+            let counter = effect.never_applied.iter().find_map(|path| rule.counted_by.get(path));
+            let other_way =
+                counter.map_or(String::new(), |name| format!(", or change `{name}` along with it"));
+            Some(problem.help(format!("put the old value back{other_way}")))
         } else {
             None
         }

@@ -14,8 +14,8 @@
 use std::collections::BTreeMap;
 
 use crate::hcl::{self, Block};
-use crate::lock;
 use crate::render::{Draft, Part, Referent, Role};
+use crate::{lock, rules};
 
 /// How far arguments that repeat other arguments are followed.
 const DEPTH: usize = 16;
@@ -25,7 +25,11 @@ pub(super) fn arguments(draft: &Draft, part: &Part) -> BTreeMap<String, String> 
     let mut arguments = BTreeMap::new();
     flatten(&part.block, "", 0, &mut codes, &mut arguments);
     let home = draft.item_of(part).place;
-    for (path, codes) in codes {
+    let rule = part.rule();
+    for (path, mut codes) in codes {
+        if rule.counted_by.keys().any(|blocks| rules::is_within(&path, blocks)) {
+            codes.dedup_by_key(|(_, code)| *code);
+        }
         let mut reader = Reader { draft, home, text: String::new(), references: String::new() };
         for (position, code) in codes {
             // In a repeated block, it matters which of them has the value.
@@ -34,10 +38,18 @@ pub(super) fn arguments(draft: &Draft, part: &Part) -> BTreeMap<String, String> 
         }
         let is_plain = matches!(&*reader.text, "true" | "false")
             || (reader.text.len() < 7 && reader.text.parse::<u32>().is_ok());
-        let value = if is_plain { reader.text } else { lock::digest(&reader.text) };
+        let version = hcl::unquote(&reader.text)
+            .filter(|text| rule.grows_only.contains(&path) && numbers(text).is_some());
+        let value =
+            if is_plain { reader.text } else { version.unwrap_or_else(|| lock::digest(&reader.text)) };
         arguments.insert(path, value + &reader.references);
     }
     arguments
+}
+
+/// A number or a version, in a form that can be compared.
+pub(super) fn numbers(text: &str) -> Option<Vec<u32>> {
+    text.split('.').map(|number| number.parse().ok()).collect()
 }
 
 /// Gathers code by path, and counts the blocks of each name under `NAME.#`.

@@ -100,7 +100,11 @@ fn given<'a>(draft: &Draft<'a>, diagnostics: &mut Diagnostics) -> Given<'a> {
         given.extend(created.map(|at| (range.start + at, (NEW, Span::NONE))));
         let mut named: Vec<(Option<usize>, &Node)> =
             import.pairs().map(|pair| (names.find(parts, item, pair), &pair.value)).collect();
-        named.extend(import.text().map(|_| (raw::find(parts, item, ""), import)));
+        // At a spanning entry's site, an ID that is not the entry's own is that of the first part there.
+        let whole =
+            draft.stack.whole_of(index).and_then(|whole| draft.stack.items[whole].fields.get("import"));
+        let first = whole.filter(|whole| whole.span != import.span && !parts.is_empty()).map(|_| 0);
+        named.extend(import.text().map(|_| (raw::find(parts, item, "").or(first), import)));
         for (at, id) in named.into_iter().filter_map(|(at, id)| Some((at?, id))) {
             match id.text() {
                 Some(text) => drop(given.insert(range.start + at, (text, id.span))),
@@ -184,9 +188,19 @@ fn known_value(draft: &Draft, place: usize, code: &str, given: &Given, depth: us
                 .get(&at)
                 .filter(|(id, _)| *id != NEW && !attribute.contains('['))
                 // An IBM service instance is imported by its CRN, of which its GUID is a field.
-                .and_then(|&(id, _)| if attribute == "guid" { id.split(':').nth(7) } else { Some(id) })
+                .and_then(|&(id, _)| {
+                    if attribute == "guid" { id.split(':').nth(7) } else { Some(plain(&draft.parts[at], id)) }
+                })
                 .map(str::to_owned),
         },
         Referent::Variable(_) | Referent::Other => None,
     })
+}
+
+/// The object's own ID, though the user may have given the provider's compound one.
+fn plain<'a>(part: &Part, id: &'a str) -> &'a str {
+    let pattern = part.rule().import.as_ref().and_then(|import| import.id.as_deref());
+    let before =
+        pattern.and_then(|pattern| pattern.strip_suffix("{id}")).map_or(0, |it| it.matches('/').count());
+    id.splitn(before + 1, '/').nth(before).unwrap_or(id)
 }

@@ -8,7 +8,7 @@ use crate::rules::Ignore;
 /// Every argument whose changes Terraform is told to ignore.
 pub fn ignored(part: &Part, is_imported: bool) -> Vec<String> {
     let mut paths: Vec<String> = Vec::new();
-    for path in rules(part, is_imported).flat_map(|rule| &rule.args).chain(&part.ignore_changes) {
+    for path in rules(part, is_imported).flat_map(|rule| arguments(part, rule)).chain(&part.ignore_changes) {
         if !paths.contains(path) {
             paths.push(path.clone());
         }
@@ -21,7 +21,14 @@ fn rules(part: &Part, is_imported: bool) -> impl Iterator<Item = &'static Ignore
     let all = rule.ignore.iter().chain(rule.ignore_imported.iter().filter(move |_| is_imported));
     all.filter(|ignore| {
         ignore.when.as_ref().is_none_or(|name| part.block.get(name).is_some_and(|code| code != "false"))
+            && arguments(part, ignore).next().is_some()
     })
+}
+
+fn arguments<'a>(part: &'a Part, ignore: &'a Ignore) -> impl Iterator<Item = &'a String> {
+    let is_set =
+        |name: &str| part.block.get(name).is_some() || part.block.blocks().any(|block| block.kind == name);
+    ignore.args.iter().filter(move |name| !(ignore.unset && is_set(name)))
 }
 
 /// The block with its lifecycle, and then `depends_on`, last.

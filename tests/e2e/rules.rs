@@ -26,6 +26,12 @@ fn every_type_and_argument_in_the_table_exists() {
         let table: BTreeMap<String, Value> = serde_yaml::from_value(table).unwrap();
         // `module` stands for a call of a module, which has no schema.
         for (name, rule) in table.iter().filter(|(name, _)| *name != "module") {
+            let is_lookup = rule.as_object().unwrap().len() == 1 && rule["routes"]["read"].is_null();
+            if is_lookup
+                && schemas::of(name.split('_').next().unwrap())["data_source_schemas"][name].is_object()
+            {
+                continue;
+            }
             let types = texts(&rule["held_by"]).into_iter().chain([name.as_str()]);
             missing.extend(types.filter(|name| block_of(name).is_null()).map(str::to_owned));
             for path in rule.as_object().unwrap().iter().flat_map(|(field, value)| arguments(field, value)) {
@@ -49,6 +55,10 @@ fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
         "protect" | "ordered" | "destroy_last" | "held_by" => Vec::new(),
         "replaces" | "rebuilds" | "never_applied" | "grows_only" | "kept_when_unset" | "spans"
         | "secrets" => texts(value),
+        "counted_by" => {
+            let pairs = value.as_object().unwrap().iter();
+            pairs.flat_map(|(blocks, counter)| [blocks.as_str(), counter.as_str().unwrap()]).collect()
+        }
         "cautions" => value.as_object().unwrap().keys().map(String::as_str).collect(),
         "ignore" | "ignore_imported" => {
             let ignores = value.as_array().unwrap().iter();

@@ -1,0 +1,14 @@
+//! `registries`.
+
+use super::members;
+use crate::kinds::Scope;
+use crate::rules;
+
+pub fn prepare(scope: &mut Scope) {
+    scope.need_storage_region();
+    if scope.item.is_existing() {
+        return scope.set("by_id", rules::is_uuid(&scope.item.name));
+    }
+    scope.allow();
+    scope.set("users", members(scope.fields.get("users")));
+}
