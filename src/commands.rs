@@ -31,6 +31,8 @@ pub enum Status {
     Done,
     /// The inventory or the change was refused, or the output is stale.
     Refused,
+    /// An answer was missing with nobody to ask, and that was reported.
+    Unanswered,
 }
 
 /// The flags that every command takes.
@@ -67,6 +69,7 @@ pub fn main() -> ExitCode {
     match result {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Refused) => ExitCode::from(1),
+        Ok(Status::Unanswered) => ExitCode::from(2),
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(cause) => {
             // If standard error is gone too, the exit status is all that is left to say it with.

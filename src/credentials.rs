@@ -50,7 +50,7 @@ pub fn read(text: &str) -> Result<Vec<Found>, Box<Diagnostic>> {
             "give the file that names the cloud; for a secure.yaml, that is the clouds.yaml beside it",
         )),
         (true, false) => Err(refusal(
-            "the file describes no account",
+            if text.trim().is_empty() { "the file is empty" } else { "the file describes no account" },
             "give an openrc that sets OS_AUTH_URL, a clouds.yaml, or an ovh.conf with a section such as [ovh-eu]",
         )),
     }
@@ -87,6 +87,15 @@ mod tests {
                 assert!(!found.contains("FAKE-SECRET"), "{text}\n{found}");
             }
         }
+    }
+
+    #[test]
+    fn keywords_match_in_any_letter_case() {
+        let text =
+            "clouds: {a: {profile: OVH-US, auth_type: Password, interface: PUBLIC, auth: {username: u}}}";
+        let login = super::read(text).expect("an account").remove(0).login.expect("a login");
+        assert_eq!(login.endpoints[0].name, "ovh-us");
+        assert_eq!((login.sign_in, login.provider_args), (Some(super::SignIn::Password), Vec::new()));
     }
 
     #[test]

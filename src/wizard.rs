@@ -7,6 +7,7 @@ pub mod account;
 mod dialog;
 pub mod edits;
 mod files;
+pub mod project;
 mod question;
 mod terminal;
 

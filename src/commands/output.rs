@@ -56,7 +56,7 @@ pub fn stopped(invocation: &Invocation, stop: Stop) -> io::Result<Status> {
     let report = |problems: &[_]| report(invocation, problems, &Sources::default(), "", || json!({}));
     match stop {
         Stop::Refused(problems) => report(&problems),
-        Stop::Unanswered(problem) => report(&[*problem]).and(Err(io::Error::other("nothing was written"))),
+        Stop::Unanswered(problem) => report(&[*problem]).map(|_| Status::Unanswered),
         Stop::Terminal(cause) => Err(cause),
     }
 }

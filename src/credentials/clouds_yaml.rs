@@ -20,7 +20,7 @@ pub fn read(text: &str) -> Result<Vec<Named>, Box<Diagnostic>> {
         // The parser's own words could quote a password.
         let start = diagnostics.into_sorted().first().map_or(0, |problem| problem.span().start as usize);
         let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
-        let help = "indent with spaces, give each key once, and put a password in quotes";
+        let help = "use plain spaces and no tabs, give each key once, and put a password in quotes";
         return Err(refusal(format!("line {line} is not valid YAML"), help));
     };
     let named = |cloud: &Pair| (Some(cloud.key.replace(char::is_control, " ")), settings(&cloud.value));

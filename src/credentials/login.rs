@@ -68,7 +68,7 @@ impl Login {
     }
 
     fn find_keystone(&mut self, settings: &Settings) {
-        let profile = settings.first(&PROFILE_KEYS).unwrap_or_default();
+        let profile = settings.keyword(&PROFILE_KEYS).unwrap_or_default();
         let profile_url = match profile.as_str() {
             "ovh" => OVH.endpoint("ovh-eu"),
             name => OVH.endpoint(name),
@@ -160,7 +160,8 @@ impl Login {
         if !missing.is_empty() {
             self.warn(format!("the file lacks {}, which OVHcloud's API needs", names(&missing)));
         }
-        self.sign_in = match settings.get("auth_type").map(|kind| (kind, kind.trim_start_matches("v3"))) {
+        let auth_type = settings.keyword(&["auth_type"]);
+        self.sign_in = match auth_type.as_deref().map(|kind| (kind, kind.trim_start_matches("v3"))) {
             _ if settings.has("application_credential_secret") => Some(SignIn::ApplicationCredential),
             Some((_, "applicationcredential")) => Some(SignIn::ApplicationCredential),
             Some((kind, plain)) if !matches!(plain, "password" | "v2password") => {
@@ -175,13 +176,12 @@ impl Login {
 
     fn find_provider_args(&mut self, settings: &Settings) {
         let interface =
-            settings.first(&["interface", "endpoint_type"]).filter(|name| !name.starts_with("public"));
+            settings.keyword(&["interface", "endpoint_type"]).filter(|name| !name.starts_with("public"));
         self.provider_args.extend(interface.map(|name| ("endpoint_type", name)));
         for (key, argument) in [("cacert", "cacert_file"), ("cert", "cert"), ("key", "key")] {
             self.provider_args.extend(settings.first(&[key]).map(|path| (argument, path)));
         }
-        let is =
-            |key: &str, value: &str| settings.get(key).is_some_and(|text| text.eq_ignore_ascii_case(value));
+        let is = |key: &str, word: &str| settings.keyword(&[key]).as_deref() == Some(word);
         if is("verify", "false") || is("insecure", "true") {
             self.warn("the file turns certificate checks off, which was not copied; `provider_args: {openstack: {insecure: true}}` would");
         }

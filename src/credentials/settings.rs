@@ -63,6 +63,11 @@ impl Settings {
         keys.iter().find_map(|key| self.get(key)).map(str::to_owned)
     }
 
+    /// For a setting whose values are a fixed set of words.
+    pub fn keyword(&self, keys: &[&str]) -> Option<String> {
+        self.first(keys).map(|word| word.to_lowercase())
+    }
+
     pub fn is_withheld(&self, key: &str) -> bool {
         self.values.get(key) == Some(&Value::Withheld)
     }

@@ -11,8 +11,9 @@ use crate::rules;
 use crate::source::Span;
 use crate::yaml::{Node, Pair};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cloud {
+    #[default]
     Ovh,
     Openstack,
     Ibm,

@@ -1,21 +1,25 @@
 //! The answers about one account.
 
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::catalog::{self, IBM_REGIONS, OVH, Region};
+use crate::model::Cloud;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Cloud {
-    /// OVHcloud Public Cloud
-    #[default]
-    Ovh,
-    /// Another OpenStack cloud, public or private
-    Openstack,
-    /// IBM Cloud
-    Ibm,
+impl ValueEnum for Cloud {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(match self {
+            Self::Ovh => "OVHcloud Public Cloud",
+            Self::Openstack => "Another OpenStack cloud, public or private",
+            Self::Ibm => "IBM Cloud",
+        }))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ValueEnum)]
@@ -53,6 +57,8 @@ pub struct Account {
     pub openstack_args: Vec<(&'static str, String)>,
     /// The user that a credentials file named. It goes into the closing steps, not the inventory.
     pub username: Option<String>,
+    /// Likewise, the full path of the openrc that the account came from.
+    pub openrc: Option<String>,
 }
 
 impl Account {
@@ -66,7 +72,7 @@ impl Account {
         let arguments: Map<_, _> =
             self.openstack_args.iter().map(|(name, text)| ((*name).into(), json!(text))).collect();
         let mut fields = json!({
-            "cloud": self.cloud,
+            "cloud": self.cloud.name(),
             "subsidiary": self.subsidiary,
             "preset": self.preset,
             "auth_url": self.auth_url,
@@ -83,6 +89,10 @@ impl Account {
             fields.retain(|_, value| !value.is_null());
         }
         fields
+    }
+
+    pub fn first_region(&self) -> &str {
+        self.regions.first().and_then(|region| region.split(':').next()).unwrap_or_default()
     }
 
     /// The catalog's regions that this account can reach.

@@ -11,7 +11,8 @@ use super::{Dialog, Stop, refuse};
 use crate::catalog::{self, OVH, PRESETS, Region};
 use crate::credentials::{Login, SignIn};
 use crate::diagnostic::{Diagnostic, list};
-use crate::starter::{Account, Auth, Cloud};
+use crate::model::Cloud;
+use crate::starter::{Account, Auth};
 use origin::Origin;
 
 /// `taken` are the names of the other accounts. `check` runs the inventory's checks with the
@@ -30,6 +31,7 @@ pub fn ask(
         clouds_yaml: flags.clouds_yaml.clone(),
         openstack_args: login.provider_args.clone(),
         username: login.username.clone(),
+        openrc: origin.path.clone().filter(|_| origin.name.is_none()),
         ..Account::default()
     };
     let draft = &mut Draft { dialog, answers, check: &|account| check(&account.with_stand_ins()) };

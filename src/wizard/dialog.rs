@@ -56,7 +56,6 @@ impl Dialog {
             self.unanswered.borrow_mut().push(wanted(question));
             return Ok(None);
         }
-        terminal::hint(&question.hint);
         loop {
             let answer = terminal::ask(question)?;
             match accept(answer.trim()) {
@@ -64,8 +63,15 @@ impl Dialog {
                     terminal::accepted(question, &answer);
                     return Ok(Some(value));
                 }
-                Err(problems) => terminal::findings(&problems),
+                Err(problems) => terminal::refused(question, &answer, &problems),
             }
+        }
+    }
+
+    /// Says something that only a guided person needs.
+    pub(super) fn tell(&self, text: &str) {
+        if self.is_guided() {
+            terminal::hint(text);
         }
     }
 
@@ -84,9 +90,13 @@ impl Dialog {
 }
 
 fn wanted(question: &Question) -> String {
+    const SHOWN: usize = 6;
     let mut line = format!("give `{}`", question.flag);
-    if !question.choices.is_empty() {
-        line += &format!(", from {}", list(question.choices.iter().map(|choice| &choice.value)));
+    let values = question.choices.iter().map(|choice| &choice.value);
+    match values.len() {
+        0 => {}
+        1..=SHOWN => line += &format!(": one of {}", list(values)),
+        _ => line += &format!(", such as {}", list(values.take(SHOWN))),
     }
     if question.hint.is_empty() { line } else { format!("{line}\n{}", question.hint) }
 }

@@ -29,3 +29,13 @@ pub fn read(typed: &str) -> Result<String, Refusal> {
         refuse(format!("cannot read `{typed}`: {cause}"), "give a text file's path, from the working folder")
     })
 }
+
+/// The user's own public keys, as `~/.ssh/NAME.pub`.
+pub fn public_keys() -> Vec<String> {
+    let entries = std::fs::read_dir(locate("~/.ssh")).into_iter().flatten().flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let is_key = |name: &String| name.ends_with(".pub") && !name.ends_with("-cert.pub");
+    let mut paths: Vec<String> = names.filter(is_key).map(|name| format!("~/.ssh/{name}")).collect();
+    paths.sort();
+    paths
+}

@@ -2,17 +2,27 @@
 
 use std::fmt::{self, Write};
 
-use dialoguer::console::{Term, style};
+use dialoguer::console::{StyledObject, Term, style};
 use dialoguer::theme::Theme;
 use dialoguer::{Input, MultiSelect, Select};
 
 use super::Stop;
 use super::question::{NONE, Question, split};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::secret;
 
+/// A page of a menu. With its prompt and an error above it, it fits 24 lines.
 const ROWS: usize = 17;
 
+/// The hint goes away with the question.
 pub fn ask(question: &Question) -> Result<String, Stop> {
+    let lines = hint(&question.hint);
+    let answer = answer(question)?;
+    Term::stderr().clear_last_lines(lines).map_err(Stop::Terminal)?;
+    Ok(answer)
+}
+
+fn answer(question: &Question) -> Result<String, Stop> {
     let default = question.default.as_deref();
     if question.choices.is_empty() {
         return typed(question.other.unwrap_or(&question.prompt), default);
@@ -22,15 +32,21 @@ pub fn ask(question: &Question) -> Result<String, Stop> {
     rows.extend(question.other.map(|_| ("other", "Type it in")));
     let width = rows.iter().map(|(value, _)| value.chars().count()).max().unwrap_or(0);
     let lines = rows.iter().map(|(value, about)| printable(format!("{value:width$}  {about}").trim_end()));
+    let keys = [(question.is_list, "Space ticks, Enter ends"), (rows.len() > ROWS, "Right for more")];
+    let keys: Vec<&str> = keys.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect();
+    let prompt = if keys.is_empty() {
+        question.prompt.clone()
+    } else {
+        format!("{} ({})", question.prompt, keys.join(", "))
+    };
     let picked = if question.is_list {
         let is_ticked =
             |(value, _): &(&str, &str)| split(default.unwrap_or_default()).any(|item| item == *value);
-        let prompt = format!("{} (Space ticks, Enter ends)", question.prompt);
         let menu = MultiSelect::with_theme(&Look).with_prompt(prompt).report(false).max_length(ROWS);
         menu.items_checked(lines.zip(rows.iter().map(is_ticked))).interact()?
     } else {
         let start = rows.iter().position(|(value, _)| Some(*value) == default).unwrap_or(0);
-        let menu = Select::with_theme(&Look).with_prompt(&question.prompt).report(false).max_length(ROWS);
+        let menu = Select::with_theme(&Look).with_prompt(prompt).report(false).max_length(ROWS);
         vec![menu.items(lines).default(start).interact()?]
     };
     let answer = |row: usize| match question.choices.get(row) {
@@ -55,24 +71,32 @@ pub fn confirm(prompt: &str, default: bool) -> Result<bool, Stop> {
                 "n" | "no" => false,
                 _ => continue,
             };
-        report(prompt, if is_yes { "yes" } else { "no" });
+        report(style("+").green(), prompt, if is_yes { "yes" } else { "no" });
         return Ok(is_yes);
     }
 }
 
 pub fn accepted(question: &Question, answer: &str) {
-    report(&question.prompt, if answer.is_empty() { NONE } else { answer });
+    report(style("+").green(), &question.prompt, answer);
 }
 
-fn report(prompt: &str, answer: &str) {
-    let answer = style(printable(answer)).cyan().for_stderr();
-    anstream::eprintln!("{} {} {answer}", style("+").green().for_stderr(), labelled(prompt));
+pub fn refused(question: &Question, answer: &str, problems: &[Diagnostic]) {
+    report(style("x").red(), &question.prompt, answer);
+    findings(problems);
 }
 
-pub fn hint(text: &str) {
-    for line in wrapped(text, 2) {
+fn report(mark: StyledObject<&str>, prompt: &str, answer: &str) {
+    let answer = style(printable(&secret::mask(if answer.is_empty() { NONE } else { answer }))).cyan();
+    anstream::eprintln!("{} {} {}", mark.for_stderr(), labelled(prompt), answer.for_stderr());
+}
+
+/// Returns the number of lines that it took.
+pub fn hint(text: &str) -> usize {
+    let lines = wrapped(text, 2);
+    for line in &lines {
         anstream::eprintln!("  {}", style(line).dim().for_stderr());
     }
+    lines.len()
 }
 
 pub fn findings(all: &[Diagnostic]) {

@@ -1,5 +1,7 @@
 //! The binary, run as a user would. These need nothing but Rust.
 
+#[path = "../person.rs"]
+mod person;
 #[path = "../project.rs"]
 mod project;
 #[path = "../texts.rs"]
@@ -13,9 +15,12 @@ mod input;
 mod inventories;
 mod look_up;
 mod mistakes;
+mod new;
+mod new_from;
 mod random_edits;
 mod regeneration;
 mod region;
 mod rename;
 mod rendering;
 mod show;
+mod wizard;

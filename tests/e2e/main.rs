@@ -1,5 +1,7 @@
 //! Generated code, run by real engines. See docs/testing.md.
 
+#[path = "../person.rs"]
+mod person;
 #[path = "../project.rs"]
 mod project;
 mod support;
@@ -16,3 +18,4 @@ mod openstack;
 mod regeneration;
 mod rules;
 mod text;
+mod wizard;

@@ -2,7 +2,8 @@
 
 use clap::Args;
 
-use crate::starter::{Auth, Cloud};
+use crate::model::Cloud;
+use crate::starter::Auth;
 use crate::wizard::question::name_of;
 
 #[derive(Args, Clone, Debug, Default)]

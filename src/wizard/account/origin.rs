@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use super::AccountFlags;
 use crate::credentials::{self, Found, Login};
 use crate::diagnostic::list;
-use crate::starter::Cloud;
+use crate::model::Cloud;
 use crate::wizard::question::{Question, name_of, value_named};
 use crate::wizard::{Dialog, Stop, files, refuse, terminal};
 
@@ -15,16 +15,17 @@ pub struct Origin {
     pub login: Login,
     /// The account's name in a clouds.yaml or an ovh.conf.
     pub name: Option<String>,
+    pub path: Option<String>,
 }
 
 pub fn ask(dialog: &Dialog, flags: &AccountFlags) -> Result<Origin, Stop> {
     if flags.from.is_none()
         && let Some(cloud) = cloud(dialog, flags)?
     {
-        return Ok(Origin { cloud, login: Login::default(), name: None });
+        return Ok(Origin { cloud, login: Login::default(), name: None, path: None });
     }
     dialog.require_answers()?;
-    let all = file(dialog, flags.from.as_deref())?;
+    let (path, all) = file(dialog, flags.from.as_deref())?;
     let Found { name, login } = pick(dialog, flags.pick.as_deref(), all)?;
     let login = login.map_err(|problem| Stop::Refused(vec![*problem]))?;
     terminal::findings(&login.warnings);
@@ -35,7 +36,7 @@ pub fn ask(dialog: &Dialog, flags: &AccountFlags) -> Result<Origin, Stop> {
             "leave out `--from` or `--cloud`",
         )));
     }
-    Ok(Origin { cloud, login, name })
+    Ok(Origin { cloud, login, name, path: Some(path) })
 }
 
 /// `None` asks for a file.
@@ -52,14 +53,17 @@ fn cloud(dialog: &Dialog, flags: &AccountFlags) -> Result<Option<Cloud>, Stop> {
     Ok(dialog.ask(&question, given.as_deref(), accept)?.flatten())
 }
 
-fn file(dialog: &Dialog, given: Option<&str>) -> Result<Vec<Found>, Stop> {
+/// Its full path, and its accounts.
+fn file(dialog: &Dialog, given: Option<&str>) -> Result<(String, Vec<Found>), Stop> {
     let question =
         Question::new("--from FILE", "File").hint("It is read, never run, and no secret is copied.");
     let accept = |path: &str| {
         let all = credentials::read(&files::read(path)?).map_err(|problem| vec![*problem])?;
         match all.as_slice() {
             [Found { login: Err(problem), .. }] => Err(vec![(**problem).clone()]),
-            _ => Ok(all),
+            _ => {
+                Ok((std::path::absolute(files::locate(path)).unwrap_or_default().display().to_string(), all))
+            }
         }
     };
     Ok(dialog.ask(&question, given, accept)?.unwrap_or_default())
