@@ -41,6 +41,8 @@ pub struct Rule {
     pub grows_only: Vec<String>,
     /// The provider keeps the present value when the argument is taken out.
     pub kept_when_unset: Vec<String>,
+    /// The same, where that is not what anyone means by taking it out.
+    pub never_unset: Vec<String>,
     /// What a user should hear when an argument changes.
     pub cautions: BTreeMap<String, String>,
     /// A list of regions; dropping one deletes the object there, in place.

@@ -177,6 +177,7 @@ impl Comparison<'_> {
                 }
                 () if covers(&rule.rebuilds, path) => &mut effect.rebuilds,
                 () if covers(&rule.never_applied, path) && !is_recounted => &mut effect.never_applied,
+                () if wanted.is_empty() && covers(&rule.never_unset, path) => &mut effect.never_applied,
                 () if covers(&rule.grows_only, path) && is_smaller() => &mut effect.shrinks,
                 () => &mut effect.updates,
             };

@@ -107,6 +107,10 @@ impl Comparison<'_> {
                     .note("the plan would pass, and the apply would fail")
                     .help("put the old value back, or add another entry and copy the data"),
             )
+        } else if let Some(name) = effect.never_applied.iter().find(|path| rule.never_unset.contains(path)) {
+            let problem =
+                error("never-applied", format!("without `{name}`, `{entry}` would keep what it has now"));
+            Some(problem.help("give another one instead, such as the project's `default` group"))
         } else if !effect.never_applied.is_empty() {
             let problem = error(
                 "never-applied",

@@ -21,10 +21,10 @@ fn choices(resource: &Resource) -> &'static [Flag] {
 
 impl Comparison<'_> {
     pub(super) fn decide_removals(&mut self) {
-        self.carry_removed();
         let followed: BTreeSet<&String> = self.sources.values().collect();
         let gone = self.old.resources.iter().filter(|(address, _)| !followed.contains(address));
         let gone: Gone = gone.map(|(address, resource)| (address.clone(), resource.clone())).collect();
+        self.carry_removed(&gone);
         let deleted_in_place = self.check_lost_regions();
         let said = |resource: &Resource| self.approval(choices(resource), &resource.place, Some(resource));
         let said: BTreeMap<&String, Option<Flag>> =
@@ -82,10 +82,12 @@ impl Comparison<'_> {
     }
 
     /// Earlier removals stay until they are pruned, or until the resource comes back.
-    fn carry_removed(&mut self) {
+    fn carry_removed(&mut self, gone: &Gone) {
+        let leaving: BTreeSet<&String> = gone.values().map(|resource| &resource.entry).collect();
         for (address, mut resource) in self.old.removed.clone() {
-            // Until the apply, a removal can still be turned into the harmless kind.
+            // Until the apply, a destruction can still become forgetting, by a flag that can mean nothing else.
             if resource.fate != Some(Fate::Forget)
+                && !leaving.contains(&resource.entry)
                 && !self.new.resources.contains_key(&address)
                 && self
                     .approvals

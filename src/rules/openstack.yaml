@@ -22,7 +22,8 @@ openstack_compute_instance_v2:
   replaces: [region, user_data, availability_zone, availability_zone_hints, network_mode, network, hypervisor_hostname,
     config_drive, key_pair, block_device, scheduler_hints]
   rebuilds: [image_id, image_name, personality]
-  kept_when_unset: [availability_zone, security_groups, config_drive]
+  kept_when_unset: [availability_zone, config_drive]
+  never_unset: [security_groups]
   cautions:
     flavor_name: the instance is resized and reboots
     flavor_id: the instance is resized and reboots

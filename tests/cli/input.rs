@@ -49,7 +49,9 @@ fn what_is_not_yaml_is_named_for_what_it_is() {
         .refuses("check", "yaml-syntax")
         .says("inventory.yaml:13:");
     Project::new(&format!("{HEAD}\0stacks:\n")).refuses("check", "yaml-syntax").says("NUL");
-    Project::new(&HEAD.replace("version: 1", "version:\u{a0}1")).refuses("check", "yaml-syntax").says("no-break space");
+    Project::new(&HEAD.replace("version: 1", "version:\u{a0}1"))
+        .refuses("check", "yaml-syntax")
+        .says("no-break space");
     Project::new("").refuses("check", "missing-key").says("add `version`");
     let latin1 = Project::empty();
     latin1.write("inventory.yaml", b"version: 1\nname: caf\xe9\n");

@@ -456,3 +456,25 @@ fn a_misspelt_rename_is_pointed_out() {
         .ok()
         .says("did you mean `spare`?");
 }
+
+#[test]
+fn an_instance_cannot_drop_its_last_security_group() {
+    let stack = "security_groups: {web: , stock: {existing: default}}\ninstances: {web: {flavor: a, image: b, security_groups: [web]}}";
+    let project = Project::generated(&with_stack(stack));
+    project
+        .copy()
+        .edit(", security_groups: [web]", "")
+        .refuses("generate", "never-applied")
+        .says("give another one");
+    assert_eq!(project.edit("[web]", "[stock]").forecast("generate"), [format!("update {WEB}")]);
+}
+
+#[test]
+fn forgetting_an_entry_leaves_its_earlier_destruction_alone() {
+    let project = Project::generated(&estate());
+    project.edit(", SBG5", "").run("generate --destroy eu/SBG5").ok();
+    let second_thoughts = project.copy().forecast("generate --forget server_groups.spare");
+    assert_eq!(second_thoughts, ["forget module.eu_sbg5.openstack_compute_servergroup_v2.spare"]);
+    let forecast = project.edit("spare: {", "# spare: {").forecast("generate --forget server_groups.spare");
+    assert_eq!(forecast, ["forget module.eu_gra11.openstack_compute_servergroup_v2.spare"]);
+}

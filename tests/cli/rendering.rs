@@ -178,7 +178,11 @@ fn an_unprotected_stack_protects_nothing() {
 
 #[test]
 fn the_name_of_the_project_is_any_text() {
-    let project = Project::generated(&with_stack("backend: {s3: {bucket: b}}").replace("acme", "'Société *${x}* <b>'"));
+    let project =
+        Project::generated(&with_stack("backend: {s3: {bucket: b}}").replace("acme", "'Société *${x}* <b>'"));
     assert_has(&project.read("terraform/prod/README.md"), r"# Société \*${x}\* \<b\>: prod");
-    assert_has(&project.read("terraform/prod/backend.tf"), r#"key = "Société *$${x}* <b>/prod/terraform.tfstate""#);
+    assert_has(
+        &project.read("terraform/prod/backend.tf"),
+        r#"key = "Société *$${x}* <b>/prod/terraform.tfstate""#,
+    );
 }
