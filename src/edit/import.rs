@@ -4,11 +4,12 @@ use serde_json::json;
 
 use super::changes::Changes;
 use super::placing::selector;
-use super::written::{Spot, own};
+use super::written::{Spot, merged, own};
 use super::{Draft, Reading, Refusable};
 use crate::diagnostic::error;
 use crate::model::{Item, Place, Stack};
 use crate::regen::Target;
+use crate::schema::Scope;
 use crate::select;
 use crate::yaml::edit::Action;
 
@@ -17,18 +18,19 @@ impl Draft<'_> {
     pub fn import_targets(&self, target: &Target) -> Refusable<Vec<Target>> {
         let (mut items, part) = select::items(&self.now.model, target)?;
         // An entry that spans sites is one object for the account, with parts at each site.
-        let is_whole = |(stack, item): &(&Stack, &Item)| stack.places[item.place].region.is_none();
-        if items.iter().any(is_whole) && !items.iter().all(is_whole) {
-            items.retain(|item| is_whole(item) == part.is_none_or(|part| part == item.1.kind.part));
-        }
+        items.retain(|(stack, item)| {
+            let is_main = part.is_none_or(|part| part == item.kind.part);
+            item.kind.scope != Scope::Spanning || stack.places[item.place].region.is_none() == is_main
+        });
         let exact = |(stack, item): (&Stack, &Item)| {
             let mut target = select::target_of(stack, item);
             target.path.extend(part.map(str::to_owned));
             target
         };
         let targets: Vec<Target> = items.into_iter().map(exact).collect();
+        let help = "name a part at one site, as in `.subnet@SITE`, or the whole without `@SITE`";
         if targets.is_empty() {
-            Err(error("unknown-target", format!("`{target}` is at no place")).into())
+            Err(error("unknown-target", format!("`{target}` names no object")).help(help).into())
         } else {
             Ok(targets)
         }
@@ -38,14 +40,24 @@ impl Draft<'_> {
     pub fn import(&mut self, target: &Target, id: &str) -> Refusable {
         let (items, part) = select::items(&self.now.model, target)?;
         let (stack, item) = items[0];
-        let (mut path, written) = slot(&self.now, stack, item);
-        let main = item.kind.part.as_str();
+        let (place, main) = (&stack.places[item.place], item.kind.part.as_str());
+        let is_spanning = item.kind.scope == Scope::Spanning;
+        let (mut path, written) =
+            if is_spanning { spanning_slot(stack, item) } else { slot(&self.now, stack, item) };
+        let site = (is_spanning && place.region.is_some()).then(|| {
+            let mut keys = written.iter().flat_map(Spot::children).map(|child| child.key().to_owned());
+            keys.find(|key| place.is_named_by(key)).unwrap_or_else(|| selector(&self.now, place))
+        });
+        let below: Vec<String> =
+            site.into_iter().chain(part.filter(|part| *part != main).map(str::to_owned)).collect();
         let mut value = json!(id);
-        match (written.as_ref().filter(|spot| !spot.node.is_null()), part.filter(|part| *part != main)) {
-            (Some(parts), part) if parts.node.is_map() => path.push(part.unwrap_or(main).to_owned()),
-            (Some(main_id), Some(part)) => value = json!({main: main_id.node.text(), part: id}),
-            (None, Some(part)) => path.push(part.to_owned()),
-            (_, None) => {}
+        match written.as_ref().map(|spot| spot.node) {
+            Some(parts) if parts.is_map() && below.is_empty() => path.push(main.to_owned()),
+            Some(main_id) if main_id.text().is_some() && !below.is_empty() => {
+                value = json!({main: main_id.text()});
+                *below.iter().fold(&mut value, |value, step| &mut value[step]) = json!(id);
+            }
+            _ => path.extend(below),
         }
         // An ID belongs to one stack, so it never goes into a blueprint.
         let (mut changes, entry) = (Changes::default(), [item.kind.name.as_str(), &item.key]);
@@ -71,6 +83,18 @@ fn siblings<'a>(stack: &'a Stack, item: &Item) -> impl Iterator<Item = &'a Item>
     stack.items.iter().filter(|other| other.kind.name == item.kind.name && other.key == item.key)
 }
 
+/// Like [`slot`], for an entry that spans sites, whose own ID stands beside those of its sites.
+fn spanning_slot<'a>(stack: &'a Stack, item: &Item) -> (Vec<String>, Option<Spot<'a>>) {
+    let account_of = |item: &Item| &stack.places[item.place].account.key;
+    let mut path = vec!["import".to_owned()];
+    if siblings(stack, item).any(|other| account_of(other) != account_of(item)) {
+        path.push(account_of(item).to_string());
+    }
+    let entry = stack.entry(&item.kind.name, &item.key).map(merged);
+    let written = entry.and_then(|entry| path.iter().try_fold(entry, |spot, step| spot.get(step)));
+    (path, written)
+}
+
 /// The path, within the entry, of this item's own ID or IDs by part, and what is written there.
 /// It follows the nesting that the entry already has.
 fn slot<'a>(reading: &Reading, stack: &'a Stack, item: &Item) -> (Vec<String>, Option<Spot<'a>>) {
@@ -78,7 +102,7 @@ fn slot<'a>(reading: &Reading, stack: &'a Stack, item: &Item) -> (Vec<String>, O
     let mut needs_site = siblings(stack, item).any(|other| other.place != item.place);
     let mut needs_copy = item.copy.as_deref();
     let Some(entry) = stack.entry(&item.kind.name, &item.key) else { return (Vec::new(), None) };
-    let entry = Spot { file: item.span.file, path: Vec::new(), node: &entry.pair.value };
+    let entry = merged(entry);
     let names_only_here = |key: &str| {
         place.is_named_by(key)
             && siblings(stack, item)

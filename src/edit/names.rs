@@ -2,7 +2,7 @@
 
 use super::changes::Changes;
 use super::placing::places;
-use super::written::{Spot, own};
+use super::written::{Spot, merged, own};
 use super::{Draft, Reading, Refusable};
 use crate::model::{Placed, Stack};
 use crate::yaml::edit::Action;
@@ -91,10 +91,6 @@ fn filled_names(entry: &Placed, placeholder: &str, value: &str) -> Vec<(Vec<Stri
         Some((name.path, pattern.replace(placeholder, value)))
     };
     names.filter_map(filled).collect()
-}
-
-fn merged(entry: &Placed) -> Spot<'_> {
-    Spot { file: entry.pair.span.file, path: Vec::new(), node: &entry.pair.value }
 }
 
 fn has(entry: &Placed, steps: &[String]) -> bool {

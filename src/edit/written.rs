@@ -105,7 +105,7 @@ impl<'a> Owner<'a> {
 }
 
 impl<'a> Layer<'a> {
-    /// The keys that name a place: those of `per_region`, and of an `import` by site.
+    /// The keys that name a place: those of `per_region`, of a field by region, and of an `import` by site.
     pub fn place_keys(&self) -> Vec<Spot<'a>> {
         let is_copy = |name: &str| {
             self.entries
@@ -114,6 +114,7 @@ impl<'a> Layer<'a> {
         };
         let mut overrides = self.spot.children_of("per_region");
         let mut keys = overrides.clone();
+        keys.extend(self.kind.by_region.iter().flat_map(|field| self.spot.children_of(field)));
         overrides.push(self.spot.clone());
         let by_copy: Vec<Spot> = overrides.iter().flat_map(|spot| spot.children_of("per_copy")).collect();
         let imports = overrides.iter().chain(&by_copy).filter_map(|spot| spot.get("import"));
@@ -172,6 +173,11 @@ impl Reading {
 
 pub fn own(stack: &Stack) -> Spot<'_> {
     Spot { file: stack.span.file, path: vec!["stacks".to_owned(), stack.key.to_string()], node: &stack.node }
+}
+
+/// An entry with all its layers, which is written nowhere: its paths start inside the entry.
+pub fn merged(entry: &Placed) -> Spot<'_> {
+    Spot { file: entry.pair.span.file, path: Vec::new(), node: &entry.pair.value }
 }
 
 fn used_by(stack: &Stack) -> impl Iterator<Item = &str> {

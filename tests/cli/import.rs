@@ -61,6 +61,22 @@ stacks:
 }
 
 #[test]
+fn a_private_network_has_one_id_and_one_for_each_subnet() {
+    let (head, cidr) = (two_regions(), "{GRA11: 10.1.0.0/24, SBG5: 10.2.0.0/24}");
+    let project = Project::new(&format!(
+        "{head}stacks:\n  prod:\n    private_networks:\n      lan:\n        in: all\n        vlan: 1\n        cidr: {cidr}\n"
+    ));
+    project.run("import private_networks.lan pn-000001_1").ok();
+    project.run(&format!("import private_networks.lan.subnet@SBG5 {}/{}", id(1), id(2))).ok();
+    assert_has(&project.read("inventory.yaml"), "import: network: pn-000001_1 SBG5: {subnet: ");
+    project.refuses("import private_networks.lan@SBG5 x", "unknown-target");
+    let imports = project.read("terraform/prod/imports.tf");
+    assert_eq!(imports.matches("import {").count(), 2, "{imports}");
+    assert_has(&imports, "to = module.eu.ovh_cloud_project_network_private.lan");
+    assert_has(&imports, "to = module.eu_sbg5.");
+}
+
+#[test]
 fn follows_the_nesting_that_is_there() {
     let (head, first, second) = (two_regions(), id(1), id(2));
     for (before, after) in [

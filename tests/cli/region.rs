@@ -209,6 +209,17 @@ fn removing_leaves_what_other_stacks_need_of_a_blueprint() {
 }
 
 #[test]
+fn a_private_network_keeps_its_own_regions() {
+    let network = "{vlan: 1, cidr: {GRA11: 10.1.0.0/24}}";
+    let project =
+        Project::generated(&format!("{HEAD}stacks:\n  prod:\n    private_networks:\n      lan: {network}\n"));
+    assert_eq!(project.forecast("region add eu SBG5"), [""; 0]);
+    project.edit("in: GRA11", "in: all").edit("/24}", "/24, SBG5: 10.2.0.0/24}").run("generate").ok();
+    project.run("region remove eu SBG5 --destroy eu/SBG5").ok();
+    assert_has(&project.read("inventory.yaml"), "lan: {in: all, vlan: 1, cidr: {GRA11: 10.1.0.0/24}}");
+}
+
+#[test]
 fn an_accounts_last_region_can_go() {
     let project = Project::generated(&format!(
         "{HEAD}{CANADA}stacks:
