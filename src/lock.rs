@@ -7,7 +7,6 @@ mod text;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 pub const FILE: &str = "scaffold.lock";
 
@@ -184,10 +183,9 @@ pub fn account_of(place: &str) -> &str {
     place.split('/').next().unwrap_or_default()
 }
 
-/// 64 bits, to notice a change, not to withstand a forger.
+/// XXH3, to notice a change, not to withstand a forger.
 pub fn digest(text: &str) -> String {
-    let hash = Sha256::digest(text);
-    format!("{:016x}", hash[..8].iter().fold(0_u64, |number, &byte| number << 8 | u64::from(byte)))
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
 }
 
 fn is_false(flag: &bool) -> bool {

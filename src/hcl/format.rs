@@ -13,18 +13,19 @@ pub fn format(text: &str) -> Result<String, String> {
     let mut run: Vec<(String, &[Token])> = Vec::new();
     for line in tokens.split_inclusive(|token| token.kind == Kind::Newline) {
         let line = &line[..line.len() - usize::from(line[line.len() - 1].kind == Kind::Newline)];
-        let indent = "  ".repeat(indent(line, &mut open));
+        let indent = std::iter::repeat_n("  ", indent(line, &mut open));
         let equals = line.iter().position(|token| token.text == "=");
         match equals.filter(|&at| at > 0 && depth_change(&line[at..]) == 0) {
             Some(at) => {
-                let mut key = indent;
+                let mut key = String::with_capacity(32);
+                key.extend(indent);
                 write_tokens(&line[..at], &mut key);
                 run.push((key, &line[at..]));
             }
             None => {
                 write_aligned(&mut run, &mut out);
                 if !line.is_empty() {
-                    out += &indent;
+                    out.extend(indent);
                     write_tokens(line, &mut out);
                 }
                 out.push('\n');

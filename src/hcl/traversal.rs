@@ -1,5 +1,6 @@
 //! What an expression refers to.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::lex::{self, Kind};
@@ -50,18 +51,18 @@ fn collect<'a>(code: &'a str, offset: usize, found: &mut Vec<Traversal<'a>>) {
 }
 
 /// An expression without its layout, for comparing.
-pub fn compact(code: &str) -> String {
-    match lex::lex(code) {
-        Ok(tokens) if code.contains([' ', '\n']) => {
-            let kept = tokens
-                .iter()
-                .filter(|token| !matches!(token.kind, Kind::Newline | Kind::Comment) && token.text != ",");
-            // A traversal stays whole, so that what it names can still be found.
-            let words: Vec<&str> = kept.map(|token| token.text).collect();
-            words.split(|word| *word == ".").map(|words| words.join(" ")).collect::<Vec<_>>().join(".")
-        }
-        _ => code.to_owned(),
+pub fn compact(code: &str) -> Cow<'_, str> {
+    let is_one_string = code.starts_with('"') && code[1..].find('"') == code.len().checked_sub(2);
+    if is_one_string || !code.contains([' ', '\n', '[']) {
+        return code.into();
     }
+    let tokens = lex::lex(code).unwrap_or_default();
+    let kept = tokens
+        .iter()
+        .filter(|token| !matches!(token.kind, Kind::Newline | Kind::Comment) && token.text != ",");
+    // A traversal stays whole, so that what it names can still be found.
+    let words: Vec<&str> = kept.map(|token| token.text).collect();
+    words.split(|word| *word == ".").map(|words| words.join(" ")).collect::<Vec<_>>().join(".").into()
 }
 
 /// The names of the variables that an expression reads.

@@ -26,11 +26,13 @@ pub(super) fn arguments(draft: &Draft, part: &Part) -> BTreeMap<String, String> 
     flatten(&part.block, "", 0, &mut codes, &mut arguments);
     let home = draft.item_of(part).place;
     let rule = part.rule();
+    let mut reader = Reader { draft, home, text: String::new(), references: String::new() };
     for (path, mut codes) in codes {
         if rule.counted_by.keys().any(|blocks| rules::is_within(&path, blocks)) {
             codes.dedup_by_key(|(_, code)| *code);
         }
-        let mut reader = Reader { draft, home, text: String::new(), references: String::new() };
+        reader.text.clear();
+        reader.references.clear();
         for (position, code) in codes {
             // In a repeated block, it matters which of them has the value.
             reader.text.extend(std::iter::repeat_n('\n', position));
@@ -40,8 +42,11 @@ pub(super) fn arguments(draft: &Draft, part: &Part) -> BTreeMap<String, String> 
             || (reader.text.len() < 7 && reader.text.parse::<u32>().is_ok());
         let version = hcl::unquote(&reader.text)
             .filter(|text| rule.grows_only.contains(&path) && numbers(text).is_some());
-        let value =
-            if is_plain { reader.text } else { version.unwrap_or_else(|| lock::digest(&reader.text)) };
+        let value = if is_plain {
+            reader.text.clone()
+        } else {
+            version.unwrap_or_else(|| lock::digest(&reader.text))
+        };
         arguments.insert(path, value + &reader.references);
     }
     arguments
@@ -93,7 +98,7 @@ impl Reader<'_> {
                 }
                 Referent::Variable(name) => {
                     let default = self.draft.variables.get(name).and_then(|variable| variable.get("default"));
-                    self.text += &default.map_or(traversal.text.to_owned(), hcl::compact);
+                    self.text += &default.map_or(traversal.text.into(), hcl::compact);
                     self.text += &traversal.text[name.len() + "var.".len()..];
                 }
                 Referent::Other => self.text += traversal.text,

@@ -16,7 +16,10 @@ impl Comparison<'_> {
         let location = |code: &str| match hcl::parse(code).unwrap_or_default().first() {
             Some(block) => {
                 let arguments = block.arguments().chain(block.blocks().flat_map(|nested| nested.arguments()));
-                state_location(block.name(), arguments.map(|(name, code)| (name, hcl::compact(code))))
+                state_location(
+                    block.name(),
+                    arguments.map(|(name, code)| (name, hcl::compact(code).into_owned())),
+                )
             }
             None => state_location("local", std::iter::empty()),
         };
