@@ -17,6 +17,7 @@ mod look_up;
 mod mistakes;
 mod new;
 mod new_from;
+mod ovh;
 mod random_edits;
 mod regeneration;
 mod region;

@@ -5,7 +5,7 @@ use crate::project::Project;
 
 /// `^` marks where the one error must point.
 #[track_caller]
-fn refused(marked: &str, code: &str, fix: &str) {
+pub fn refused(marked: &str, code: &str, fix: &str) {
     let (before, _) = marked.split_once('^').unwrap();
     let (line, column) = (before.lines().count(), before.lines().last().unwrap().chars().count() + 1);
     let project = Project::new(&marked.replace('^', ""));

@@ -15,6 +15,7 @@ mod examples;
 mod ibm;
 mod model;
 mod openstack;
+mod ovh;
 mod regeneration;
 mod rules;
 mod text;
