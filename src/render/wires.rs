@@ -133,9 +133,10 @@ fn target<'a>(
     let is_missing_part = rest.starts_with(|c: char| c.is_ascii_alphabetic())
         && !first.contains('[')
         && (near.is_some() || rest == "id");
+    let is_unrendered = |item: usize| draft.parts_of(item).is_empty();
     match main() {
         Some(part) if !is_missing_part || draft.parts[part].block.kind == "module" => Ok((part, path)),
-        _ if item.is_broken || own.is_empty() && draft.stack.whole_of(index).is_none() => Err(None),
+        _ if item.is_broken || draft.stack.whole_of(index).map_or(own.is_empty(), is_unrendered) => Err(None),
         _ => {
             let problem = error("unknown-part", format!("`{}` has no part `{first}`", item.entry()));
             Err(Some(problem.suggest(first, names.map(|part| part.name.as_str())).into()))
