@@ -74,7 +74,7 @@ impl Root {
 
     #[track_caller]
     pub fn init(&self) {
-        self.try_init().expect_ok();
+        self.try_init(&[]).expect_ok();
     }
 
     #[track_caller]
@@ -140,7 +140,8 @@ impl Root {
     #[track_caller]
     pub fn lint(&self) {
         self.run(&["fmt", "-check", "-diff", "-recursive"]).expect_ok();
-        self.init();
+        // A backend would be contacted, and `validate` needs none.
+        self.try_init(&["-backend=false"]).expect_ok();
         let report = self.run(&["validate", "-json"]).json();
         assert!(report["warning_count"] == 0, "validate warns: {report:#}");
         self.run_tool("tflint", &["--recursive", "--no-color"]).expect_ok();
@@ -153,11 +154,11 @@ impl Root {
     }
 
     #[track_caller]
-    fn try_init(&self) -> Output {
+    fn try_init(&self, extra_args: &[&str]) -> Output {
         // The engines do not lock the plugin cache that the published providers share.
         static PLUGIN_CACHE: Mutex<()> = Mutex::new(());
         let _turn = published_providers().then(|| PLUGIN_CACHE.lock());
-        self.run(&["init"])
+        self.run(&[&["init"], extra_args].concat())
     }
 
     /// Runs `init` only if the engine asks for it, as it does once a module has been added.
@@ -170,7 +171,7 @@ impl Root {
                 return output;
             }
         }
-        let init = self.try_init();
+        let init = self.try_init(&[]);
         if init.ok { self.run(args) } else { init }
     }
 
