@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::commands::{
-    account, completions, explain, generate, import, new, prune, region, rename, review, show,
+    account, completions, explain, generate, import, new, prune, region, rename, review, show, templates,
 };
 
 /// Turns a YAML inventory of cloud accounts and regions into Terraform that is safe to regenerate.
@@ -67,6 +67,8 @@ pub enum Command {
     /// Print the inventory's JSON Schema, for editors
     #[command(after_help = "Example:\n  scaffold schema > inventory.schema.json")]
     Schema,
+    /// List the built-in templates, or copy some into the project to override them
+    Templates(templates::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }

@@ -16,6 +16,7 @@ pub mod rename;
 pub mod review;
 mod schema;
 pub mod show;
+pub mod templates;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -64,6 +65,7 @@ pub fn main() -> ExitCode {
         Command::Review(args) => review::run(&invocation, args),
         Command::Explain(args) => explain::run(&invocation, args),
         Command::Schema => schema::run(),
+        Command::Templates(args) => templates::run(&invocation, args),
         Command::Completions(args) => completions::run(args),
     };
     match result {

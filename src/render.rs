@@ -26,7 +26,7 @@ pub use draft::{Draft, Part, Referent, Role};
 pub use files::is_generated;
 pub use lifecycle::ignored;
 pub use readme::environment;
-pub use templates::built_in_templates;
+pub use templates::{TEMPLATE_FOLDER, built_in_templates};
 
 use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;

@@ -54,6 +54,16 @@ impl Workspace {
         Ok(())
     }
 
+    /// Writes a file unless something is at its path, and says whether it did.
+    pub fn add(&self, path: &str, text: &str) -> io::Result<bool> {
+        if fs::symlink_metadata(self.root.join(path)).is_ok() {
+            return Ok(false);
+        }
+        let steps = [Step::Replace(path.into(), text.into())];
+        self.refuse_links(&steps)?;
+        steps[0].run(&self.root).map(|()| true).map_err(about(Path::new(path)))
+    }
+
     /// A link could lead a write or a deletion out of the project.
     fn refuse_links(&self, steps: &[Step]) -> io::Result<()> {
         let mut seen = std::collections::HashSet::new();

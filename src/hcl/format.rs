@@ -81,21 +81,42 @@ fn write_tokens(tokens: &[Token], out: &mut String) {
     }
 }
 
-/// A string keeps its text; only one-line `${ }` inside it are laid out.
+/// A string keeps its text; only `${ }` and `%{ }` inside it are laid out.
 fn write_template(text: &str, out: &mut String) {
     let mut copied = 0;
     for range in lex::interpolations(text) {
+        // A `~` belongs to its brace.
         let code = &text[range.clone()];
-        if text[..range.start].ends_with("${")
-            && !code.contains(['\n', '~'])
-            && let Ok(tokens) = lex::lex(code)
-        {
+        let range =
+            range.start + usize::from(code.starts_with('~'))..range.end - usize::from(code.ends_with('~'));
+        if let Some(code) = text.get(range.clone()).and_then(interpolated) {
             *out += &text[copied..range.start];
-            write_tokens(&tokens, out);
+            *out += &code;
             copied = range.end;
         }
     }
     *out += &text[copied..];
+}
+
+/// The code of an interpolation on one line, unless its line breaks may mean something.
+fn interpolated(code: &str) -> Option<String> {
+    let mut tokens = lex::lex(code).ok()?;
+    let needs_lines =
+        |token: &Token| token.text == "{" || matches!(token.kind, Kind::Heredoc | Kind::Comment);
+    if code.contains('\n') && tokens.iter().any(needs_lines) {
+        return None;
+    }
+    tokens.retain(|token| token.kind != Kind::Newline);
+    let mut line = String::new();
+    write_tokens(&tokens, &mut line);
+    // `fmt` keeps braces apart, and takes a leading sign for a subtraction.
+    match tokens.first()?.text {
+        "{" => line.insert(0, ' '),
+        "-" => line.insert(1, ' '),
+        _ => {}
+    }
+    line.extend((tokens.last()?.text == "}").then_some(' '));
+    Some(line)
 }
 
 fn is_spaced(before: Option<&Token>, token: &Token, next: &Token) -> bool {
@@ -106,8 +127,8 @@ fn is_spaced(before: Option<&Token>, token: &Token, next: &Token) -> bool {
         (",", _) => true,
         ("in", _) if before.is_some_and(|before| before.kind == Kind::Name) => true,
         (_, "[") if ends_value(token) && token.kind != Kind::String => false,
-        // A minus with no value before it is a sign.
-        ("-", _) => before.is_some_and(ends_value),
+        // A minus with no value before it is a sign, though `fmt` does not see that after `=>`.
+        ("-", _) => before.is_some_and(|before| ends_value(before) || before.text == "=>"),
         ("{", "}") | ("!", _) => false,
         ("{", _) | (_, "}") => true,
         _ => token.depth_change() <= 0 && next.depth_change() >= 0,

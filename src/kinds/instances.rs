@@ -16,6 +16,7 @@ const USER_DATA_BYTES: usize = 65_535 / 4 * 3;
 pub(super) fn prepare(scope: &mut Scope) {
     let fields = scope.fields;
     scope.check_zone(fields.get("zone"));
+    scope.set("flavor_is_id", fields.text_of("flavor").is_some_and(rules::is_uuid));
     boot(scope);
     let interfaces = interfaces(scope);
     floating_ip(scope, &interfaces);
@@ -83,7 +84,9 @@ fn interfaces(scope: &mut Scope) -> Vec<Node> {
                 "missing-key",
                 "the instance names no network, which fails if its project sees several",
             );
-            scope.report(problem.at(scope.item.span).help("add `networks`"));
+            scope.report(
+                problem.at(scope.item.span).help("add `networks`; `networks: []` lets the cloud choose"),
+            );
             &[]
         }
     };

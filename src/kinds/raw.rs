@@ -9,6 +9,10 @@ const WITHOUT_PROJECT: [&str; 2] = ["ovh_cloud_project", "ovh_cloud_project_ranc
 
 pub(super) fn prepare_resource(scope: &mut Scope) {
     let fields = scope.fields;
+    if scope.item.is_existing() && !fields.has("type") {
+        let problem = error("missing-key", "a lookup needs the `type` of its data source");
+        scope.report(problem.at(scope.item.span).help("add `type`"));
+    }
     let Some(resource_type) = fields.text_of("type") else { return };
     scope.set("takes_region", rules::provider_of(resource_type) == "openstack");
     scope.set(
@@ -16,9 +20,12 @@ pub(super) fn prepare_resource(scope: &mut Scope) {
         resource_type.starts_with("ovh_cloud_") && !WITHOUT_PROJECT.contains(&resource_type),
     );
     // Not every type has a name, so the key is not made one.
-    scope.set("takes_name", fields.has("name"));
+    scope.set(
+        "takes_name",
+        fields.has("name") || fields.get("existing").is_some_and(|name| name.boolean().is_none()),
+    );
     let is_ordered = fields.flag("order") == Some(true);
-    if rules::of(resource_type).ordered && !is_ordered && !fields.has("import") {
+    if rules::of(resource_type).ordered && !is_ordered && !fields.has("import") && !scope.item.is_existing() {
         let problem = error(
             "missing-key",
             format!("creating an {resource_type} places an order, and nothing is ordered unasked"),
@@ -41,8 +48,10 @@ pub(super) fn prepare_module(scope: &mut Scope) {
             );
         }
     }
-    for reserved in
-        ["source", "version", "providers"].map(|key| fields.get("inputs")?.pair(key)).into_iter().flatten()
+    for reserved in ["source", "version", "providers", "count", "for_each"]
+        .map(|key| fields.get("inputs")?.pair(key))
+        .into_iter()
+        .flatten()
     {
         scope.report(
             error("reserved-name", format!("no module has a variable `{}`", reserved.key)).at(reserved.span),

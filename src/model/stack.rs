@@ -50,17 +50,7 @@ impl<'a> Resolver<'a> {
     pub fn stack(&mut self, pair: &Pair, diagnostics: &mut Diagnostics) -> Option<Stack> {
         let node = &pair.value;
         let blueprints = self.blueprints(node, diagnostics);
-        let layers = || blueprints.iter().copied().chain([node]);
-        let merged = |section: &str, base: Node| {
-            let merged = layers()
-                .filter_map(|layer| layer.get(section))
-                .fold(base, |base, over| base.overridden_by(over));
-            merged
-                .all_pairs()
-                .iter()
-                .map(|pair| Pair { value: or_empty(&pair.value), ..pair.clone() })
-                .collect()
-        };
+        let merged = |section: &str, base: Node| merged(section, base, &blueprints, node);
         let accounts = self.accounts(node, diagnostics);
         let mut stack = Stack {
             key: pair.key.clone(),
@@ -89,6 +79,9 @@ impl<'a> Resolver<'a> {
         }
         diagnostics.in_stack(&pair.key, pair.span, node.span, |diagnostics| {
             check_settings(&stack, pair, diagnostics);
+            for provider in &stack.providers {
+                versions::check_age(&provider.key, provider.value.get("version"), diagnostics);
+            }
             entries::place_all(&mut stack, &blueprints, &self.selectors, &mut self.budget, diagnostics)
         })?;
         check_shared_environment(&stack, diagnostics);
@@ -143,6 +136,19 @@ impl<'a> Resolver<'a> {
             diagnostics.push(problem.help("put `{stack}` in the backend's key or address"));
         }
     }
+}
+
+/// A section of the blueprints and then the stack, over `base`. Null drops what an earlier one declared.
+fn merged(section: &str, base: Node, blueprints: &[&Node], stack: &Node) -> Vec<Pair> {
+    let layers = blueprints.iter().copied().chain([stack]).filter_map(|layer| layer.get(section));
+    let merged = layers.fold(base, |base, over| {
+        let over = over.map_children(|pair, value| match pair.is_some_and(|pair| base.has(&pair.key)) {
+            true => value.clone(),
+            false => or_empty(value),
+        });
+        base.overridden_by(&over)
+    });
+    merged.pairs().cloned().collect()
 }
 
 /// Reports the keys that a value of a top-level section lacks.

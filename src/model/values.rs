@@ -53,6 +53,17 @@ impl<'a> Files<'a> {
         Ok(text)
     }
 
+    /// A local module's path, made relative to the project.
+    fn module(&self, written: &str, span: Span) -> Result<Value, Miss> {
+        let path = self.path(written, span);
+        // `.tf`, `.tf.json` and `.tofu`.
+        if self.folder.find(&path, "*.t[fo]*").is_ok_and(|files| files.is_empty()) {
+            let problem = error("unreadable-file", format!("there is no module in {path}")).at(span);
+            return Err(Some(problem.help("the path is relative to the file that names it").into()));
+        }
+        Ok(Node::from(format!("./{path}")).value)
+    }
+
     fn spend(&mut self, bytes: usize, span: Span) -> Result<(), Miss> {
         let before = self.bytes;
         self.bytes += bytes;
@@ -111,13 +122,15 @@ impl Evaluator<'_, '_> {
         // What is only looked up makes no use of the keys that defaults gave it.
         let is_unused = |value: &Node| item.is_existing() && value.find(&mut is_unresolved).is_some();
         item.fields.map_children(|pair, value| match value.text() {
-            _ if is_unused(value) => value.with(Value::Null),
-            // A local module's path becomes relative to the project.
+            _ if is_unused(value) && pair.is_none_or(|pair| !matches!(&*pair.key, "args" | "blocks")) => {
+                value.with(Value::Null)
+            }
             Some(path)
                 if pair.is_some_and(|pair| &*pair.key == "source")
                     && (path.starts_with("./") || path.starts_with("../")) =>
             {
-                value.with(Node::from(format!("./{}", self.files.path(path, value.span))).value)
+                let source = self.files.module(path, value.span);
+                self.settled(value, source)
             }
             _ => self.value(value),
         })
@@ -136,6 +149,11 @@ impl Evaluator<'_, '_> {
             _ if node.find(&mut is_unresolved).is_none() => return node.clone(),
             _ => return node.map_children(|_, child| self.value(child)),
         };
+        self.settled(node, result)
+    }
+
+    /// The node with its value, or marked invalid once its error is reported.
+    fn settled(&mut self, node: &Node, result: Result<Value, Miss>) -> Node {
         node.with(result.unwrap_or_else(|miss| {
             miss.into_iter().for_each(|problem| self.diagnostics.push(*problem));
             Value::Invalid

@@ -2,28 +2,19 @@
 
 use crate::catalog::{self, PROVIDERS};
 use crate::diagnostic::{Diagnostics, error};
+use crate::source::Span;
 use crate::yaml::Node;
 
 /// `{source, version}` by provider, with `provider_versions` applied.
 pub(super) fn providers(root: &Node, diagnostics: &mut Diagnostics) -> Node {
     for pair in root.pairs_of("provider_versions") {
-        let Some(provider) = catalog::provider(&pair.key) else {
+        if catalog::provider(&pair.key).is_none() {
             let problem =
                 error("unknown-key", format!("`{}` is not a built-in provider", pair.key)).at(pair.span);
             let problem = problem.suggest(&pair.key, PROVIDERS.iter().map(|provider| provider.name.as_str()));
             diagnostics.push(problem.note("a further provider has its version under a stack's `providers`"));
-            continue;
-        };
-        if pair.value.text().is_some_and(|constraint| newest_allowed(constraint) < provider.oldest) {
-            let [major, minor] = provider.oldest;
-            let problem = error(
-                "old-provider",
-                format!("the generated code needs {} {major}.{minor} or later", pair.key),
-            );
-            diagnostics.push(
-                problem.at(pair.value.span).note(&provider.why).help(format!("use `{}`", provider.version)),
-            );
         }
+        check_age(&pair.key, Some(&pair.value), diagnostics);
     }
     Node::map(PROVIDERS.iter().map(|provider| {
         let version = root.get("provider_versions").and_then(|versions| versions.text_of(&provider.name));
@@ -33,6 +24,19 @@ pub(super) fn providers(root: &Node, diagnostics: &mut Diagnostics) -> Node {
             Node::map([("source", provider.source.as_str().into()), ("version", version.into())]),
         )
     }))
+}
+
+/// A built-in provider must be new enough for the generated code. A version with no span was checked already.
+pub(super) fn check_age(name: &str, version: Option<&Node>, diagnostics: &mut Diagnostics) {
+    let written = version.filter(|version| version.span != Span::NONE);
+    let Some((provider, version)) = catalog::provider(name).zip(written) else { return };
+    if version.text().is_some_and(|constraint| newest_allowed(constraint) < provider.oldest) {
+        let [major, minor] = provider.oldest;
+        let problem =
+            error("old-provider", format!("the generated code needs {name} {major}.{minor} or later"));
+        diagnostics
+            .push(problem.at(version.span).note(&provider.why).help(format!("use `{}`", provider.version)));
+    }
 }
 
 /// The highest major and minor version that a constraint lets through.

@@ -13,7 +13,7 @@ use crate::{limits, secret};
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 /// Where a project keeps its own.
-const FOLDER: &str = "templates";
+pub const TEMPLATE_FOLDER: &str = "templates";
 
 /// The name and text of each template that a project can override.
 pub fn built_in_templates() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -50,7 +50,7 @@ impl Templates {
             .chain(own.iter().map(|(name, text)| (name.as_str(), text.as_str())));
         if let Err(cause) = tera.add_raw_templates(all) {
             diagnostics.push(
-                error("template", format!("a template in {FOLDER}/ does not load"))
+                error("template", format!("a template in {TEMPLATE_FOLDER}/ does not load"))
                     .note(secret::mask(&cause.to_string())),
             );
             return None;
@@ -97,15 +97,16 @@ impl Templates {
 }
 
 fn fault(name: &str, cause: &str) -> Box<Diagnostic> {
-    error("template", format!("{FOLDER}/{name} does not render")).note(secret::mask(cause)).into()
+    error("template", format!("{TEMPLATE_FOLDER}/{name} does not render")).note(secret::mask(cause)).into()
 }
 
 fn overrides(folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Vec<(String, String)>> {
     let read = |path: String| {
         let text = folder.text(&path, limits::FILE_BYTES).map_err(|cause| format!("{path}: {cause}"))?;
-        Ok((path[FOLDER.len() + 1..].to_owned(), text.replace("\r\n", "\n")))
+        Ok((path[TEMPLATE_FOLDER.len() + 1..].to_owned(), text.replace("\r\n", "\n")))
     };
-    let paths = folder.find(FOLDER, "**/*.tera").map_err(|cause| format!("{FOLDER}: {cause}"));
+    let paths =
+        folder.find(TEMPLATE_FOLDER, "**/*.tera").map_err(|cause| format!("{TEMPLATE_FOLDER}: {cause}"));
     let own: Vec<(String, String)> = match paths.and_then(|paths| paths.into_iter().map(read).collect()) {
         Ok(own) => own,
         Err(cause) => {
@@ -116,13 +117,14 @@ fn overrides(folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Vec<(
     for (name, text) in &own {
         let is_included = own.iter().any(|(_, other)| other.contains(name.as_str()));
         if !is_included && built_in_templates().all(|(known, _)| known != name) {
-            let problem = warning("template", format!("{FOLDER}/{name} overrides no built-in template"));
+            let problem =
+                warning("template", format!("{TEMPLATE_FOLDER}/{name} overrides no built-in template"));
             diagnostics.push(problem.suggest(name, built_in_templates().map(|(known, _)| known)));
         }
         if text.contains("PRIVATE KEY-----") {
             diagnostics.push(
                 secret::refusal("a private key", crate::source::Span::NONE)
-                    .note(format!("it is in {FOLDER}/{name}")),
+                    .note(format!("it is in {TEMPLATE_FOLDER}/{name}")),
             );
         }
     }

@@ -4,7 +4,7 @@
 use heck::ToSnakeCase;
 
 use super::draft::Wire;
-use super::{Draft, Role, raw};
+use super::{Draft, Role, raw, settings};
 use crate::diagnostic::{Diagnostic, Diagnostics, error, nearest};
 use crate::hcl::{Block, LINK_START};
 use crate::model::{link_code, split_link};
@@ -75,9 +75,7 @@ fn address(
     if !may_hold_secrets
         && part.rule().secrets.iter().any(|secret| attributes.is_empty() || attributes.starts_with(secret))
     {
-        let problem =
-            error("sensitive-output", "this output holds a secret, so the engine would refuse to plan it");
-        return Err(Some(problem.help("add `sensitive: true`").into()));
+        return Err(Some(settings::unmarked_secret().into()));
     }
     let step =
         |name: &str| if name.parse::<u32>().is_ok() { format!("[{name}]") } else { format!(".{name}") };

@@ -16,6 +16,7 @@ mod ibm;
 mod model;
 mod openstack;
 mod ovh;
+mod raw;
 mod regeneration;
 mod rules;
 mod text;
