@@ -27,5 +27,5 @@ mod region;
 mod rename;
 mod rendering;
 mod show;
-mod wizard;
 mod templates;
+mod wizard;

@@ -13,11 +13,12 @@ use crate::support::{Engine, Root, schemas};
 #[ignore = "needs tests/e2e/run"]
 fn every_type_and_argument_in_the_table_exists() {
     let own = schemas_without_a_cloud();
-    let block_of = |name: &str| {
+    let provider_of = |name: &str| {
         let provider = name.split('_').next().unwrap();
         let mut own = own.as_object().unwrap().iter().filter(|(source, _)| source.ends_with(provider));
-        &own.next().map_or_else(|| schemas::of(provider), |(_, schema)| schema)["resource_schemas"][name]["block"]
+        own.next().map_or_else(|| schemas::of(provider), |(_, schema)| schema)
     };
+    let block_of = |name: &str| &provider_of(name)["resource_schemas"][name]["block"];
     let (mut missing, mut checked) = (Vec::new(), 0);
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/rules")).unwrap() {
         let mut table: serde_yaml::Value =
@@ -26,10 +27,12 @@ fn every_type_and_argument_in_the_table_exists() {
         let table: BTreeMap<String, Value> = serde_yaml::from_value(table).unwrap();
         // `module` stands for a call of a module, which has no schema.
         for (name, rule) in table.iter().filter(|(name, _)| *name != "module") {
-            let is_lookup = rule.as_object().unwrap().len() == 1 && rule["routes"]["read"].is_null();
-            if is_lookup
-                && schemas::of(name.split('_').next().unwrap())["data_source_schemas"][name].is_object()
-            {
+            let lookup = &provider_of(name)["data_source_schemas"][name]["block"];
+            for path in texts(&rule["routes"]["lookup"]).into_iter().flat_map(placeholders) {
+                missing.extend((!has(lookup, path)).then(|| format!("data.{name}.{path}")));
+            }
+            let has_only_routes = rule.as_object().unwrap().keys().eq(["routes"]);
+            if has_only_routes && rule["routes"]["read"].is_null() && !lookup.is_null() {
                 continue;
             }
             let types = texts(&rule["held_by"]).into_iter().chain([name.as_str()]);
@@ -37,11 +40,6 @@ fn every_type_and_argument_in_the_table_exists() {
             for path in rule.as_object().unwrap().iter().flat_map(|(field, value)| arguments(field, value)) {
                 checked += 1;
                 missing.extend((!has(block_of(name), path)).then(|| format!("{name}.{path}")));
-            }
-            for path in texts(&rule["routes"]["lookup"]).into_iter().flat_map(placeholders) {
-                let provider = schemas::of(name.split('_').next().unwrap());
-                let is_there = has(&provider["data_source_schemas"][name]["block"], path);
-                missing.extend((!is_there).then(|| format!("data.{name}.{path}")));
             }
         }
     }
@@ -53,8 +51,8 @@ fn every_type_and_argument_in_the_table_exists() {
 fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
     match field {
         "protect" | "ordered" | "destroy_last" | "held_by" => Vec::new(),
-        "replaces" | "rebuilds" | "never_applied" | "grows_only" | "kept_when_unset" | "spans"
-        | "secrets" => texts(value),
+        "replaces" | "never_unset" | "rebuilds" | "never_applied" | "grows_only" | "kept_when_unset"
+        | "spans" | "secrets" => texts(value),
         "counted_by" => {
             let pairs = value.as_object().unwrap().iter();
             pairs.flat_map(|(blocks, counter)| [blocks.as_str(), counter.as_str().unwrap()]).collect()
