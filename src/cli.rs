@@ -6,6 +6,7 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::commands::{
     account, completions, explain, generate, import, new, prune, region, rename, review, show, templates,
+    account, adopt, completions, explain, generate, import, new, prune, region, rename, review, show,
 };
 
 /// Turns a YAML inventory of cloud accounts and regions into Terraform that is safe to regenerate.
@@ -58,6 +59,8 @@ pub enum Command {
     Import(import::Args),
     /// Show the estate by site, or an entry's values and where each came from
     Show(show::Args),
+    /// Write entries for a hand-written estate, from its state
+    Adopt(adopt::Args),
     /// Drop the history that a state shows applied
     Prune(prune::Args),
     /// Fail if a plan destroys, replaces, rebuilds or re-orders what was not approved

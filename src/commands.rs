@@ -1,6 +1,7 @@
 //! One module a command: read, call the core, print. Nothing else imports these.
 
 pub mod account;
+pub mod adopt;
 mod check;
 pub mod completions;
 mod editing;
@@ -61,6 +62,7 @@ pub fn main() -> ExitCode {
         Command::Rename(args) => rename::run(&invocation, args),
         Command::Import(args) => import::run(&invocation, args),
         Command::Show(args) => show::run(&invocation, args),
+        Command::Adopt(args) => adopt::run(&invocation, args),
         Command::Prune(args) => prune::run(&invocation, args),
         Command::Review(args) => review::run(&invocation, args),
         Command::Explain(args) => explain::run(&invocation, args),

@@ -7,6 +7,7 @@
 //!
 //! `docs/architecture.md` has the map and the invariants.
 
+pub mod adopt;
 pub mod catalog;
 pub mod cli;
 pub mod commands;

@@ -9,7 +9,7 @@ use crate::folder::Folder;
 use crate::lock::{self, Lock, StackRecord};
 use crate::model::{self, Model, Stack};
 use crate::plan::{FileChange, Plan, Planner, Written};
-use crate::regen::{self, Approvals, Change, Flag, Previous, Target};
+use crate::regen::{self, Adoption, Approvals, Change, Flag, Previous, Target};
 use crate::render::{self, Draft, Renderer};
 use crate::source::Sources;
 use crate::state::State;
@@ -26,6 +26,8 @@ pub struct Request {
     pub stacks: Vec<String>,
     /// Drop the history that this state shows applied, and change only that stack.
     pub prune: Option<State>,
+    /// The addresses that a stack's new resources have in a hand-written estate.
+    pub adoption: Option<Adoption>,
     /// Check the inventory alone, with no look at the lock or the output.
     pub check_only: bool,
 }
@@ -223,6 +225,9 @@ impl Run<'_> {
         let installed = previous.as_ref().map(|previous| installed(&previous.record));
         let (mut record, mut forecast) =
             regen::compare(name, previous, draft.map(regen::observe), &self.approvals, &mut self.refusals);
+        if let Some(adoption) = self.request.adoption.as_ref().filter(|adoption| adoption.stack == name) {
+            adoption.apply(&mut record, &mut forecast);
+        }
         // A removed stack goes with the last of its history.
         let is_over = record.removed_stack
             && record.removed.is_empty()

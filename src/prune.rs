@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::diagnostic::{Diagnostic, error, list};
 use crate::lock::{Lock, MARKER, StackRecord};
 use crate::rules::is_within;
-use crate::state::State;
+use crate::state::{State, without_keys};
 
 /// Returns the stack that the state belongs to.
 pub fn prune(lock: &mut Lock, project: &str, state: &State) -> Result<String, Box<Diagnostic>> {
@@ -55,10 +55,10 @@ fn undone(record: &StackRecord, state: &State) -> BTreeSet<String> {
     for resource in state.resources.iter().filter(|resource| resource.mode == "managed") {
         let is_retired =
             record.providers.get(&resource.provider_address()).is_some_and(|provider| provider.retired);
+        let keyless = without_keys(&resource.address());
         for instance in &resource.instances {
             let address = resource.address_of(instance);
-            let is_vacated =
-                vacated.iter().any(|old| is_within(&address, old) || is_within(&resource.address(), old));
+            let is_vacated = vacated.iter().any(|old| is_within(&address, old) || is_within(&keyless, old));
             let is_half_replaced = (instance.status.is_some() || instance.deposed.is_some())
                 && record.resources.get(&address).is_some_and(|known| known.replacing);
             undone.extend((is_retired || is_vacated || is_half_replaced).then_some(address));

@@ -8,6 +8,7 @@
 //! the last version and from one that has not.
 
 mod accounts;
+mod adoption;
 mod approvals;
 mod arguments;
 mod decisions;
@@ -22,6 +23,7 @@ mod target;
 
 use std::collections::{BTreeMap, HashMap};
 
+pub use adoption::{Adoption, Forgotten, Move};
 pub use approvals::{Approvals, Flag};
 pub use forecast::{Action, Change, summary};
 pub use observe::{Observed, is_protected, observe};

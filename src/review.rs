@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::diagnostic::{Diagnostic, Diagnostics, error, list, warning};
 use crate::lock::{self, Fate, Lock, Resource, StackRecord};
 use crate::rules;
-use crate::state::{EnginePlan, ResourceChange};
+use crate::state::{EnginePlan, ResourceChange, without_keys};
 
 /// The stack that the plan's marker names.
 pub fn marked_stack<'a>(lock: &'a Lock, plan: &EnginePlan) -> Option<&'a String> {
@@ -40,7 +40,7 @@ fn finding(record: &StackRecord, change: &ResourceChange, has_vanished: bool) ->
     let mut owners = std::iter::once(address.as_str())
         .chain(address.rmatch_indices(['.', '[']).map(|(at, _)| &address[..at]));
     let known: Option<&Resource> =
-        owners.find_map(|owner| record.resources.get(owner).or(record.removed.get(owner)));
+        owners.find_map(|owner| record.resources.get(owner).or(record.removed.get(&without_keys(owner))));
     let (fate, is_replacing) =
         (known.and_then(|known| known.fate), known.is_some_and(|known| known.replacing));
     let (before, after) = (&change.change["before"], &change.change["after"]);

@@ -32,6 +32,8 @@ pub struct StateResource {
 pub struct Instance {
     pub index_key: Value,
     pub attributes: Value,
+    /// Paths into the attributes.
+    pub sensitive_attributes: Vec<Value>,
     pub status: Option<String>,
     pub deposed: Option<String>,
 }
@@ -99,6 +101,23 @@ impl StateResource {
         let (source, alias) = self.provider.rsplit_once("\"]").unwrap_or((&self.provider, ""));
         format!("{}{alias}", source.rsplit('/').next().unwrap_or_default())
     }
+}
+
+/// An address without the keys of its modules and its own.
+pub fn without_keys(address: &str) -> String {
+    let (mut in_key, mut in_quotes, mut is_escaped) = (false, false, false);
+    let is_outside = |&c: &char| {
+        let was_in_key = in_key;
+        match c {
+            _ if is_escaped => is_escaped = false,
+            '\\' => is_escaped = true,
+            '"' => in_quotes = !in_quotes,
+            '[' | ']' if !in_quotes => in_key = c == '[',
+            _ => {}
+        }
+        !in_key && !was_in_key
+    };
+    address.chars().filter(is_outside).collect()
 }
 
 impl EnginePlan {

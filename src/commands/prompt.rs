@@ -6,6 +6,7 @@ use super::output;
 use crate::diagnostic::{Diagnostic, Severity, human};
 use crate::pipeline::{Outcome, Request};
 use crate::regen::Flag;
+use crate::source::Sources;
 
 pub fn has_terminal() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
@@ -19,23 +20,7 @@ pub fn approve(outcome: &Outcome, request: &mut Request) -> io::Result<bool> {
         return Ok(false);
     }
     for refusal in errors {
-        output::err(&human::render(std::slice::from_ref(refusal), &outcome.sources))?;
-        let mut menu = String::from("  0  stop, and write nothing\n");
-        for (number, way) in (1..).zip(&refusal.approvals) {
-            menu += &format!("  {number}  {} ({})\n", way.effect, way.flags.join(" "));
-        }
-        output::err(&menu)?;
-        // Typed, not picked with arrows: a stray key must not destroy anything.
-        let is_offered = |number: &usize| {
-            if *number <= refusal.approvals.len() { Ok(()) } else { Err("choose one of the numbers above") }
-        };
-        let number: usize = dialoguer::Input::new()
-            .with_prompt("Your choice")
-            .default(0)
-            .validate_with(is_offered)
-            .interact()
-            .map_err(io::Error::other)?;
-        match number.checked_sub(1).map(|index| &refusal.approvals[index].flags[..]) {
+        match choose(refusal, &outcome.sources)? {
             Some([name, target]) => {
                 let flag = Flag::ALL.into_iter().find(|flag| flag.name() == name);
                 request.approvals.extend(flag.zip(target.parse().ok()));
@@ -46,4 +31,25 @@ pub fn approve(outcome: &Outcome, request: &mut Request) -> io::Result<bool> {
         }
     }
     Ok(true)
+}
+
+/// Shows a refusal, and returns the flags of the way out that the user picks.
+pub fn choose<'a>(refusal: &'a Diagnostic, sources: &Sources) -> io::Result<Option<&'a [String]>> {
+    output::err(&human::render(std::slice::from_ref(refusal), sources))?;
+    let mut menu = String::from("  0  stop, and write nothing\n");
+    for (number, way) in (1..).zip(&refusal.approvals) {
+        menu += &format!("  {number}  {} ({})\n", way.effect, way.flags.join(" "));
+    }
+    output::err(&menu)?;
+    // Typed, not picked with arrows: a stray key must not destroy anything.
+    let is_offered = |number: &usize| {
+        if *number <= refusal.approvals.len() { Ok(()) } else { Err("choose one of the numbers above") }
+    };
+    let number: usize = dialoguer::Input::new()
+        .with_prompt("Your choice")
+        .default(0)
+        .validate_with(is_offered)
+        .interact()
+        .map_err(io::Error::other)?;
+    Ok(number.checked_sub(1).map(|index| &refusal.approvals[index].flags[..]))
 }

@@ -9,6 +9,7 @@ mod texts;
 
 mod account;
 mod environments;
+mod adopt;
 mod examples;
 mod files;
 mod ibm;

@@ -8,6 +8,7 @@ mod support;
 #[path = "../texts.rs"]
 mod texts;
 
+mod adopt;
 mod cases;
 mod editor;
 mod estate;

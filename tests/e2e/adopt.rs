@@ -1,0 +1,304 @@
+//! Hand-written estates, applied on the lab and then adopted.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::estate::{Estate, Forecast, actions};
+use crate::project::Project;
+use crate::support::{Engine, Plan, Root, both_engines};
+
+both_engines!(
+    a_flat_estate,
+    modules_over_two_realms,
+    copies_with_ports_and_boot_volumes,
+    a_generated_estate,
+    every_ovh_kind,
+    every_ibm_kind,
+    a_removed_type_cannot_be_planned_until_it_is_taken_out,
+    shapes_name_only_arguments_and_miss_none
+);
+
+const ACCOUNTS: &str = "version: 1
+name: acme
+accounts:
+  eu:
+    cloud: ovh
+    subsidiary: FR
+    project: 1a1a1a1a1a1a4a1a1a1a1a1a1a1a1a1a
+    regions: [GRA11, SBG5]
+  us:
+    cloud: ovh
+    subsidiary: US
+    project: 2b2b2b2b2b2b4b2b2b2b2b2b2b2b2b2b
+    regions: [US-EAST-VA-1]
+stacks:
+  main: {}
+";
+
+fn a_flat_estate(engine: Engine) {
+    let inventory = hand_written(engine, "flat", &["main.tf"]);
+    assert!(inventory.contains("floating_ip: true") && inventory.contains("router: true"), "{inventory}");
+}
+
+fn modules_over_two_realms(engine: Engine) {
+    let inventory = hand_written(engine, "modules", &["main.tf", "site/main.tf"]);
+    assert_eq!(inventory.matches("in: all").count(), 4, "{inventory}");
+}
+
+fn copies_with_ports_and_boot_volumes(engine: Engine) {
+    let inventory = hand_written(engine, "counted", &["main.tf"]);
+    assert!(inventory.contains("boot_volume: node-root") && inventory.contains("ports: true"), "{inventory}");
+}
+
+fn a_generated_estate(engine: Engine) {
+    let mut estate = Estate::generated(engine, Project::example("openstack"));
+    let root = estate.root("main");
+    root.apply();
+    let state = root.state();
+    let inventory = estate.project.read("inventory.yaml");
+    let (accounts, _) = inventory.split_once("  main:").unwrap();
+    estate.project = Project::new(&format!("{accounts}  main: {{}}\n"));
+    adopt(&estate.project, &state, "");
+    estate.project.write("terraform/main/terraform.tfstate", state.to_string());
+    let plan = estate.root("main").plan();
+    assert!(plan.is_empty(), "{plan:?}\n{}", estate.project.read("inventory.yaml"));
+}
+
+fn every_ovh_kind(engine: Engine) {
+    let ids = json!({"GRA11": "0000000a-0000-4000-8000-000000000000", "EU-WEST-PAR": "0000000b-0000-4000-8000-000000000000"});
+    let values = json!({
+        "ovh_cloud_project_network_private": {"regions_openstack_ids": ids},
+        "ovh_vrack": {"id": "pn-000001", "service_name": "pn-000001"},
+        "ovh_cloud_project_kube": {"plan": "free", "version": "1.33", "update_policy": "ALWAYS_UPDATE", "kube_proxy_mode": "iptables"},
+    });
+    // The stand-in would give both networks the same IDs.
+    let inventory: String = include_str!("../inventories/ovh-created.yaml")
+        .split_inclusive('\n')
+        .filter(|line| !line.contains("quiet:"))
+        .collect();
+    let adopted = on_the_stand_in(engine, &inventory, "main", &values);
+    for kind in
+        ["vracks", "private_networks", "kube_clusters", "databases", "buckets", "registries", "dns_records"]
+    {
+        assert!(adopted.contains(&format!("    {kind}:")), "no {kind} in:\n{adopted}");
+    }
+    assert!(
+        !adopted.contains("    resources:") && adopted.contains("{app: read-write, cdn: read-only}"),
+        "{adopted}"
+    );
+}
+
+fn every_ibm_kind(engine: Engine) {
+    let values = json!({"data.ibm_iam_account_settings": {"account_id": "0123456789abcdef0123456789abcdef"},
+        "data.ibm_is_images": {"images": [{"id": "r006-ubuntu"}]}});
+    let adopted = on_the_stand_in(engine, include_str!("../inventories/ibm.yaml"), "created", &values);
+    for kind in ["vpcs", "ssh_keys", "vpc_instances", "secrets_managers", "vpc_clusters"] {
+        assert!(adopted.contains(&format!("    {kind}:")), "no {kind} in:\n{adopted}");
+    }
+}
+
+/// Applies a generated stack, adopts its state into an empty one, and returns that inventory.
+fn on_the_stand_in(engine: Engine, inventory: &str, stack: &str, values: &Value) -> String {
+    let root = |project: &Project| {
+        let variables = project.read(&format!("terraform/{stack}/variables.tf"));
+        let names = variables.lines().filter_map(|line| line.strip_prefix("variable \"")?.split('"').next());
+        Root::new(engine, project.path(&format!("terraform/{stack}")))
+            .envs(names.map(|name| (format!("TF_VAR_{name}"), "invented")))
+            .env("STAND_IN_VALUES", values.to_string())
+    };
+    let generated = Project::generated(inventory);
+    let old = root(&generated);
+    old.apply();
+    let (state, (accounts, _)) = (old.state(), inventory.split_once("stacks:").unwrap());
+    let project = Project::new(&format!("{accounts}stacks:\n  {stack}:\n    preflight: false\n"));
+    adopt(&project, &state, "--forget-rest");
+    project.write(&format!("terraform/{stack}/terraform.tfstate"), state.to_string());
+    let (plan, adopted) = (root(&project).plan(), project.read("inventory.yaml"));
+    let is_harmless = |action: &&str| ["move", "forget"].contains(action);
+    assert!(plan.actions().values().flatten().all(is_harmless), "{plan:#?}\n{}\n{adopted}", plan.text);
+    adopted
+}
+
+fn a_removed_type_cannot_be_planned_until_it_is_taken_out(engine: Engine) {
+    let estate = Estate::on_lab(engine, Project::new(ACCOUNTS));
+    let host = if engine == Engine::Tofu { "opentofu.org" } else { "terraform.io" };
+    let state = json!({"version": 4, "terraform_version": "1.5.7", "serial": 1, "lineage": "old", "resources": [{
+        "mode": "managed", "type": "openstack_blockstorage_volume_v2", "name": "old",
+        "provider": format!("provider[\"registry.{host}/terraform-provider-openstack/openstack\"]"),
+        "instances": [{"attributes": {"id": "0000000a-0000-4000-8000-000000000000", "region": "GRA11", "tenant_id": estate.eu.project}}],
+    }]});
+    adopt(&estate.project, &state, "--forget-rest");
+    estate.project.write("terraform/main/terraform.tfstate", state.to_string());
+    let root = estate.root("main");
+    assert!(root.try_plan().unwrap_err().contains("openstack_blockstorage_volume_v2"));
+    root.run(&["state", "rm", "openstack_blockstorage_volume_v2.old"]).expect_ok();
+    assert!(root.plan().is_empty());
+}
+
+fn shapes_name_only_arguments_and_miss_none(engine: Engine) {
+    let project = Project::empty();
+    let providers = r#"terraform {
+      required_providers {
+        openstack = { source = "terraform-provider-openstack/openstack" }
+        ovh = { source = "ovh/ovh" }
+        ibm = { source = "IBM-Cloud/ibm" }
+      }
+    }"#;
+    project.write("main.tf", providers);
+    let root = Root::new(engine, project.path(""));
+    root.init();
+    let schemas = root.run(&["providers", "schema", "-json"]).json();
+    let shapes: Value = serde_yaml::from_str(include_str!("../../src/adopt/shapes.yaml")).unwrap();
+    let mut faults = Vec::new();
+    for (name, shape) in shapes.as_object().unwrap() {
+        let mut found = schemas["provider_schemas"].as_object().unwrap().values();
+        let schema = found.find_map(|provider| provider["resource_schemas"].get(name)).expect(name);
+        compare(name, shape, &schema["block"], &mut faults);
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// An argument that the provider does not fill in would be unset by a plan, if the shape missed it.
+fn compare(path: &str, shape: &Value, block: &Value, faults: &mut Vec<String>) {
+    const UNSTATED: [&str; 23] = [
+        // The place gives these, and orders are never repeated.
+        "region",
+        "service_name",
+        "ovh_subsidiary",
+        "payment_mean",
+        "plan",
+        "plan_option",
+        "order",
+        // These steer the provider, and are no part of the object.
+        "timeouts",
+        "hide_objects",
+        "limit",
+        "marker",
+        "prefix",
+        "transaction_id",
+        "x_correlation_id",
+        // The provider fills these blocks in.
+        "segments",
+        "external_fixed_ip",
+        "binding",
+        "dns",
+        "resource_attributes",
+        "subject_attributes",
+        // Another argument says the same.
+        "access_network",
+        "ip_version",
+        "id",
+    ];
+    let keys = |value: &Value| {
+        value.as_object().into_iter().flatten().map(|(name, _)| name.clone()).collect::<Vec<_>>()
+    };
+    let lists = ["required", "optional", "filled", "unread", "loose"]
+        .map(|list| shape[list].as_array().cloned().unwrap_or_default());
+    let mut listed: Vec<String> =
+        lists.concat().iter().map(|name| name.as_str().unwrap().to_owned()).collect();
+    listed.extend([keys(&shape["defaults"]), keys(&shape["blocks"])].concat());
+    for name in &listed {
+        let attribute = &block["attributes"][name];
+        let is_argument = attribute["required"] == true
+            || attribute["optional"] == true
+            || block["block_types"].get(name).is_some();
+        faults.extend((!is_argument).then(|| format!("{path}.{name} is no argument")));
+    }
+    let unfilled =
+        keys(&block["attributes"]).into_iter().filter(|name| block["attributes"][name]["computed"] != true);
+    for name in unfilled.chain(keys(&block["block_types"])).filter(|_| shape["is_partial"] != true) {
+        faults.extend(
+            (!listed.contains(&name) && !UNSTATED.contains(&&*name))
+                .then(|| format!("{path}.{name} is missing")),
+        );
+    }
+    for name in keys(&shape["blocks"]) {
+        compare(
+            &format!("{path}.{name}"),
+            &shape["blocks"][&name],
+            &block["block_types"][&name]["block"],
+            faults,
+        );
+    }
+}
+
+/// Applies an estate by hand, adopts it both ways, and returns the inventory.
+fn hand_written(engine: Engine, name: &str, files: &[&str]) -> String {
+    let estate = Estate::on_lab(engine, Project::new(ACCOUNTS));
+    let old = Project::empty();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/e2e/estates").join(name);
+    files.iter().for_each(|file| old.write(file, std::fs::read(folder.join(file)).unwrap()));
+    old.write(
+        "clouds.yaml",
+        estate.eu.clouds_yaml("eu") + &estate.us.as_ref().unwrap().clouds_yaml_entry("us"),
+    );
+    let root = Root::new(engine, old.path(""));
+    root.apply();
+    let state = root.state();
+
+    let split = estate.project.copy();
+    adopt(&split, &state, "--import");
+    settles(&estate.root_of(&split, "main"), &["import", "update"]);
+
+    let forecast = Forecast::of(&adopt(&estate.project, &state, "--forget-rest"), "main");
+    estate.project.write("terraform/main/terraform.tfstate", state.to_string());
+    let root = estate.root("main");
+    root.lint();
+    let plan = settles(&root, &["move", "forget", "update"]);
+    let mut planned = actions(&plan);
+    for (address, words) in &mut planned {
+        if words.remove("update") {
+            assert_eq!(changed_arguments(&plan, address), ["enable_online_resize"], "{address}");
+        }
+    }
+    assert_eq!(planned, forecast.actions);
+    estate.review("main", &plan).ok();
+
+    // The old addresses and providers go, and nothing comes of it.
+    estate.prune("main").ok();
+    assert!(!estate.project.has("terraform/main/moved.tf"));
+    assert!(root.plan().is_empty());
+    estate.project.read("inventory.yaml")
+}
+
+fn adopt(project: &Project, state: &Value, flag: &str) -> Value {
+    let arguments: Vec<&str> =
+        ["adopt", "--state", "-", "--format", "json"].into_iter().chain(flag.split_whitespace()).collect();
+    let run = project.run_with(&arguments, &state.to_string()).ok().never_says("FAKE-SECRET");
+    assert!(project.tree().values().all(|text| !text.contains("FAKE-SECRET")));
+    project.run("generate --check").ok();
+    run.json()
+}
+
+/// Applies a plan that does only what is allowed, after which there is nothing to do.
+#[track_caller]
+fn settles(root: &Root, allowed: &[&str]) -> Plan {
+    let plan = root.plan();
+    let done: BTreeSet<&str> = plan.actions().into_values().flatten().collect();
+    assert!(
+        done.contains(allowed[0]) && done.iter().all(|action| allowed.contains(action)),
+        "{plan:#?}\n{}",
+        plan.text
+    );
+    // To the plan, a rebuild is an update.
+    for address in plan.actions().keys() {
+        assert!(
+            changed_arguments(&plan, address).iter().all(|name| !name.starts_with("image_")),
+            "{}",
+            plan.text
+        );
+    }
+    root.apply_plan(&plan);
+    let again = root.plan();
+    assert!(again.is_empty(), "{}", again.text);
+    plan
+}
+
+fn changed_arguments<'a>(plan: &'a Plan, address: &str) -> Vec<&'a str> {
+    let changes = plan.json["resource_changes"].as_array().unwrap();
+    let change = &changes.iter().find(|change| change["address"] == address).unwrap()["change"];
+    let after = change["after"].as_object().into_iter().flatten();
+    after.filter(|(name, value)| change["before"][name] != **value).map(|(name, _)| name.as_str()).collect()
+}
