@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use crate::commands::{
-    account, completions, explain, generate, import, new, prune, region, rename, review, show, templates,
     account, adopt, completions, explain, generate, import, new, prune, region, rename, review, show,
+    templates,
 };
 
 /// Turns a YAML inventory of cloud accounts and regions into Terraform that is safe to regenerate.

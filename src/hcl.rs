@@ -14,7 +14,7 @@ pub use body::{Block, Statement, parse, print};
 pub use format::format;
 pub use lex::{LINK_END, LINK_START};
 pub use literal::{Piece, heredoc, is_identifier, key, quote, template, unquote};
-pub use traversal::{Traversal, compact, list_items, traversals, variables};
+pub use traversal::{compact, list_items, traversals, variables};
 
 /// Checks an expression that a user wrote, and returns it as `fmt` would leave it.
 pub fn expression(text: &str) -> Result<String, String> {

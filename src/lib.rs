@@ -5,43 +5,52 @@
 //!      -> (templates) -> draft -> (lock) -> files -> plan -> disk
 //! ```
 //!
-//! `docs/architecture.md` has the map and the invariants.
+//! The interface is the command line, and [`main`] runs it. `docs/architecture.md` has the map and the invariants.
 
-pub mod adopt;
-pub mod catalog;
-pub mod cli;
-pub mod commands;
-pub mod credentials;
-pub mod diagnostic;
-pub mod edit;
-pub mod examples;
-pub mod folder;
+mod adopt;
+mod catalog;
+mod cli;
+mod commands;
+mod credentials;
+mod diagnostic;
+mod edit;
+mod examples;
+mod folder;
 #[doc(hidden)]
 pub mod fuzz;
-pub mod hcl;
-pub mod inventory;
-pub mod kinds;
-pub mod limits;
-pub mod lock;
-pub mod manual;
-pub mod model;
-pub mod pipeline;
-pub mod plan;
-pub mod prune;
-pub mod regen;
-pub mod render;
-pub mod review;
-pub mod rules;
-pub mod schema;
-pub mod secret;
-pub mod select;
-pub mod show;
-pub mod source;
-pub mod starter;
-pub mod state;
-pub mod table;
-pub mod wizard;
-pub mod workspace;
-pub mod yaml;
+mod hcl;
+mod inventory;
+mod kinds;
+mod limits;
+mod lock;
+mod manual;
+mod model;
+mod pipeline;
+mod plan;
+mod prune;
+mod regen;
+mod render;
+mod review;
+mod rules;
+mod schema;
+mod secret;
+mod select;
+mod show;
+mod source;
+mod starter;
+mod state;
+mod table;
+mod wizard;
+mod workspace;
+mod yaml;
 
 pub use commands::main;
+
+/// For this crate's own tests. It may change in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::hcl::parse as parse_hcl;
+    pub use crate::pipeline::{Request, run};
+    pub use crate::regen::Flag;
+    pub use crate::workspace::{Step, Workspace, steps};
+}

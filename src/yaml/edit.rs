@@ -68,12 +68,8 @@ impl Edit {
     }
 }
 
-/// Sets one value. `file` is the number by which a refusal names the text.
-pub fn set(text: &str, file: u32, path: &[&str], value: Json) -> Result<String, Box<Diagnostic>> {
-    apply(text, file, &[Edit::new(path, Action::Set(value))])
-}
-
 /// Makes all of the edits or none. Every path names a place in `text` as it is now.
+/// `file` is the number by which a refusal names the text.
 pub fn apply(text: &str, file: u32, edits: &[Edit]) -> Result<String, Box<Diagnostic>> {
     let mut problems = Diagnostics::default();
     let Some(root) = parse(text, file, &mut problems).filter(|_| !problems.has_errors()) else {

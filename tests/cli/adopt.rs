@@ -97,14 +97,15 @@ fn any_names_come_back_as_they_were() {
             (0..).zip(&names).map(|(number, name)| instance(number, name, region(number), "d2-2")).collect();
         let project = project(&estate);
         project.run(ADOPT).ok();
-        let moves = scaffold::hcl::parse(&project.read("terraform/prod/moved.tf")).unwrap();
+        let moves = scaffold::internals::parse_hcl(&project.read("terraform/prod/moved.tf")).unwrap();
         assert_eq!(moves.len(), names.len());
         for moved in moves {
             let number: usize = moved.get("from").unwrap().rsplit(".i").next().unwrap().parse().unwrap();
             let to: Vec<&str> = moved.get("to").unwrap().split('.').collect();
-            let blocks =
-                scaffold::hcl::parse(&project.read(&format!("terraform/prod/modules/{}/main.tf", to[1])))
-                    .unwrap();
+            let blocks = scaffold::internals::parse_hcl(
+                &project.read(&format!("terraform/prod/modules/{}/main.tf", to[1])),
+            )
+            .unwrap();
             let block = blocks.iter().find(|block| block.name() == to[3]).unwrap();
             assert_eq!(block.literal("name").as_ref(), Some(&names[number]), "{names:?}");
             assert_eq!(block.literal("region").as_deref(), Some(region(number as u32)));

@@ -41,13 +41,23 @@ fn inventories_and_transcripts_are_true() {
         for (language, text) in blocks(&page) {
             match (language, &project) {
                 ("yaml", _) if text.starts_with("version: 1\n") => project = Some(Project::generated(text)),
-                ("hcl", Some(project)) => assert!(project.tree().values().any(|file| file.contains(text)), "no file has:\n{text}"),
+                ("hcl", Some(project)) => {
+                    assert!(project.tree().values().any(|file| file.contains(text)), "no file has:\n{text}")
+                }
                 ("console", Some(project)) => {
-                    for (command, shown) in format!("\n{text}").split("\n$ ").skip(1).map(|step| step.split_once('\n').unwrap_or((step, ""))) {
+                    for (command, shown) in format!("\n{text}")
+                        .split("\n$ ")
+                        .skip(1)
+                        .map(|step| step.split_once('\n').unwrap_or((step, "")))
+                    {
                         // The end-to-end suite runs those that need an engine.
                         let Some(arguments) = command.strip_prefix("scaffold ") else { break };
                         let run = project.run(arguments);
-                        assert_eq!(format!("{}{}", run.stderr, run.stdout).trim_end(), shown.trim_end(), "{command}");
+                        assert_eq!(
+                            format!("{}{}", run.stderr, run.stdout).trim_end(),
+                            shown.trim_end(),
+                            "{command}"
+                        );
                     }
                 }
                 _ => continue,
@@ -61,9 +71,16 @@ fn inventories_and_transcripts_are_true() {
 #[test]
 fn every_command_shown_is_one_that_scaffold_takes() {
     let pages = pages();
-    let lines = pages.iter().flat_map(|page| blocks(page)).filter(|(language, _)| matches!(*language, "sh" | "console")).flat_map(|(_, text)| text.lines());
-    let commands = lines.flat_map(|line| line.trim_start_matches("$ ").split(['|', '&'])).filter_map(|command| command.trim().strip_prefix("scaffold "));
-    let commands: BTreeSet<&str> = commands.filter_map(|command| command.split(['#', '>', '\\']).next()).collect();
+    let lines = pages
+        .iter()
+        .flat_map(|page| blocks(page))
+        .filter(|(language, _)| matches!(*language, "sh" | "console"))
+        .flat_map(|(_, text)| text.lines());
+    let commands = lines
+        .flat_map(|line| line.trim_start_matches("$ ").split(['|', '&']))
+        .filter_map(|command| command.trim().strip_prefix("scaffold "));
+    let commands: BTreeSet<&str> =
+        commands.filter_map(|command| command.split(['#', '>', '\\']).next()).collect();
     assert!(commands.len() > 10);
     for command in commands {
         Project::example("ovh-eu-us").run(&command.replace('"', "")).never_says("try '--help'");
@@ -72,8 +89,10 @@ fn every_command_shown_is_one_that_scaffold_takes() {
 
 #[test]
 fn every_diagnostic_has_a_section_and_every_section_a_diagnostic() {
-    let source: String = files("src", ".rs").into_iter().map(read).collect::<String>().split_whitespace().collect();
-    let calls = ["error(\"", "warning(\"", "CODE:&str=\""].into_iter().flat_map(|call| source.split(call).skip(1));
+    let source: String =
+        files("src", ".rs").into_iter().map(read).collect::<String>().split_whitespace().collect();
+    let calls =
+        ["error(\"", "warning(\"", "CODE:&str=\""].into_iter().flat_map(|call| source.split(call).skip(1));
     let used: BTreeSet<&str> = calls.filter_map(|rest| rest.split('"').next()).collect();
     let page = read("docs/diagnostics.md");
     let own = page.split("\n# ").next().unwrap();
@@ -85,7 +104,8 @@ fn every_key_of_the_schemas_is_in_the_docs() {
     let docs = pages().concat();
     for path in files("schemas", ".json") {
         let schema: Value = serde_json::from_str(&read(&path)).unwrap();
-        let sections = ["accounts", "stacks"].map(|section| &schema["properties"][section]["additionalProperties"]);
+        let sections =
+            ["accounts", "stacks"].map(|section| &schema["properties"][section]["additionalProperties"]);
         for owner in [&schema, &schema["$defs"]["entry"]].into_iter().chain(sections) {
             for key in owner["properties"].as_object().into_iter().flat_map(|keys| keys.keys()) {
                 assert!(docs.contains(&format!("`{key}`")), "`{key}` of {}", path.display());

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use scaffold::workspace::{Workspace, steps};
+use scaffold::internals::{self, Flag, Request, Step, Workspace, steps};
 
 use crate::inventories::{estate, with_stack};
 use crate::project::Project;
@@ -164,13 +164,10 @@ fn a_run_stopped_anywhere_cannot_be_planned_and_is_completed() {
     let command = "generate --forget eu/SBG5 --migrated new:";
     let finished = start.copy();
     finished.run(command).ok();
-    let approvals = vec![
-        (scaffold::regen::Flag::Forget, "eu/SBG5".parse().unwrap()),
-        (scaffold::regen::Flag::Migrated, "new:".parse().unwrap()),
-    ];
-    let request = scaffold::pipeline::Request { approvals, ..Default::default() };
-    let outcome =
-        scaffold::pipeline::run(&Workspace::open(&start.path("")).unwrap(), &request, &mut |_, _| ());
+    let approvals =
+        vec![(Flag::Forget, "eu/SBG5".parse().unwrap()), (Flag::Migrated, "new:".parse().unwrap())];
+    let request = Request { approvals, ..Default::default() };
+    let outcome = internals::run(&Workspace::open(&start.path("")).unwrap(), &request, &mut |_, _| ());
     let steps = steps(&outcome.plan);
     assert!(steps.len() > 30);
     let root_of = |project: &Project, root: &str| {
@@ -180,7 +177,7 @@ fn a_run_stopped_anywhere_cannot_be_planned_and_is_completed() {
     for stop in 0..steps.len() {
         let project = start.copy();
         steps[..stop].iter().for_each(|step| step.run(&project.path("")).unwrap());
-        if let scaffold::workspace::Step::Write(path, text) = &steps[stop] {
+        if let Step::Write(path, text) = &steps[stop] {
             project.write(path, &text[..text.len() / 2]);
         }
         for root in ["terraform/prod/", "terraform/old/", "terraform/new/"] {

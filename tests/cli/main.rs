@@ -8,8 +8,9 @@ mod project;
 mod texts;
 
 mod account;
-mod environments;
 mod adopt;
+mod docs;
+mod environments;
 mod examples;
 mod files;
 mod ibm;

@@ -106,7 +106,7 @@ fn on_the_stand_in(engine: Engine, inventory: &str, stack: &str, values: &Value)
         let names = variables.lines().filter_map(|line| line.strip_prefix("variable \"")?.split('"').next());
         Root::new(engine, project.path(&format!("terraform/{stack}")))
             .envs(names.map(|name| (format!("TF_VAR_{name}"), "invented")))
-            .env("STAND_IN_VALUES", values.to_string())
+            .on_stand_in(values)
     };
     let generated = Project::generated(inventory);
     let old = root(&generated);

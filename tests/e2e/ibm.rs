@@ -23,7 +23,7 @@ fn root(engine: Engine, project: &Project, stack: &str, mut values: Value) -> Ro
     Root::new(engine, project.path(&format!("terraform/{stack}")))
         .env("TF_VAR_cloud_api_key", "invented")
         .env("TF_VAR_target_api_key", "invented")
-        .env("STAND_IN_VALUES", values.to_string())
+        .on_stand_in(&values)
 }
 
 fn change<'a>(plan: &'a Plan, address: &str) -> &'a Value {

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use crate::project::Project;
-use crate::support::{Engine, Plan, Root, both_engines};
+use crate::support::{Engine, OvhMock, Plan, Root, both_engines, published_providers};
 
 both_engines!(
     every_kind_is_created,
     every_kind_is_imported_or_looked_up,
     an_imported_vrack_is_never_replaced,
+    planning_an_import_orders_nothing,
     an_ordered_vrack_survives_being_imported_again,
     a_private_network_gains_and_loses_a_region,
     a_private_network_is_forgotten_and_then_looked_up,
@@ -31,7 +32,7 @@ fn root(engine: Engine, project: &Project, stack: &str, values: &Value) -> Root 
     let names = variables.lines().filter_map(|line| line.strip_prefix("variable \"")?.split('"').next());
     Root::new(engine, project.path(&format!("terraform/{stack}")))
         .envs(names.map(|name| (format!("TF_VAR_{name}"), "invented")))
-        .env("STAND_IN_VALUES", values.to_string())
+        .on_stand_in(values)
 }
 
 /// Private networks that reach these regions, with `uuid-REGION` as their OpenStack IDs.
@@ -201,4 +202,17 @@ fn the_kubernetes_example_applies_in_both_environments(engine: Engine) {
         let destroy = root.run(&["plan", "-destroy"]);
         assert_eq!(destroy.ok, stack == "staging", "{}", destroy.text);
     }
+}
+
+/// The one test that the published provider runs too, against the mock API.
+fn planning_an_import_orders_nothing(engine: Engine) {
+    let (project, api) = (Project::example("vrack-import"), OvhMock::start());
+    project.edit("cloud: ovh", &format!("cloud: ovh\n    endpoint: {}", api.url)).run("generate").ok();
+    let keys = ["application_key", "application_secret", "consumer_key"]
+        .map(|key| (format!("TF_VAR_eu_{key}"), "invented"));
+    let actions = Root::new(engine, project.path("terraform/main")).envs(keys).plan().actions();
+    assert!(actions[CORE].contains("import") && !actions[CORE].contains("replace"), "{actions:?}");
+    let calls = api.calls();
+    assert!(calls.iter().all(|call| call["verb"] == "GET"), "{calls:?}");
+    assert_eq!(calls.is_empty(), !published_providers());
 }

@@ -27,14 +27,6 @@ impl Lab {
         })
     }
 
-    pub fn auth_url(&self, cloud: &str) -> String {
-        let mut services = self.spec["services"].as_array().into_iter().flatten();
-        let keystone = services
-            .find(|service| service["kind"] == "keystone" && service["cloud"] == cloud)
-            .unwrap_or_else(|| panic!("the lab has no cloud {cloud}"));
-        format!("http://127.0.0.1:{}/v3", keystone["port"])
-    }
-
     /// A new, empty project with a member of its own.
     pub fn tenant(&self, cloud: &str) -> Tenant {
         let login = self.verb("add-tenant", &[cloud]).json();

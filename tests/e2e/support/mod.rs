@@ -2,9 +2,6 @@
 //!
 //! Nothing here skips: without its tools, a test fails.
 
-// A toolbox, of which the tests need not use every piece.
-#![allow(dead_code, unused_imports)]
-
 mod lab;
 mod ovh_mock;
 mod plan;
@@ -12,7 +9,7 @@ mod process;
 mod root;
 pub mod schemas;
 
-pub use lab::{ApplicationCredential, Lab, Tenant};
+pub use lab::{Lab, Tenant};
 pub use ovh_mock::OvhMock;
 pub use plan::Plan;
 pub use process::Output;

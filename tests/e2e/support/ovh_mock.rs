@@ -29,29 +29,13 @@ impl OvhMock {
 
     /// The calls so far, each with `verb`, `path`, `request`, `status`, `response` and `app`.
     pub fn calls(&self) -> Vec<Value> {
-        serde_json::from_str(&self.control("GET", "/calls", "")).expect("a list of calls")
-    }
-
-    /// Answers GET `path`, such as `/vrack/pn-000001`, with `body`.
-    pub fn set(&self, path: &str, body: Value) {
-        self.control("PUT", &format!("/fixtures{path}"), &body.to_string());
-    }
-
-    /// Answers GET `path` with 404.
-    pub fn remove(&self, path: &str) {
-        self.control("DELETE", &format!("/fixtures{path}"), "");
-    }
-
-    fn control(&self, method: &str, path: &str, body: &str) -> String {
         let address = self.url.split('/').nth(2).expect("a host in the URL");
-        let length = body.len();
-        let request = format!("{method} /mock{path} HTTP/1.0\r\nContent-Length: {length}\r\n\r\n{body}");
         let mut stream = TcpStream::connect(address).expect("the mock listens");
-        stream.write_all(request.as_bytes()).expect("the mock reads");
+        stream.write_all(b"GET /mock/calls HTTP/1.0\r\n\r\n").expect("the mock reads");
         let mut response = String::new();
         stream.read_to_string(&mut response).expect("the mock answers");
-        assert!(response.starts_with("HTTP/1.0 200"), "{method} {path}: {response}");
-        response.split_once("\r\n\r\n").expect("a body").1.to_owned()
+        assert!(response.starts_with("HTTP/1.0 200"), "{response}");
+        serde_json::from_str(response.split_once("\r\n\r\n").expect("a body").1).expect("a list of calls")
     }
 }
 

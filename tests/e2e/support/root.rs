@@ -30,7 +30,7 @@ pub struct Root {
     pub engine: Engine,
     pub dir: PathBuf,
     env: BTreeMap<OsString, OsString>,
-    home: TempDir,
+    _home: TempDir,
 }
 
 impl Root {
@@ -45,7 +45,7 @@ impl Root {
         env.insert("HOME".into(), home.path().into());
         env.insert("CHECKPOINT_DISABLE".into(), "1".into());
         env.insert("TF_INPUT".into(), "0".into());
-        Self { engine, dir: dir.as_ref().to_owned(), env, home }
+        Self { engine, dir: dir.as_ref().to_owned(), env, _home: home }
     }
 
     #[must_use]
@@ -57,6 +57,13 @@ impl Root {
     #[must_use]
     pub fn envs(self, all: impl IntoIterator<Item = (impl AsRef<OsStr>, impl AsRef<OsStr>)>) -> Self {
         all.into_iter().fold(self, |root, (name, value)| root.env(name, value))
+    }
+
+    /// With the stand-in and these values, even where published providers are asked for: those would call real APIs.
+    #[must_use]
+    pub fn on_stand_in(self, values: &Value) -> Self {
+        let mirror = Path::new(&setting("TF_CLI_CONFIG_FILE")).with_file_name("mirror.tfrc");
+        self.env("TF_CLI_CONFIG_FILE", mirror).env("STAND_IN_VALUES", values.to_string())
     }
 
     /// Runs the engine, without colour. Does not run `init`.
@@ -115,11 +122,6 @@ impl Root {
     #[track_caller]
     pub fn apply_plan(&self, plan: &Plan) {
         self.run(&["apply", utf8(&plan.file)]).expect_ok();
-    }
-
-    #[track_caller]
-    pub fn destroy(&self) {
-        self.apply_plan(&self.plan_with(&["-destroy"]));
     }
 
     /// The state as stored: `resources[].instances[].attributes`.
