@@ -249,10 +249,18 @@ impl<'a> Reader<'a> {
         let here = self.span(at, at);
         if problem.info().contains("tab") || lines.any(|line| indent(line).contains('\t')) {
             error("tab-indentation", "YAML cannot be indented with tabs").at(here).help("indent with spaces")
-        } else if self.text[line..].lines().next().is_some_and(|line| line.contains('\u{a0}')) {
-            error("yaml-syntax", "this line has a no-break space, which YAML does not take for a space")
-                .at(here)
-                .help("type the space again")
+        } else if self.text[line..]
+            .lines()
+            .take(1)
+            .chain(self.text[..line].lines().next_back())
+            .any(|line| line.contains('\u{a0}'))
+        {
+            error(
+                "yaml-syntax",
+                "this line or the one above has a no-break space, which YAML does not take for a space",
+            )
+            .at(here)
+            .help("type the space again")
         } else if problem.info().contains("recursion limit") {
             error("over-limit", format!("the file nests more than {} levels deep", limits::NESTING)).at(here)
         } else {

@@ -37,7 +37,9 @@ fn the_schema_is_self_contained_and_describes_every_key() {
 fn the_schema_accepts_every_example_and_marks_mistakes() {
     let validator = jsonschema::validator_for(&schema()).unwrap();
     let errors = |text: &str| -> Vec<String> {
-        let inventory: Value = serde_yaml::from_str(text).unwrap();
+        let mut inventory: serde_yaml::Value = serde_yaml::from_str(text).unwrap();
+        inventory.apply_merge().unwrap();
+        let inventory = serde_json::to_value(inventory).unwrap();
         validator.iter_errors(&inventory).map(|error| error.instance_path().to_string()).collect()
     };
     for name in Project::example_names() {
