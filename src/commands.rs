@@ -75,6 +75,8 @@ pub fn main() -> ExitCode {
         Ok(Status::Refused) => ExitCode::from(1),
         Ok(Status::Unanswered) => ExitCode::from(2),
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        // Ctrl-C at a question, in a shell that has us ignore its signal.
+        Err(cause) if cause.kind() == ErrorKind::Interrupted => ExitCode::from(130),
         Err(cause) => {
             // If standard error is gone too, the exit status is all that is left to say it with.
             let _ = writeln!(io::stderr(), "error: {cause}");

@@ -49,7 +49,7 @@ pub fn choose<'a>(refusal: &'a Diagnostic, sources: &Sources) -> io::Result<Opti
         .with_prompt("Your choice")
         .default(0)
         .validate_with(is_offered)
-        .interact()
-        .map_err(io::Error::other)?;
+        .interact_text()
+        .map_err(io::Error::from)?;
     Ok(number.checked_sub(1).map(|index| &refusal.approvals[index].flags[..]))
 }

@@ -478,3 +478,20 @@ fn forgetting_an_entry_leaves_its_earlier_destruction_alone() {
     let forecast = project.edit("spare: {", "# spare: {").forecast("generate --forget server_groups.spare");
     assert_eq!(forecast, ["forget module.eu_gra11.openstack_compute_servergroup_v2.spare"]);
 }
+
+#[test]
+fn on_a_terminal_a_refusal_is_a_question() {
+    let project = Project::generated(&estate());
+    let before = project.edit(", SBG5", "").tree();
+    let answer = |keys: &str, status: i32| {
+        let mut person = crate::person::Person::runs(&project.path(""), &["generate"]);
+        person.sees("(--forget prod:eu/SBG5)").sees("Your choice").presses(keys).leaves_with(status);
+    };
+    answer("\n", 1);
+    assert_eq!(project.tree(), before);
+    answer("1\n", 0);
+    assert_has(
+        &project.read("terraform/prod/removed.tf"),
+        "from = module.eu_sbg5 lifecycle { destroy = false }",
+    );
+}
