@@ -89,9 +89,9 @@ stacks:
       app:
         update_policy: MINIMAL_DOWNTIME
         pools:
-          a: &pool {flavor: b3-16, nodes: {min: 1, max: 4}, zone: eu-west-par-a}
-          b: {<<: *pool, zone: eu-west-par-b}
-          c: {<<: *pool, zone: eu-west-par-c}
+          a: {flavor: b3-16, nodes: {min: 1, max: 4}, zone: eu-west-par-a}
+          b: {flavor: b3-16, nodes: {min: 1, max: 4}, zone: eu-west-par-b}
+          c: {flavor: b3-16, nodes: {min: 1, max: 4}, zone: eu-west-par-c}
     databases:
       orders: {plan: production, flavor: b3-8, nodes: 2, deletion_protection: true}
     registries:
