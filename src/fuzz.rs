@@ -1,5 +1,5 @@
-//! What must hold of each parser, whatever it is given. `tests/fuzz` drives these, and
-//! `tests/cli/fuzzed.rs` keeps what that found. Not part of the public interface.
+//! What must hold of each parser, whatever it is given. `tests/fuzz` drives these.
+//! They are not part of the public interface.
 
 use std::collections::BTreeMap;
 
