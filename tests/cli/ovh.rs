@@ -357,6 +357,14 @@ fn a_private_network_loses_a_region_only_when_that_is_destroyed() {
 }
 
 #[test]
+fn region_commands_keep_ranges_by_region_whole() {
+    let project = Project::generated(NETWORK);
+    project.refuses("region add eu DE1", "missing-key").says("cidr");
+    project.run("region remove eu SBG5 --destroy eu/SBG5").ok();
+    assert!(!project.read("inventory.yaml").contains("SBG5"));
+}
+
+#[test]
 fn review_catches_what_only_a_plan_shows() {
     let project = Project::generated(IMPORTED);
     let review = |address: &str, change| {
