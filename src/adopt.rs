@@ -30,7 +30,7 @@ mod shape;
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity, error, list};
+use crate::diagnostic::{Diagnostic, Diagnostics, error, list};
 use crate::folder::{Folder, Overlay};
 use crate::model::{Model, Stack};
 use crate::pipeline;
@@ -73,8 +73,7 @@ pub fn adopt(
 ) -> Option<Adopted> {
     let mut before = Diagnostics::default();
     let model = pipeline::load(folder, sources, &mut before).filter(|_| !before.has_errors());
-    let errors = before.into_sorted().into_iter().filter(|found| found.severity == Severity::Error);
-    errors.for_each(|problem| diagnostics.push(problem));
+    diagnostics.extend(before.into_sorted().into_iter().filter(Diagnostic::is_error));
     let model = model?;
     let job = || Ok(Job { folder, sources, choices, stack: chosen_stack(&model, choices)? });
     let adopted = job().and_then(|job| job.run(state, diagnostics));
@@ -191,7 +190,7 @@ impl Job<'_> {
         let model = pipeline::load(&folder, &mut sources, &mut found);
         let stack = model.iter().flat_map(|model| &model.stacks).find(|stack| stack.key == self.stack.key);
         let Some((stack, mut renderer)) = stack.zip(Renderer::new(&folder, &mut found)) else {
-            let cause = found.into_sorted().into_iter().find(|found| found.severity == Severity::Error);
+            let cause = found.into_sorted().into_iter().find(|found| found.is_error());
             let cause = cause.map(|cause| cause.message).unwrap_or_default();
             return Err(error("adopt-failed", format!("the entries cannot be rendered: {cause}")).into());
         };

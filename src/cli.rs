@@ -1,18 +1,56 @@
 //! The command line. Each command's own flags are beside its code, in `commands/`.
 
+use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    account, adopt, completions, explain, generate, import, new, prune, region, rename, review, show,
-    templates,
+    Format, Invocation, Status, account, adopt, check, completions, explain, generate, import, new, prune,
+    region, rename, review, schema, show, templates,
 };
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let Cli { directory, format, command } = Cli::parse();
+    let invocation = Invocation { directory, format };
+    let result = match command {
+        Command::New(args) => new::run(&invocation, args),
+        Command::Check => check::run(&invocation),
+        Command::Generate(args) => generate::run(&invocation, args),
+        Command::Region(command) => region::run(&invocation, command),
+        Command::Account(command) => account::run(&invocation, command),
+        Command::Rename(args) => rename::run(&invocation, args),
+        Command::Import(args) => import::run(&invocation, args),
+        Command::Show(args) => show::run(&invocation, args),
+        Command::Adopt(args) => adopt::run(&invocation, args),
+        Command::Prune(args) => prune::run(&invocation, args),
+        Command::Review(args) => review::run(&invocation, args),
+        Command::Explain(args) => explain::run(&invocation, args),
+        Command::Schema => schema::run(),
+        Command::Templates(args) => templates::run(&invocation, args),
+        Command::Completions(args) => completions::run(args, Cli::command()),
+    };
+    match result {
+        Ok(Status::Done) => ExitCode::SUCCESS,
+        Ok(Status::Refused) => ExitCode::from(1),
+        Ok(Status::Unanswered) => ExitCode::from(2),
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        // Ctrl-C at a question, in a shell that has us ignore its signal.
+        Err(cause) if cause.kind() == ErrorKind::Interrupted => ExitCode::from(130),
+        Err(cause) => {
+            // If standard error is gone too, the exit status is all that is left to say it with.
+            let _ = writeln!(io::stderr(), "error: {cause}");
+            ExitCode::from(2)
+        }
+    }
+}
 
 /// Turns a YAML inventory of cloud accounts and regions into Terraform that is safe to regenerate.
 #[derive(Parser)]
 #[command(name = "scaffold", version, max_term_width = 100, after_help = "Example:\n  scaffold new infra")]
-pub struct Cli {
+struct Cli {
     /// Look for inventory.yaml in this folder or above it
     #[arg(
         short = 'C',
@@ -22,24 +60,18 @@ pub struct Cli {
         hide_default_value = true,
         display_order = 900
     )]
-    pub directory: PathBuf,
+    directory: PathBuf,
 
     /// `json` puts diagnostics and results on standard output
     #[arg(long, global = true, value_enum, default_value_t = Format::Human, display_order = 901)]
-    pub format: Format,
+    format: Format,
 
     #[command(subcommand)]
-    pub command: Command,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Format {
-    Human,
-    Json,
+    command: Command,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+enum Command {
     /// Start a project, generated and ready for `init`
     New(new::Args),
     /// Validate the inventory, and write nothing

@@ -1,8 +1,8 @@
-//! One module a command: read, call the core, print. Nothing else imports these.
+//! One module a command: read, call the core, print. Only `cli` imports these.
 
 pub mod account;
 pub mod adopt;
-mod check;
+pub mod check;
 pub mod completions;
 mod editing;
 pub mod explain;
@@ -15,17 +15,20 @@ pub mod prune;
 pub mod region;
 pub mod rename;
 pub mod review;
-mod schema;
+pub mod schema;
 pub mod show;
 pub mod templates;
 
-use std::io::{self, ErrorKind, Write};
-use std::process::ExitCode;
+use std::io;
 
-use clap::Parser;
-
-use crate::cli::{Cli, Command, Format};
+use crate::wizard::{Dialog, Mode};
 use crate::workspace::Workspace;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
 
 /// An `io::Error` is the third way to end: the command could not run.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,43 +47,16 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    pub fn workspace(&self) -> io::Result<Workspace> {
+    fn workspace(&self) -> io::Result<Workspace> {
         Workspace::find(&self.directory)
     }
-}
 
-/// Runs the command line of this process.
-pub fn main() -> ExitCode {
-    let Cli { directory, format, command } = Cli::parse();
-    let invocation = Invocation { directory, format };
-    let result = match command {
-        Command::New(args) => new::run(&invocation, args),
-        Command::Check => check::run(&invocation),
-        Command::Generate(args) => generate::run(&invocation, args),
-        Command::Region(command) => region::run(&invocation, command),
-        Command::Account(command) => account::run(&invocation, command),
-        Command::Rename(args) => rename::run(&invocation, args),
-        Command::Import(args) => import::run(&invocation, args),
-        Command::Show(args) => show::run(&invocation, args),
-        Command::Adopt(args) => adopt::run(&invocation, args),
-        Command::Prune(args) => prune::run(&invocation, args),
-        Command::Review(args) => review::run(&invocation, args),
-        Command::Explain(args) => explain::run(&invocation, args),
-        Command::Schema => schema::run(),
-        Command::Templates(args) => templates::run(&invocation, args),
-        Command::Completions(args) => completions::run(args),
-    };
-    match result {
-        Ok(Status::Done) => ExitCode::SUCCESS,
-        Ok(Status::Refused) => ExitCode::from(1),
-        Ok(Status::Unanswered) => ExitCode::from(2),
-        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        // Ctrl-C at a question, in a shell that has us ignore its signal.
-        Err(cause) if cause.kind() == ErrorKind::Interrupted => ExitCode::from(130),
-        Err(cause) => {
-            // If standard error is gone too, the exit status is all that is left to say it with.
-            let _ = writeln!(io::stderr(), "error: {cause}");
-            ExitCode::from(2)
-        }
+    /// With `--format json` a program is reading, and nothing is asked.
+    fn dialog(&self, mode: Mode) -> Dialog {
+        Dialog::new(if self.format == Format::Json { Mode::Silent } else { mode })
+    }
+
+    fn may_ask(&self) -> bool {
+        self.format == Format::Human && prompt::has_terminal()
     }
 }

@@ -2,10 +2,12 @@
 
 pub mod human;
 pub mod json;
+mod leak;
 mod suggest;
 
 use std::collections::HashMap;
 
+pub use leak::leak;
 pub use suggest::{list, nearest, shell_word};
 
 use crate::source::Span;
@@ -89,6 +91,10 @@ impl Diagnostic {
         }
     }
 
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
     pub fn span(&self) -> Span {
         self.labels.first().map_or(Span::NONE, |(span, _)| *span)
     }
@@ -107,7 +113,7 @@ pub struct Diagnostics {
 impl Diagnostics {
     /// One value reaches many sites and copies, and is reported once.
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        self.errors += usize::from(diagnostic.severity == Severity::Error);
+        self.errors += usize::from(diagnostic.is_error());
         let span = diagnostic.span();
         let index = *self.seen.entry((span, diagnostic.message.clone())).or_insert_with(|| {
             self.list.push(diagnostic);
@@ -120,6 +126,10 @@ impl Diagnostics {
                 labels.push((*key, format!("it reaches stack `{name}`")));
             }
         }
+    }
+
+    pub fn extend(&mut self, found: impl IntoIterator<Item = Diagnostic>) {
+        found.into_iter().for_each(|diagnostic| self.push(diagnostic));
     }
 
     /// Runs `check`, and adds the stack to each finding in a value that the stack inherited.

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value as Json, json};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity, list};
+use crate::diagnostic::{Diagnostic, Diagnostics, list};
 use crate::folder::{Folder, Overlay};
 use crate::inventory::{self, Inventory};
 use crate::kinds;
@@ -56,7 +56,7 @@ impl Reading {
         let mut model = model::resolve(&inventory, folder, &sources, &mut diagnostics);
         kinds::prepare(&mut model, &mut diagnostics);
         let mut errors = diagnostics.into_sorted();
-        errors.retain(|found| found.severity == Severity::Error);
+        errors.retain(|found| found.is_error());
         Ok(Self { sources, inventory, model, errors })
     }
 }
@@ -76,8 +76,7 @@ impl<'a> Draft<'a> {
 
     /// The outcome of generating from the edited text, with what only the edit knows.
     pub fn explain(self, mut outcome: Outcome) -> Outcome {
-        let is_mistake =
-            |found: &&mut Diagnostic| found.severity == Severity::Error && found.approvals.is_empty();
+        let is_mistake = |found: &&mut Diagnostic| found.is_error() && found.approvals.is_empty();
         for problem in outcome.diagnostics.iter_mut().filter(is_mistake) {
             if outcome
                 .sources

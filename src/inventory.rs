@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::diagnostic::{Diagnostics, error, warning};
+use crate::diagnostic::{Diagnostics, error, leak, warning};
 use crate::folder::{self, Folder};
 use crate::schema::{self, Kind};
 use crate::source::{Sources, Span};
@@ -151,7 +151,7 @@ fn without_secrets(node: &Node, owner: Option<&Pair>, diagnostics: &mut Diagnost
         };
         match found {
             Some(what) => {
-                diagnostics.push(secret::refusal(what, value.span));
+                diagnostics.push(leak(what, value.span));
                 value.with(Value::Invalid)
             }
             None => without_secrets(value, pair, diagnostics),

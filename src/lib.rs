@@ -44,7 +44,7 @@ mod wizard;
 mod workspace;
 mod yaml;
 
-pub use commands::main;
+pub use cli::main;
 
 /// For this crate's own tests. It may change in any release.
 #[doc(hidden)]

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity, error, list};
+use crate::diagnostic::{Diagnostic, Diagnostics, error, list};
 use crate::folder::Folder;
 use crate::lock::{self, Lock, StackRecord};
 use crate::model::{self, Model, Stack};
@@ -57,7 +57,7 @@ pub struct StackOutcome {
 
 impl Outcome {
     pub fn is_refused(&self) -> bool {
-        self.diagnostics.iter().any(|found| found.severity == Severity::Error)
+        self.diagnostics.iter().any(|found| found.is_error())
     }
 }
 
@@ -276,7 +276,7 @@ impl Run<'_> {
         }
         self.approvals.report(&mut self.refusals);
         let mut plan = self.planner.finish(&mut self.refusals);
-        self.refusals.into_sorted().into_iter().for_each(|refusal| self.diagnostics.push(refusal));
+        self.diagnostics.extend(self.refusals.into_sorted());
         let after = Some(self.lock.to_text());
         if before != after {
             plan.records.push(FileChange { path: lock::FILE.to_owned(), before, after });

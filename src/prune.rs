@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::diagnostic::{Diagnostic, error, list};
 use crate::lock::{Lock, MARKER, StackRecord};
 use crate::rules::is_within;
-use crate::state::{State, without_keys};
+use crate::state::{Mode, State, without_keys};
 
 /// Returns the stack that the state belongs to.
 pub fn prune(lock: &mut Lock, project: &str, state: &State) -> Result<String, Box<Diagnostic>> {
@@ -52,7 +52,7 @@ fn undone(record: &StackRecord, state: &State) -> BTreeSet<String> {
         .chain(&record.forgotten_modules)
         .collect();
     let mut undone = BTreeSet::new();
-    for resource in state.resources.iter().filter(|resource| resource.mode == "managed") {
+    for resource in state.resources.iter().filter(|resource| resource.mode == Mode::Managed) {
         let is_retired =
             record.providers.get(&resource.provider_address()).is_some_and(|provider| provider.retired);
         let keyless = without_keys(&resource.address());

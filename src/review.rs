@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::diagnostic::{Diagnostic, Diagnostics, error, list, warning};
 use crate::lock::{self, Fate, Lock, Resource, StackRecord};
 use crate::rules;
-use crate::state::{EnginePlan, ResourceChange, without_keys};
+use crate::state::{EnginePlan, Mode, ResourceChange, without_keys};
 
 /// The stack that the plan's marker names.
 pub fn marked_stack<'a>(lock: &'a Lock, plan: &EnginePlan) -> Option<&'a String> {
@@ -27,10 +27,10 @@ pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnos
         .filter(|drift| actions(drift) == ["delete"])
         .map(|drift| drift.address.as_str())
         .collect();
-    for change in plan.resource_changes.iter().filter(|change| change.mode == "managed") {
+    for change in plan.resource_changes.iter().filter(|change| change.mode == Mode::Managed) {
         let has_vanished = vanished.contains(change.address.as_str())
             || change.previous_address.as_deref().is_some_and(|old| vanished.contains(old));
-        finding(record, change, has_vanished).into_iter().for_each(|problem| diagnostics.push(problem));
+        diagnostics.extend(finding(record, change, has_vanished));
     }
 }
 

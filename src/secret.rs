@@ -4,11 +4,6 @@ use std::ops::Range;
 
 use heck::ToSnakeCase;
 
-use crate::diagnostic::{Diagnostic, error};
-use crate::source::Span;
-
-pub const CODE: &str = "secret-in-inventory";
-
 const NAMES: [&str; 14] = [
     "password",
     "passwd",
@@ -54,19 +49,6 @@ pub fn found_in(text: &str) -> Option<&'static str> {
             || assigned_secret(line).is_some_and(|at| is_literal(&line[at..]))
     };
     text.lines().any(holds_password).then_some("a password")
-}
-
-pub fn refusal(what: &str, span: Span) -> Diagnostic {
-    let help = match what {
-        "a private key" => "give the public half, the file that ends in `.pub`",
-        _ => {
-            "credentials come from variables (see `auth`); elsewhere, declare a `sensitive` variable and write `{hcl: var.NAME}`"
-        }
-    };
-    error(CODE, format!("this looks like {what}, which must not reach generated code"))
-        .at(span)
-        .help(help)
-        .note("if it was ever committed, treat it as leaked")
 }
 
 /// Stars out whatever might be a secret in text that is about to be shown, keeping its length.

@@ -17,7 +17,7 @@ pub struct State {
 #[derive(Deserialize)]
 pub struct StateResource {
     pub module: Option<String>,
-    pub mode: String,
+    pub mode: Mode,
     #[serde(rename = "type")]
     pub resource_type: String,
     pub name: String,
@@ -25,6 +25,15 @@ pub struct StateResource {
     pub provider: String,
     #[serde(default)]
     pub instances: Vec<Instance>,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Managed,
+    Data,
+    /// OpenTofu lists these in a plan.
+    Ephemeral,
 }
 
 #[derive(Default, Deserialize)]
@@ -52,7 +61,7 @@ pub struct EnginePlan {
 pub struct ResourceChange {
     pub address: String,
     pub previous_address: Option<String>,
-    pub mode: String,
+    pub mode: Mode,
     #[serde(rename = "type")]
     pub resource_type: String,
     pub change: Value,
@@ -82,7 +91,7 @@ impl StateResource {
         let module = self.module.as_ref().map_or(String::new(), |module| format!("{module}."));
         format!(
             "{module}{}{}.{}",
-            if self.mode == "data" { "data." } else { "" },
+            if self.mode == Mode::Data { "data." } else { "" },
             self.resource_type,
             self.name
         )

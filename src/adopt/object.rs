@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::secrets::Secrets;
 use super::shape;
 use crate::model::Stack;
-use crate::state::State;
+use crate::state::{Mode, State};
 
 pub(super) struct Object {
     /// With the keys of its modules, and its own.
@@ -41,7 +41,7 @@ pub(super) fn read(state: &State, stack: &Stack) -> Vec<Object> {
                 key: instance.index_key.clone(),
                 provider: resource.provider_address(),
                 configuration: resource.provider.clone(),
-                is_managed: resource.mode == "managed",
+                is_managed: resource.mode == Mode::Managed,
                 is_doomed: instance.status.is_some() || instance.deposed.is_some(),
                 hidden: secrets.remove_from(&mut values),
                 values,

@@ -49,7 +49,7 @@ pub(super) fn assign(
     }
     let mut groups: BTreeMap<String, Vec<&mut Object>> = BTreeMap::new();
     for object in objects.iter_mut().filter(|object| object.is_managed) {
-        if Cloud::ALL.iter().any(|cloud| cloud.providers().contains(&provider_name(&object.provider))) {
+        if Cloud::has_provider(provider_name(&object.provider)) {
             groups.entry(object.configuration.clone()).or_default().push(object);
         }
     }

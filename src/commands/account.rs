@@ -41,7 +41,7 @@ pub fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
         let taken: Vec<String> =
             draft.now.inventory.accounts.iter().map(|pair| pair.key.to_string()).collect();
         let check = |account: &Account| crate::edit::check_account(&account.name, account.to_json());
-        let account = account::ask(&editing::dialog(invocation, mode), &flags, &taken, &check)?;
+        let account = account::ask(&invocation.dialog(mode), &flags, &taken, &check)?;
         Ok(draft.add_account(&account.name, account.to_json())?)
     })
 }

@@ -7,10 +7,9 @@ use serde_json::Value;
 
 use super::generate::{self, Options};
 use super::output::{self, counted};
-use super::{Invocation, Status, prompt};
+use super::{Format, Invocation, Status, prompt};
 use crate::adopt::{self, Adopted, Assignment, Choices};
-use crate::cli::Format;
-use crate::diagnostic::{Diagnostics, Severity};
+use crate::diagnostic::Diagnostics;
 use crate::pipeline::Request;
 use crate::source::Sources;
 use crate::state::State;
@@ -56,7 +55,7 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     let state = State::parse(&bytes).map_err(io::Error::other).map_err(workspace::about(&path))?;
     let workspace = invocation.workspace()?;
     let mut choices = Choices { stack, import, only, places: place, forget_rest };
-    let may_ask = invocation.format == Format::Human && prompt::has_terminal();
+    let may_ask = invocation.may_ask();
     let (adopted, findings) = loop {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
         let adopted = adopt::adopt(&workspace, &state, &choices, &mut sources, &mut diagnostics);
@@ -64,7 +63,7 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
         if let Some(adopted) = adopted {
             break (adopted, findings);
         }
-        let question = findings.iter().find(|found| found.severity == Severity::Error);
+        let question = findings.iter().find(|found| found.is_error());
         let question = question.filter(|refusal| may_ask && !refusal.approvals.is_empty());
         match question.map(|refusal| prompt::choose(refusal, &sources)).transpose()?.flatten() {
             Some([flag, name]) if flag == "--stack" => choices.stack = Some(name.clone()),

@@ -2,11 +2,9 @@
 
 use std::io;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Status, output};
-use crate::cli::Cli;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example, in ~/.bashrc:\n  source <(scaffold completions bash)")]
@@ -15,9 +13,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> io::Result<Status> {
+pub fn run(args: Args, mut cli: clap::Command) -> io::Result<Status> {
     // Into a buffer, since the generator panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "scaffold", &mut script);
+    clap_complete::generate(args.shell, &mut cli, "scaffold", &mut script);
     output::out(&String::from_utf8_lossy(&script)).map(|()| Status::Done)
 }

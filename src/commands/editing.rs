@@ -4,10 +4,9 @@ use std::io;
 
 use super::generate::{self, Options};
 use super::{Invocation, Status, output};
-use crate::cli::Format;
 use crate::edit::{Draft, Reading};
 use crate::pipeline::Outcome;
-use crate::wizard::{Dialog, Mode, Stop};
+use crate::wizard::Stop;
 
 pub fn run(
     invocation: &Invocation,
@@ -35,9 +34,4 @@ pub fn run(
         Err(stop) => return output::stopped(invocation, stop),
     };
     generate::report(invocation, &outcome, options)
-}
-
-/// With `--format json` a program is reading, and nothing is asked.
-pub fn dialog(invocation: &Invocation, mode: Mode) -> Dialog {
-    Dialog::new(if invocation.format == Format::Json { Mode::Silent } else { mode })
 }

@@ -6,8 +6,7 @@ use std::io;
 use serde_json::{Value, json};
 
 use super::output::{self, Progress, counted};
-use super::{Invocation, Status, prompt};
-use crate::cli::Format;
+use super::{Format, Invocation, Status, prompt};
 use crate::diagnostic::{error, list, shell_word};
 use crate::folder::{Folder, Overlay};
 use crate::limits;
@@ -110,7 +109,7 @@ pub fn regenerate(
     mut request: Request,
 ) -> io::Result<Outcome> {
     let folder = Overlay { files: edited, under: Some(workspace) };
-    let may_ask = !options.dry_run && invocation.format == Format::Human && prompt::has_terminal();
+    let may_ask = !options.dry_run && invocation.may_ask();
     let mut progress = Progress::start();
     let mut outcome = loop {
         let outcome =

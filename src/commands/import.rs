@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     editing::run(invocation, &args.options, |draft| {
-        let dialog = editing::dialog(invocation, Mode::Brief);
+        let dialog = invocation.dialog(Mode::Brief);
         let target = edits::one_of(&dialog, draft.import_targets(&args.target)?)?;
         let id = edits::import_id(&dialog, &target, args.id.as_deref())?;
         Ok(draft.import(&target, &id)?)

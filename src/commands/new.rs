@@ -9,8 +9,7 @@ use serde_json::json;
 
 use super::generate::{self, Options};
 use super::output::{self, counted};
-use super::{Invocation, Status, editing};
-use crate::cli::Format;
+use super::{Format, Invocation, Status};
 use crate::folder::Overlay;
 use crate::pipeline::{self, Outcome, Request};
 use crate::starter::{self, Answers};
@@ -59,7 +58,7 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
             let files = answers.with_companions(examples::files(name));
             (answers, files)
         }
-        None => match interview(&editing::dialog(invocation, args.flags.mode()), &root, &args.flags) {
+        None => match interview(&invocation.dialog(args.flags.mode()), &root, &args.flags) {
             Ok(Some(answers)) => {
                 let files = answers.with_companions(answers.inventory_files());
                 (answers, files)

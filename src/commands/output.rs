@@ -5,9 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::{Invocation, Status};
-use crate::cli::Format;
-use crate::diagnostic::{self, Diagnostic, Severity, shell_word};
+use super::{Format, Invocation, Status};
+use crate::diagnostic::{self, Diagnostic, shell_word};
 use crate::source::Sources;
 use crate::wizard::Stop;
 
@@ -34,7 +33,7 @@ pub fn report(
     text: &str,
     fields: impl FnOnce() -> Value,
 ) -> io::Result<Status> {
-    let is_refused = diagnostics.iter().any(|found| found.severity == Severity::Error);
+    let is_refused = diagnostics.iter().any(|found| found.is_error());
     let diagnostics = with_commands(diagnostics);
     if invocation.format == Format::Json {
         let listed: Vec<Value> =

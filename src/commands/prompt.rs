@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use super::output;
-use crate::diagnostic::{Diagnostic, Severity, human};
+use crate::diagnostic::{Diagnostic, human};
 use crate::pipeline::{Outcome, Request};
 use crate::regen::Flag;
 use crate::source::Sources;
@@ -14,8 +14,7 @@ pub fn has_terminal() -> bool {
 
 /// Adds the user's answers to the request. False if there is nothing to ask, or the user stops.
 pub fn approve(outcome: &Outcome, request: &mut Request) -> io::Result<bool> {
-    let errors: Vec<&Diagnostic> =
-        outcome.diagnostics.iter().filter(|found| found.severity == Severity::Error).collect();
+    let errors: Vec<&Diagnostic> = outcome.diagnostics.iter().filter(|found| found.is_error()).collect();
     if errors.is_empty() || errors.iter().any(|found| found.approvals.is_empty()) {
         return Ok(false);
     }

@@ -14,7 +14,7 @@ const SHOWN: usize = 100;
 /// Styled text for a stream that strips colour where it is not wanted.
 pub fn render(diagnostics: &[Diagnostic], sources: &Sources) -> String {
     let secrets: Vec<Span> =
-        diagnostics.iter().filter(|found| found.code == secret::CODE).map(Diagnostic::span).collect();
+        diagnostics.iter().filter(|found| found.code == super::leak::CODE).map(Diagnostic::span).collect();
     let renderer = Renderer::styled();
     let mut text = String::new();
     for diagnostic in diagnostics.iter().take(SHOWN) {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Diagnostic, Severity};
+use super::Diagnostic;
 use crate::source::{Sources, Span};
 
 pub fn render(diagnostic: &Diagnostic, sources: &Sources) -> Value {
@@ -17,7 +17,7 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources) -> Value {
     let labels: Vec<Value> = labels.map(|(span, text)| located(*span, json!({"message": text}))).collect();
     let approvals: Vec<&[String]> = diagnostic.approvals.iter().map(|way| way.flags.as_slice()).collect();
     let object = json!({
-        "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },
+        "severity": if diagnostic.is_error() { "error" } else { "warning" },
         "code": diagnostic.code,
         "message": diagnostic.message,
         "labels": labels,

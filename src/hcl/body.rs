@@ -30,6 +30,11 @@ impl Block {
         Self { kind: kind.to_owned(), labels, ..Self::default() }
     }
 
+    /// The block that `code` was printed from. `None` for empty code.
+    pub fn read(code: &str) -> Option<Self> {
+        parse(code).ok()?.pop()
+    }
+
     /// Puts a comment of ours above the block.
     pub fn explained(mut self, comment: &str) -> Self {
         self.comments.extend(comment.lines().map(|line| format!("# {line}")));

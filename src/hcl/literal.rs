@@ -61,8 +61,12 @@ pub fn key(text: &str) -> String {
 }
 
 pub fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && is_word(text)
+}
+
+/// Whether the text can be a part of an identifier.
+pub fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
 }
 
 fn needs_escape(c: char) -> bool {

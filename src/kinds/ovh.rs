@@ -67,7 +67,7 @@ impl<'a> Scope<'a> {
             let country = known.map(|region| &*region.country).or_else(|| declared?.country.as_deref());
             self.stack.outside_residency(&format!("the copy in {name}"), written.span, country)
         };
-        problem.into_iter().for_each(|problem| self.report(problem));
+        self.diagnostics.extend(problem);
         known.map_or(name, |region| &region.name).into()
     }
 

@@ -69,13 +69,23 @@ impl Cloud {
         }
     }
 
-    /// The first has an alias for each site; `ovh` has one for the account.
+    /// That of its sites, and then any that has one alias for the account.
     pub fn providers(self) -> &'static [&'static str] {
         match self {
             Self::Ovh => &["openstack", "ovh"],
             Self::Openstack => &["openstack"],
             Self::Ibm => &["ibm"],
         }
+    }
+
+    /// The provider that has an alias for each site.
+    pub fn site_provider(self) -> &'static str {
+        self.providers()[0]
+    }
+
+    /// Whether accounts configure this provider, rather than a stack's `providers`.
+    pub fn has_provider(name: &str) -> bool {
+        Self::ALL.iter().any(|cloud| cloud.providers().contains(&name))
     }
 }
 
@@ -221,11 +231,7 @@ impl Account {
             diagnostics.push(problem.help("remove `auth_url`; the subsidiary gives it"));
         }
         let written = self.api_endpoint().unwrap_or_default();
-        let named = OVH
-            .endpoints
-            .iter()
-            .find(|other| other.name == written || catalog::host(&other.api_url) == catalog::host(written));
-        if let Some(other) = named.filter(|other| other.name != endpoint.name) {
+        if let Some(other) = OVH.endpoint(written).filter(|other| other.name != endpoint.name) {
             let problem = error("auth-url", format!("{} does not serve subsidiary {code}", other.name));
             let problem = problem
                 .at(self.node.span_of("endpoint"))

@@ -11,14 +11,13 @@ pub(super) fn places(kind: &Kind, entry: &Pair, stack: &Stack, diagnostics: &mut
     let written = entry.value.get("in");
     let selectors = written.map_or(&[][..], Node::one_or_many);
     let provider = kind.provider.as_deref().or_else(|| entry.value.text_of("type").map(rules::provider_of));
-    let is_of_cloud =
-        Cloud::ALL.iter().any(|cloud| provider.is_some_and(|name| cloud.providers().contains(&name)));
+    let is_of_cloud = provider.is_some_and(Cloud::has_provider);
     let names_region = |text: &str| text != "all" && stack.accounts().all(|account| &*account.key != text);
     let at_sites = match kind.scope {
         Scope::Site | Scope::Spanning => true,
         Scope::Account => false,
         Scope::Any => {
-            Cloud::ALL.iter().any(|cloud| Some(cloud.providers()[0]) == provider)
+            Cloud::ALL.iter().any(|cloud| Some(cloud.site_provider()) == provider)
                 || selectors.iter().filter_map(Node::text).any(names_region)
         }
     };

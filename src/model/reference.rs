@@ -1,6 +1,6 @@
 //! The text of a `{ref}`, and what stands in for it until its target is rendered.
 
-use crate::hcl::{self, LINK_END, LINK_START};
+use crate::hcl::{LINK_END, LINK_START, is_word};
 
 /// `KIND.KEY[@SITE][.COPY][.PART][.ATTRIBUTE]`. The site may also come last.
 #[derive(Debug, PartialEq)]
@@ -23,7 +23,6 @@ impl Reference {
         };
         let (names, indexed) = text.split_at(text.find('[').unwrap_or(text.len()));
         let mut names: Vec<String> = names.split('.').map(str::to_owned).collect();
-        let is_word = |name: &str| !name.is_empty() && hcl::is_identifier(&format!("_{name}"));
         let is_index = |c: char| c.is_ascii_alphanumeric() || "[]\"_-./ *".contains(c);
         let is_valid = names.len() >= 2 + usize::from(!indexed.is_empty())
             && names.iter().all(|name| is_word(name))

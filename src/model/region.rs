@@ -44,7 +44,7 @@ pub(super) fn resolve(account: &Account, diagnostics: &mut Diagnostics) -> Vec<R
             (None, Some(known)) => check_unknown(&region, known, endpoint, node.is_map()),
             (None, None) => None,
         };
-        problem.into_iter().for_each(|problem| diagnostics.push(problem));
+        diagnostics.extend(problem);
         regions.push(Rc::new(region));
     }
     regions

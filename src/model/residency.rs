@@ -9,9 +9,7 @@ use crate::yaml::Node;
 impl Stack {
     pub(super) fn check_residency(&self, diagnostics: &mut Diagnostics) {
         let mut check = |what: &str, span: Span, country: Option<&str>| {
-            self.outside_residency(what, span, country)
-                .into_iter()
-                .for_each(|problem| diagnostics.push(problem));
+            diagnostics.extend(self.outside_residency(what, span, country));
         };
         for (place, region) in self.places.iter().filter_map(|place| Some((place, place.region.as_ref()?))) {
             check(&place.id, region.span, region.country.as_deref());

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::links::{Links, Miss};
 use super::{Item, Reference, Stack, link_code};
-use crate::diagnostic::{Diagnostic, Diagnostics, error};
+use crate::diagnostic::{Diagnostic, Diagnostics, error, leak};
 use crate::folder::{self, Folder};
 use crate::hcl::{self, Piece};
 use crate::source::{Sources, Span};
@@ -36,7 +36,7 @@ impl<'a> Files<'a> {
         let (path, folder) = (self.path(written, span), self.folder);
         let read = self.read.entry(path).or_insert_with_key(|path| match folder.text(path, limits::FILE_BYTES) {
             Ok(text) => match secret::found_in(&text) {
-                Some(what) => Err(secret::refusal(what, Span::NONE).note(format!("it is in {path}")).into()),
+                Some(what) => Err(leak(what, Span::NONE).note(format!("it is in {path}")).into()),
                 // A checkout with CRLF must give the same code as one without.
                 None => Ok(text.replace("\r\n", "\n").into()),
             },
@@ -155,7 +155,7 @@ impl Evaluator<'_, '_> {
     /// The node with its value, or marked invalid once its error is reported.
     fn settled(&mut self, node: &Node, result: Result<Value, Miss>) -> Node {
         node.with(result.unwrap_or_else(|miss| {
-            miss.into_iter().for_each(|problem| self.diagnostics.push(*problem));
+            self.diagnostics.extend(miss.map(|problem| *problem));
             Value::Invalid
         }))
     }

@@ -81,10 +81,7 @@ impl Forgotten {
             version: catalog::provider(name).map_or(">= 0.0.1", |known| &known.version).to_owned(),
             ..Provider::default()
         });
-        let mut block = hcl::parse(&model.code)
-            .ok()
-            .and_then(|mut blocks| blocks.pop())
-            .unwrap_or_else(|| Block::new("provider", &[name]));
+        let mut block = Block::read(&model.code).unwrap_or_else(|| Block::new("provider", &[name]));
         match alias {
             "" => drop(block.take("alias")),
             _ => block.set("alias", hcl::quote(alias)),

@@ -13,7 +13,7 @@ const MOVED: &[Flag] = &[Flag::Migrated, Flag::Unapplied];
 
 impl Comparison<'_> {
     pub(super) fn check_state_location(&mut self) {
-        let location = |code: &str| match hcl::parse(code).unwrap_or_default().first() {
+        let location = |code: &str| match hcl::Block::read(code) {
             Some(block) => {
                 let arguments = block.arguments().chain(block.blocks().flat_map(|nested| nested.arguments()));
                 state_location(

@@ -83,7 +83,7 @@ impl Comparison<'_> {
                     }
                     _ => None,
                 };
-            conflict.into_iter().for_each(|problem| self.diagnostics.push(problem));
+            self.diagnostics.extend(conflict);
             if is_known {
                 continue;
             }

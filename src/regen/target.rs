@@ -6,6 +6,7 @@ use std::str::FromStr;
 use heck::ToSnakeCase;
 
 use crate::diagnostic::nearest;
+use crate::hcl::is_word;
 use crate::lock::Resource;
 use crate::model::{Place, Reference};
 use crate::schema::{self, KINDS};
@@ -39,7 +40,6 @@ impl FromStr for Target {
         let usage = || {
             "a target is `all`, `STACK:`, `[STACK:]ACCOUNT[/REGION]` or `[STACK:]KIND.KEY[.COPY][.PART][@SITE]`".to_owned()
         };
-        let is_word = |word: &str| !word.is_empty() && crate::hcl::is_identifier(&format!("_{word}"));
         let (stack, rest) = text.split_once(':').map_or((None, text), |(stack, rest)| (Some(stack), rest));
         if !stack.is_none_or(is_word) {
             return Err(usage());

@@ -55,7 +55,7 @@ pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut
         let (account, sites) = (&places[0].account, first + 1..first + places.len());
         let modules = &draft.modules[first..sites.end];
         let uses = |provider: &str| modules.iter().any(|module| module.providers.contains(provider));
-        let site_provider = account.cloud.providers()[0];
+        let site_provider = account.cloud.site_provider();
         let (uses_api, is_checked) =
             (uses("ovh"), stack.has_preflight() && (uses(site_provider) || stack.items.is_empty()));
         let mut builder = Builder { draft, templates, diagnostics };
@@ -88,7 +88,7 @@ pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut
     let used: BTreeSet<&str> =
         draft.modules.iter().flat_map(|module| &module.providers).map(String::as_str).collect();
     // One that the stack declares may be meant for the user's own files.
-    let further = stack.providers.iter().filter(|pair| !is_of_cloud(&pair.key));
+    let further = stack.providers.iter().filter(|pair| !Cloud::has_provider(&pair.key));
     let mut providers = Vec::new();
     for pair in further.filter(|pair| used.contains(&*pair.key) || pair.span != crate::source::Span::NONE) {
         let mut block = Block::new("provider", &[&pair.key]);
@@ -101,15 +101,12 @@ pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut
         });
     }
     draft.providers.extend(providers);
-    for pair in stack.providers.iter().filter(|pair| is_of_cloud(&pair.key) && pair.value.has("args")) {
+    for pair in stack.providers.iter().filter(|pair| Cloud::has_provider(&pair.key) && pair.value.has("args"))
+    {
         let problem =
             error("reserved-name", format!("accounts configure the {} provider", pair.key)).at(pair.span);
         diagnostics.push(problem.help("use the account's `provider_args`"));
     }
-}
-
-pub(super) fn is_of_cloud(provider: &str) -> bool {
-    Cloud::ALL.iter().any(|cloud| cloud.providers().contains(&provider))
 }
 
 /// Reads each module's providers off its blocks.
@@ -127,7 +124,7 @@ fn assign(draft: &mut Draft, diagnostics: &mut Diagnostics) {
                 problem.help(format!(
                     "declare it: `providers: {{{name}: {{source: OWNER/{name}, version: \"~> 1.0\"}}}}`"
                 ))
-            } else if is_of_cloud(name)
+            } else if Cloud::has_provider(name)
                 && (!offered.contains(&name) || (name == offered[0] && place.region.is_none()))
             {
                 error("wrong-place", format!("`{}` has no {name} provider", place.id))

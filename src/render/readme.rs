@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::json;
 use tera::Context;
 
-use super::files::stored;
 use super::{Draft, Role, routes};
 use crate::hcl;
 use crate::lock::{self, StackRecord, provider_name};
@@ -107,7 +106,7 @@ pub(super) fn needed_variables(draft: Option<&Draft>, record: &StackRecord) -> B
             working.remove(&key)
         };
         if let Some(block) =
-            (is_working || provider.place.is_empty()).then(|| stored(&provider.code)).flatten()
+            (is_working || provider.place.is_empty()).then(|| hcl::Block::read(&provider.code)).flatten()
         {
             block.each_code(&mut |code| needed.extend(hcl::variables(code).into_iter().map(str::to_owned)));
         }
@@ -128,8 +127,8 @@ fn working_providers<'a>(draft: Option<&'a Draft>, record: &'a StackRecord) -> B
     let mut working: BTreeSet<_> = working_history(record).collect();
     if let Some(Draft { stack, modules, .. }) = draft {
         for (place, module) in stack.places.iter().zip(modules) {
-            let checked =
-                (stack.items.is_empty() && stack.has_preflight()).then(|| place.account.cloud.providers()[0]);
+            let checked = (stack.items.is_empty() && stack.has_preflight())
+                .then(|| place.account.cloud.site_provider());
             working.extend(
                 module
                     .providers

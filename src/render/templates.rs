@@ -4,7 +4,7 @@ use include_dir::{Dir, File, include_dir};
 use tera::{Context, Kwargs, State, Tera, TeraResult, Value};
 
 use super::value;
-use crate::diagnostic::{Diagnostic, Diagnostics, error, warning};
+use crate::diagnostic::{Diagnostic, Diagnostics, error, leak, warning};
 use crate::folder::Folder;
 use crate::hcl::{self, Block};
 use crate::model::{link_code, split_link};
@@ -123,7 +123,7 @@ fn overrides(folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Vec<(
         }
         if text.contains("PRIVATE KEY-----") {
             diagnostics.push(
-                secret::refusal("a private key", crate::source::Span::NONE)
+                leak("a private key", crate::source::Span::NONE)
                     .note(format!("it is in {TEMPLATE_FOLDER}/{name}")),
             );
         }
@@ -139,7 +139,7 @@ fn heredoc(value: &Value, _: Kwargs, _: &State) -> Value {
 
 /// Text as part of a name, unquoted.
 fn name(text: &str, _: Kwargs, _: &State) -> TeraResult<Value> {
-    match hcl::is_identifier(&format!("_{text}")) {
+    match text.is_empty() || hcl::is_word(text) {
         true => Ok(Value::safe_string(text)),
         false => Err(tera::Error::message("`name` takes only letters, digits, `-` and `_`")),
     }

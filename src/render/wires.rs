@@ -54,7 +54,7 @@ fn connect_block(
         while let Some((before, item, path, after)) = split_link(code) {
             let address = address(draft, item, &path, from, may_hold_secrets).unwrap_or_else(|problem| {
                 let span = link_span(written.0, item, Some(&path)).unwrap_or(written.1);
-                problem.into_iter().for_each(|problem| diagnostics.push(problem.at(span)));
+                diagnostics.extend(problem.map(|problem| problem.at(span)));
                 "null".to_owned()
             });
             *code = format!("{before}{address}{after}");

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 
 use super::question::Question;
 use super::{Refusal, Stop, terminal};
-use crate::diagnostic::{Diagnostic, Severity, error, list};
+use crate::diagnostic::{Diagnostic, error, list};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -151,7 +151,7 @@ impl<T: Clone> Draft<'_, T> {
         if !self.dialog.unanswered.borrow().is_empty() {
             return Vec::new();
         }
-        let errors = (self.check)(answers).into_iter().filter(|found| found.severity == Severity::Error);
+        let errors = (self.check)(answers).into_iter().filter(|found| found.is_error());
         errors.map(|problem| Diagnostic { labels: Vec::new(), ..problem }).collect()
     }
 }
