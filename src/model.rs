@@ -6,7 +6,9 @@
 
 mod account;
 mod backend;
+mod budget;
 mod entries;
+mod inherit;
 mod links;
 mod place;
 mod placement;

@@ -1,10 +1,13 @@
 //! From a project's files to a plan of what to write. Every command that generates comes through
 //! here, and nothing here touches the disk.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::io::ErrorKind;
+mod opening;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, error, list};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use opening::read_lock;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::folder::Folder;
 use crate::lock::{self, Lock, StackRecord};
 use crate::model::{self, Model, Stack};
@@ -13,7 +16,7 @@ use crate::regen::{self, Adoption, Approvals, Change, Flag, Previous, Target};
 use crate::render::{self, Draft, Renderer};
 use crate::source::Sources;
 use crate::state::State;
-use crate::{inventory, kinds, limits, prune};
+use crate::{inventory, kinds};
 
 #[derive(Default)]
 pub struct Request {
@@ -69,18 +72,6 @@ pub fn load(folder: &dyn Folder, sources: &mut Sources, diagnostics: &mut Diagno
     Some(model)
 }
 
-/// The lock and its text, which is `None` if there is no lock yet.
-pub fn read_lock(folder: &dyn Folder) -> Result<(Lock, Option<String>), Box<Diagnostic>> {
-    match folder.text(lock::FILE, limits::RECORD_BYTES) {
-        Ok(text) => Ok((
-            Lock::parse(&text)?,
-            Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text }),
-        )),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok((Lock::default(), None)),
-        Err(cause) => Err(error("lock-unusable", format!("cannot read {}: {cause}", lock::FILE)).into()),
-    }
-}
-
 /// `progress` hears how many stacks are done, of how many.
 pub fn run(folder: &dyn Folder, request: &Request, progress: &mut dyn FnMut(usize, usize)) -> Outcome {
     let (mut outcome, mut diagnostics) = (Outcome::default(), Diagnostics::default());
@@ -130,60 +121,6 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn open_lock(&mut self, folder: &dyn Folder) -> Option<String> {
-        let (lock, text) = read_lock(folder).map_err(|problem| self.diagnostics.push(*problem)).ok()?;
-        self.lock = lock;
-        let known: BTreeSet<&str> = self
-            .model
-            .stacks
-            .iter()
-            .map(|stack| &*stack.key)
-            .chain(self.lock.stacks.keys().map(String::as_str))
-            .collect();
-        for name in self.selected.iter().filter(|name| !known.contains(name.as_str())) {
-            self.refusals.push(
-                error("unknown-reference", format!("there is no stack `{name}`"))
-                    .suggest(name, known.iter().copied()),
-            );
-        }
-        let carried_on = self.model.stacks.iter().filter(|stack| self.former_name(stack).is_some());
-        let recorded = carried_on
-            .map(|stack| &stack.folder)
-            .chain(self.lock.stacks.values().map(|record| &record.folder));
-        let unrecorded =
-            self.planner.unrecorded_roots(&self.model.output, &recorded.map(String::as_str).collect());
-        if !unrecorded.is_empty() && !self.request.relock {
-            let what = if text.is_some() { "has no record of" } else { "is missing, but there is" };
-            let problem = error(
-                "lock-unusable",
-                format!("{} {what} generated code in {}", lock::FILE, list(&unrecorded)),
-            );
-            let problem = problem
-                .note("without it, nothing would notice what an edit destroys")
-                .help(format!("restore it: `git checkout -- {}`", lock::FILE));
-            let problem = problem.help("if that code was never applied, delete its folder");
-            self.diagnostics.push(problem.way_out(
-                "rebuild the lock, if the inventory still gives exactly that code",
-                vec!["--relock".to_owned()],
-            ));
-        } else if let Some(root) =
-            unrecorded.iter().find(|root| self.model.stacks.iter().all(|stack| stack.folder != **root))
-        {
-            self.refusals.push(
-                error("lock-unusable", format!("the inventory has no stack for {root}"))
-                    .help("put the stack back, or delete the folder"),
-            );
-        }
-        self.unrecorded = unrecorded;
-        if let Some(state) = &self.request.prune {
-            match prune::prune(&mut self.lock, &self.model.name, state) {
-                Ok(stack) => self.selected = vec![stack],
-                Err(problem) => self.diagnostics.push(*problem),
-            }
-        }
-        text
-    }
-
     /// The name under which the lock knows a stack.
     fn former_name(&self, stack: &Stack) -> Option<String> {
         let is_free = |name: &&str| self.model.stacks.iter().all(|other| &*other.key != *name);
@@ -240,16 +177,8 @@ impl Run<'_> {
         };
         if self.unrecorded.contains(&record.folder) {
             forecast.clear();
-            if !self.planner.holds_exactly(&record.folder, &files) {
-                let problem = error(
-                    "lock-unusable",
-                    format!(
-                        "the inventory does not give the code in {}, so the lock cannot be rebuilt",
-                        record.folder
-                    ),
-                );
-                let help = "put the inventory back as it was when that code was generated; history cannot be rebuilt, so restore the lock";
-                return self.diagnostics.push(problem.help(help));
+            if !self.can_relock(&record.folder, &files) {
+                return;
             }
         }
         if !self.request.check_only {

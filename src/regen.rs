@@ -11,22 +11,27 @@ mod accounts;
 mod adoption;
 mod approvals;
 mod arguments;
+mod creations;
 mod decisions;
+mod effect;
 mod fingerprint;
 mod forecast;
 mod identity;
+mod joins;
 mod moves;
 mod observe;
 mod refusals;
 mod removals;
+mod summary;
 mod target;
 
 use std::collections::{BTreeMap, HashMap};
 
 pub use adoption::{Adoption, Forgotten, Move};
 pub use approvals::{Approvals, Flag};
-pub use forecast::{Action, Change, summary};
+pub use forecast::{Action, Change};
 pub use observe::{Observed, is_protected, observe};
+pub use summary::summary;
 pub use target::Target;
 
 use crate::diagnostic::Diagnostics;
@@ -75,10 +80,11 @@ pub fn compare(
         comparison.decide_removals();
     }
     comparison.compare_arguments();
+    comparison.forecast_new();
     comparison.keep_providers();
     let Comparison { new, refusals, mut changes, diagnostics, .. } = comparison;
     refusals.report(diagnostics);
-    changes.sort_by(|a, b| (&a.place, a.action, &a.address).cmp(&(&b.place, b.action, &b.address)));
+    forecast::sort(&mut changes);
     (new, changes)
 }
 

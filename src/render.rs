@@ -5,15 +5,18 @@
 //! (lifecycle rules, history) and prints. So the lock always describes the code that is written.
 
 mod draft;
+mod environment;
 mod files;
 mod graph;
 mod history;
 mod imports;
 mod lifecycle;
+mod module;
 mod parts;
 mod providers;
 mod raw;
 mod readme;
+mod root;
 mod routes;
 mod settings;
 mod templates;
@@ -23,9 +26,9 @@ mod wires;
 use std::collections::HashMap;
 
 pub use draft::{Draft, Part, Referent, Role};
+pub use environment::environment;
 pub use files::is_generated;
 pub use lifecycle::ignored;
-pub use readme::environment;
 pub use templates::{TEMPLATE_FOLDER, built_in_templates};
 
 use crate::diagnostic::Diagnostics;

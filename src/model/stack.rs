@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::entries::{self, Budget};
-use super::{Account, Auth, Backend, Cloud, Model, Place, Stack, state_location, versions};
+use super::budget::Budget;
+use super::{Account, Auth, Backend, Cloud, Model, Place, Stack, entries, inherit, state_location, versions};
 use crate::diagnostic::{Diagnostics, error};
-use crate::inventory::{Inventory, or_empty};
+use crate::inventory::Inventory;
 use crate::schema;
 use crate::source::Span;
 use crate::yaml::{Node, Pair, Value};
@@ -50,7 +50,7 @@ impl<'a> Resolver<'a> {
     pub fn stack(&mut self, pair: &Pair, diagnostics: &mut Diagnostics) -> Option<Stack> {
         let node = &pair.value;
         let blueprints = self.blueprints(node, diagnostics);
-        let merged = |section: &str, base: Node| merged(section, base, &blueprints, node);
+        let merged = |section: &str, base: Node| inherit::section(section, base, &blueprints, node);
         let accounts = self.accounts(node, diagnostics);
         let mut stack = Stack {
             key: pair.key.clone(),
@@ -136,19 +136,6 @@ impl<'a> Resolver<'a> {
             diagnostics.push(problem.help("put `{stack}` in the backend's key or address"));
         }
     }
-}
-
-/// A section of the blueprints and then the stack, over `base`. Null drops what an earlier one declared.
-fn merged(section: &str, base: Node, blueprints: &[&Node], stack: &Node) -> Vec<Pair> {
-    let layers = blueprints.iter().copied().chain([stack]).filter_map(|layer| layer.get(section));
-    let merged = layers.fold(base, |base, over| {
-        let over = over.map_children(|pair, value| match pair.is_some_and(|pair| base.has(&pair.key)) {
-            true => value.clone(),
-            false => or_empty(value),
-        });
-        base.overridden_by(&over)
-    });
-    merged.pairs().cloned().collect()
 }
 
 /// Reports the keys that a value of a top-level section lacks.

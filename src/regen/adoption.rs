@@ -64,7 +64,7 @@ impl Adoption {
                 record.providers.insert(forgotten.provider.clone(), forgotten.old_provider(record));
             }
         }
-        forecast.sort_by(|a, b| (&a.place, a.action, &a.address).cmp(&(&b.place, b.action, &b.address)));
+        super::forecast::sort(forecast);
     }
 }
 

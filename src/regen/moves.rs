@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::fingerprint::{self, dependencies};
 use super::{Action, Comparison, Flag};
 use crate::diagnostic::{error, warning};
 use crate::lock::{Fate, Resource, StackRecord, type_of};
@@ -23,7 +22,7 @@ impl Comparison<'_> {
         self.sources = kept.map(|address| (address.clone(), address.clone())).collect();
         if self.sources.len() < self.old.resources.len().max(self.new.resources.len()) {
             self.match_renamed();
-            self.match_dependent_parts();
+            self.match_joins();
             self.check_misspelt_renames();
         }
         self.carry_history();
@@ -122,62 +121,6 @@ impl Comparison<'_> {
                 self.diagnostics.push(problem.at(*span).suggest(key, gone));
             }
         }
-    }
-
-    /// An attachment, a port or a rule is named after the entry that it joins, and follows that one's rename.
-    fn match_dependent_parts(&mut self) {
-        let moved: HashMap<String, String> =
-            self.sources.iter().map(|(new, old)| (old.clone(), new.clone())).collect();
-        let joins = |address: &str, resource: &Resource, to_new: &dyn Fn(String) -> Option<String>| {
-            let ends: BTreeSet<String> =
-                dependencies(address, resource).map(to_new).collect::<Option<_>>()?;
-            let fixed = resource
-                .args
-                .iter()
-                .filter(|(path, _)| crate::rules::covers(&crate::rules::of(type_of(address)).replaces, path));
-            let fixed: Vec<_> = fixed
-                .map(|(path, fingerprint)| (path.clone(), fingerprint::value(fingerprint).to_owned()))
-                .collect();
-            (!resource.part.is_empty())
-                .then(|| (resource.place.clone(), type_of(address).to_owned(), ends, fixed))
-        };
-        let names_moved_entry = |address: &str, resource: &Resource| {
-            dependencies(address, resource).any(|end| {
-                let (Some(old), Some(new)) = (self.old.resources.get(&end), moved.get(&end)) else {
-                    return false;
-                };
-                old.entry != self.new.resources[new].entry
-            })
-        };
-        let mut gone: HashMap<_, Vec<&String>> = HashMap::new();
-        for (address, resource) in self.old.resources.iter().filter(|(address, resource)| {
-            !moved.contains_key(*address) && names_moved_entry(address, resource)
-        }) {
-            if let Some(key) = joins(address, resource, &|end| moved.get(&end).cloned()) {
-                gone.entry(key).or_default().push(address);
-            }
-        }
-        let mut found = Vec::new();
-        for (address, resource) in self
-            .new
-            .resources
-            .iter()
-            .filter(|(address, _)| !gone.is_empty() && !self.sources.contains_key(*address))
-            .collect::<Vec<_>>()
-        {
-            let Some(candidates) = joins(address, resource, &Some).and_then(|key| gone.get_mut(&key)) else {
-                continue;
-            };
-            // Ports of several copies join the same network, so the owner must match too.
-            let former_entry = self.hints[address].renamed_from.as_ref().map(|(entry, _)| entry);
-            let is_same_owner = |old: &Resource| {
-                (old.entry == resource.entry || Some(&old.entry) == former_entry) && old.copy == resource.copy
-            };
-            if let Some(at) = candidates.iter().position(|old| is_same_owner(&self.old.resources[*old])) {
-                found.push((address.clone(), candidates.remove(at).clone()));
-            }
-        }
-        self.sources.extend(found);
     }
 
     fn carry_history(&mut self) {

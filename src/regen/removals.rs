@@ -166,13 +166,14 @@ impl Comparison<'_> {
         // The widest target that names only what is gone.
         let remaining = || self.new.resources.iter().filter(|(_, other)| other.entry == resource.entry);
         let here = || remaining().filter(|(_, other)| other.place == resource.place);
-        let target = match () {
-            () if remaining().next().is_none() => resource.entry.clone(),
-            () if here().next().is_none() => format!("{}@{}", resource.entry, resource.place),
-            () if here().all(|(_, other)| other.copy != resource.copy) && !resource.copy.is_empty() => {
-                format!("{}.{}", resource.entry, resource.copy)
-            }
-            () => resource.name(),
+        let target = if remaining().next().is_none() {
+            resource.entry.clone()
+        } else if here().next().is_none() {
+            format!("{}@{}", resource.entry, resource.place)
+        } else if here().all(|(_, other)| other.copy != resource.copy) && !resource.copy.is_empty() {
+            format!("{}.{}", resource.entry, resource.copy)
+        } else {
+            resource.name()
         };
         let span = remaining().next().map_or(self.declared.stack, |(other, _)| self.hints[other].span);
         let problem = error("removal-unapproved", format!("`{target}` has left stack `{}`", self.name))

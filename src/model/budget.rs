@@ -1,0 +1,47 @@
+//! Counts what an inventory expands to, so that too much is refused before it is made.
+
+use crate::diagnostic::{Diagnostics, error};
+use crate::limits;
+use crate::source::Span;
+use crate::yaml::{Node, Pair};
+
+/// What the whole project has used of its limits.
+#[derive(Default)]
+pub(super) struct Budget {
+    items: usize,
+    bytes: usize,
+}
+
+impl Budget {
+    pub fn spend(
+        &mut self,
+        items: usize,
+        bytes: usize,
+        span: Span,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<()> {
+        self.items += items;
+        self.bytes += bytes;
+        let excess = if self.items > limits::ITEMS {
+            format!("{} sites and entries", limits::ITEMS)
+        } else if self.bytes > limits::ITEM_BYTES {
+            format!("{} MiB of values", limits::ITEM_BYTES >> 20)
+        } else {
+            return Some(());
+        };
+        let problem =
+            error("over-limit", format!("with every copy at every site, the project has more than {excess}"));
+        diagnostics.push(problem.at(span).help("split it into several inventories"));
+        None
+    }
+}
+
+/// About the bytes that a value will take.
+pub(super) fn weight(node: &Node) -> usize {
+    let mut bytes = 0;
+    node.find(&mut |node| {
+        bytes += size_of::<Pair>() + node.text().map_or(0, str::len);
+        false
+    });
+    bytes
+}
