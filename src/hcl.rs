@@ -13,7 +13,7 @@ mod traversal;
 pub use body::{Block, Statement, parse, print};
 pub use format::format;
 pub use lex::{LINK_END, LINK_START};
-pub use literal::{Piece, heredoc, is_identifier, is_word, key, quote, template, unquote};
+pub use literal::{Piece, heredoc, is_identifier, is_reserved, is_word, key, quote, template, unquote};
 pub use traversal::{compact, list_items, traversals, variables};
 
 /// Checks an expression that a user wrote, and returns it as `fmt` would leave it.

@@ -23,7 +23,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use account::{Account, Auth, Cloud};
-pub use backend::{Backend, state_location};
+pub use backend::Backend;
 pub use place::Place;
 pub use reference::{Reference, link_code, split_link};
 pub use region::Region;

@@ -47,9 +47,11 @@ fn finding(record: &StackRecord, change: &ResourceChange, has_vanished: bool) ->
     let unapproved =
         |what: &str| error("plan-unapproved", format!("the plan {what} {address}, and nobody approved that"));
     match actions(change)[..] {
-        ["delete"] if !matches!(fate, Some(Fate::Destroy | Fate::Lapse)) && !is_replacing => {
-            Some(unapproved("destroys"))
+        ["delete"] if matches!(fate, Some(Fate::Destroy | Fate::Lapse)) => None,
+        ["delete"] if change.deposed.is_some() => {
+            (!is_replacing).then(|| unapproved("destroys what an earlier replacement left of"))
         }
+        ["delete"] => Some(unapproved("destroys")),
         ["forget"]
             if fate != Some(Fate::Forget) && !record.forgotten_modules.contains(lock::module_of(address)) =>
         {

@@ -16,6 +16,7 @@ static OPENSTACK: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rule
 static OVH: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/ovh.yaml")));
 static IBM: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/ibm.yaml")));
 static OTHER: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/other.yaml")));
+static HOLDS_DATA: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/holds_data.yaml")));
 static NO_RULE: LazyLock<Rule> = LazyLock::new(Rule::default);
 
 /// An argument is named by its path: `network` covers `network.uuid`.
@@ -41,14 +42,20 @@ pub struct Rule {
     pub grows_only: Vec<String>,
     /// The provider keeps the present value when the argument is taken out.
     pub kept_when_unset: Vec<String>,
-    /// The same, where that is not what anyone means by taking it out.
-    pub never_unset: Vec<String>,
+    /// Taking one of these out does not do what anyone means by it. Each path is exact.
+    pub never_unset: BTreeMap<String, NeverUnset>,
+    /// Attributes that only repeat an argument.
+    pub repeats: BTreeMap<String, String>,
     /// What a user should hear when an argument changes.
     pub cautions: BTreeMap<String, String>,
     /// A list of regions; dropping one deletes the object there, in place.
     pub spans: Option<String>,
     /// Types that keep it from being deleted while they use it.
     pub held_by: Vec<String>,
+    /// Types that find it again by its name, and are replaced once that has changed.
+    pub name_kept_by: Vec<String>,
+    /// Types that name it, and cannot be given it while two have that name.
+    pub named_by: Vec<String>,
     /// Why it needs `create_before_destroy`.
     pub destroy_last: Option<String>,
     /// Attributes that are secrets.
@@ -66,6 +73,18 @@ pub struct Ignore {
     /// Each argument only while the code leaves it out.
     #[serde(default)]
     pub unset: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NeverUnset {
+    pub why: String,
+    pub help: String,
+    /// An argument that takes its place.
+    pub unless: Option<String>,
+    /// Destroying what it refers to unsets it.
+    #[serde(default)]
+    pub unless_destroyed: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -120,9 +139,9 @@ pub fn find(resource_type: &str) -> Option<&'static Rule> {
     table.get(resource_type)
 }
 
-/// An empty rule for a type that the table lacks.
+/// For a type that the table lacks, a rule that at most protects it.
 pub fn of(resource_type: &str) -> &'static Rule {
-    find(resource_type).unwrap_or(&NO_RULE)
+    find(resource_type).or_else(|| HOLDS_DATA.get(resource_type)).unwrap_or(&NO_RULE)
 }
 
 /// Whether one of `paths` is the argument, a block around it, or a part of its value.

@@ -61,6 +61,8 @@ pub struct EnginePlan {
 pub struct ResourceChange {
     pub address: String,
     pub previous_address: Option<String>,
+    /// Set for an object that a replacement left behind.
+    pub deposed: Option<String>,
     pub mode: Mode,
     #[serde(rename = "type")]
     pub resource_type: String,

@@ -3,14 +3,14 @@
 - name: openstack
   source: terraform-provider-openstack/openstack
   version: ~> 3.4
-  oldest: [3, 1]
-  why: older releases replace a volume whose type changes, and before 1.52 cannot boot from a multiattach volume
-  identity: [auth_url, cloud, region, tenant_name]
+  oldest: [3, 2]
+  why: older releases cannot look up a server group, and before 3.1 replace a volume whose type changes
+  identity: [auth_url, cloud, region, tenant_name, endpoint_overrides]
 - name: ovh
   source: ovh/ovh
   version: ~> 2.19
-  oldest: [2, 13]
-  why: older releases change TXT records on every plan
+  oldest: [2, 14]
+  why: older releases replace a database that gains a node
   identity: [endpoint]
 - name: ibm
   source: IBM-Cloud/ibm

@@ -15,7 +15,7 @@ use crate::{limits, pipeline, review};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example, in a stack's folder:\n  tofu plan -out=plan && tofu show -json plan | scaffold review -"
+    after_help = "Example, in a stack's folder:\n  tofu plan -out=tfplan && tofu show -json tfplan | scaffold review -"
 )]
 pub struct Args {
     /// The output of `show -json PLANFILE`; `-` is standard input

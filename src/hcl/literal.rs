@@ -64,6 +64,24 @@ pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && is_word(text)
 }
 
+/// Whether an engine refuses a variable of this name, which means something else in a module call.
+pub fn is_reserved(name: &str) -> bool {
+    [
+        "_",
+        "count",
+        "depends_on",
+        "for_each",
+        "ignore_nested_deprecations",
+        "lifecycle",
+        "locals",
+        "provider",
+        "providers",
+        "source",
+        "version",
+    ]
+    .contains(&name)
+}
+
 /// Whether the text can be a part of an identifier.
 pub fn is_word(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')

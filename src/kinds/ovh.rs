@@ -109,4 +109,16 @@ impl<'a> Scope<'a> {
         }
         self.set("allow", ranges);
     }
+
+    /// The same for a service that is open until it has a restriction, and has none with no range.
+    fn allow_or_anyone(&mut self) {
+        let is_empty = |allow: &&Node| {
+            allow.items().is_empty() && allow.pairs().next().is_none() && !allow.holds_invalid()
+        };
+        if let Some(allow) = self.fields.get("allow").filter(is_empty) {
+            let problem = error("invalid-value", "an empty `allow` would let anyone in").at(allow.span);
+            self.report(problem.help("give at least one range, or leave `allow` out to mean anyone"));
+        }
+        self.allow();
+    }
 }

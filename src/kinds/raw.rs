@@ -2,7 +2,7 @@
 
 use super::Scope;
 use crate::diagnostic::error;
-use crate::rules;
+use crate::{hcl, rules};
 
 /// The `ovh_cloud_` types that do not take the project as `service_name`.
 const WITHOUT_PROJECT: [&str; 2] = ["ovh_cloud_project", "ovh_cloud_project_rancher"];
@@ -48,10 +48,9 @@ pub(super) fn prepare_module(scope: &mut Scope) {
             );
         }
     }
-    for reserved in ["source", "version", "providers", "count", "for_each"]
-        .map(|key| fields.get("inputs")?.pair(key))
-        .into_iter()
-        .flatten()
+    // `depends_on` means here what it means in any module call.
+    for reserved in
+        fields.pairs_of("inputs").filter(|pair| hcl::is_reserved(&pair.key) && &*pair.key != "depends_on")
     {
         scope.report(
             error("reserved-name", format!("no module has a variable `{}`", reserved.key)).at(reserved.span),

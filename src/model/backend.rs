@@ -51,31 +51,45 @@ impl Backend {
         let args = args.overridden_by(&Node::map(default));
         Some(Self { name: pair.key.to_string(), span: pair.span, args, country: None })
     }
-}
 
-/// What decides which state a backend opens: its name and its arguments, less those that only
-/// say how to sign in, lock or retry.
-pub fn state_location<'a>(name: &str, arguments: impl Iterator<Item = (&'a str, String)>) -> String {
-    const HARMLESS: [&str; 14] = [
-        "skip_",
-        "use_",
-        "retry_",
-        "max_retries",
-        "lock",
-        "unlock",
-        "encrypt",
-        "kms_",
-        "acl",
-        "dynamodb_",
-        "profile",
-        "shared_",
-        "username",
-        "assume_role",
-    ];
-    let deciding = arguments.filter(|(name, _)| !HARMLESS.iter().any(|start| name.starts_with(start)));
-    let mut deciding: Vec<String> = deciding.map(|(name, value)| format!(" {name} = {value}")).collect();
-    deciding.sort();
-    format!("{name}{}", deciding.join(","))
+    /// The least that tells one state from another. Any other argument may differ between two that are the same.
+    pub(super) fn state_name(&self) -> String {
+        const NAMING: [&str; 22] = [
+            "address",
+            "bucket",
+            "config_context",
+            "config_path",
+            "conn_str",
+            "container_name",
+            "datacenter",
+            "endpoint",
+            "endpoints",
+            "host",
+            "hostname",
+            "key",
+            "namespace",
+            "organization",
+            "path",
+            "prefix",
+            "schema_name",
+            "secret_suffix",
+            "storage_account_name",
+            "table_name",
+            "workspace_dir",
+            "workspaces",
+        ];
+        let values =
+            NAMING.iter().filter_map(|name| Some(format!(" {name}={}", self.args.get(name)?.to_json())));
+        format!("{}{}", self.name, values.collect::<String>())
+    }
+
+    /// Whether the engines take this setting as a nested block.
+    pub fn is_block(&self, setting: &str) -> bool {
+        matches!(
+            (self.name.as_str(), setting),
+            ("remote", "workspaces") | ("kubernetes", "exec") | ("cos" | "oss", "assume_role")
+        )
+    }
 }
 
 /// Fills in `{stack}`. A backend is read before any variable, so nothing in it can be computed.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::budget::Budget;
-use super::{Account, Auth, Backend, Cloud, Model, Place, Stack, entries, inherit, state_location, versions};
+use super::{Account, Auth, Backend, Cloud, Model, Place, Stack, entries, inherit, versions};
 use crate::diagnostic::{Diagnostics, error};
 use crate::inventory::Inventory;
 use crate::schema;
@@ -124,12 +124,10 @@ impl<'a> Resolver<'a> {
 
     fn check_state(&mut self, stack: &Stack, diagnostics: &mut Diagnostics) {
         let Some(backend) = &stack.backend else { return };
-        let arguments = backend.args.pairs().map(|pair| (&*pair.key, pair.value.to_json().to_string()));
-        let location = state_location(&backend.name, arguments);
         // A relative path is inside the stack's own folder.
         let is_own =
             backend.name == "local" && backend.args.text_of("path").is_none_or(crate::folder::stays_inside);
-        if !is_own && let Some(other) = self.states.insert(location, stack.span) {
+        if !is_own && let Some(other) = self.states.insert(backend.state_name(), stack.span) {
             let problem =
                 error("shared-state", format!("stack `{}` would share its state with another", stack.key));
             let problem = problem.at(stack.span).label(other, "this stack uses the same place");

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::effect::Effect;
-use super::fingerprint::references;
+use super::fingerprint::{dependencies, references};
 use super::{Action, Change, Comparison, Flag};
 use crate::diagnostic::{Diagnostic, error, list};
 use crate::lock::{Resource, type_of};
-use crate::rules::{self, Rule};
+use crate::rules::{self, NeverUnset, Rule};
 
 const ON_PURPOSE: &[Flag] = &[Flag::Replace, Flag::Unapplied];
 
@@ -36,15 +36,10 @@ impl Comparison<'_> {
                     "taken as it is, since the last version was never applied".to_owned(),
                 );
             }
-            (None, Some(problem)) if !effect.is_forced => {
-                let target = format!("{}:{}", self.name, new.entry);
-                self.refusals.add(
-                    problem.at(self.hints[address].span),
-                    target,
-                    ON_PURPOSE,
-                    Some(address.to_owned()),
-                );
+            _ if let Some(problem) = self.namesake(address, &effect) => {
+                self.refuse(address, problem, &[Flag::Unapplied]);
             }
+            (None, Some(problem)) if !effect.is_forced => self.refuse(address, problem, ON_PURPOSE),
             (said, _) if effect.is_replaced() || said.is_some() => {
                 new.replacing = true;
                 let needs_replace_flag = effect.replaces.is_empty();
@@ -61,6 +56,30 @@ impl Comparison<'_> {
             }
         }
         self.new.resources.insert(address.to_owned(), new);
+    }
+
+    fn refuse(&mut self, address: &str, problem: Diagnostic, flags: &'static [Flag]) {
+        let target = format!("{}:{}", self.name, self.new.resources[address].entry);
+        self.refusals.add(problem.at(self.hints[address].span), target, flags, Some(address.to_owned()));
+    }
+
+    /// A replacement that is created first stands beside the old one, so the two need different names.
+    fn namesake(&self, address: &str, effect: &Effect) -> Option<Diagnostic> {
+        let named_by = &rules::of(type_of(address)).named_by;
+        if named_by.is_empty() || !effect.is_replaced() || self.is_renamed(address) {
+            return None;
+        }
+        let names_it = |(user, resource): &(&String, &Resource)| {
+            named_by.iter().any(|name| name == type_of(user))
+                && dependencies(user, resource).any(|used| used == address)
+        };
+        let (_, user) = self.new.resources.iter().find(names_it)?;
+        let entry = &self.new.resources[address].entry;
+        let message =
+            format!("`{entry}` cannot be replaced under the same name while `{}` uses it", user.entry);
+        let problem =
+            error("replace-unapproved", message).note("the cloud refuses a name that two of them have");
+        Some(problem.help("give it another `name` in the same edit"))
     }
 
     /// Why the change cannot pass unless the user says so.
@@ -90,6 +109,13 @@ impl Comparison<'_> {
                 format!("`{held}` must be replaced, and cannot be while `{entry}` uses it"),
             );
             Some(problem.help("add a new one under another key and move over to it, or replace both"))
+        } else if let Some(lost) = &effect.loses {
+            let lost = self.new.resources[lost].name();
+            let problem =
+                error("replace-unapproved", format!("a new name for `{lost}` would replace `{entry}`"));
+            let problem =
+                problem.note("the provider finds it again by its old name, so a later plan would miss it");
+            Some(problem.help(format!("keep the old one with `name` on `{lost}`")))
         } else if !effect.rebuilds.is_empty() {
             let problem = error(
                 "replace-unapproved",
@@ -107,10 +133,14 @@ impl Comparison<'_> {
                     .note("the plan would pass, and the apply would fail")
                     .help("put the old value back, or add another entry and copy the data"),
             )
-        } else if let Some(name) = effect.never_applied.iter().find(|path| rule.never_unset.contains(path)) {
-            let problem =
-                error("never-applied", format!("without `{name}`, `{entry}` would keep what it has now"));
-            Some(problem.help("give another one instead, such as the project's `default` group"))
+        } else if let Some(path) = effect.unsets.first() {
+            let NeverUnset { why, help, .. } = &rule.never_unset[path];
+            let name = path.trim_end_matches(".#");
+            Some(
+                error("never-applied", format!("`{name}` cannot be taken out of `{entry}`"))
+                    .note(why)
+                    .help(help),
+            )
         } else if !effect.never_applied.is_empty() {
             let problem = error(
                 "never-applied",
@@ -143,9 +173,8 @@ impl Comparison<'_> {
 
     fn forecast_update(&mut self, address: &str, resource: &Resource, effect: &Effect) {
         let rule = rules::find(type_of(address));
-        let changed =
-            [&effect.updates, &effect.rebuilds, &effect.never_applied, &effect.shrinks].into_iter().flatten();
-        let changed: BTreeSet<&str> = changed.map(|path| path.split('.').next().unwrap_or(path)).collect();
+        let changed: BTreeSet<&str> =
+            effect.in_place().map(|path| path.split('.').next().unwrap_or(path)).collect();
         if !changed.is_empty() {
             let cautions = changed.iter().filter_map(|name| rule?.cautions.get(*name)).map(String::as_str);
             let unknown =

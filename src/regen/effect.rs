@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::fingerprint::{self, Dependence, dependencies, references};
 use super::{Comparison, Flag};
 use crate::lock::{Fate, Resource, type_of};
-use crate::rules::{self, covers, is_within};
+use crate::rules::{self, NeverUnset, covers, is_within};
 
 /// The changed arguments of one resource, by what they do.
 #[derive(Default, PartialEq)]
@@ -14,6 +14,8 @@ pub(super) struct Effect {
     pub rebuilds: Vec<String>,
     pub never_applied: Vec<String>,
     pub shrinks: Vec<String>,
+    /// Paths in the rule's `never_unset`.
+    pub unsets: Vec<String>,
     pub updates: Vec<String>,
     /// Ignored arguments that differ from what the object has, each with the value that it has.
     pub dormant: BTreeMap<String, String>,
@@ -21,6 +23,8 @@ pub(super) struct Effect {
     pub ignored: Vec<String>,
     /// A resource that must be replaced, and cannot be while this one uses it.
     pub holds: Option<String>,
+    /// A resource whose new name would have a later plan replace this one.
+    pub loses: Option<String>,
     /// Terraform would not replace it, but the user asked for that.
     pub is_forced: bool,
 }
@@ -30,11 +34,18 @@ impl Effect {
         !self.replaces.is_empty() || self.is_forced
     }
 
+    /// The changes that cannot be made in place, though they do not replace it.
+    fn stuck(&self) -> impl Iterator<Item = &String> {
+        [&self.rebuilds, &self.never_applied, &self.shrinks, &self.unsets].into_iter().flatten()
+    }
+
+    /// The changes that a plan shows as an update.
+    pub fn in_place(&self) -> impl Iterator<Item = &String> {
+        self.updates.iter().chain(self.stuck())
+    }
+
     fn is_planned(&self) -> bool {
-        self.is_replaced()
-            || [&self.updates, &self.rebuilds, &self.never_applied, &self.shrinks]
-                .iter()
-                .any(|paths| !paths.is_empty())
+        self.is_replaced() || self.in_place().next().is_some()
     }
 }
 
@@ -81,20 +92,21 @@ impl Comparison<'_> {
                 continue;
             }
             let name = path.trim_end_matches(".#").to_owned();
-            if ignored.iter().any(|ignored| ignored == "all" || is_within(path, ignored)) {
+            if is_ignored(path, ignored) {
                 effect.dormant.insert(path.clone(), applied.to_owned());
                 effect.ignored.extend(differs(generated).then_some(name));
                 continue;
             }
             let counter = path.strip_suffix(".#").and_then(|blocks| rule.counted_by.get(blocks));
             let is_recounted = counter.is_some_and(|counter| old.args.get(counter) != new.args.get(counter));
-            if covers(&rule.replaces, path) || (path == "region" && address.contains(".openstack_")) {
+            let is_stuck = |unset: &NeverUnset| !self.can_unset(unset, (applied, source), new);
+            if wanted.is_empty() && rule.never_unset.get(path).is_some_and(is_stuck) {
+                effect.unsets.push(path.clone());
+            } else if covers(&rule.replaces, path) || (path == "region" && address.contains(".openstack_")) {
                 effect.replaces.push(name);
             } else if covers(&rule.rebuilds, path) {
                 effect.rebuilds.push(name);
-            } else if (covers(&rule.never_applied, path) && !is_recounted)
-                || (wanted.is_empty() && covers(&rule.never_unset, path))
-            {
+            } else if covers(&rule.never_applied, path) && !is_recounted {
                 effect.never_applied.push(name);
             } else if covers(&rule.grows_only, path) && is_less(wanted, applied) {
                 effect.shrinks.push(name);
@@ -108,16 +120,51 @@ impl Comparison<'_> {
                     && rules::of(type_of(used)).held_by.iter().any(|holder| holder == type_of(address))
             };
             effect.holds = dependencies(address, new).find(is_held);
+            effect.loses = self.renamed_under(address, ignored);
             effect.is_forced = self.is_forced(new, &effect);
         }
         effect
     }
 
+    /// `old` is the fingerprint that is taken out, with its resource's address.
+    fn can_unset(&self, unset: &NeverUnset, old: (&str, &str), new: &Resource) -> bool {
+        let is_destroyed = |(_, used): (Dependence, String)| {
+            self.new.removed.get(&used).is_some_and(|used| used.fate != Some(Fate::Forget))
+        };
+        unset.unless.as_ref().is_some_and(|other| new.args.contains_key(other))
+            || (unset.unless_destroyed && references(old.0, old.1).any(is_destroyed))
+    }
+
+    /// What a resource reaches, itself or through a part of its own entry, and would lose by a change of name.
+    fn renamed_under(&self, address: &str, ignored: &[String]) -> Option<String> {
+        let resource = &self.new.resources[address];
+        let followed = resource.args.iter().filter(|(path, _)| !is_ignored(path, ignored));
+        let direct =
+            followed.flat_map(|(_, fingerprint)| references(fingerprint, address)).map(|(_, used)| used);
+        let mut reached = direct.flat_map(|used| {
+            let part = self.new.resources.get(&used).filter(|part| part.entry == resource.entry);
+            let further: Vec<String> = part.into_iter().flat_map(|part| dependencies(&used, part)).collect();
+            further.into_iter().chain([used])
+        });
+        reached.find(|used| {
+            rules::of(type_of(used)).name_kept_by.iter().any(|keeper| keeper == type_of(address))
+                && self.is_renamed(used)
+        })
+    }
+
+    /// Whether the resource at a new address carries on under another name in the cloud.
+    pub(super) fn is_renamed(&self, address: &str) -> bool {
+        self.sources.get(address).is_some_and(|source| {
+            let (old, new) = (&self.old.resources[source], &self.new.resources[address]);
+            old.args.get("name") != new.args.get("name")
+        })
+    }
+
     /// Any `--replace` that covers a change of this run; for an earlier one, only one that names the entry.
     fn is_forced(&self, resource: &Resource, effect: &Effect) -> bool {
         let subject = self.subject(&resource.place, Some(resource));
-        let stuck = [&effect.rebuilds, &effect.never_applied, &effect.shrinks, &effect.ignored];
-        if effect.holds.is_some() || stuck.iter().any(|paths| !paths.is_empty()) {
+        let in_the_way = effect.stuck().chain(&effect.ignored).chain(&effect.holds).chain(&effect.loses);
+        if in_the_way.count() > 0 {
             self.approvals.find(&[Flag::Unapplied, Flag::Replace], &subject) == Some(Flag::Replace)
         } else {
             !effect.dormant.is_empty() && self.approvals.find_by_entry(&[Flag::Replace], &subject).is_some()
@@ -150,6 +197,10 @@ impl Comparison<'_> {
             && before.len() == after.len()
             && before.iter().zip(&after).all(is_same_object)
     }
+}
+
+fn is_ignored(path: &str, ignored: &[String]) -> bool {
+    ignored.iter().any(|ignored| ignored == "all" || is_within(path, ignored))
 }
 
 /// Whether both fingerprints are numbers or versions, and the first is the lower.

@@ -111,7 +111,8 @@ impl Reader<'_> {
         let place = self.draft.item_of(part).place;
         let is_simple =
             |code: &&str| depth < DEPTH && part.block.kind != "module" && hcl::traversals(code).len() <= 1;
-        let argument = part.block.get(attributes).filter(is_simple);
+        let name = part.rule().repeats.get(attributes).map_or(attributes, String::as_str);
+        let argument = part.block.get(name).filter(is_simple);
         if part.role == Role::Managed {
             self.references += if argument.is_some() { " =" } else { " " };
             self.references +=

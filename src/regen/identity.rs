@@ -6,7 +6,6 @@ use super::{Comparison, Flag};
 use crate::diagnostic::{error, shell_word};
 use crate::hcl;
 use crate::lock::{self, Provider};
-use crate::model::state_location;
 use crate::source::Span;
 
 const MOVED: &[Flag] = &[Flag::Migrated, Flag::Unapplied];
@@ -101,4 +100,29 @@ fn difference(old: &BTreeMap<String, String>, new: &BTreeMap<String, String>) ->
     let key = old.keys().chain(new.keys()).find(differs)?;
     let [was, is] = [old, new].map(|identity| identity.get(key).map_or("not set", String::as_str));
     Some(format!("its {key} was {was}\nand would be {is}"))
+}
+
+/// What decides which state a backend opens: its name and its arguments, less those that only
+/// say how to sign in, lock or retry.
+fn state_location<'a>(name: &str, arguments: impl Iterator<Item = (&'a str, String)>) -> String {
+    const HARMLESS: [&str; 14] = [
+        "skip_",
+        "use_",
+        "retry_",
+        "max_retries",
+        "lock",
+        "unlock",
+        "encrypt",
+        "kms_",
+        "acl",
+        "dynamodb_",
+        "profile",
+        "shared_",
+        "username",
+        "assume_role",
+    ];
+    let deciding = arguments.filter(|(name, _)| !HARMLESS.iter().any(|start| name.starts_with(start)));
+    let mut deciding: Vec<String> = deciding.map(|(name, value)| format!(" {name} = {value}")).collect();
+    deciding.sort();
+    format!("{name}{}", deciding.join(","))
 }

@@ -1,8 +1,8 @@
 //! A resource's `lifecycle` block, from the rule table and the lock.
 
-use super::{Part, value};
+use super::{Draft, Part, value};
 use crate::hcl::{Block, Statement};
-use crate::lock::Resource;
+use crate::lock::{Resource, StackRecord};
 use crate::rules::Ignore;
 
 /// Every argument whose changes Terraform is told to ignore.
@@ -29,6 +29,15 @@ fn arguments<'a>(part: &'a Part, ignore: &'a Ignore) -> impl Iterator<Item = &'a
     let is_set =
         |name: &str| part.block.get(name).is_some() || part.block.blocks().any(|block| block.kind == name);
     ignore.args.iter().filter(move |name| !(ignore.unset && is_set(name)))
+}
+
+/// Whether a lookup guards a spanning resource against a loss that has since been approved.
+pub(super) fn is_lifted(draft: &Draft, lookup: &Part, record: &StackRecord) -> bool {
+    let mut own = draft.parts[draft.parts_of(lookup.item)].iter();
+    lookup.name == "region_check"
+        && own.any(|part| {
+            record.resources.get(&draft.address_of(part)).is_some_and(|it| it.shrinking || it.replacing)
+        })
 }
 
 /// The block with its lifecycle, and then `depends_on`, last.

@@ -5,17 +5,12 @@ use crate::diagnostic::{Diagnostic, Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::yaml::{Node, Type, Value};
 
-/// Names that mean something else in a module call.
-const RESERVED: [&str; 9] =
-    ["source", "version", "providers", "provider", "count", "for_each", "lifecycle", "depends_on", "locals"];
-
 pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
     draft.backend = stack.backend.as_ref().map(|backend| {
         let mut block = Block::new("backend", &[&backend.name]);
-        // The one nested block that a backend has.
         let (blocks, arguments): (Vec<_>, Vec<_>) =
-            backend.args.pairs().cloned().partition(|pair| &*pair.key == "workspaces");
+            backend.args.pairs().cloned().partition(|pair| backend.is_block(&pair.key));
         for odd in arguments.iter().filter(|pair| !hcl::is_identifier(&pair.key)) {
             diagnostics.push(
                 error("invalid-name", "this key must be the name of a Terraform argument").at(odd.span),
@@ -26,7 +21,7 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         block
     });
     for pair in &stack.variables {
-        if RESERVED.contains(&&*pair.key) {
+        if hcl::is_reserved(&pair.key) {
             diagnostics.push(
                 error("reserved-name", format!("no variable can be called `{}`", pair.key))
                     .at(pair.span)
@@ -54,15 +49,28 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         with_settings(Block::new("output", &[&pair.key]), &pair.value, &["description", "value", "sensitive"])
     });
     draft.outputs = outputs.collect();
-    for pair in stack.outputs.iter().filter(|pair| pair.value.flag("sensitive") != Some(true)) {
-        let is_secret = |name: &str| {
-            draft.variables.get(name).is_some_and(|variable| variable.get("sensitive") == Some("true"))
-        };
+    for pair in &stack.outputs {
+        check_output(draft, &pair.value, diagnostics);
+    }
+}
+
+fn check_output(draft: &Draft, output: &Node, diagnostics: &mut Diagnostics) {
+    let reads = |mark: &str| {
+        let is_marked =
+            |name: &str| draft.variables.get(name).is_some_and(|variable| variable.get(mark) == Some("true"));
         // A function such as `nonsensitive` may lift the mark.
-        let mut shows_secret = |node: &Node| matches!(&node.value, Value::Scalar(code, Type::Code) if !code.contains('(') && hcl::variables(code).into_iter().any(is_secret));
-        if let Some(node) = pair.value.find(&mut shows_secret) {
-            diagnostics.push(unmarked_secret().at(node.span));
-        }
+        output.find(&mut |node| match &node.value {
+            Value::Scalar(code, Type::Code) => {
+                !code.contains('(') && hcl::variables(code).into_iter().any(is_marked)
+            }
+            _ => false,
+        })
+    };
+    if let Some(node) = reads("ephemeral") {
+        let problem = error("sensitive-output", "no output can hold an ephemeral variable").at(node.span);
+        diagnostics.push(problem.help("remove the output, or the variable's `ephemeral`"));
+    } else if let Some(node) = reads("sensitive").filter(|_| output.flag("sensitive") != Some(true)) {
+        diagnostics.push(unmarked_secret().at(node.span));
     }
 }
 

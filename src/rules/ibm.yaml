@@ -17,6 +17,8 @@ ibm_resource_instance:
 
 ibm_cbr_zone:
   import: {}
+  ignore_imported:
+    - {args: [excluded], unset: true, why: &clears "Leaving out what it has would clear that."}
   cautions:
     addresses: a caller that is left out loses access under every rule that uses the zone
     excluded: a caller that is excluded loses access under every rule that uses the zone
@@ -53,10 +55,11 @@ ibm_container_vpc_cluster:
     - args: [kms_config, patch_version, update_all_workers]
       why: "An import does not read these back, and sending them may replace workers."
     - {args: [resource_group_id], why: *stays}
+    - {args: [image_security_enforcement], unset: true, why: *clears}
   replaces: [name, vpc_id, service_subnet, pod_subnet, network_plugin, resource_group_id]
   never_applied: [flavor, zones, worker_count, worker_labels, operating_system, secondary_storage, taints, wait_till,
     entitlement, cos_instance_crn, kms_instance_id, crk, kms_account_id, security_groups, host_pool_id,
-    disable_public_service_endpoint]
+    disable_public_service_endpoint, offering]
   cautions:
     update_all_workers: "`true` replaces outdated workers"
     patch_version: outdated workers are replaced
@@ -78,11 +81,14 @@ ibm_is_vpc:
   ignore_imported:
     - {args: [address_prefix_management], why: "An import does not read this back."}
     - &group {args: [resource_group], why: *stays}
+    - {args: [classic_access], unset: true, why: &created_with "Leaving out what it was created with would replace it."}
   replaces: [address_prefix_management, classic_access, resource_group]
   never_applied: [no_sg_acl_rules]
 
 ibm_is_vpc_address_prefix:
   import: {id: "{vpc}/{id}"}
+  ignore_imported:
+    - {args: [is_default], unset: true, why: *clears}
   replaces: [zone, cidr, vpc]
 
 ibm_is_subnet:
@@ -90,7 +96,11 @@ ibm_is_subnet:
   ignore_imported: [*group]
   replaces: [ipv4_cidr_block, total_ipv4_address_count, ip_version, vpc, zone, resource_group, routing_table,
     routing_table_crn]
-  kept_when_unset: [public_gateway]
+  never_unset:
+    public_gateway:
+      unless_destroyed: true
+      why: the subnet would keep its way out to the internet, since the gateway stays
+      help: detach it in the console, then take the edit as it is with `--unapplied`
   cautions:
     network_acl: traffic may be cut
     public_gateway: the way out to the internet changes
@@ -115,7 +125,10 @@ ibm_is_instance:
     - {args: [image], why: "A newer or withdrawn image would replace the instance."}
   ignore_imported:
     - args: [user_data, volumes, instance_template]
-      why: "An import does not read these back, and a difference may replace the instance."
+      why: "A difference in these may replace an imported instance, or detach its volumes."
+    - args: ["boot_volume[0].auto_delete_volume"]
+      why: "The provider's default would have the boot volume deleted with the instance."
+    - {args: [default_trusted_profile_target], unset: true, why: *created_with}
     - args: [primary_network_attachment]
       why: "An older instance has an interface in place of an attachment."
     - *group
@@ -132,8 +145,20 @@ ibm_is_instance:
     network_attachments.virtual_network_interface.id, network_attachments.virtual_network_interface.resource_group]
   never_applied: [keys]
   grows_only: [boot_volume.size]
+  kept_when_unset: [boot_volume.size]
+  never_unset:
+    primary_network_attachment.virtual_network_interface.security_groups:
+      why: the instance would keep the groups that it has
+      help: give others instead, such as the VPC's default group
   cautions:
-    profile: the instance is stopped and started
-    threads_per_core: the instance is stopped and started
+    profile: &restart the instance is stopped and started
+    threads_per_core: *restart
+    vcpu: *restart
+    availability: *restart
+    confidential_compute_mode: *restart
+    enable_secure_boot: *restart
+    volume_bandwidth_qos_mode: *restart
+    dedicated_host: *restart
+    dedicated_host_group: *restart
     volumes: a volume that is left out is detached
     action: the instance is stopped or restarted

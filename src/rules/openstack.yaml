@@ -19,11 +19,18 @@ openstack_compute_instance_v2:
   ignore_imported:
     - args: [key_pair, config_drive, network, block_device, scheduler_hints, availability_zone_hints, network_mode, personality, admin_pass]
       why: "An import does not read the rest back, and a difference replaces the instance."
+    - {args: [metadata], unset: true, why: &clears "Leaving out what it has would clear that."}
   replaces: [region, user_data, availability_zone, availability_zone_hints, network_mode, network, hypervisor_hostname,
     config_drive, key_pair, block_device, scheduler_hints]
   rebuilds: [image_id, image_name, personality]
-  kept_when_unset: [availability_zone, config_drive]
-  never_unset: [security_groups]
+  kept_when_unset: [availability_zone]
+  never_unset:
+    security_groups:
+      why: the instance would keep the groups that it has
+      help: &other_group give another one instead, such as the project's `default` group
+    network.fixed_ip_v4:
+      why: the instance would keep the address that it has
+      help: leave the address in
   cautions:
     flavor_name: the instance is resized and reboots
     flavor_id: the instance is resized and reboots
@@ -40,7 +47,7 @@ openstack_blockstorage_volume_v3:
       why: Cinder adds two metadata keys of its own.
       when: metadata
   ignore_imported:
-    - args: [snapshot_id, source_vol_id, backup_id, scheduler_hints]
+    - args: [snapshot_id, source_vol_id, backup_id, scheduler_hints, consistency_group_id, source_replica]
       why: "A difference in where an imported volume came from replaces it."
   replaces: [region, availability_zone, snapshot_id, source_vol_id, image_id, backup_id, consistency_group_id,
     source_replica, scheduler_hints]
@@ -48,12 +55,14 @@ openstack_blockstorage_volume_v3:
   kept_when_unset: [availability_zone, volume_type]
   cautions:
     volume_type: the cloud refuses a retype that needs a migration
+  held_by: [openstack_compute_instance_v2]
 
 openstack_compute_volume_attach_v2:
   import: {id: "{instance_id}/{volume_id}"}
   ignore_imported:
-    - {args: [multiattach, tag], why: "An import does not read these back, and a difference detaches the live volume."}
+    - {args: [multiattach, tag, vendor_options], why: "An import does not read these back, and a difference detaches the live volume."}
   replaces: [region, instance_id, volume_id, multiattach, tag, vendor_options]
+  never_applied: [device]
 
 openstack_compute_servergroup_v2:
   import: {form: uuid}
@@ -66,17 +75,24 @@ openstack_networking_network_v2:
   ignore_imported:
     - {args: [value_specs], why: *not_read}
   replaces: [region, tenant_id, value_specs, availability_zone_hints, transparent_vlan]
+  name_kept_by: [openstack_compute_instance_v2]
   cautions:
-    name: the provider finds an instance's interfaces by network name, so a later plan may replace the instances on it
+    name: instances on it that another stack created will be replaced
     admin_state_up: "`false` cuts all traffic"
 
 openstack_networking_subnet_v2:
   import: {form: uuid}
   ignore_imported:
     - {args: [prefix_length, subnetpool_id, value_specs], why: "A difference in these replaces an imported subnet."}
+    - {args: [dns_nameservers], unset: true, why: *clears}
   replaces: [region, network_id, cidr, prefix_length, tenant_id, ip_version, ipv6_address_mode, ipv6_ra_mode,
     subnetpool_id, value_specs]
   kept_when_unset: [allocation_pool, gateway_ip]
+  never_unset:
+    no_gateway:
+      unless: gateway_ip
+      why: the subnet would stay without a gateway
+      help: give the gateway's address
   cautions:
     enable_dhcp: without DHCP, leases are not renewed
     gateway_ip: routing changes
@@ -88,6 +104,7 @@ openstack_networking_router_v2:
   ignore_imported:
     - {args: [value_specs], why: *not_read}
   replaces: [region, distributed, tenant_id, value_specs, availability_zone_hints]
+  never_applied: [external_subnet_ids]
   cautions:
     external_network_id: the router's public address changes
     enable_snat: "`false` cuts outbound traffic"
@@ -102,7 +119,9 @@ openstack_networking_secgroup_v2:
     - {args: [delete_default_rules], why: *not_read}
   replaces: [region, tenant_id, delete_default_rules]
   kept_when_unset: [description]
-  held_by: [openstack_compute_instance_v2]
+  cautions:
+    name: the first apply may fail on the instances that name it, and a second completes it
+  named_by: [openstack_compute_instance_v2]
   destroy_last: "It cannot be deleted until the instances have let go of it."
 
 openstack_networking_secgroup_rule_v2:
@@ -115,8 +134,15 @@ openstack_networking_port_v2:
   ignore_imported:
     - {args: [fixed_ip, value_specs], why: "An import does not read these back, and a difference could change the address."}
   replaces: [region, network_id, mac_address, tenant_id, device_owner, device_id, value_specs]
+  never_unset:
+    security_group_ids:
+      unless: no_security_groups
+      why: the port would be left in no group at all, which stops its traffic
+      help: *other_group
   cautions:
     fixed_ip: the live address changes
+    security_group_ids: traffic that the new groups do not allow is cut
+  held_by: [openstack_compute_instance_v2]
 
 openstack_networking_floatingip_v2:
   protect: the public address is released for good
@@ -124,6 +150,7 @@ openstack_networking_floatingip_v2:
   ignore_imported:
     - {args: [value_specs], why: *not_read}
   replaces: [region, address, pool, tenant_id, value_specs, dns_name, dns_domain]
+  never_applied: [subnet_id, subnet_ids]
   kept_when_unset: [address, port_id]
 
 openstack_networking_floatingip_associate_v2:
@@ -177,3 +204,4 @@ openstack_images_image_v2:
   replaces: [region, container_format, disk_format, image_id, image_source_url, local_file_path, decompress]
   cautions:
     name: instances that boot from it and do not ignore `image_name` are rebuilt
+  secrets: [image_source_password]

@@ -9,3 +9,4 @@ time_sleep:
 
 terraform_data:
   replaces: [triggers_replace]
+  repeats: {output: input}

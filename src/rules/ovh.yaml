@@ -79,7 +79,10 @@ ovh_cloud_project_network_private_subnet_v2:
     - args: [name, allocation_pools, host_route, use_default_public_dns_resolver]
       why: "An import does not read these back, and a difference replaces the subnet."
   replaces: [service_name, network_id, region, name, cidr, dhcp, gateway_ip, enable_gateway_ip,
-    use_default_public_dns_resolver, dns_nameservers, host_route, allocation_pools]
+    use_default_public_dns_resolver, dns_nameservers, host_route.#, allocation_pools.#]
+  never_applied: [host_route.destination, host_route.nexthop, allocation_pools.start, allocation_pools.end]
+  never_unset:
+    allocation_pools.#: {why: the subnet would keep the pool that it has, help: leave the pool in}
   kept_when_unset: [gateway_ip, dns_nameservers]
   held_by: *subnet_users
   routes:
@@ -107,6 +110,9 @@ ovh_cloud_project_kube:
     - args: [private_network_configuration]
       why: "An import does not read the routing back, and a difference redeploys the nodes."
     - {args: [private_network_id], unset: true, why: "Leaving out the network that it is on would replace the cluster."}
+    - args: [load_balancers_subnet_id, customization_kube_proxy]
+      unset: true
+      why: &clears "Leaving out what it has would clear that."
   replaces: [service_name, region, private_network_id, kube_proxy_mode, ip_allocation_policy]
   never_applied: [plan, nodes_subnet_id]
   grows_only: [version]
@@ -132,10 +138,12 @@ ovh_cloud_project_kube_nodepool:
     - args: [availability_zones, anti_affinity, monthly_billed]
       unset: true
       why: "Leaving out what the pool was created with would replace it."
+    - {args: [template], unset: true, why: *clears}
   replaces: [service_name, kube_id, flavor_name, name, anti_affinity, monthly_billed, availability_zones]
   kept_when_unset: [desired_nodes, min_nodes, max_nodes]
   cautions:
     flavor_name: add a pool under a new key, apply, and only then remove the old one
+    max_nodes: the apply may fail while the pool has more nodes than that
   routes:
     read: ["GET P/kube/*/nodepool/{id}"]
     create: ["POST P/kube/*/nodepool"]
@@ -147,21 +155,29 @@ ovh_cloud_project_kube_iprestrictions:
   replaces: [service_name, kube_id]
   cautions:
     ips: whoever is left out can no longer reach the cluster's API
-  routes: {read: ["GET P/kube/*/ipRestrictions"], update: ["PUT P/kube/*/ipRestrictions"]}
+  routes: {read: ["GET P/kube/*/ipRestrictions"], update: &set_ips ["PUT P/kube/*/ipRestrictions"], delete: *set_ips}
 
 ovh_cloud_project_database:
   protect: its data and its backups go with it
   import: {id: "{service_name}/{engine}/{id}", form: uuid}
   ignore_imported:
-    - {args: [ip_restrictions, deletion_protection], unset: true, why: "Leaving these out would clear them."}
+    - args: [ip_restrictions, deletion_protection, opensearch_acls_enabled, kafka_rest_api, kafka_schema_registry]
+      unset: true
+      why: "What the inventory does not state stays as it is."
   replaces: [service_name, engine]
   never_applied: [nodes]
   counted_by: {nodes: plan}
   grows_only: [version]
   kept_when_unset: [disk_size, backup_time, backup_regions, maintenance_time, advanced_configuration]
+  never_unset:
+    ip_restrictions.ip:
+      why: the provider does not send an empty list, so the last ranges would keep their access
+      help: &by_hand clear it in the control panel, then take the edit as it is with `--unapplied`
   cautions:
     version: an upgrade cannot be undone
     flavor: the data moves to new nodes
+    backup_regions: on Kafka and ClickHouse the provider never sends a change
+    backup_time: on ClickHouse the provider never sends a change
     ip_restrictions: whoever is left out can no longer connect
   routes:
     read: ["GET P/database/{engine}/{id}", "GET P/database/{engine}/{id}/node", "GET P/database/{engine}/{id}/node/*",
@@ -227,7 +243,9 @@ ovh_cloud_project_storage:
   ignore_imported:
     - {args: [object_lock], unset: true, why: "Leaving out an object lock that it has would replace the bucket."}
   replaces: [name, region_name, object_lock]
-  kept_when_unset: [versioning, encryption]
+  kept_when_unset: [versioning, encryption, tags]
+  never_unset:
+    replication: {why: the bucket would go on replicating, help: *by_hand}
   cautions:
     versioning: once enabled, it can only be suspended
   routes:
@@ -242,6 +260,7 @@ ovh_cloud_project_user:
   import: {id: "{service_name}/{id}", form: number}
   ignore_imported:
     - {args: [description], why: "Another description would replace the user, and end its keys."}
+    - {args: [role_names], why: "An import does not read the roles back, and sending these would take the others away."}
   replaces: [service_name, description]
   cautions: *password_reset
   secrets: [password]
@@ -263,7 +282,7 @@ ovh_cloud_project_user_s3_credential:
 ovh_cloud_project_user_s3_policy:
   import: {id: "{service_name}/{user_id}"}
   replaces: [service_name, user_id]
-  routes: {read: ["GET P/user/*/policy"], update: ["POST P/user/*/policy"]}
+  routes: {read: ["GET P/user/*/policy"], update: &set_policy ["POST P/user/*/policy"], delete: *set_policy}
 
 ovh_cloud_project_containerregistry:
   protect: all its images go with it
@@ -301,11 +320,16 @@ ovh_cloud_project_containerregistry_ip_restrictions_registry:
   replaces: [service_name, registry_id]
   routes:
     read: ["GET P/containerRegistry/*/ipRestrictions/registry"]
-    update: ["PUT P/containerRegistry/*/ipRestrictions/registry"]
+    update: &set_ranges ["PUT P/containerRegistry/*/ipRestrictions/registry"]
+    delete: *set_ranges
 
 ovh_domain_zone_record:
   import: {id: "{id}.{zone}", form: number}
   replaces: [zone, fieldtype]
+  never_unset:
+    subdomain:
+      why: the provider does not send an empty subdomain, so the record would stay where it is
+      help: give the record another key, which makes it a new one
   routes:
     read: ["GET /domain/zone/{zone}/record/*"]
     create: ["GET /domain/zone/{zone}/record", "POST /domain/zone/{zone}/record"]
@@ -360,7 +384,11 @@ ovh_iploadbalancing:
 ovh_dedicated_server:
   <<: *ordered
   protect: destroying it terminates the server, and its data
-  rebuilds: [os, storage, customizations]
+  ignore_imported:
+    - args: &installation [os, storage, customizations, properties]
+      why: &reinstalls "An import does not read the installation back, and a difference reinstalls the server."
+  replaces: [service_name]
+  rebuilds: *installation
   routes:
     read: ["GET /dedicated/server/{id}"]
     create: *order
@@ -371,6 +399,7 @@ ovh_dedicated_server:
 ovh_domain_name:
   <<: *ordered
   protect: destroying it terminates the registration of the domain
+  replaces: [domain_name]
   routes:
     read: ["GET /v2/domain/name/{id}"]
     create: *order
@@ -380,7 +409,9 @@ ovh_domain_name:
 ovh_vps:
   <<: *ordered
   protect: destroying it terminates the server, and its data
-  rebuilds: [image_id, public_ssh_key]
+  ignore_imported:
+    - {args: &image [image_id, public_ssh_key], why: *reinstalls}
+  rebuilds: *image
   routes:
     read: ["GET /vps/{id}"]
     create: *order
@@ -412,6 +443,7 @@ ovh_okms:
   protect: destroying it terminates the service, and all its keys
   ignore:
     - {args: [ovh_subsidiary], why: *order_why}
+  replaces: [region]
   routes:
     read: ["GET /v2/okms/resource/{id}"]
     create: *order

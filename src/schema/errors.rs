@@ -147,6 +147,7 @@ fn expectation(kind: &Kind, schema: &Json) -> String {
         }
         Kind::MinLength { limit } => format!("at least {limit} characters long"),
         Kind::MaxProperties { limit } => format!("a map of at most {limit} key"),
+        Kind::MaxItems { limit } => format!("a list of at most {limit}"),
         Kind::UniqueItems => "free of repeats".to_owned(),
         other => format!("valid by the schema's `{}`", other.keyword()),
     }

@@ -157,9 +157,9 @@ fn provider_versions_reach_every_module_and_cannot_be_too_old() {
     for folder in ["prod", "staging/modules/eu_gra11"] {
         assert_has(&project.read(&format!("terraform/{folder}/versions.tf")), "version = \"3.10\"");
     }
-    refused(&pinned("openstack: ^~> 1.54"), "old-provider", "3.1 or later");
+    refused(&pinned("openstack: ^~> 1.54"), "old-provider", "3.2 or later");
     refused(&pinned("^opnstack: 3.4.0"), "unknown-key", "did you mean `openstack`?");
     refused(&pinned("openstack: ^latest"), "invalid-value", "`~> 3.4`");
     let by_stack = inventory("providers: {openstack: {version: ^1.54.0}}");
-    refused(&by_stack, "old-provider", "3.1 or later");
+    refused(&by_stack, "old-provider", "3.2 or later");
 }

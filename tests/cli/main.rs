@@ -1,5 +1,7 @@
 //! The binary, run as a user would. These need nothing but Rust.
 
+#[path = "../inventories.rs"]
+mod inventories;
 #[path = "../person.rs"]
 mod person;
 #[path = "../project.rs"]
@@ -13,10 +15,10 @@ mod docs;
 mod environments;
 mod examples;
 mod files;
+mod hazards;
 mod ibm;
 mod import;
 mod input;
-mod inventories;
 mod look_up;
 mod mistakes;
 mod new;

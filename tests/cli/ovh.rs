@@ -117,14 +117,22 @@ fn imports_get_the_providers_ids_and_ignore_what_would_replace_them() {
         ("eu", "ovh_domain_zone.zone", "ovh_subsidiary, plan, plan_option"),
         ("eu_gra11", SUBNET, "name, allocation_pools, host_route, use_default_public_dns_resolver"),
         ("eu_gra11", "ovh_cloud_project_gateway.app_gateway", "network_id, subnet_id"),
-        ("eu_gra11", "ovh_cloud_project_kube.web", "private_network_configuration, private_network_id"),
+        (
+            "eu_gra11",
+            "ovh_cloud_project_kube.web",
+            " private_network_configuration, private_network_id, load_balancers_subnet_id, customization_kube_proxy, ",
+        ),
         (
             "eu_gra11",
             "ovh_cloud_project_kube_nodepool.web_base",
-            "desired_nodes, availability_zones, anti_affinity",
+            "desired_nodes, availability_zones, anti_affinity, template",
         ),
-        ("eu_gra11", "ovh_cloud_project_database.pg", "ip_restrictions, deletion_protection"),
-        ("eu_gra11", "ovh_cloud_project_user.assets_app", "description"),
+        (
+            "eu_gra11",
+            "ovh_cloud_project_database.pg",
+            " ip_restrictions, deletion_protection, opensearch_acls_enabled, kafka_rest_api, kafka_schema_registry, ",
+        ),
+        ("eu_gra11", "ovh_cloud_project_user.assets_app", "description, role_names"),
     ] {
         let code = block(&project, module, address);
         assert_has(&code, &format!("ignore_changes = [{ignored}]"));
@@ -134,7 +142,10 @@ fn imports_get_the_providers_ids_and_ignore_what_would_replace_them() {
     // What the inventory states is managed again, and an owner's compound ID serves its parts too.
     project.edit("        users: [app]\n", "        users: [app]\n        allow: [app]\n");
     project.edit("cluster: ", &format!("cluster: {PROJECT}/")).run("generate").ok();
-    assert_has(&block(&project, "eu_gra11", "ovh_cloud_project_database.pg"), "= [deletion_protection]");
+    assert_has(
+        &block(&project, "eu_gra11", "ovh_cloud_project_database.pg"),
+        "= [ deletion_protection, opensearch",
+    );
     assert_eq!(project.read("terraform/main/imports.tf"), imports);
 }
 

@@ -92,7 +92,7 @@ fn every_ovh_kind(engine: Engine) {
 
 fn every_ibm_kind(engine: Engine) {
     let values = json!({"data.ibm_iam_account_settings": {"account_id": "0123456789abcdef0123456789abcdef"},
-        "data.ibm_is_images": {"images": [{"id": "r006-ubuntu"}]}});
+        "data.ibm_is_images": {"images": [{"id": "r006-ubuntu", "status": "available"}]}});
     let adopted = on_the_stand_in(engine, include_str!("../inventories/ibm.yaml"), "created", &values);
     for kind in ["vpcs", "ssh_keys", "vpc_instances", "secrets_managers", "vpc_clusters"] {
         assert!(adopted.contains(&format!("    {kind}:")), "no {kind} in:\n{adopted}");
@@ -101,13 +101,7 @@ fn every_ibm_kind(engine: Engine) {
 
 /// Applies a generated stack, adopts its state into an empty one, and returns that inventory.
 fn on_the_stand_in(engine: Engine, inventory: &str, stack: &str, values: &Value) -> String {
-    let root = |project: &Project| {
-        let variables = project.read(&format!("terraform/{stack}/variables.tf"));
-        let names = variables.lines().filter_map(|line| line.strip_prefix("variable \"")?.split('"').next());
-        Root::new(engine, project.path(&format!("terraform/{stack}")))
-            .envs(names.map(|name| (format!("TF_VAR_{name}"), "invented")))
-            .on_stand_in(values)
-    };
+    let root = |project: &Project| crate::ovh::root(engine, project, stack, values);
     let generated = Project::generated(inventory);
     let old = root(&generated);
     old.apply();

@@ -20,6 +20,12 @@ const SITE: &str = "module.cloud_us_south";
 
 fn root(engine: Engine, project: &Project, stack: &str, mut values: Value) -> Root {
     values["data.ibm_iam_account_settings"] = json!({"account_id": "0123456789abcdef0123456789abcdef"});
+    if values["data.ibm_is_images"].is_null() {
+        values["data.ibm_is_images"] = json!({"images": [
+            {"id": "r006-old", "name": "ubuntu", "status": "obsolete"},
+            {"id": "r006-ubuntu", "name": "ubuntu", "status": "available"},
+        ]});
+    }
     Root::new(engine, project.path(&format!("terraform/{stack}")))
         .env("TF_VAR_cloud_api_key", "invented")
         .env("TF_VAR_target_api_key", "invented")
@@ -34,8 +40,9 @@ fn change<'a>(plan: &'a Plan, address: &str) -> &'a Value {
 fn every_kind_is_created(engine: Engine) {
     let project = Project::new(EVERY_KIND);
     let forecast = project.forecast("generate --stack created");
-    let images = |images: Value| json!({"data.ibm_is_images": {"images": images}});
-    let created = root(engine, &project, "created", images(json!([{"id": "r006-ubuntu", "name": "ubuntu"}])));
+    let without_the_image = root(engine, &project, "created", json!({"data.ibm_is_images": {"images": []}}));
+    assert!(without_the_image.try_plan().unwrap_err().contains("No usable image is called"));
+    let created = root(engine, &project, "created", json!({}));
     created.lint();
     let plan = created.apply();
     let planned = plan
@@ -46,8 +53,10 @@ fn every_kind_is_created(engine: Engine) {
     assert_eq!(change(&plan, "ibm_is_instance.web_1")["after"]["image"], "r006-ubuntu");
     assert_eq!(change(&plan, "ibm_is_instance.web_2")["after"]["zone"], "us-south-2");
 
-    let after_the_image_is_withdrawn = root(engine, &project, "created", images(json!([]))).plan();
+    let after_the_image_is_withdrawn = without_the_image.plan();
     assert!(after_the_image_is_withdrawn.is_empty(), "{after_the_image_is_withdrawn:?}");
+    let replacing = without_the_image.run(&["plan", &format!("-replace={SITE}.ibm_is_instance.web_1")]);
+    assert!(replacing.unwrapped().contains("No usable image is called"), "{}", replacing.text);
 }
 
 fn every_kind_is_imported(engine: Engine) {

@@ -1,5 +1,7 @@
 //! Generated code, run by real engines. See docs/testing.md.
 
+#[path = "../inventories.rs"]
+mod inventories;
 #[path = "../person.rs"]
 mod person;
 #[path = "../project.rs"]
@@ -13,6 +15,7 @@ mod cases;
 mod editor;
 mod estate;
 mod examples;
+mod hazards;
 mod ibm;
 mod model;
 mod openstack;

@@ -14,6 +14,7 @@ both_engines!(
     planning_an_import_orders_nothing,
     an_ordered_vrack_survives_being_imported_again,
     a_private_network_gains_and_loses_a_region,
+    a_private_network_is_not_imported_without_one_of_its_regions,
     a_private_network_is_forgotten_and_then_looked_up,
     the_kubernetes_example_applies_in_both_environments,
 );
@@ -27,7 +28,7 @@ const APP: &str = "module.eu.ovh_cloud_project_network_private.app";
 const SUBNET: &str = "ovh_cloud_project_network_private_subnet_v2.app_subnet";
 
 /// The stack's root, with invented credentials and with these values from the stand-in.
-fn root(engine: Engine, project: &Project, stack: &str, values: &Value) -> Root {
+pub fn root(engine: Engine, project: &Project, stack: &str, values: &Value) -> Root {
     let variables = project.read(&format!("terraform/{stack}/variables.tf"));
     let names = variables.lines().filter_map(|line| line.strip_prefix("variable \"")?.split('"').next());
     Root::new(engine, project.path(&format!("terraform/{stack}")))
@@ -38,7 +39,8 @@ fn root(engine: Engine, project: &Project, stack: &str, values: &Value) -> Root 
 /// Private networks that reach these regions, with `uuid-REGION` as their OpenStack IDs.
 fn reaching(regions: &[&str]) -> Value {
     let ids: BTreeMap<&str, String> = regions.iter().map(|name| (*name, format!("uuid-{name}"))).collect();
-    json!({"ovh_cloud_project_network_private": {"regions_openstack_ids": ids}})
+    let network = json!({"regions_openstack_ids": ids});
+    json!({"ovh_cloud_project_network_private": network, "data.ovh_cloud_project_network_private": network})
 }
 
 fn actions(plan: &Plan) -> Vec<String> {
@@ -174,6 +176,20 @@ fn a_private_network_gains_and_loses_a_region(engine: Engine) {
     assert_eq!(actions(&plan), [format!("update {APP}"), format!("destroy module.eu_sbg5.{SUBNET}")]);
     review(&project, &plan).ok();
     review(&unapproved, &plan).exits(1).says(&format!("deletes a region of {APP}"));
+}
+
+fn a_private_network_is_not_imported_without_one_of_its_regions(engine: Engine) {
+    let project =
+        Project::generated(&NETWORK.replace("vlan: 42", "vlan: 42\n        import: {network: pn-000001_42}"));
+    let failure =
+        root(engine, &project, "main", &reaching(&["GRA11", "SBG5", "DE1"])).try_plan().unwrap_err();
+    assert!(failure.contains("would be deleted there"), "{failure}");
+    let root = root(engine, &project, "main", &reaching(&["GRA11", "SBG5"]));
+    root.apply();
+
+    project.edit("[GRA11, SBG5]", "[GRA11]").edit(", SBG5: 10.11.0.0/24", "");
+    project.run("generate --destroy eu/SBG5").ok();
+    assert_eq!(root.plan().actions()[APP], ["update"].into());
 }
 
 fn a_private_network_is_forgotten_and_then_looked_up(engine: Engine) {

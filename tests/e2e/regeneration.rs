@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::estate::Estate;
+use crate::inventories::HEAD;
 use crate::project::Project;
 use crate::support::{Engine, both_engines};
 
@@ -13,18 +14,8 @@ both_engines!(
     review_sees_drift
 );
 
-const ACCOUNT: &str = "version: 1
-name: acme
-accounts:
-  eu:
-    cloud: ovh
-    subsidiary: FR
-    project: 1a1a1a1a1a1a4a1a1a1a1a1a1a1a1a1a
-    regions: [GRA11]
-";
-
 fn estate(engine: Engine, rest: &str) -> Estate {
-    let estate = Estate::on_lab(engine, Project::new(&format!("{ACCOUNT}{rest}")));
+    let estate = Estate::on_lab(engine, Project::new(&format!("{HEAD}{rest}")));
     estate.change("prod", "generate");
     estate
 }

@@ -19,7 +19,7 @@ fn every_type_and_argument_in_the_table_exists() {
         own.next().map_or_else(|| schemas::of(provider), |(_, schema)| schema)
     };
     let block_of = |name: &str| &provider_of(name)["resource_schemas"][name]["block"];
-    let (mut missing, mut checked) = (Vec::new(), 0);
+    let (mut missing, mut not_kept, mut checked) = (Vec::new(), Vec::new(), 0);
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/rules")).unwrap() {
         let mut table: serde_yaml::Value =
             serde_yaml::from_slice(&fs::read(file.unwrap().path()).unwrap()).unwrap();
@@ -35,7 +35,20 @@ fn every_type_and_argument_in_the_table_exists() {
             if has_only_routes && rule["routes"]["read"].is_null() && !lookup.is_null() {
                 continue;
             }
-            let types = texts(&rule["held_by"]).into_iter().chain([name.as_str()]);
+            // The IBM schema has only the types that the kinds use.
+            if name.starts_with("ibm_") && rule.as_object().unwrap().keys().eq(["protect"]) {
+                continue;
+            }
+            // The provider keeps a value only where it may compute one.
+            for path in texts(&rule["kept_when_unset"]) {
+                let attribute = attribute(block_of(name), path);
+                not_kept.extend(
+                    (!attribute.is_null() && attribute["computed"] != true).then(|| format!("{name}.{path}")),
+                );
+            }
+            let users =
+                ["held_by", "named_by", "name_kept_by"].into_iter().flat_map(|field| texts(&rule[field]));
+            let types = users.chain([name.as_str()]);
             missing.extend(types.filter(|name| block_of(name).is_null()).map(str::to_owned));
             for path in rule.as_object().unwrap().iter().flat_map(|(field, value)| arguments(field, value)) {
                 checked += 1;
@@ -44,16 +57,21 @@ fn every_type_and_argument_in_the_table_exists() {
         }
     }
     assert!(missing.is_empty(), "not in the schemas: {missing:#?}");
+    assert!(not_kept.is_empty(), "not computed: {not_kept:#?}");
     assert!(checked > 300, "only {checked} arguments were found");
 }
 
 /// The arguments that one field of a rule names. A new field has to be sorted in here.
 fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
     match field {
-        "protect" | "ordered" | "destroy_last" | "held_by" => Vec::new(),
-        "replaces" | "never_unset" | "rebuilds" | "never_applied" | "grows_only" | "kept_when_unset"
-        | "spans" | "secrets" => texts(value),
-        "counted_by" => {
+        "protect" | "ordered" | "destroy_last" | "held_by" | "named_by" | "name_kept_by" => Vec::new(),
+        "never_unset" => {
+            let paths = value.as_object().unwrap().iter();
+            paths.flat_map(|(path, unset)| [vec![path.as_str()], texts(&unset["unless"])].concat()).collect()
+        }
+        "replaces" | "rebuilds" | "never_applied" | "grows_only" | "kept_when_unset" | "spans"
+        | "secrets" => texts(value),
+        "counted_by" | "repeats" => {
             let pairs = value.as_object().unwrap().iter();
             pairs.flat_map(|(blocks, counter)| [blocks.as_str(), counter.as_str().unwrap()]).collect()
         }
@@ -93,8 +111,16 @@ fn has(block: &Value, path: &str) -> bool {
     let name = first.split('[').next().unwrap();
     let (attribute, nested) = (&block["attributes"][name], &block["block_types"][name]["block"]);
     match rest {
-        None => !attribute.is_null() || !nested.is_null(),
+        None | Some("#") => !attribute.is_null() || !nested.is_null(),
         Some(rest) => has(nested, rest) || has(&attribute["nested_type"], rest),
+    }
+}
+
+/// Null for a nested block.
+fn attribute<'a>(block: &'a Value, path: &str) -> &'a Value {
+    match path.split_once('.') {
+        Some((name, rest)) => attribute(&block["block_types"][name]["block"], rest),
+        None => &block["attributes"][path],
     }
 }
 

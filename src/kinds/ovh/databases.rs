@@ -10,6 +10,7 @@ use crate::yaml::Node;
 const WITH_DATABASES: [&str; 3] = ["clickhouse", "mysql", "postgresql"];
 const WITH_ROLES: [&str; 2] = ["mongodb", "postgresql"];
 const WITHOUT_BACKUP_TIME: [&str; 5] = ["grafana", "kafka", "kafkaConnect", "kafkaMirrorMaker", "opensearch"];
+const WITHOUT_SETTINGS: [&str; 2] = ["clickhouse", "mongodb"];
 const SINGLE_NODE_PLANS: [&str; 2] = ["essential", "discovery"];
 
 pub fn prepare(scope: &mut Scope) {
@@ -58,6 +59,11 @@ fn check_engine(scope: &mut Scope, engine: &str, users: &[Node], databases: &[No
     if WITHOUT_BACKUP_TIME.contains(&engine) {
         lacking.extend(scope.fields.get("backup_time").map(|time| ("backup time", time.span)));
     }
+    if WITHOUT_SETTINGS.contains(&engine) {
+        lacking.extend(
+            scope.fields.pair("settings").map(|pair| ("settings that the provider applies", pair.span)),
+        );
+    }
     for user in users {
         match user.get("roles") {
             _ if engine == "kafkaMirrorMaker" => lacking.push(("users", user.span)),
@@ -65,10 +71,20 @@ fn check_engine(scope: &mut Scope, engine: &str, users: &[Node], databases: &[No
                 lacking.push(("user but `avnadmin`", user.span));
             }
             Some(roles) if !WITH_ROLES.contains(&engine) => lacking.push(("roles", roles.span)),
+            Some(roles) if engine == "mongodb" => check_mongodb_roles(scope, roles),
             _ => {}
         }
     }
     for (what, span) in lacking {
         scope.report(error("not-offered", format!("{engine} has no {what}")).at(span).help("remove this"));
+    }
+}
+
+fn check_mongodb_roles(scope: &mut Scope, roles: &Node) {
+    for role in roles.items() {
+        if let Some(name) = role.text().filter(|name| !name.contains('@')) {
+            let problem = error("invalid-value", "a MongoDB role names its database").at(role.span);
+            scope.report(problem.help(format!("write `{name}@DATABASE`, such as `{name}@admin`")));
+        }
     }
 }

@@ -17,7 +17,7 @@ pub fn prepare(scope: &mut Scope) {
     let plan = plan(scope, region);
     network(scope, region);
     check_ranges(scope, plan);
-    scope.allow();
+    scope.allow_or_anyone();
     let pools: Vec<Node> =
         members(scope.fields.get("pools")).iter().map(|member| pool(scope, region, member)).collect();
     scope.set("pools", pools);

@@ -35,6 +35,8 @@ fn network(scope: &mut Scope) {
     // Left out, `regions` would mean all of them.
     let regions = sites(scope, scope.index).filter_map(|(_, site)| places[site.place].region_name());
     scope.set("regions", regions.collect::<Vec<_>>());
+    let id = imported_id(scope.fields).and_then(Node::text).filter(|id| *id != "new");
+    scope.set("imported_id", id.and_then(|id| id.rsplit('/').next()));
     vlan(scope);
     vrack(scope);
 }

@@ -9,6 +9,6 @@ pub fn prepare(scope: &mut Scope) {
     if scope.item.is_existing() {
         return scope.set("by_id", rules::is_uuid(&scope.item.name));
     }
-    scope.allow();
+    scope.allow_or_anyone();
     scope.set("users", members(scope.fields.get("users")));
 }

@@ -1,4 +1,7 @@
-//! Inventories that several tests start from.
+//! Inventories that several tests start from. Both suites use this.
+
+// Each suite uses its own part of it.
+#![allow(dead_code)]
 
 pub const HEAD: &str = "version: 1
 name: acme
