@@ -10,6 +10,7 @@ pub mod generate;
 pub mod import;
 pub mod new;
 mod output;
+mod progress;
 mod prompt;
 pub mod prune;
 pub mod region;
@@ -48,7 +49,7 @@ pub struct Invocation {
 
 impl Invocation {
     fn workspace(&self) -> io::Result<Workspace> {
-        Workspace::find(&self.directory)
+        Workspace::find(&self.directory, progress::say_waiting)
     }
 
     /// With `--format json` a program is reading, and nothing is asked.

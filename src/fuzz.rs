@@ -5,12 +5,16 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostics, human};
 use crate::folder::Overlay;
-use crate::lock::Lock;
+use crate::lock::{self, Lock};
 use crate::model::{Reference, link_code, split_link};
-use crate::pipeline::{self, Request};
-use crate::regen::Target;
+use crate::pipeline::{self, Outcome, Request};
+use crate::regen::{self, Flag, Target};
 use crate::yaml::edit::{self, Action, Edit};
-use crate::{credentials, hcl, yaml};
+use crate::{credentials, hcl, inventory, yaml};
+
+const KEY: &str = include_str!("../examples/us-keypairs/keys/ops.pub");
+
+type Files = BTreeMap<String, String>;
 
 /// Targets and references.
 pub fn target(text: &str) {
@@ -28,10 +32,14 @@ pub fn credentials(text: &str) {
     drop(credentials::read(text));
 }
 
+/// A lock that can be read is one that can be generated against.
 pub fn lock(text: &str) {
     if let Ok(lock) = Lock::parse(text) {
         let written = lock.to_text();
         assert_eq!(Lock::parse(&written).expect("what was written reads back").to_text(), written);
+        let inventory = include_str!("../examples/us-keypairs/inventory.yaml");
+        let files = [(inventory::FILE, inventory), ("keys/ops.pub", KEY), (lock::FILE, text)];
+        generate(&mut files.map(|(path, text)| (path.to_owned(), text.to_owned())).into());
     }
 }
 
@@ -61,26 +69,39 @@ pub fn edit(text: &str) {
     }
 }
 
-/// An inventory is refused in words, or gives valid code that a second run leaves alone.
+/// Each of a series of inventories is refused in words, or gives valid code that a second run leaves alone.
 pub fn inventory(text: &str) {
-    let key = include_str!("../examples/us-keypairs/keys/ops.pub");
-    let mut files = BTreeMap::from(
-        [("inventory.yaml", text), ("keys/ops.pub", key)]
-            .map(|(path, text)| (path.to_owned(), text.to_owned())),
-    );
-    let run = |files: &BTreeMap<String, String>| {
-        pipeline::run(&Overlay { files, under: None }, &Request::default(), &mut |_, _| ())
-    };
-    let first = run(&files);
-    human::render(&first.diagnostics, &first.sources);
-    if first.is_refused() {
-        return;
+    let mut files = Files::from([("keys/ops.pub".to_owned(), KEY.to_owned())]);
+    for version in text.split("#next\n").take(3) {
+        files.insert(inventory::FILE.to_owned(), version.to_owned());
+        if generate(&mut files).is_refused() {
+            continue;
+        }
+        for (_, code) in files.iter().filter(|(path, _)| path.ends_with(".tf")) {
+            assert!(hcl_edit::parser::parse_body(code).is_ok(), "{code}");
+        }
+        let second = generate(&mut files);
+        assert!(
+            !second.is_refused()
+                && second.forecast.is_empty()
+                && second.stacks.iter().all(|stack| !stack.is_changed)
+        );
     }
-    for change in first.plan.records.into_iter().chain(first.plan.files) {
-        let written = change.after.expect("nothing is there to delete");
-        assert!(!change.path.ends_with(".tf") || hcl_edit::parser::parse_body(&written).is_ok(), "{written}");
-        files.insert(change.path, written);
+}
+
+/// Approves whatever it can, and writes the result into `files`.
+fn generate(files: &mut Files) -> Outcome {
+    let approvals = [Flag::Destroy, Flag::Replace, Flag::Migrated].map(|flag| (flag, Target::default()));
+    let request = Request { approvals: approvals.into(), ..Request::default() };
+    let mut outcome = pipeline::run(&Overlay { files, under: None }, &request, &mut |_, _| ());
+    human::render(&outcome.diagnostics, &outcome.sources);
+    regen::summary(&outcome.forecast);
+    let plan = std::mem::take(&mut outcome.plan);
+    for change in plan.records.into_iter().chain(plan.files) {
+        match change.after {
+            Some(text) => files.insert(change.path, text),
+            None => files.remove(&change.path),
+        };
     }
-    let second = run(&files);
-    assert!(!second.is_refused() && second.plan.is_empty() && second.forecast.is_empty());
+    outcome
 }

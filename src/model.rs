@@ -174,7 +174,9 @@ pub fn resolve(
                 values::evaluate(stack, &mut files, diagnostics)
             });
         }
-        model.stacks = stacks;
+        if !files.are_too_large() {
+            model.stacks = stacks;
+        }
     }
     model
 }

@@ -60,6 +60,9 @@ pub struct Kind {
     pub scope: Scope,
     /// What `import` and `parts` call the main resource.
     pub part: String,
+    /// Fields whose every member is a resource too.
+    #[serde(default)]
+    pub members: Vec<String>,
     /// Whether `existing` can find one.
     #[serde(default)]
     pub lookup: bool,

@@ -2,6 +2,7 @@
 
 mod steps;
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -20,7 +21,7 @@ pub struct Workspace {
 
 impl Workspace {
     /// The project that holds `start`.
-    pub fn find(start: &Path) -> io::Result<Self> {
+    pub fn find(start: &Path, on_wait: impl FnOnce()) -> io::Result<Self> {
         let start = start.canonicalize().map_err(about(start))?;
         let root =
             start.ancestors().find(|folder| folder.join(inventory::FILE).exists()).ok_or_else(|| {
@@ -35,11 +36,16 @@ impl Workspace {
                     start.display()
                 ))
             })?;
-        Self::open(root)
+        Self::open(root, on_wait)
     }
 
-    pub fn open(root: &Path) -> io::Result<Self> {
-        let turn = File::open(root).and_then(|folder| folder.lock().map(|()| folder)).map_err(about(root))?;
+    /// `on_wait` is called if another run has the project.
+    pub fn open(root: &Path, on_wait: impl FnOnce()) -> io::Result<Self> {
+        let turn = File::open(root).map_err(about(root))?;
+        if turn.try_lock().is_err() {
+            on_wait();
+            turn.lock().map_err(about(root))?;
+        }
         Ok(Self { root: root.to_owned(), _turn: turn })
     }
 
@@ -66,15 +72,22 @@ impl Workspace {
 
     /// A link could lead a write or a deletion out of the project.
     fn refuse_links(&self, steps: &[Step]) -> io::Result<()> {
-        let mut seen = std::collections::HashSet::new();
-        for path in
-            steps.iter().flat_map(|step| Path::new(step.path()).ancestors()).filter(|path| seen.insert(*path))
-        {
-            if !path.as_os_str().is_empty() && self.root.join(path).is_symlink() {
-                return Err(io::Error::other(format!(
-                    "{} is a symbolic link, and scaffold writes through none",
-                    path.display()
-                )));
+        let mut exists: HashMap<&str, bool> = HashMap::new();
+        for whole in steps.iter().map(Step::path) {
+            // From the top down, since nothing is under a folder that is not there yet.
+            for path in whole.match_indices('/').map(|(at, _)| &whole[..at]).chain([whole]) {
+                if !exists.contains_key(path) {
+                    let found = fs::symlink_metadata(self.root.join(path)).ok();
+                    if found.as_ref().is_some_and(fs::Metadata::is_symlink) {
+                        return Err(io::Error::other(format!(
+                            "{path} is a symbolic link, and scaffold writes through none"
+                        )));
+                    }
+                    exists.insert(path, found.is_some());
+                }
+                if !exists[path] {
+                    break;
+                }
             }
         }
         Ok(())

@@ -4,7 +4,8 @@ use std::io;
 
 use serde_json::json;
 
-use super::output::{self, Progress, counted};
+use super::output::{self, counted};
+use super::progress::Progress;
 use super::{Invocation, Status};
 use crate::pipeline::{self, Request};
 

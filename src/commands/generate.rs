@@ -5,7 +5,8 @@ use std::io;
 
 use serde_json::{Value, json};
 
-use super::output::{self, Progress, counted};
+use super::output::{self, counted};
+use super::progress::Progress;
 use super::{Format, Invocation, Status, prompt};
 use crate::diagnostic::{error, list, shell_word};
 use crate::folder::{Folder, Overlay};

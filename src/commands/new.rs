@@ -70,8 +70,13 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     refuse_to_overwrite(&root, files.keys().map(String::as_str))?;
     std::fs::create_dir_all(&root).map_err(workspace::about(&root))?;
     let options = Options::default();
-    let outcome =
-        generate::regenerate(invocation, &Workspace::open(&root)?, &files, &options, options.request())?;
+    let outcome = generate::regenerate(
+        invocation,
+        &Workspace::open(&root, super::progress::say_waiting)?,
+        &files,
+        &options,
+        options.request(),
+    )?;
     if outcome.is_refused() || invocation.format == Format::Json {
         return generate::report(invocation, &outcome, &options);
     }

@@ -1,7 +1,6 @@
 //! Printing. A reader that goes away changes neither what is written to disk nor the exit status.
 
-use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::time::{Duration, Instant};
+use std::io::{self, ErrorKind, Write};
 
 use serde_json::{Value, json};
 
@@ -82,38 +81,4 @@ fn with_commands(diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// One line on a terminal, once a run has taken a second. It is wiped when dropped.
-pub struct Progress {
-    next: Option<Instant>,
-    is_shown: bool,
-}
-
-impl Progress {
-    pub fn start() -> Self {
-        Self {
-            next: io::stderr().is_terminal().then(|| Instant::now() + Duration::from_secs(1)),
-            is_shown: false,
-        }
-    }
-
-    pub fn show(&mut self, doing: &str, done: usize, all: usize) {
-        if self.next.is_some_and(|next| Instant::now() >= next) {
-            self.next = Some(Instant::now() + Duration::from_millis(100));
-            self.is_shown = write!(io::stderr(), "\r{:40}", format!("{doing} {done} of {all}")).is_ok();
-        }
-    }
-
-    pub fn wipe(&mut self) {
-        if std::mem::take(&mut self.is_shown) {
-            let _ = write!(io::stderr(), "\r{:40}\r", "");
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.wipe();
-    }
 }

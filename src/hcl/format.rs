@@ -72,7 +72,8 @@ fn write_tokens(tokens: &[Token], out: &mut String) {
     for (index, token) in tokens.iter().enumerate() {
         match token.kind {
             Kind::String | Kind::Heredoc => write_template(token.text, out),
-            _ => *out += token.text.trim_end(),
+            Kind::Comment => *out += token.text.trim_end(),
+            _ => *out += token.text,
         }
         let before = index.checked_sub(1).map(|before| &tokens[before]);
         if tokens.get(index + 1).is_some_and(|next| is_spaced(before, token, next)) {

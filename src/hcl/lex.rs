@@ -49,17 +49,16 @@ pub fn lex(text: &str) -> Result<Vec<Token<'_>>, String> {
     let mut tokens = Vec::with_capacity(text.len() / 5);
     let mut start = 0;
     while let Some(&byte) = bytes.get(start) {
+        if matches!(byte, b' ' | b'\t' | b'\r') {
+            start += 1;
+            continue;
+        }
         let rest = &bytes[start..];
-        let run = |test: fn(u8) -> bool| rest.iter().position(|&next| !test(next)).unwrap_or(rest.len());
         let (kind, length) = match (byte, rest.get(1)) {
-            (b' ' | b'\t' | b'\r', _) => {
-                start += 1;
-                continue;
-            }
             (b'\n', _) => (Kind::Newline, 1),
             (b'0'..=b'9', _) => (Kind::Number, number_length(rest)),
             (b'"', _) => (Kind::String, string_length(rest, 0).ok_or("a string is not closed")?),
-            (b'#', _) | (b'/', Some(b'/')) => (Kind::Comment, run(|next| next != b'\n')),
+            (b'#', _) | (b'/', Some(b'/')) => (Kind::Comment, text[start..].find('\n').unwrap_or(rest.len())),
             (b'/', Some(b'*')) => {
                 (Kind::Comment, text[start + 2..].find("*/").ok_or("a comment is not closed")? + 4)
             }
@@ -69,7 +68,9 @@ pub fn lex(text: &str) -> Result<Vec<Token<'_>>, String> {
             (b'.', Some(b'.')) if rest.starts_with(b"...") => (Kind::Symbol, 3),
             (b'=' | b'!' | b'<' | b'>', Some(b'=')) | (b'=', Some(b'>')) => (Kind::Symbol, 2),
             (b'&' | b'|' | b':', Some(&next)) if next == byte => (Kind::Symbol, 2),
-            _ if byte != b'-' && is_name_byte(byte) => (Kind::Name, run(is_name_byte)),
+            _ if byte != b'-' && is_name_byte(byte) => {
+                (Kind::Name, rest.iter().take_while(|&&next| is_name_byte(next)).count())
+            }
             _ => (Kind::Symbol, 1),
         };
         tokens.push(Token { kind, text: &text[start..start + length], start });
@@ -95,10 +96,18 @@ pub fn interpolations(text: &str) -> Vec<Range<usize>> {
     found
 }
 
+/// A table, since most of what is lexed is names.
 fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric()
-        || matches!(char::from(byte), '_' | '-' | LINK_START | LINK_END)
-        || !byte.is_ascii()
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte as char, '_' | '-' | LINK_START | LINK_END);
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 fn number_length(rest: &[u8]) -> usize {

@@ -92,6 +92,9 @@ fn needs_escape(c: char) -> bool {
 }
 
 fn escape(text: &str, out: &mut String) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'{')) {
+        return *out += text;
+    }
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         match c {

@@ -15,7 +15,8 @@ pub struct Traversal<'a> {
 pub fn traversals(code: &str) -> Vec<Traversal<'_>> {
     let mut found = Vec::new();
     // Most expressions are literals, and need no tokens.
-    if code.contains('.') && (!code.starts_with('"') || code.contains(['{', '?', '='])) {
+    let holds = |marks: &[u8]| code.bytes().any(|byte| marks.contains(&byte));
+    if (!code.starts_with('"') || holds(b"{?=")) && holds(b".") {
         collect(code, 0, &mut found);
     }
     found

@@ -25,11 +25,8 @@ impl Lock {
         };
         let (mut lock, mut has_version) = (Self::default(), false);
         let mut open: Option<(&str, StackRecord)> = None;
-        let lines = || (1..).zip(text.lines().map(str::trim_end));
-        if let Some((number, _)) = lines().find(|(_, line)| line.starts_with("<<<<<<<")) {
-            return Err(unusable(number, "the lock has a merge conflict"));
-        }
-        for (number, line) in lines().filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
+        let lines = (1..).zip(text.lines().map(str::trim_end));
+        for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
             let mut words = line.splitn(3, ' ');
             let [keyword, key, json] = [(); 3].map(|()| words.next().unwrap_or_default());
             let result = match (keyword, &mut open) {
@@ -58,6 +55,7 @@ impl Lock {
                 ("variable", Some((_, record))) => insert(&mut record.variables, key, json),
                 ("resource", Some((_, record))) => insert(&mut record.resources, key, json),
                 ("removed", Some((_, record))) => insert(&mut record.removed, key, json),
+                _ if keyword.starts_with("<<<<<<<") => Err("the lock has a merge conflict"),
                 _ => Err("this line is out of place"),
             };
             result.map_err(|cause| unusable(number, cause))?;

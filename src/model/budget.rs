@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Diagnostics, error};
 use crate::limits;
+use crate::schema::Kind;
 use crate::source::Span;
 use crate::yaml::{Node, Pair};
 
@@ -13,6 +14,19 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    /// One item of a kind, with its members.
+    pub fn spend_on(
+        &mut self,
+        kind: &Kind,
+        fields: &Node,
+        span: Span,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<()> {
+        let members =
+            kind.members.iter().map(|name| fields.items_of(name).len() + fields.all_pairs_of(name).len());
+        self.spend(1 + members.sum::<usize>(), weight(fields), span, diagnostics)
+    }
+
     pub fn spend(
         &mut self,
         items: usize,
@@ -23,7 +37,7 @@ impl Budget {
         self.items += items;
         self.bytes += bytes;
         let excess = if self.items > limits::ITEMS {
-            format!("{} sites and entries", limits::ITEMS)
+            format!("{} sites and resources", limits::ITEMS)
         } else if self.bytes > limits::ITEM_BYTES {
             format!("{} MiB of values", limits::ITEM_BYTES >> 20)
         } else {
@@ -37,7 +51,7 @@ impl Budget {
 }
 
 /// About the bytes that a value will take.
-pub(super) fn weight(node: &Node) -> usize {
+fn weight(node: &Node) -> usize {
     let mut bytes = 0;
     node.find(&mut |node| {
         bytes += size_of::<Pair>() + node.text().map_or(0, str::len);

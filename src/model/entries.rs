@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use heck::ToSnakeCase;
 
-use super::budget::{Budget, weight};
+use super::budget::Budget;
 use super::{Item, Placed, Stack, inherit, is_existing, placement};
 use crate::diagnostic::{Diagnostics, error};
 use crate::limits;
@@ -89,10 +89,11 @@ impl Entry<'_> {
                 .iter()
                 .fold(entry.without(&["per_region", "in"]), |fields, over| fields.overridden_by(&over.value));
             let (copies, shared) = (copies(&here, diagnostics), here.without(&["per_copy", "copies"]));
-            budget.spend(copies.len(), copies.len() * weight(&shared), self.pair.span, diagnostics)?;
+
             for (position, copy) in copies.iter().enumerate() {
                 let own = copy.as_ref().and_then(|copy| here.get("per_copy")?.get(copy));
                 let fields = own.map_or(shared.clone(), |own| shared.overridden_by(own));
+                budget.spend_on(self.kind, &fields, self.pair.span, diagnostics)?;
                 let is_plain = overrides.is_empty() && own.is_none();
                 let is_hub = self.kind.scope == Scope::Spanning && place.region.is_none();
                 if !(is_hub || (is_plain && std::mem::replace(&mut is_plain_checked, true))) {

@@ -56,8 +56,13 @@ fn is_traversal(indices: &str) -> bool {
 /// The path is in hexadecimal, so that the whole is one name to the lexer.
 pub fn link_code(index: usize, path: &str) -> String {
     let digit = |value: u8| char::from_digit(u32::from(value), 16).unwrap_or('0');
-    let path: String = path.bytes().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]).collect();
-    format!("{LINK_START}{index}_{path}{LINK_END}")
+    let mut code = String::with_capacity(2 * path.len() + 12);
+    code.push(LINK_START);
+    code += &index.to_string();
+    code.push('_');
+    path.bytes().for_each(|byte| code.extend([digit(byte >> 4), digit(byte & 15)]));
+    code.push(LINK_END);
+    code
 }
 
 /// The code before the first link, the link's item and path, and the code after it.

@@ -28,6 +28,10 @@ impl<'a> Files<'a> {
         Self { folder, sources, read: HashMap::new(), bytes: 0 }
     }
 
+    pub fn are_too_large(&self) -> bool {
+        self.bytes > limits::ITEM_BYTES
+    }
+
     fn path(&self, written: &str, span: Span) -> String {
         folder::beside(self.sources.get(span.file).map_or("", |source| &source.path), written)
     }
@@ -65,16 +69,16 @@ impl<'a> Files<'a> {
     }
 
     fn spend(&mut self, bytes: usize, span: Span) -> Result<(), Miss> {
-        let before = self.bytes;
+        let is_reported = self.are_too_large();
         self.bytes += bytes;
-        if self.bytes <= limits::ITEM_BYTES {
+        if !self.are_too_large() {
             return Ok(());
         }
         let message = format!(
             "with every copy at every site, files and formats add more than {} MiB",
             limits::ITEM_BYTES >> 20
         );
-        Err((before <= limits::ITEM_BYTES).then(|| error("over-limit", message).at(span).into()))
+        Err((!is_reported).then(|| error("over-limit", message).at(span).into()))
     }
 }
 

@@ -40,8 +40,8 @@ pub(super) fn arguments(draft: &Draft, part: &Part) -> BTreeMap<String, String> 
         }
         let is_plain = matches!(&*reader.text, "true" | "false")
             || (reader.text.len() < 7 && reader.text.parse::<u32>().is_ok());
-        let version = hcl::unquote(&reader.text)
-            .filter(|text| rule.grows_only.contains(&path) && numbers(text).is_some());
+        let version = rule.grows_only.contains(&path).then(|| hcl::unquote(&reader.text));
+        let version = version.flatten().filter(|text| numbers(text).is_some());
         let value = if is_plain {
             reader.text.clone()
         } else {

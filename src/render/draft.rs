@@ -1,5 +1,6 @@
 //! A stack as blocks, before the lock has had its say.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::hcl::Block;
@@ -42,6 +43,7 @@ pub struct Part {
     pub ignore_changes: Vec<String>,
     /// The ID of its `import` block.
     pub import: Option<String>,
+    pub(super) rule: OnceCell<&'static rules::Rule>,
 }
 
 #[derive(Default)]
@@ -101,7 +103,7 @@ impl<'a> Draft<'a> {
 
     /// The address from the root.
     pub fn address_of(&self, part: &Part) -> String {
-        format!("module.{}.{}", self.stack.places[self.item_of(part).place].module, part.address)
+        ["module.", &self.stack.places[self.item_of(part).place].module, ".", &part.address].concat()
     }
 
     pub fn managed(&self) -> impl Iterator<Item = &Part> {
@@ -139,7 +141,7 @@ impl Part {
     }
 
     pub fn rule(&self) -> &'static rules::Rule {
-        rules::of(self.resource_type())
+        self.rule.get_or_init(|| rules::of(self.resource_type()))
     }
 }
 

@@ -20,7 +20,8 @@ pub(super) struct Files(pub BTreeMap<String, String>);
 impl Files {
     pub fn add<'a>(&mut self, path: impl Into<String>, blocks: impl IntoIterator<Item = &'a Block>) {
         let code = hcl::print(blocks);
-        self.0.insert(path.into(), format!("# {NOTICE}\n{}{code}", if code.is_empty() { "" } else { "\n" }));
+        let gap = if code.is_empty() { "\n" } else { "\n\n" };
+        self.0.insert(path.into(), ["# ", NOTICE, gap, &code].concat());
     }
 
     pub fn add_readme(&mut self, text: &str) {

@@ -92,5 +92,6 @@ fn add(draft: &mut Draft, index: usize, block: Block, diagnostics: &mut Diagnost
         protect: None,
         ignore_changes: Vec::new(),
         import: None,
+        rule: Default::default(),
     });
 }

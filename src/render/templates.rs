@@ -1,5 +1,7 @@
 //! The built-in templates, and those of the project that replace them.
 
+use std::io;
+
 use include_dir::{Dir, File, include_dir};
 use tera::{Context, Kwargs, State, Tera, TeraResult, Value};
 
@@ -59,7 +61,13 @@ impl Templates {
     }
 
     pub fn text(&self, name: &str, context: &Context) -> Result<String, Box<Diagnostic>> {
-        self.tera.render(name, context).map_err(|cause| fault(name, &cause.to_string()))
+        let mut text = Bounded(Vec::with_capacity(4 << 10));
+        let result = self.tera.render_to(name, context, &mut text);
+        if text.is_full() {
+            return Err(fault(name, &format!("it renders more than {} MiB", limits::FILE_BYTES >> 20)));
+        }
+        result.map_err(|cause| fault(name, &cause.to_string()))?;
+        String::from_utf8(text.0).map_err(|cause| fault(name, &cause.to_string()))
     }
 
     /// The blocks that a template renders, which must be of the kinds allowed.
@@ -93,6 +101,25 @@ impl Templates {
             }
         }
         Ok(blocks)
+    }
+}
+
+/// Ends a template that would fill the memory.
+struct Bounded(Vec<u8>);
+
+impl Bounded {
+    fn is_full(&self) -> bool {
+        self.0.len() as u64 > limits::FILE_BYTES
+    }
+}
+
+impl io::Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_full() { Err(io::ErrorKind::FileTooLarge.into()) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -58,7 +58,10 @@ pub fn list(items: Vec<String>) -> String {
 }
 
 pub fn object<K: AsRef<str>>(pairs: impl IntoIterator<Item = (K, String)>) -> String {
-    let lines: String =
-        pairs.into_iter().map(|(key, code)| format!("{} = {code}\n", hcl::key(key.as_ref()))).collect();
-    if lines.is_empty() { "{}".to_owned() } else { format!("{{\n{lines}}}") }
+    let mut out = String::from("{");
+    for (key, code) in pairs {
+        out.extend(["\n", &hcl::key(key.as_ref()), " = ", &code]);
+    }
+    let close = if out.len() == 1 { "}" } else { "\n}" };
+    out + close
 }

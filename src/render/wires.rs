@@ -17,11 +17,14 @@ pub(super) fn connect(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         let item = &stack.items[draft.parts[index].item];
         let mut is_linked = false;
         draft.parts[index].block.each_code(&mut |code| is_linked |= code.contains(LINK_START));
-        if is_linked {
-            let mut block = draft.parts[index].block.clone();
-            connect_block(draft, &mut block, Some(item.place), (&item.fields, item.span), diagnostics);
-            draft.parts[index].block = block;
+        if !is_linked {
+            continue;
         }
+        // Resolving reads the names of the other blocks, so only the body is taken out.
+        let mut block =
+            Block { body: std::mem::take(&mut draft.parts[index].block.body), ..Block::default() };
+        connect_block(draft, &mut block, Some(item.place), (&item.fields, item.span), diagnostics);
+        draft.parts[index].block.body = block.body;
     }
     for (index, pair) in stack.outputs.iter().enumerate() {
         let mut block = draft.outputs[index].clone();
@@ -57,7 +60,7 @@ fn connect_block(
                 diagnostics.extend(problem.map(|problem| problem.at(span)));
                 "null".to_owned()
             });
-            *code = format!("{before}{address}{after}");
+            *code = [before, &address, after].concat();
         }
     });
 }
@@ -116,9 +119,8 @@ fn target<'a>(
     };
     // A spanning entry's main resource belongs to its item for the account.
     let main = || find(index, "").or_else(|| find(draft.stack.whole_of(index)?, ""));
-    let named = own
-        .clone()
-        .any(|at| draft.parts[at].role != Role::Output && draft.parts[at].name == first.to_snake_case());
+    let wanted = first.to_snake_case();
+    let named = own.clone().any(|at| draft.parts[at].role != Role::Output && draft.parts[at].name == wanted);
     if let Some(part) = named.then(|| find(index, first)).flatten().filter(|_| !first.is_empty()) {
         return Ok((part, rest));
     }
@@ -126,11 +128,11 @@ fn target<'a>(
         .clone()
         .map(|at| &draft.parts[at])
         .filter(|part| part.role != Role::Output && !part.name.is_empty());
-    let near = nearest(first, names.clone().map(|part| part.name.as_str()));
+    let is_misspelt = || nearest(first, names.clone().map(|part| part.name.as_str())).is_some();
     // Attributes of attributes are lists, so `a.b` is a part that is not there.
     let is_missing_part = rest.starts_with(|c: char| c.is_ascii_alphabetic())
         && !first.contains('[')
-        && (near.is_some() || rest == "id");
+        && (is_misspelt() || rest == "id");
     let is_unrendered = |item: usize| draft.parts_of(item).is_empty();
     match main() {
         Some(part) if !is_missing_part || draft.parts[part].block.kind == "module" => Ok((part, path)),

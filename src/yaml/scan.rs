@@ -64,8 +64,8 @@ pub trait Scan: AsRef<str> {
     /// The end of the word at `at`, if it starts with one of the marks and is on this line.
     fn after_word(&self, at: usize, marks: &[char]) -> Option<usize> {
         let start = self.skip_spaces(at);
-        let word = self.rest_of_line(start).split([' ', '\t']).next()?;
-        word.starts_with(marks).then_some(start + word.len())
+        let rest = Some(&self.as_ref()[start..]).filter(|rest| rest.starts_with(marks))?;
+        Some(start + rest.find([' ', '\t', '\r', '\n']).unwrap_or(rest.len()))
     }
 
     /// The end of the last thing in a range that is neither white space nor a comment.

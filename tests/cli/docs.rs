@@ -113,3 +113,29 @@ fn every_key_of_the_schemas_is_in_the_docs() {
         }
     }
 }
+
+/// The code map lists the modules in an order in which each imports only those before it.
+#[test]
+fn imports_run_one_way() {
+    let page = read("docs/architecture.md");
+    let cells = page.lines().filter_map(|line| line.strip_prefix("| `")?.split("` |").next());
+    let order: Vec<&str> = cells.flat_map(|cell| cell.split("`, `")).collect();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for path in files("src", ".rs") {
+        let module =
+            path.strip_prefix(&root).unwrap().iter().next().unwrap().to_str().unwrap().replace(".rs", "");
+        if ["lib", "main", "build"].contains(&module.as_str()) {
+            continue;
+        }
+        let position = order.iter().position(|name| *name == module).expect(&module);
+        for rest in read(&path).split("crate::").skip(1) {
+            let named = match rest.strip_prefix('{') {
+                Some(several) => several.split('}').next(),
+                None => rest.split([':', ';']).next(),
+            };
+            for name in named.unwrap().split(',').map(str::trim) {
+                assert!(order[..=position].contains(&name), "{} imports {name}", path.display());
+            }
+        }
+    }
+}

@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use scaffold::internals::{self, Flag, Request, Step, Workspace, steps};
 
 use crate::inventories::{estate, with_stack};
+use crate::person::Person;
 use crate::project::Project;
 
 const SITE: &str = "terraform/prod/modules/eu_gra11/main.tf";
@@ -156,6 +158,17 @@ fn runs_at_once_take_turns() {
     assert_eq!(project.tree(), expected.tree());
 }
 
+#[test]
+fn a_terminal_is_told_of_a_wait_and_of_a_slow_run() {
+    let project = Project::new(&two_stacks());
+    let other_run = Workspace::open(&project.path(""), || ()).unwrap();
+    let mut person = Person::runs(&project.path(""), &["check"]);
+    person.sees("Waiting for another scaffold run");
+    std::thread::sleep(Duration::from_secs(1));
+    drop(other_run);
+    person.sees("\rChecking stack 0 of 2").sees("   \rThe inventory is valid").leaves_with(0);
+}
+
 /// Stops the real sequence of writes at every point, with the next file half written.
 #[test]
 fn a_run_stopped_anywhere_cannot_be_planned_and_is_completed() {
@@ -167,7 +180,7 @@ fn a_run_stopped_anywhere_cannot_be_planned_and_is_completed() {
     let approvals =
         vec![(Flag::Forget, "eu/SBG5".parse().unwrap()), (Flag::Migrated, "new:".parse().unwrap())];
     let request = Request { approvals, ..Default::default() };
-    let outcome = internals::run(&Workspace::open(&start.path("")).unwrap(), &request, &mut |_, _| ());
+    let outcome = internals::run(&Workspace::open(&start.path(""), || ()).unwrap(), &request, &mut |_, _| ());
     let steps = steps(&outcome.plan);
     assert!(steps.len() > 30);
     let root_of = |project: &Project, root: &str| {

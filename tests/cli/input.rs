@@ -75,11 +75,26 @@ fn input_past_a_limit_is_refused() {
         format!("x-a: &a {}\nx-b: [{}]\n", "a".repeat(100_000), many("*a", 4000)),
         "{a: ".repeat(40_000),
         "- ".repeat(40_000),
+        format!("x-a: [{}]\n", many("{a: []}", 90_000)),
         with_stack("volumes: {a: {size: 1, copies: 1000000000}}"),
+        with_stack(&format!(
+            "security_groups: {{a: {{copies: 1000, rules: [{}]}}}}",
+            many("{from: '::/0'}", 300)
+        )),
         with_stack("volumes: {a: {in: all, size: 1, copies: 1000}}").replace("GRA11", &regions.join(", ")),
     ] {
         Project::new(&inventory).refuses("generate", "over-limit");
     }
+    let large = Project::new(&with_stack("volumes: {a: {size: 1, copies: 1000, description: {file: text}}}"));
+    large.write("text", "a".repeat(1 << 20));
+    large.refuses("generate", "over-limit");
+    let endless = Project::new(&with_stack("volumes: {a: {size: 1}}"));
+    let line = "#".repeat(1000);
+    endless.write(
+        "templates/kinds/volumes.tf.tera",
+        format!("{{% for a in range(end=99999) %}}{line}{{% endfor %}}"),
+    );
+    endless.refuses("generate", "template").says("more than 8 MiB");
     Project::new(&format!("{HEAD}#{}", " ".repeat(9 << 20)))
         .run("check")
         .exits(1)

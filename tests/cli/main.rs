@@ -31,5 +31,6 @@ mod region;
 mod rename;
 mod rendering;
 mod show;
+mod stored;
 mod templates;
 mod wizard;
