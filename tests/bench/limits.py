@@ -37,6 +37,7 @@ def cases() -> dict[str, dict[str, str]]:
     levels = "".join(f"x-{n}: &a{n} [{many(f'*a{n - 1}', 9)}]\n" for n in range(1, 30))
     volumes = "volumes: {v: {in: all, size: 1, copies: 1000%s}}"
     rules = many("{ports: 1#, from: 0.0.0.0/0}", 500)
+    loops = "{% for a in range(end=99999) %}" * 2 + "# a\n" + "{% endfor %}" * 2
     return {
         "a file of 9 MiB": only("#" + " " * (9 << 20)),
         "160,000 nested maps": only("x-a: " + "{a: " * 160_000),
@@ -72,9 +73,7 @@ def cases() -> dict[str, dict[str, str]]:
             f"outputs: {{o: {{value: {{ref: 'a.b.c{'[' * 100_000}'}}}}}}"
         ),
         "a template that loops": inventory("volumes: {v: {size: 1}}")
-        | {
-            "templates/kinds/volumes.tf.tera": "{% for a in range(end=99999) %}{% for b in range(end=99999) %}# a\n{% endfor %}{% endfor %}"
-        },
+        | {"templates/kinds/volumes.tf.tera": loops},
     }
 
 
