@@ -7,6 +7,8 @@ pub const FILE_BYTES: u64 = 8 << 20;
 pub const RECORD_BYTES: u64 = 512 << 20;
 /// Levels of YAML or HCL.
 pub const NESTING: usize = 48;
+/// Levels of HCL that are each an operand of the one around it.
+pub const NESTED_OPERATORS: usize = 10;
 /// Values in one YAML file, each alias counted at the size of what it stands for.
 pub const YAML_VALUES: usize = 250_000;
 /// Text in one YAML file, counted the same way.

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use super::lex;
+
 pub fn quote(text: &str) -> String {
     let mut out = String::with_capacity(text.len() + 2);
     out.push('"');
@@ -15,6 +17,9 @@ pub fn unquote(code: &str) -> Option<String> {
     let inner = code.strip_prefix('"')?.strip_suffix('"')?;
     if !inner.contains(['\\', '{', '"']) {
         return Some(inner.to_owned());
+    }
+    if lex::lex(code).ok()?.len() > 1 || !lex::interpolations(code).is_empty() {
+        return None;
     }
     hcl_edit::parser::parse_expr(code).ok()?.as_str().map(str::to_owned)
 }

@@ -1,6 +1,6 @@
 //! The text of a `{ref}`, and what stands in for it until its target is rendered.
 
-use crate::hcl::{LINK_END, LINK_START, is_word};
+use crate::hcl::{LINK_END, LINK_START, is_identifier, is_word};
 
 /// `KIND.KEY[@SITE][.COPY][.PART][.ATTRIBUTE]`. The site may also come last.
 #[derive(Debug, PartialEq)]
@@ -23,11 +23,10 @@ impl Reference {
         };
         let (names, indexed) = text.split_at(text.find('[').unwrap_or(text.len()));
         let mut names: Vec<String> = names.split('.').map(str::to_owned).collect();
-        let is_index = |c: char| c.is_ascii_alphanumeric() || "[]\"_-./ *".contains(c);
         let is_valid = names.len() >= 2 + usize::from(!indexed.is_empty())
             && names.iter().all(|name| is_word(name))
             && site.as_deref().is_none_or(|site| site.splitn(2, '/').all(is_word))
-            && (indexed.is_empty() || (indexed.chars().all(is_index) && is_traversal(indexed)));
+            && is_steps(indexed);
         if !is_valid {
             return None;
         }
@@ -45,11 +44,19 @@ impl std::fmt::Display for Reference {
     }
 }
 
-fn is_traversal(indices: &str) -> bool {
-    matches!(
-        hcl_edit::parser::parse_expr(&format!("x{indices}")),
-        Ok(hcl_edit::expr::Expression::Traversal(_))
-    )
+/// Whether the text is only steps such as `[0]`, `[*]`, `["key"]` and `.name`.
+fn is_steps(text: &str) -> bool {
+    let is_key = |key: &str| key.chars().all(|c| c.is_ascii_alphanumeric() || "_-./ *".contains(c));
+    let is_step = |step: &str| {
+        let Some((index, names)) = step.split_once(']') else { return false };
+        let key = index.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        (index == "*"
+            || index.bytes().all(|byte| byte.is_ascii_digit()) && !index.is_empty()
+            || key.is_some_and(is_key))
+            && (names.is_empty()
+                || names.strip_prefix('.').is_some_and(|names| names.split('.').all(is_identifier)))
+    };
+    text.split('[').skip(1).all(is_step)
 }
 
 /// Code that stands for `[PART.]ATTRIBUTE` of the item at `index`, or with no path, for its resource.

@@ -58,6 +58,22 @@ fn what_is_not_yaml_is_named_for_what_it_is() {
     latin1.refuses("check", "unreadable-file").says("save it as UTF-8");
 }
 
+/// Found by fuzzing: each level doubled the time that the mistake took to report.
+#[test]
+fn a_mistake_deep_in_operators_is_reported() {
+    let output =
+        |value: String| Project::new(&with_stack(&format!("outputs: {{o: {{value: {{{value}}}}}}}")));
+    let deep = "a[2]/b[c*".repeat(40);
+    output(format!("ref: 'volumes.v.{deep}'")).refuses("check", "invalid-value").says("a reference is");
+    output(format!("hcl: '{deep}'")).refuses("check", "invalid-hcl").says("more than 10 levels");
+    output(format!("hcl: '{}1{}'", "1 + \"${".repeat(11), "}\"".repeat(11))).refuses("check", "invalid-hcl");
+    output(format!("hcl: '{}1{}'", "1 + (".repeat(10), ")".repeat(10))).run("check").ok();
+    output(format!("hcl: '{}1{}'", "[-1, ".repeat(20), "]".repeat(20))).run("check").ok();
+    let template = Project::new(&with_stack("volumes: {a: {size: 1}}"));
+    template.write("templates/kinds/volumes.tf.tera", format!("a = {deep}"));
+    template.refuses("check", "template").says("more than 10 levels");
+}
+
 #[test]
 fn input_past_a_limit_is_refused() {
     let many = |item: &str, count: usize| vec![item; count].join(", ");
