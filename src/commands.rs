@@ -61,3 +61,11 @@ impl Invocation {
         self.format == Format::Human && prompt::has_terminal()
     }
 }
+
+/// The engine to name in printed commands: OpenTofu, unless only Terraform is installed.
+fn engine() -> &'static str {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let is_installed =
+        |name: &&str| std::env::split_paths(&folders).any(|folder| folder.join(name).is_file());
+    ["tofu", "terraform"].into_iter().find(is_installed).unwrap_or("tofu")
+}

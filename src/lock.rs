@@ -102,9 +102,9 @@ pub struct Resource {
     /// The regions of a resource that spans several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub regions: Vec<String>,
-    /// Its loss of a region was approved.
-    #[serde(skip_serializing_if = "is_false")]
-    pub shrinking: bool,
+    /// The regions whose loss was approved.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub leaving: BTreeSet<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fate: Option<Fate>,
     /// Each argument by its path: a number, a boolean or a digest, then what it refers to.
@@ -147,14 +147,16 @@ impl StackRecord {
         self.providers.retain(|_, provider| !provider.retired);
         self.places.values_mut().for_each(|place| place.formerly.clear());
         for resource in self.resources.values_mut() {
-            (resource.formerly, resource.replacing, resource.shrinking) = (Vec::new(), false, false);
+            resource.formerly.clear();
+            resource.leaving.clear();
+            resource.replacing = false;
         }
     }
 }
 
 impl Resource {
     fn has_history(&self) -> bool {
-        !self.formerly.is_empty() || self.replacing || self.shrinking
+        !self.formerly.is_empty() || self.replacing || !self.leaving.is_empty()
     }
 
     /// `KIND.KEY[.COPY][.PART]`.

@@ -4,6 +4,7 @@
 //! compares those with the lock. [`Renderer::files`] then adds what depends on the outcome
 //! (lifecycle rules, history) and prints. So the lock always describes the code that is written.
 
+mod credentials;
 mod draft;
 mod environment;
 mod files;
@@ -25,6 +26,7 @@ mod wires;
 
 use std::collections::HashMap;
 
+pub use credentials::endings as credential_endings;
 pub use draft::{Draft, Part, Referent, Role};
 pub use environment::environment;
 pub use files::is_generated;

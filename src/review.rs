@@ -77,9 +77,11 @@ fn finding(record: &StackRecord, change: &ResourceChange, has_vanished: bool) ->
             let rebuilding: Vec<&String> = rule.rebuilds.iter().filter(differs).collect();
             let regions =
                 |side: &Value| -> Option<Vec<Value>> { side[rule.spans.as_ref()?].as_array().cloned() };
-            let loses_region = regions(before)
-                .zip(regions(after))
-                .is_some_and(|(had, has)| had.iter().any(|region| !has.contains(region)));
+            let is_approved =
+                |region: &Value| known.is_some_and(|known| known.leaving.iter().any(|name| region == name));
+            let loses_region = regions(before).zip(regions(after)).is_some_and(|(had, has)| {
+                had.iter().any(|region| !has.contains(region) && !is_approved(region))
+            });
             if !rebuilding.is_empty() {
                 let cause = format!(
                     "a change of {} wipes its disk, though the plan calls it an update",
@@ -87,8 +89,7 @@ fn finding(record: &StackRecord, change: &ResourceChange, has_vanished: bool) ->
                 );
                 Some(unapproved("rebuilds").note(cause).help("for an approved replacement, plan with `-replace`; else look for an override of `ignore_changes`"))
             } else {
-                (loses_region && !known.is_some_and(|known| known.shrinking))
-                    .then(|| unapproved("deletes a region of"))
+                loses_region.then(|| unapproved("deletes a region of"))
             }
         }
         ["create"]

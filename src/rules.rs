@@ -19,6 +19,9 @@ static OTHER: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/ot
 static HOLDS_DATA: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/holds_data.yaml")));
 static NO_RULE: LazyLock<Rule> = LazyLock::new(Rule::default);
 
+/// Other types, each with the arguments through which it uses a resource.
+pub type Users = BTreeMap<String, Vec<String>>;
+
 /// An argument is named by its path: `network` covers `network.uuid`.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -51,11 +54,11 @@ pub struct Rule {
     /// A list of regions; dropping one deletes the object there, in place.
     pub spans: Option<String>,
     /// Types that keep it from being deleted while they use it.
-    pub held_by: Vec<String>,
+    pub held_by: Users,
     /// Types that find it again by its name, and are replaced once that has changed.
-    pub name_kept_by: Vec<String>,
+    pub name_kept_by: Users,
     /// Types that name it, and cannot be given it while two have that name.
-    pub named_by: Vec<String>,
+    pub named_by: Users,
     /// Why it needs `create_before_destroy`.
     pub destroy_last: Option<String>,
     /// Attributes that are secrets.
@@ -79,7 +82,8 @@ pub struct Ignore {
 #[serde(deny_unknown_fields)]
 pub struct NeverUnset {
     pub why: String,
-    pub help: String,
+    /// With none, the way is to do it by hand.
+    pub help: Option<String>,
     /// An argument that takes its place.
     pub unless: Option<String>,
     /// Destroying what it refers to unsets it.
@@ -122,6 +126,13 @@ pub struct Routes {
     pub delete: Vec<String>,
     /// For the data source of the same name.
     pub lookup: Vec<String>,
+}
+
+impl Rule {
+    /// Whether an imported resource ignores this for as long as the code leaves it out.
+    pub fn ignores_unset(&self, path: &str) -> bool {
+        self.ignore_imported.iter().any(|ignore| ignore.unset && covers(&ignore.args, path))
+    }
 }
 
 /// The provider of a resource type.

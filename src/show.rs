@@ -6,9 +6,10 @@ mod values;
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostics;
+use crate::lock::{Lock, StackRecord};
 use crate::model::{Item, Model, Stack};
 use crate::regen::{self, Target};
-use crate::render::{Draft, Renderer, Role};
+use crate::render::{Draft, Part, Renderer, Role};
 use crate::select::{self, Found};
 use crate::source::Sources;
 use crate::table;
@@ -37,6 +38,7 @@ pub fn show(
     model: &Model,
     sources: &Sources,
     renderer: &mut Renderer,
+    lock: &Lock,
     target: &Target,
     diagnostics: &mut Diagnostics,
 ) -> Found<(Vec<Shown>, String)> {
@@ -61,8 +63,10 @@ pub fn show(
             stack.items.iter().enumerate().filter(|(_, item)| is_chosen(item)).collect();
         items.sort_by_key(|(_, item)| item.place);
         let mut values = |item: &Item| chosen.as_ref().map_or(Vec::new(), |_| origins.settings(stack, item));
-        let shown: Vec<Shown> =
-            items.into_iter().map(|(index, item)| Shown::new(&draft, index, values(item))).collect();
+        let shown: Vec<Shown> = items
+            .into_iter()
+            .map(|(index, item)| Shown::new(&draft, lock.stacks.get(&*stack.key), index, values(item)))
+            .collect();
         let sites = (0..stack.places.len()).filter(|&place| is_here(stack, place));
         pages.push(if chosen.is_some() { details(&shown) } else { overview(stack, sites, &shown) });
         all.extend(shown);
@@ -72,9 +76,17 @@ pub fn show(
 }
 
 impl Shown {
-    fn new(draft: &Draft, index: usize, values: Vec<Setting>) -> Self {
+    fn new(draft: &Draft, record: Option<&StackRecord>, index: usize, values: Vec<Setting>) -> Self {
         let (stack, item) = (draft.stack, &draft.stack.items[index]);
         let parts = || draft.parts[draft.parts_of(index)].iter().filter(|part| part.role != Role::Output);
+        // An import is remembered after `import` is taken out, and goes on protecting.
+        let was_imported = |part: &Part| {
+            record
+                .and_then(|record| record.resources.get(&draft.address_of(part)))
+                .is_some_and(|known| known.imported.is_some())
+        };
+        let is_protected =
+            |part: &Part| regen::is_protected(part) || (part.protect.is_none() && was_imported(part));
         let has_name = !item.kind.unnamed || item.fields.has("name");
         Self {
             stack: stack.key.to_string(),
@@ -83,8 +95,8 @@ impl Shown {
             copy: item.copy.as_deref().map(str::to_owned),
             name: has_name.then(|| item.name.clone()),
             existing: item.is_existing(),
-            imported: parts().any(|part| part.import.is_some()),
-            protected: parts().any(|part| part.role == Role::Managed && regen::is_protected(part)),
+            imported: parts().any(|part| part.import.is_some() || was_imported(part)),
+            protected: parts().any(|part| part.role == Role::Managed && is_protected(part)),
             addresses: parts().map(|part| draft.address_of(part)).collect(),
             values,
         }

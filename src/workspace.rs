@@ -1,4 +1,4 @@
-//! A project on disk. All of scaffold's file access is here.
+//! A project on disk: its reads and writes.
 
 mod steps;
 
@@ -132,7 +132,7 @@ pub fn read_argument(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     read.map_err(about(path))
 }
 
-fn read_limited(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+pub fn read_limited(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(8 << 10);
     source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {

@@ -38,3 +38,6 @@ instances:
 
 pub const UUID: &str = "11111111-2222-3333-4444-555555555555";
 pub const OTHER_UUID: &str = "66666666-7777-8888-9999-000000000000";
+
+/// The code of the first site.
+pub const SITE: &str = "terraform/prod/modules/eu_gra11/main.tf";

@@ -99,7 +99,7 @@ impl Project {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(BINARY);
-        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").stdin(Stdio::null());
+        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").env("PATH", "").stdin(Stdio::null());
         command
     }
 

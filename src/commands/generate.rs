@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::output::{self, counted};
 use super::progress::Progress;
-use super::{Format, Invocation, Status, prompt};
+use super::{Format, Invocation, Status, engine, prompt};
 use crate::diagnostic::{error, list, shell_word};
 use crate::folder::{Folder, Overlay};
 use crate::limits;
@@ -54,7 +54,7 @@ pub struct Options {
     #[arg(long, value_name = "TARGET", help_heading = "Approvals")]
     replace: Vec<Target>,
 
-    /// Accept a new project, auth URL, backend or folder: you move what exists
+    /// Accept a new project, auth URL, backend or folder, or an edit that you have made by hand
     #[arg(long, value_name = "TARGET", help_heading = "Approvals")]
     migrated: Vec<Target>,
 
@@ -166,14 +166,16 @@ fn text(outcome: &Outcome, options: &Options) -> String {
 
 /// Only what a plain `plan` and `apply` would miss.
 fn next_steps(outcome: &Outcome) -> String {
-    let mut text = String::new();
+    let (mut text, engine) = (String::new(), engine());
     let changed = || outcome.stacks.iter().filter(|stack| stack.is_changed);
     match changed().filter(|stack| stack.needs_init).collect::<Vec<_>>()[..] {
         [] => {}
-        [only] => text += &format!("Run `tofu init` in {} before the next plan.\n", only.folder),
+        [only] => text += &format!("Run `{engine} init` in {} before the next plan.\n", only.folder),
         ref several => {
-            text +=
-                &format!("Run `tofu init` in {} before their next plans.\n", counted(several.len(), "stack"))
+            text += &format!(
+                "Run `{engine} init` in {} before their next plans.\n",
+                counted(several.len(), "stack")
+            )
         }
     }
     for stack in changed() {
@@ -182,14 +184,14 @@ fn next_steps(outcome: &Outcome) -> String {
         let flags: String = forced.map(|change| format!(" \\\n    -replace={}", change.address)).collect();
         if !flags.is_empty() {
             text += &format!(
-                "Terraform replaces on purpose only when told to. Apply once with:\n  tofu -chdir={} apply{flags}\n",
+                "Terraform replaces on purpose only when told to. Apply once with:\n  {engine} -chdir={} apply{flags}\n",
                 shell_word(&stack.folder)
             );
         }
     }
     for stack in changed().filter(|stack| stack.has_history).take(3) {
         text += &format!(
-            "Once applied, drop the history:\n  tofu -chdir={} state pull | scaffold prune --state -\n",
+            "Once applied, drop the history:\n  {engine} -chdir={} state pull | scaffold prune --state -\n",
             shell_word(&stack.folder)
         );
     }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::generate::{self, Options};
 use super::output::{self, counted};
-use super::{Format, Invocation, Status};
+use super::{Format, Invocation, Status, engine};
 use crate::folder::Overlay;
 use crate::pipeline::{self, Outcome, Request};
 use crate::starter::{self, Answers};
@@ -125,12 +125,4 @@ fn refuse_to_overwrite<'a>(root: &Path, paths: impl Iterator<Item = &'a str>) ->
             root.display()
         ))),
     }
-}
-
-/// The engine to name in the closing steps: OpenTofu, unless only Terraform is installed.
-fn engine() -> &'static str {
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    let is_installed =
-        |name: &&str| std::env::split_paths(&folders).any(|folder| folder.join(name).is_file());
-    ["tofu", "terraform"].into_iter().find(is_installed).unwrap_or("tofu")
 }

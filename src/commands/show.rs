@@ -28,7 +28,8 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     {
         // It is shown even with mistakes, since finding a value's origin is how some are mended.
         let target = select::with_bare_stack(&model, args.target);
-        match show::show(&model, &sources, &mut renderer, &target, &mut diagnostics) {
+        let (lock, _) = pipeline::read_lock(&workspace).unwrap_or_default();
+        match show::show(&model, &sources, &mut renderer, &lock, &target, &mut diagnostics) {
             Ok(shown) => (items, text) = shown,
             Err(problem) => diagnostics.push(*problem),
         }

@@ -25,7 +25,11 @@ pub fn of_entry(reading: &Reading, stack: &Stack, entry: &Placed, new: &str, cha
         return false;
     };
     // A rename is being undone, and the default name is right again.
-    if let Some(name) = declaration.get("name").filter(|name| name.node.text() == Some(new)) {
+    let names = reading.layers_of(stack, entry).iter().filter(|layer| layer.node.has("name")).count();
+    let key_would_name_it = names == 1 && !entry.kind.unnamed;
+    if let Some(name) =
+        declaration.get("name").filter(|name| key_would_name_it && name.node.text() == Some(new))
+    {
         changes.at(&name, Action::Remove);
     }
     let is_looked_up = fields.get("existing").is_some_and(|name| name.boolean().is_none());

@@ -192,11 +192,11 @@ fn keep_state(stack: &Stack, changes: &mut Changes) -> bool {
         return false;
     };
     let mut has_any = false;
-    for name in ["key", "prefix", "path"].into_iter().filter(|name| !written.node.has(name)) {
-        if let Some(default) = backend.args.text_of(name) {
-            changes.set(&written, &[name], default);
-            has_any = true;
-        }
+    if let Some(name) = backend.keyed_setting().filter(|name| !written.node.has(name))
+        && let Some(default) = backend.args.text_of(name)
+    {
+        changes.set(&written, &[name], default);
+        has_any = true;
     }
     for spot in written.descendants() {
         if let Some(text) = spot.node.text().filter(|text| text.contains("{stack}")) {

@@ -83,6 +83,11 @@ impl Backend {
         format!("{}{}", self.name, values.collect::<String>())
     }
 
+    /// The setting that gets the stack's key, unless it is written.
+    pub fn keyed_setting(&self) -> Option<&'static str> {
+        BACKENDS.iter().find(|(name, _)| *name == self.name)?.1
+    }
+
     /// Whether the engines take this setting as a nested block.
     pub fn is_block(&self, setting: &str) -> bool {
         matches!(

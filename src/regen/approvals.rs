@@ -33,7 +33,7 @@ impl Flag {
             Self::Forget => "keep it in the cloud, and stop managing it",
             Self::Destroy => "destroy it",
             Self::Replace => "replace it",
-            Self::Migrated => "confirm that you have moved it",
+            Self::Migrated => "confirm that you see to it by hand",
             Self::Unapplied => "confirm that the last version was never applied",
         }
     }

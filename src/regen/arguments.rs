@@ -73,7 +73,7 @@ impl Comparison<'_> {
                 new.protected |= old.imported.is_some() && self.hints[address].protect.is_none();
             }
             new.replacing = old.replacing;
-            new.shrinking |= old.shrinking;
+            new.leaving.extend(old.leaving.iter().cloned());
         }
     }
 

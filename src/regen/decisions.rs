@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::effect::Effect;
-use super::fingerprint::{dependencies, references};
+use super::fingerprint::{references, uses};
 use super::{Action, Change, Comparison, Flag};
 use crate::diagnostic::{Diagnostic, error, list};
 use crate::lock::{Resource, type_of};
 use crate::rules::{self, NeverUnset, Rule};
 
-const ON_PURPOSE: &[Flag] = &[Flag::Replace, Flag::Unapplied];
+/// The ways out of a change that cannot be made in place. Not every one can be done by hand.
+const WAYS_OUT: &[Flag] = &[Flag::Migrated, Flag::Replace, Flag::Unapplied];
 
 impl Comparison<'_> {
     pub(super) fn decide(&mut self, address: &str, effect: Effect, is_returning: bool) {
@@ -20,26 +21,32 @@ impl Comparison<'_> {
             return;
         }
         let old = &self.old.resources[&self.sources[address]];
-        let is_protected = old.protected || new.protected;
-        let obstacle = self.obstacle(&new, rules::of(type_of(address)), &effect, is_protected);
-        let is_notable = obstacle.is_some() || effect.is_replaced() || !effect.ignored.is_empty();
-        let said = |resource: &Resource| {
-            self.approval(&[Flag::Unapplied, Flag::Replace], &new.place, Some(resource))
+        let said = |flags: &[Flag]| {
+            [&new, old].into_iter().find_map(|it| self.approval(flags, &new.place, Some(it)))
         };
-        match (is_notable.then(|| said(&new).or_else(|| said(old))).flatten(), obstacle) {
+        if let Some(problem) = self.namesake(address, &effect).filter(|_| said(&[Flag::Unapplied]).is_none())
+        {
+            return self.refuse(address, problem, &[Flag::Unapplied]);
+        }
+        let rule = rules::of(type_of(address));
+        let obstacle = self.obstacle(&new, rule, &effect, old.protected || new.protected);
+        let is_notable = obstacle.is_some() || effect.is_replaced() || !effect.ignored.is_empty();
+        let by_hand = obstacle.is_some() && effect.can_be_done_by_hand(rule);
+        // Only by its entry, since `--migrated` for a stack or an account means something else.
+        let is_done = by_hand
+            && self
+                .approvals
+                .find_by_entry(&[Flag::Migrated], &self.subject(&new.place, Some(&new)))
+                .is_some();
+        match (is_notable.then(|| said(&[Flag::Unapplied, Flag::Replace])).flatten(), obstacle) {
             (Some(Flag::Unapplied), _) => {
                 new.replacing = false;
-                self.forecast(
-                    Action::Update,
-                    address,
-                    &new,
-                    "taken as it is, since the last version was never applied".to_owned(),
-                );
+                let detail = "taken as it is, since the last version was never applied";
+                self.forecast(Action::Update, address, &new, detail.to_owned());
             }
-            _ if let Some(problem) = self.namesake(address, &effect) => {
-                self.refuse(address, problem, &[Flag::Unapplied]);
+            (None, Some(problem)) if !effect.is_forced && !is_done => {
+                self.refuse(address, problem, if by_hand { WAYS_OUT } else { &WAYS_OUT[1..] });
             }
-            (None, Some(problem)) if !effect.is_forced => self.refuse(address, problem, ON_PURPOSE),
             (said, _) if effect.is_replaced() || said.is_some() => {
                 new.replacing = true;
                 let needs_replace_flag = effect.replaces.is_empty();
@@ -66,20 +73,24 @@ impl Comparison<'_> {
     /// A replacement that is created first stands beside the old one, so the two need different names.
     fn namesake(&self, address: &str, effect: &Effect) -> Option<Diagnostic> {
         let named_by = &rules::of(type_of(address)).named_by;
-        if named_by.is_empty() || !effect.is_replaced() || self.is_renamed(address) {
+        // While a replacement is pending, a further name might be the one that the old object has.
+        let is_pending = self.old.resources[&self.sources[address]].replacing;
+        let may_clash = if self.is_renamed(address) { is_pending } else { effect.is_replaced() };
+        if !may_clash || named_by.is_empty() {
             return None;
         }
-        let names_it = |(user, resource): &(&String, &Resource)| {
-            named_by.iter().any(|name| name == type_of(user))
-                && dependencies(user, resource).any(|used| used == address)
-        };
-        let (_, user) = self.new.resources.iter().find(names_it)?;
+        let (_, user) =
+            self.new.resources.iter().find(|(user, resource)| uses((user, resource), address, named_by))?;
         let entry = &self.new.resources[address].entry;
         let message =
             format!("`{entry}` cannot be replaced under the same name while `{}` uses it", user.entry);
         let problem =
             error("replace-unapproved", message).note("the cloud refuses a name that two of them have");
-        Some(problem.help("give it another `name` in the same edit"))
+        Some(problem.help(if is_pending {
+            "apply and prune its last replacement first"
+        } else {
+            "give it another `name` in the same edit"
+        }))
     }
 
     /// Why the change cannot pass unless the user says so.
@@ -110,12 +121,18 @@ impl Comparison<'_> {
             );
             Some(problem.help("add a new one under another key and move over to it, or replace both"))
         } else if let Some(lost) = &effect.loses {
-            let lost = self.new.resources[lost].name();
+            let lost = &self.new.resources[lost];
+            let field = if lost.copy.is_empty() {
+                "`name`".to_owned()
+            } else {
+                format!("`per_copy: {{{}: {{name: OLD}}}}`", lost.copy)
+            };
+            let lost = &lost.entry;
             let problem =
                 error("replace-unapproved", format!("a new name for `{lost}` would replace `{entry}`"));
             let problem =
                 problem.note("the provider finds it again by its old name, so a later plan would miss it");
-            Some(problem.help(format!("keep the old one with `name` on `{lost}`")))
+            Some(problem.help(format!("keep the old one with {field} on `{lost}`")))
         } else if !effect.rebuilds.is_empty() {
             let problem = error(
                 "replace-unapproved",
@@ -139,7 +156,7 @@ impl Comparison<'_> {
             Some(
                 error("never-applied", format!("`{name}` cannot be taken out of `{entry}`"))
                     .note(why)
-                    .help(help),
+                    .help(help.as_deref().unwrap_or("take it out by hand, then confirm that")),
             )
         } else if !effect.never_applied.is_empty() {
             let problem = error(
@@ -185,12 +202,15 @@ impl Comparison<'_> {
             self.forecast(Action::Update, address, resource, detail);
         }
         if !effect.ignored.is_empty() {
-            let detail = format!(
-                "{}: Terraform will do nothing; to do it on purpose: `scaffold generate --replace {}:{}`",
-                list(&effect.ignored),
-                self.name,
-                resource.entry
-            );
+            let is_left_out = |path: &String| rule.is_some_and(|rule| rule.ignores_unset(path));
+            let advice = match effect.ignored.iter().all(is_left_out) {
+                true => "an imported object keeps what the inventory does not state".to_owned(),
+                false => format!(
+                    "to do it on purpose: `scaffold generate --replace {}:{}`",
+                    self.name, resource.entry
+                ),
+            };
+            let detail = format!("{}: Terraform will do nothing; {advice}", list(&effect.ignored));
             self.forecast(Action::Ignored, address, resource, detail);
         }
     }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::fingerprint::{self, Dependence, dependencies, references};
+use super::fingerprint::{self, Dependence, dependencies, references, uses};
 use super::{Comparison, Flag};
 use crate::lock::{Fate, Resource, type_of};
-use crate::rules::{self, NeverUnset, covers, is_within};
+use crate::rules::{self, NeverUnset, Rule, covers, is_within};
 
 /// The changed arguments of one resource, by what they do.
 #[derive(Default, PartialEq)]
@@ -42,6 +42,19 @@ impl Effect {
     /// The changes that a plan shows as an update.
     pub fn in_place(&self) -> impl Iterator<Item = &String> {
         self.updates.iter().chain(self.stuck())
+    }
+
+    /// Whether all that stands in the way is a change which the cloud takes, and the provider does not send.
+    pub fn can_be_done_by_hand(&self, rule: &Rule) -> bool {
+        self.replaces
+            .iter()
+            .chain(&self.rebuilds)
+            .chain(&self.shrinks)
+            .chain(&self.holds)
+            .chain(&self.loses)
+            .count()
+            == 0
+            && self.unsets.iter().all(|path| rule.never_unset[path].help.is_none())
     }
 
     fn is_planned(&self) -> bool {
@@ -88,19 +101,27 @@ impl Comparison<'_> {
                 !self.is_same((before, source), (wanted, address), progress)
                     || references(wanted, address).any(is_unknown)
             };
+            if is_moot && covers(&rule.grows_only, path) {
+                // So that it cannot come back lower.
+                effect.dormant.insert(path.clone(), applied.to_owned());
+            }
             if is_moot || !differs(applied) {
                 continue;
             }
             let name = path.trim_end_matches(".#").to_owned();
-            if is_ignored(path, ignored) {
+            let is_stuck = |unset: &NeverUnset| !self.can_unset(unset, (applied, source), new);
+            let cannot_unset = wanted.is_empty() && rule.never_unset.get(path).is_some_and(is_stuck);
+            // What is ignored only because it is left out was not ignored when it was taken out.
+            if is_ignored(path, ignored)
+                && !(cannot_unset && !generated.is_empty() && rule.ignores_unset(path))
+            {
                 effect.dormant.insert(path.clone(), applied.to_owned());
                 effect.ignored.extend(differs(generated).then_some(name));
                 continue;
             }
             let counter = path.strip_suffix(".#").and_then(|blocks| rule.counted_by.get(blocks));
             let is_recounted = counter.is_some_and(|counter| old.args.get(counter) != new.args.get(counter));
-            let is_stuck = |unset: &NeverUnset| !self.can_unset(unset, (applied, source), new);
-            if wanted.is_empty() && rule.never_unset.get(path).is_some_and(is_stuck) {
+            if cannot_unset {
                 effect.unsets.push(path.clone());
             } else if covers(&rule.replaces, path) || (path == "region" && address.contains(".openstack_")) {
                 effect.replaces.push(name);
@@ -116,8 +137,7 @@ impl Comparison<'_> {
         }
         if effect.replaces.is_empty() && !is_returning {
             let is_held = |used: &String| {
-                is_replaced(used)
-                    && rules::of(type_of(used)).held_by.iter().any(|holder| holder == type_of(address))
+                is_replaced(used) && uses((address, new), used, &rules::of(type_of(used)).held_by)
             };
             effect.holds = dependencies(address, new).find(is_held);
             effect.loses = self.renamed_under(address, ignored);
@@ -138,18 +158,20 @@ impl Comparison<'_> {
     /// What a resource reaches, itself or through a part of its own entry, and would lose by a change of name.
     fn renamed_under(&self, address: &str, ignored: &[String]) -> Option<String> {
         let resource = &self.new.resources[address];
-        let followed = resource.args.iter().filter(|(path, _)| !is_ignored(path, ignored));
-        let direct =
-            followed.flat_map(|(_, fingerprint)| references(fingerprint, address)).map(|(_, used)| used);
-        let mut reached = direct.flat_map(|used| {
-            let part = self.new.resources.get(&used).filter(|part| part.entry == resource.entry);
-            let further: Vec<String> = part.into_iter().flat_map(|part| dependencies(&used, part)).collect();
-            further.into_iter().chain([used])
-        });
-        reached.find(|used| {
-            rules::of(type_of(used)).name_kept_by.iter().any(|keeper| keeper == type_of(address))
-                && self.is_renamed(used)
-        })
+        let is_lost = |used: &str, path: &str| {
+            let keeping = rules::of(type_of(used)).name_kept_by.get(type_of(address));
+            keeping.is_some_and(|paths| covers(paths, path)) && self.is_renamed(used)
+        };
+        for (path, fingerprint) in resource.args.iter().filter(|(path, _)| !is_ignored(path, ignored)) {
+            for (_, used) in references(fingerprint, address) {
+                let part = self.new.resources.get(&used).filter(|part| part.entry == resource.entry);
+                let further = part.into_iter().flat_map(|part| dependencies(&used, part));
+                if let Some(lost) = further.chain([used.clone()]).find(|used| is_lost(used, path)) {
+                    return Some(lost);
+                }
+            }
+        }
+        None
     }
 
     /// Whether the resource at a new address carries on under another name in the cloud.

@@ -168,6 +168,22 @@ pub(super) fn dependencies<'a>(
     address: &'a str,
     resource: &'a lock::Resource,
 ) -> impl Iterator<Item = String> + 'a {
-    let all = resource.args.values().flat_map(move |fingerprint| references(fingerprint, address));
+    dependencies_in(address, resource, |_| true)
+}
+
+/// The resources that one refers to in the arguments of which `is_followed` holds.
+pub(super) fn dependencies_in<'a>(
+    address: &'a str,
+    resource: &'a lock::Resource,
+    is_followed: impl Fn(&str) -> bool + 'a,
+) -> impl Iterator<Item = String> + 'a {
+    let followed = resource.args.iter().filter(move |(path, _)| is_followed(path));
+    let all = followed.flat_map(move |(_, fingerprint)| references(fingerprint, address));
     all.filter(|(dependence, _)| *dependence != Dependence::Lookup).map(|(_, address)| address)
+}
+
+/// Whether `user` refers to `used`, in an argument that `users` gives for its type.
+pub(super) fn uses(user: (&str, &lock::Resource), used: &str, users: &rules::Users) -> bool {
+    let Some(paths) = users.get(lock::type_of(user.0)) else { return false };
+    dependencies_in(user.0, user.1, |path| rules::covers(paths, path)).any(|other| other == used)
 }

@@ -14,7 +14,12 @@ impl Comparison<'_> {
     pub(super) fn check_state_location(&mut self) {
         let location = |code: &str| match hcl::Block::read(code) {
             Some(block) => {
-                let arguments = block.arguments().chain(block.blocks().flat_map(|nested| nested.arguments()));
+                let arguments = block.arguments().chain(
+                    block
+                        .blocks()
+                        .filter(|nested| !is_harmless(&nested.kind))
+                        .flat_map(|nested| nested.arguments()),
+                );
                 state_location(
                     block.name(),
                     arguments.map(|(name, code)| (name, hcl::compact(code).into_owned())),
@@ -105,7 +110,14 @@ fn difference(old: &BTreeMap<String, String>, new: &BTreeMap<String, String>) ->
 /// What decides which state a backend opens: its name and its arguments, less those that only
 /// say how to sign in, lock or retry.
 fn state_location<'a>(name: &str, arguments: impl Iterator<Item = (&'a str, String)>) -> String {
-    const HARMLESS: [&str; 14] = [
+    let deciding = arguments.filter(|(name, _)| !is_harmless(name));
+    let mut deciding: Vec<String> = deciding.map(|(name, value)| format!(" {name} = {value}")).collect();
+    deciding.sort();
+    format!("{name}{}", deciding.join(","))
+}
+
+fn is_harmless(setting: &str) -> bool {
+    const HARMLESS: [&str; 15] = [
         "skip_",
         "use_",
         "retry_",
@@ -120,9 +132,7 @@ fn state_location<'a>(name: &str, arguments: impl Iterator<Item = (&'a str, Stri
         "shared_",
         "username",
         "assume_role",
+        "exec",
     ];
-    let deciding = arguments.filter(|(name, _)| !HARMLESS.iter().any(|start| name.starts_with(start)));
-    let mut deciding: Vec<String> = deciding.map(|(name, value)| format!(" {name} = {value}")).collect();
-    deciding.sort();
-    format!("{name}{}", deciding.join(","))
+    HARMLESS.iter().any(|start| setting.starts_with(start))
 }

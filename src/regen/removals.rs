@@ -211,7 +211,7 @@ impl Comparison<'_> {
                         self.new
                             .resources
                             .entry(address.clone())
-                            .and_modify(|resource| resource.shrinking = true);
+                            .and_modify(|resource| _ = resource.leaving.insert(region.clone()));
                         self.forecast(
                             Action::Destroy,
                             &address,

@@ -1,7 +1,7 @@
 //! A resource's `lifecycle` block, from the rule table and the lock.
 
 use super::{Draft, Part, value};
-use crate::hcl::{Block, Statement};
+use crate::hcl::{self, Block, Statement};
 use crate::lock::{Resource, StackRecord};
 use crate::rules::Ignore;
 
@@ -31,13 +31,27 @@ fn arguments<'a>(part: &'a Part, ignore: &'a Ignore) -> impl Iterator<Item = &'a
     ignore.args.iter().filter(move |name| !(ignore.unset && is_set(name)))
 }
 
-/// Whether a lookup guards a spanning resource against a loss that has since been approved.
-pub(super) fn is_lifted(draft: &Draft, lookup: &Part, record: &StackRecord) -> bool {
-    let mut own = draft.parts[draft.parts_of(lookup.item)].iter();
-    lookup.name == "region_check"
-        && own.any(|part| {
-            record.resources.get(&draft.address_of(part)).is_some_and(|it| it.shrinking || it.replacing)
-        })
+/// A lookup as it is written. That of an imported private network may find only the regions that the
+/// network keeps, and those that it was approved to lose.
+pub(super) fn lookup(draft: &Draft, part: &Part, record: &StackRecord) -> Block {
+    let network = || {
+        draft.parts[draft.parts_of(part.item)]
+            .iter()
+            .find_map(|own| record.resources.get(&draft.address_of(own)))
+    };
+    let Some(network) = (part.name == "region_check").then(network).flatten() else {
+        return part.block.clone();
+    };
+    let known =
+        value::list(network.regions.iter().chain(&network.leaving).map(|name| hcl::quote(name)).collect());
+    let message = format!(
+        "{} is in a region that inventory.yaml does not give it, and would be deleted there. Add that region.",
+        network.entry
+    );
+    let check = Block::new("postcondition", &[])
+        .with("condition", format!("length(setsubtract(keys(self.regions_openstack_ids), {known})) == 0"))
+        .with("error_message", hcl::quote(&message));
+    part.block.clone().with_block(Block::new("lifecycle", &[]).with_block(check))
 }
 
 /// The block with its lifecycle, and then `depends_on`, last.

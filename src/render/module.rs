@@ -29,8 +29,7 @@ pub(super) fn write(
                     .get(&draft.address_of(part))
                     .map(|resource| lifecycle::finished(part, resource)),
             ),
-            Role::Lookup if lifecycle::is_lifted(draft, part, record) => {}
-            Role::Lookup => blocks.push(part.block.clone()),
+            Role::Lookup => blocks.push(lifecycle::lookup(draft, part, record)),
             Role::Output => outputs.add(
                 &part.block,
                 &draft.item_of(part).label,

@@ -6,7 +6,7 @@ use tera::{Context, Map, Value};
 
 use super::draft::Provider;
 use super::templates::Templates;
-use super::{Draft, Part, Role, UNUSED, raw};
+use super::{Draft, Part, Role, UNUSED, credentials, raw};
 use crate::catalog::OVH;
 use crate::diagnostic::{Diagnostics, error, warning};
 use crate::hcl::{self, Block};
@@ -15,37 +15,6 @@ use crate::rules;
 use crate::yaml::Node;
 
 const MANY_ALIASES: usize = 50;
-
-/// An argument of a provider, the end of its variable's name, and what it is.
-type Credential = (&'static str, &'static str, &'static str);
-
-pub(super) fn credentials(provider: &str, auth: &Auth) -> &'static [Credential] {
-    match (provider, auth) {
-        (_, Auth::Env) | ("openstack", Auth::CloudsYaml(_)) => &[],
-        ("openstack", Auth::ApplicationCredential) => &[
-            ("application_credential_id", "application_credential_id", "application credential ID"),
-            (
-                "application_credential_secret",
-                "application_credential_secret",
-                "application credential secret",
-            ),
-        ],
-        ("openstack", _) => &[
-            ("user_name", "username", "OpenStack user name"),
-            ("password", "password", "OpenStack password"),
-        ],
-        ("ovh", Auth::Oauth2) => &[
-            ("client_id", "client_id", "OAuth2 client ID"),
-            ("client_secret", "client_secret", "OAuth2 client secret"),
-        ],
-        ("ovh", _) => &[
-            ("application_key", "application_key", "OVH API application key"),
-            ("application_secret", "application_secret", "OVH API application secret"),
-            ("consumer_key", "consumer_key", "OVH API consumer key"),
-        ],
-        _ => &[("ibmcloud_api_key", "api_key", "IBM Cloud API key")],
-    }
-}
 
 pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
@@ -161,7 +130,7 @@ impl Builder<'_, '_> {
         let place = &stack.places[index];
         let account = &place.account;
         let mut arguments = Map::default();
-        for (argument, suffix, what) in credentials(provider, &account.auth) {
+        for (argument, suffix, what) in credentials::of(provider, &account.auth) {
             let name = format!("{}_{suffix}", account.prefix());
             arguments.insert((*argument).into(), Value::safe_string(&format!("var.{name}")));
             self.declare(name, &format!("The {what} of account {}.", account.key), account);

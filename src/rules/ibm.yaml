@@ -81,7 +81,6 @@ ibm_is_vpc:
   ignore_imported:
     - {args: [address_prefix_management], why: "An import does not read this back."}
     - &group {args: [resource_group], why: *stays}
-    - {args: [classic_access], unset: true, why: &created_with "Leaving out what it was created with would replace it."}
   replaces: [address_prefix_management, classic_access, resource_group]
   never_applied: [no_sg_acl_rules]
 
@@ -100,11 +99,12 @@ ibm_is_subnet:
     public_gateway:
       unless_destroyed: true
       why: the subnet would keep its way out to the internet, since the gateway stays
-      help: detach it in the console, then take the edit as it is with `--unapplied`
   cautions:
     network_acl: traffic may be cut
     public_gateway: the way out to the internet changes
-  held_by: [ibm_is_instance, ibm_container_vpc_cluster]
+  held_by:
+    ibm_is_instance: [primary_network_attachment, network_attachments, primary_network_interface, network_interfaces]
+    ibm_container_vpc_cluster: [zones]
 
 ibm_is_public_gateway:
   import: {}
@@ -128,7 +128,7 @@ ibm_is_instance:
       why: "A difference in these may replace an imported instance, or detach its volumes."
     - args: ["boot_volume[0].auto_delete_volume"]
       why: "The provider's default would have the boot volume deleted with the instance."
-    - {args: [default_trusted_profile_target], unset: true, why: *created_with}
+    - {args: [default_trusted_profile_target], unset: true, why: "Leaving out what it was created with would replace it."}
     - args: [primary_network_attachment]
       why: "An older instance has an interface in place of an attachment."
     - *group

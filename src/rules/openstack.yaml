@@ -16,6 +16,7 @@ openstack_compute_instance_v2:
       why: "A changed, renamed or retired image would wipe the root disk in place."
     - args: [user_data]
       why: "User data runs once, and an edit would replace the instance."
+    - {args: [network_mode], when: network_mode, why: "The network mode matters only at creation."}
   ignore_imported:
     - args: [key_pair, config_drive, network, block_device, scheduler_hints, availability_zone_hints, network_mode, personality, admin_pass]
       why: "An import does not read the rest back, and a difference replaces the instance."
@@ -55,7 +56,7 @@ openstack_blockstorage_volume_v3:
   kept_when_unset: [availability_zone, volume_type]
   cautions:
     volume_type: the cloud refuses a retype that needs a migration
-  held_by: [openstack_compute_instance_v2]
+  held_by: {openstack_compute_instance_v2: [block_device]}
 
 openstack_compute_volume_attach_v2:
   import: {id: "{instance_id}/{volume_id}"}
@@ -75,7 +76,7 @@ openstack_networking_network_v2:
   ignore_imported:
     - {args: [value_specs], why: *not_read}
   replaces: [region, tenant_id, value_specs, availability_zone_hints, transparent_vlan]
-  name_kept_by: [openstack_compute_instance_v2]
+  name_kept_by: {openstack_compute_instance_v2: [network]}
   cautions:
     name: instances on it that another stack created will be replaced
     admin_state_up: "`false` cuts all traffic"
@@ -97,7 +98,7 @@ openstack_networking_subnet_v2:
     enable_dhcp: without DHCP, leases are not renewed
     gateway_ip: routing changes
     no_gateway: routing changes
-  held_by: [openstack_compute_instance_v2, openstack_networking_port_v2]
+  held_by: {openstack_compute_instance_v2: [network], openstack_networking_port_v2: [network_id, fixed_ip]}
 
 openstack_networking_router_v2:
   import: {form: uuid}
@@ -121,7 +122,7 @@ openstack_networking_secgroup_v2:
   kept_when_unset: [description]
   cautions:
     name: the first apply may fail on the instances that name it, and a second completes it
-  named_by: [openstack_compute_instance_v2]
+  named_by: {openstack_compute_instance_v2: [security_groups]}
   destroy_last: "It cannot be deleted until the instances have let go of it."
 
 openstack_networking_secgroup_rule_v2:
@@ -142,7 +143,7 @@ openstack_networking_port_v2:
   cautions:
     fixed_ip: the live address changes
     security_group_ids: traffic that the new groups do not allow is cut
-  held_by: [openstack_compute_instance_v2]
+  held_by: {openstack_compute_instance_v2: [network]}
 
 openstack_networking_floatingip_v2:
   protect: the public address is released for good

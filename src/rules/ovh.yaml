@@ -66,8 +66,11 @@ ovh_cloud_project_network_privates:
 ovh_cloud_project_network_private_subnet:
   import: {id: "{service_name}/{network_id}/{id}", form: uuid}
   replaces: [service_name, network_id, region, network, start, end, dhcp, no_gateway]
-  held_by: &subnet_users [openstack_compute_instance_v2, openstack_networking_port_v2, ovh_cloud_project_kube,
-    ovh_cloud_project_database]
+  held_by: &subnet_users
+    openstack_compute_instance_v2: [network]
+    openstack_networking_port_v2: [network_id, fixed_ip]
+    ovh_cloud_project_kube: [private_network_id, nodes_subnet_id, load_balancers_subnet_id]
+    ovh_cloud_project_database: [nodes]
   routes:
     read: ["GET P/network/private/{network_id}/subnet"]
     create: ["POST P/network/private/{network_id}/subnet"]
@@ -172,7 +175,6 @@ ovh_cloud_project_database:
   never_unset:
     ip_restrictions.ip:
       why: the provider does not send an empty list, so the last ranges would keep their access
-      help: &by_hand clear it in the control panel, then take the edit as it is with `--unapplied`
   cautions:
     version: an upgrade cannot be undone
     flavor: the data moves to new nodes
@@ -245,7 +247,7 @@ ovh_cloud_project_storage:
   replaces: [name, region_name, object_lock]
   kept_when_unset: [versioning, encryption, tags]
   never_unset:
-    replication: {why: the bucket would go on replicating, help: *by_hand}
+    replication: {why: the bucket would go on replicating}
   cautions:
     versioning: once enabled, it can only be suspended
   routes:

@@ -6,6 +6,7 @@ use super::{Account, Answers, Auth, Ci};
 use crate::diagnostic::shell_word;
 use crate::model::Cloud;
 use crate::pipeline::StackOutcome;
+use crate::render::credential_endings;
 
 /// Where to get a credential, by how the name of its first variable ends.
 const SOURCES: [(&str, &str); 6] = [
@@ -64,18 +65,6 @@ fn variables<'a, 'b>(
     stacks: &'a [StackOutcome],
     mut accounts: impl Iterator<Item = &'b Account>,
 ) -> Vec<&'a str> {
-    const ORDER: [&str; 10] = [
-        "_username",
-        "_password",
-        "_application_credential_id",
-        "_application_credential_secret",
-        "_application_key",
-        "_application_secret",
-        "_consumer_key",
-        "_client_id",
-        "_client_secret",
-        "_api_key",
-    ];
     let has_openrc = accounts.any(|account| openrc(account).is_some());
     let mut names: Vec<&str> = Vec::new();
     for name in stacks.iter().flat_map(|stack| &stack.environment) {
@@ -84,7 +73,9 @@ fn variables<'a, 'b>(
         }
     }
     names.sort_by_key(|name| {
-        let credential = (0..).zip(ORDER).find_map(|(rank, ending)| Some((name.strip_suffix(ending)?, rank)));
+        let credential = (0..)
+            .zip(credential_endings())
+            .find_map(|(rank, ending)| Some((name.strip_suffix(ending)?, rank)));
         (credential.is_none(), credential)
     });
     names

@@ -1,11 +1,10 @@
 //! The files that answers name.
 
 use std::fs::File;
-use std::io::{self, Read};
 use std::path::PathBuf;
 
 use super::{Refusal, refuse};
-use crate::source;
+use crate::{source, workspace};
 
 /// Far more than a key or a credentials file holds.
 const LIMIT: u64 = 1 << 20;
@@ -18,14 +17,8 @@ pub fn locate(typed: &str) -> PathBuf {
 }
 
 pub fn read(typed: &str) -> Result<String, Refusal> {
-    let text = || {
-        let mut bytes = Vec::new();
-        if File::open(locate(typed))?.take(LIMIT).read_to_end(&mut bytes)? as u64 == LIMIT {
-            return Err(io::Error::other("it is too large to be the right file"));
-        }
-        source::decode(&bytes)
-    };
-    text().map_err(|cause| {
+    let bytes = File::open(locate(typed)).and_then(|file| workspace::read_limited(file, LIMIT));
+    bytes.and_then(|bytes| source::decode(&bytes)).map_err(|cause| {
         refuse(format!("cannot read `{typed}`: {cause}"), "give a text file's path, from the working folder")
     })
 }

@@ -6,11 +6,9 @@ use std::time::Duration;
 
 use scaffold::internals::{self, Flag, Request, Step, Workspace, steps};
 
-use crate::inventories::{estate, with_stack};
+use crate::inventories::{SITE, estate, with_stack};
 use crate::person::Person;
 use crate::project::Project;
-
-const SITE: &str = "terraform/prod/modules/eu_gra11/main.tf";
 
 fn two_stacks() -> String {
     with_stack("volumes: {a: {size: 1}}")

@@ -1,14 +1,23 @@
 //! Edits and imports that look harmless, and that a provider turns into something else.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::inventories::{HEAD, UUID, estate, with_stack};
+use crate::inventories::{HEAD, OTHER_UUID, SITE, UUID, estate, with_stack};
 use crate::mistakes::refused;
-use crate::project::{Project, assert_has};
+use crate::project::{Project, Run, assert_has};
 
-const SITE: &str = "terraform/prod/modules/eu_gra11/main.tf";
 const ACCOUNT: &str = "terraform/prod/modules/eu/main.tf";
 const DATABASE: &str = "version: 8, plan: essential, flavor: db1-4";
+
+/// Reviews a plan of one change, to `MODULE.TYPE.NAME`.
+fn review(project: &Project, address: &str, change: Value, deposed: Option<&str>) -> Run {
+    let change = json!({
+        "address": format!("module.{address}"), "mode": "managed", "type": address.split('.').nth(1),
+        "deposed": deposed, "change": change,
+    });
+    let plan = json!({"format_version": "1.2", "planned_values": {}, "resource_changes": [change]});
+    project.run_with(&["review", "-"], &plan.to_string())
+}
 
 fn on_ibm(lines: &str) -> String {
     with_stack(lines)
@@ -43,8 +52,8 @@ instances: {{web: {{flavor: b3-8, boot_volume: root, import: {UUID}}}}}"
 #[test]
 fn a_group_is_replaced_under_its_name_only_while_nothing_names_it() {
     let project = Project::generated(&with_stack("security_groups: {ssh: {default_egress: true}}"));
-    project.edit("true}}", "false}}").run("generate").ok().says("replace security_groups.ssh");
-    project.edit("false}}", "true}}\n    instances: {new: {flavor: a, image: b, security_groups: [ssh]}}");
+    project.copy().edit("true}}", "false}}").run("generate").ok().says("replace security_groups.ssh");
+    project.edit("true}}", "false}}\n    instances: {new: {flavor: a, image: b, security_groups: [ssh]}}");
     project.refuses("generate --replace all", "replace-unapproved").says("another `name`");
 }
 
@@ -76,7 +85,6 @@ fn taking_out_what_the_provider_would_keep_is_refused() {
     ] {
         let project = Project::generated(&with_stack(lines));
         project.edit(taken_out, "").refuses("generate", "never-applied").says(why);
-        project.run("generate --unapplied all").ok();
     }
 }
 
@@ -184,14 +192,114 @@ fn a_backend_gets_blocks_where_it_takes_them() {
 fn an_approved_replacement_does_not_cover_a_destruction() {
     let project = Project::generated(&estate());
     project.edit("Debian 12", "Debian 13").run("generate --replace instances.web").ok();
-    let review = |deposed: Option<&str>| {
-        let change = json!({
-            "address": "module.eu_gra11.openstack_compute_instance_v2.web", "mode": "managed",
-            "type": "openstack_compute_instance_v2", "deposed": deposed, "change": {"actions": ["delete"]},
-        });
-        let plan = json!({"format_version": "1.2", "planned_values": {}, "resource_changes": [change]});
-        project.run_with(&["review", "-"], &plan.to_string())
+    let review = |deposed| {
+        review(
+            &project,
+            "eu_gra11.openstack_compute_instance_v2.web",
+            json!({"actions": ["delete"]}),
+            deposed,
+        )
     };
     review(None).exits(1).says("the plan destroys");
     review(Some("0a1b2c3d")).ok();
+}
+
+#[test]
+fn an_edit_made_by_hand_is_confirmed_by_its_entry_and_approves_nothing_else() {
+    for import in [String::new(), format!("import: {UUID}, ")] {
+        let fields =
+            format!("{import}engine: mysql, {DATABASE}, allow: [192.0.2.0/24], databases: [shop, old]");
+        let project = Project::generated(&with_stack(&format!("databases: {{db: {{{fields}}}}}")));
+        project
+            .edit("192.0.2.0/24", "")
+            .refuses("generate --migrated all", "never-applied")
+            .says("--migrated prod:databases.db\n");
+        project.copy().edit(", old", "").refuses("generate --migrated databases.db", "removal-unapproved");
+        project.run("generate --migrated databases.db").ok();
+        project.run("generate --check").ok();
+    }
+    let project = Project::generated(&estate().replace("size: 10", "size: 20"));
+    project.edit("size: 20", "size: 10").refuses("generate --migrated volumes.data", "never-applied");
+}
+
+#[test]
+fn only_the_approved_region_of_an_imported_network_may_go() {
+    let inventory = with_stack(
+        "private_networks: {a: {in: all, import: {network: pn-1_0}, cidr: {GRA11: 10.0.0.0/24, SBG5: 10.1.0.0/24}}}",
+    );
+    let project = Project::generated(&inventory.replace("[GRA11]", "[GRA11, SBG5]"));
+    project.run("region remove eu SBG5 --destroy eu/SBG5").ok();
+    assert_has(&project.read(ACCOUNT), r#"keys(self.regions_openstack_ids), ["GRA11", "SBG5"])"#);
+    let review = |before: &[&str]| {
+        let update =
+            json!({"actions": ["update"], "before": {"regions": before}, "after": {"regions": ["GRA11"]}});
+        review(&project, "eu.ovh_cloud_project_network_private.a", update, None)
+    };
+    review(&["GRA11", "SBG5"]).ok();
+    review(&["GRA11", "SBG5", "DE1"]).exits(1).says("deletes a region");
+}
+
+#[test]
+fn a_group_gets_no_further_name_while_its_replacement_is_pending() {
+    let project = Project::generated(&with_stack(
+        "security_groups: {ssh: {}}\ninstances: {web: {flavor: a, image: b, security_groups: [ssh]}}",
+    ));
+    project.edit("ssh: {}", "ssh: {name: next, default_egress: false}").run("generate").ok();
+    project.edit("name: next, ", "").refuses("generate", "replace-unapproved").says("apply and prune");
+    project.run("generate --replace security_groups.ssh@GRA11 --unapplied security_groups.ssh").ok();
+}
+
+#[test]
+fn what_an_instance_only_mentions_may_change() {
+    let project = Project::generated(&with_stack(
+        "networks: {n: {cidr: 10.0.0.0/24}}
+security_groups: {g: {}}
+volumes: {v: {size: 1, protect: false, args: {snapshot_id: a}}}
+instances: {web: {flavor: a, image: b, metadata: {n: {ref: networks.n.id}, g: {ref: security_groups.g.id}, v: {ref: volumes.v.id}}}}",
+    ));
+    project
+        .edit("{cidr", "{name: other, cidr")
+        .edit("g: {}", "g: {default_egress: false}")
+        .edit("_id: a", "_id: b");
+    project.run("generate").ok().says("update  instances.web");
+}
+
+#[test]
+fn a_version_that_was_left_out_cannot_come_back_lower() {
+    let project = Project::generated(&with_stack("kube_clusters: {k: {version: '1.33'}}"));
+    assert!(project.edit("version: '1.33'", "").forecast("generate").is_empty());
+    project.edit("k: {}", "k: {version: '1.31'}").refuses("generate", "never-applied");
+    assert!(project.edit("1.31", "1.33").forecast("generate").is_empty());
+}
+
+#[test]
+fn an_imported_object_keeps_what_is_taken_out_and_stays_protected() {
+    let project = Project::generated(&with_stack(&format!(
+        "networks: {{a: {{cidr: 10.0.0.0/24, dns: [10.0.0.2], import: {{network: {UUID}, subnet: {OTHER_UUID}}}}}}}"
+    )));
+    project.write("inventory.yaml", with_stack("networks: {a: {cidr: 10.0.0.0/24}}"));
+    project.run("generate").ok().says("keeps what the inventory does not state").never_says("--replace");
+    project.run("show").ok().says("imported, protected");
+}
+
+#[test]
+fn a_rename_to_the_name_keeps_a_name_that_the_key_would_not_give() {
+    for (lines, entry) in [
+        (
+            "defaults: {server_groups: {name: other}}\nserver_groups: {a: {name: b, policy: affinity}}",
+            "server_groups.a",
+        ),
+        ("resources: {a: {name: b, type: openstack_networking_router_v2}}", "resources.a"),
+    ] {
+        let forecast = Project::generated(&with_stack(lines)).forecast(&format!("rename {entry} b"));
+        assert!(forecast.len() == 1 && forecast[0].starts_with("move "), "{forecast:?}");
+    }
+}
+
+#[test]
+fn how_a_backend_signs_in_is_not_where_its_state_is() {
+    let project =
+        Project::generated(&with_stack("backend: {kubernetes: {secret_suffix: s, exec: {command: old}}}"));
+    project.edit("old", "new").run("generate").ok();
+    project.edit("suffix: s", "suffix: t").refuses("generate", "state-moved");
 }

@@ -1,4 +1,4 @@
-//! The binary, run as a user would. These need nothing but Rust.
+//! The binary, run as a user would. These need nothing but Rust and git.
 
 #[path = "../inventories.rs"]
 mod inventories;

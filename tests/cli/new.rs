@@ -8,8 +8,7 @@ const KEY: &str = include_str!("../../examples/us-keypairs/keys/ops.pub");
 #[test]
 fn ends_with_the_exact_variables_and_commands() {
     let home = Project::empty();
-    let output =
-        home.command().env("PATH", "").arg("new").arg("my shop").args(OVH.split(' ')).output().unwrap();
+    let output = home.command().arg("new").arg("my shop").args(OVH.split(' ')).output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
     let commands: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("     ")).collect();
     let expected = [

@@ -2,10 +2,9 @@
 
 use serde_json::json;
 
-use crate::inventories::{OTHER_UUID, UUID, estate, with_stack};
+use crate::inventories::{OTHER_UUID, SITE, UUID, estate, with_stack};
 use crate::project::{Project, assert_has};
 
-const SITE: &str = "terraform/prod/modules/eu_gra11/main.tf";
 const WEB: &str = "module.eu_gra11.openstack_compute_instance_v2.web";
 const DATA: &str = "module.eu_gra11.openstack_blockstorage_volume_v3.data";
 

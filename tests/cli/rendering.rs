@@ -1,10 +1,8 @@
 //! What the inventory's keys become. The end-to-end suite shows that engines accept it.
 
-use crate::inventories::{OTHER_UUID, UUID, with_stack};
+use crate::inventories::{OTHER_UUID, SITE, UUID, with_stack};
 use crate::project::{Project, assert_has};
 use crate::texts::{awkward_texts, yaml};
-
-const SITE: &str = "terraform/prod/modules/eu_gra11/main.tf";
 
 #[test]
 fn each_site_signs_in_where_its_subsidiary_does() {

@@ -1,10 +1,9 @@
 //! `scaffold templates`, and templates of the project's own.
 
-use crate::inventories::estate;
+use crate::inventories::{SITE, estate};
 use crate::project::{Project, assert_has};
 
 const VOLUMES: &str = "templates/kinds/volumes.tf.tera";
-const SITE: &str = "terraform/prod/modules/eu_gra11/main.tf";
 
 #[test]
 fn every_template_is_listed_can_be_named_and_is_in_the_docs() {

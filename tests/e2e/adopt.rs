@@ -92,7 +92,7 @@ fn every_ovh_kind(engine: Engine) {
 
 fn every_ibm_kind(engine: Engine) {
     let values = json!({"data.ibm_iam_account_settings": {"account_id": "0123456789abcdef0123456789abcdef"},
-        "data.ibm_is_images": {"images": [{"id": "r006-ubuntu", "status": "available"}]}});
+        "data.ibm_is_images": {"images": [{"id": "r006-0000000a-0000-4000-8000-000000000000", "status": "available"}]}});
     let adopted = on_the_stand_in(engine, include_str!("../inventories/ibm.yaml"), "created", &values);
     for kind in ["vpcs", "ssh_keys", "vpc_instances", "secrets_managers", "vpc_clusters"] {
         assert!(adopted.contains(&format!("    {kind}:")), "no {kind} in:\n{adopted}");

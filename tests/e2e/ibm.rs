@@ -55,6 +55,7 @@ fn every_kind_is_created(engine: Engine) {
 
     let after_the_image_is_withdrawn = without_the_image.plan();
     assert!(after_the_image_is_withdrawn.is_empty(), "{after_the_image_is_withdrawn:?}");
+    project.edit("  created:\n", "  created:\n    protect: false\n").run("generate --stack created").ok();
     let replacing = without_the_image.run(&["plan", &format!("-replace={SITE}.ibm_is_instance.web_1")]);
     assert!(replacing.unwrapped().contains("No usable image is called"), "{}", replacing.text);
 }

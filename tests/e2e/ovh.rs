@@ -180,7 +180,7 @@ fn a_private_network_gains_and_loses_a_region(engine: Engine) {
 
 fn a_private_network_is_not_imported_without_one_of_its_regions(engine: Engine) {
     let project =
-        Project::generated(&NETWORK.replace("vlan: 42", "vlan: 42\n        import: {network: pn-000001_42}"));
+        Project::generated(&NETWORK.replace("vlan: 42", "vlan: 42, import: {network: pn-000001_42}"));
     let failure =
         root(engine, &project, "main", &reaching(&["GRA11", "SBG5", "DE1"])).try_plan().unwrap_err();
     assert!(failure.contains("would be deleted there"), "{failure}");

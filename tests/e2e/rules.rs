@@ -46,10 +46,15 @@ fn every_type_and_argument_in_the_table_exists() {
                     (!attribute.is_null() && attribute["computed"] != true).then(|| format!("{name}.{path}")),
                 );
             }
-            let users =
-                ["held_by", "named_by", "name_kept_by"].into_iter().flat_map(|field| texts(&rule[field]));
-            let types = users.chain([name.as_str()]);
-            missing.extend(types.filter(|name| block_of(name).is_null()).map(str::to_owned));
+            let users = ["held_by", "named_by", "name_kept_by"]
+                .into_iter()
+                .flat_map(|field| rule[field].as_object())
+                .flatten();
+            for (user, paths) in users {
+                let unknown = texts(paths).into_iter().filter(|path| !has(block_of(user), path));
+                missing.extend(unknown.map(|path| format!("{user}.{path}")));
+            }
+            missing.extend(block_of(name).is_null().then(|| name.clone()));
             for path in rule.as_object().unwrap().iter().flat_map(|(field, value)| arguments(field, value)) {
                 checked += 1;
                 missing.extend((!has(block_of(name), path)).then(|| format!("{name}.{path}")));
