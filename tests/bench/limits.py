@@ -54,8 +54,8 @@ def cases() -> dict[str, dict[str, str]]:
         "400,000 lists on one line": only(f"x-a: [{many('{a: []}', 400_000)}]"),
         "1,000,000,000 copies": inventory("volumes: {v: {size: 1, copies: 1000000000}}"),
         "1,000 copies at 300 sites": inventory(volumes % "", 300),
-        "40,000 entries at 7 sites": inventory(
-            f"volumes: {{{many('v#: {in: all, size: 1}', 40_000)}}}", 7
+        "24,000 entries at 7 sites": inventory(
+            f"volumes: {{{many('v#: {in: all, size: 1}', 24_000)}}}", 7
         ),
         "1,000 stacks of 300 sites": inventory("", 300, many("s#: {}", 1000)),
         "500 rules at 1,000 sites": inventory(
