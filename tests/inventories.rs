@@ -3,6 +3,8 @@
 // Each suite uses its own part of it.
 #![allow(dead_code)]
 
+use crate::project::Project;
+
 pub const HEAD: &str = "version: 1
 name: acme
 accounts:
@@ -41,3 +43,37 @@ pub const OTHER_UUID: &str = "66666666-7777-8888-9999-000000000000";
 
 /// The code of the first site.
 pub const SITE: &str = "terraform/prod/modules/eu_gra11/main.tf";
+
+const BLUEPRINT: &str = "blueprints:
+  groups:
+    modules:
+      group: {in: all, source: ../modules/group, providers: [openstack], inputs: {name: {format: \"own-{region}\"}}}
+";
+
+const MODULE: &str = r#"terraform {
+  required_version = ">= 1.11"
+  required_providers {
+    openstack = { source = "terraform-provider-openstack/openstack", version = ">= 3" }
+  }
+}
+
+variable "name" {
+  type = string
+}
+
+resource "openstack_networking_secgroup_v2" "this" {
+  name = var.name
+}
+
+output "id" {
+  value = openstack_networking_secgroup_v2.this.id
+}
+"#;
+
+/// Every escape hatch, with the blueprint and the module that it uses.
+pub fn raw_project() -> Project {
+    let project = Project::new(include_str!("inventories/raw.yaml"));
+    project.write("blueprints/groups.yaml", BLUEPRINT);
+    project.write("modules/group/main.tf", MODULE);
+    project
+}

@@ -121,7 +121,23 @@ impl Project {
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         let output = child.wait_with_output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { code: output.status.code().unwrap_or(-1), stdout, stderr }
+        let run = Run { code: output.status.code().unwrap_or(-1), stdout, stderr };
+        if let Some(folder) = std::env::var_os("SCAFFOLD_TRANSCRIPTS") {
+            self.keep_transcript(Path::new(&folder), &run.transcript(&arguments.join(" ")));
+        }
+        run
+    }
+
+    /// Adds a run, and a digest of each file that it left, to this test's file in `folder`.
+    fn keep_transcript(&self, folder: &Path, transcript: &str) {
+        let mut text = transcript.replace(self.0.path().to_str().unwrap(), "PROJECT");
+        for (path, content) in self.tree() {
+            text += &format!("{:016x} {path}\n", xxhash_rust::xxh3::xxh3_64(content.as_bytes()));
+        }
+        let test = std::thread::current().name().unwrap_or("unnamed").to_owned();
+        fs::create_dir_all(folder).unwrap();
+        let mut file = fs::File::options().create(true).append(true).open(folder.join(test)).unwrap();
+        file.write_all(text.as_bytes()).unwrap();
     }
 
     /// Runs a command that must be refused with this code, and must write nothing.
@@ -177,6 +193,10 @@ impl Run {
             self.stderr
         );
         self
+    }
+
+    pub fn transcript(&self, arguments: &str) -> String {
+        format!("$ scaffold {arguments}\n{}{}exit {}\n", self.stderr, self.stdout, self.code)
     }
 
     pub fn json(&self) -> Value {

@@ -15,6 +15,7 @@ mod docs;
 mod environments;
 mod examples;
 mod files;
+mod golden;
 mod hazards;
 mod ibm;
 mod import;

@@ -3,41 +3,13 @@
 use serde_json::json;
 
 use crate::estate::Estate;
-use crate::project::Project;
+use crate::inventories::raw_project;
 use crate::support::{Engine, both_engines};
 
 both_engines!(every_escape_hatch_lints_and_applies);
 
-const BLUEPRINT: &str = "blueprints:
-  groups:
-    modules:
-      group: {in: all, source: ../modules/group, providers: [openstack], inputs: {name: {format: \"own-{region}\"}}}
-";
-
-const MODULE: &str = r#"terraform {
-  required_version = ">= 1.11"
-  required_providers {
-    openstack = { source = "terraform-provider-openstack/openstack", version = ">= 3" }
-  }
-}
-
-variable "name" {
-  type = string
-}
-
-resource "openstack_networking_secgroup_v2" "this" {
-  name = var.name
-}
-
-output "id" {
-  value = openstack_networking_secgroup_v2.this.id
-}
-"#;
-
 fn every_escape_hatch_lints_and_applies(engine: Engine) {
-    let project = Project::new(include_str!("../inventories/raw.yaml"));
-    project.write("blueprints/groups.yaml", BLUEPRINT);
-    project.write("modules/group/main.tf", MODULE);
+    let project = raw_project();
     project.run("templates networks").ok();
     project.edit_file(
         "templates/kinds/networks.tf.tera",
