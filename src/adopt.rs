@@ -73,11 +73,27 @@ pub fn adopt(
 ) -> Option<Adopted> {
     let mut before = Diagnostics::default();
     let model = pipeline::load(folder, sources, &mut before).filter(|_| !before.has_errors());
-    diagnostics.extend(before.into_sorted().into_iter().filter(Diagnostic::is_error));
+    diagnostics.extend(
+        before
+            .into_sorted()
+            .into_iter()
+            .filter(Diagnostic::is_error),
+    );
     let model = model?;
-    let job = || Ok(Job { folder, sources, choices, stack: chosen_stack(&model, choices)? });
+    let job = || {
+        Ok(Job {
+            folder,
+            sources,
+            choices,
+            stack: chosen_stack(&model, choices)?,
+        })
+    };
     let adopted = job().and_then(|job| job.run(state, diagnostics));
-    adopted.map_err(|problem| diagnostics.push(*problem)).ok().flatten().filter(|_| !diagnostics.has_errors())
+    adopted
+        .map_err(|problem| diagnostics.push(*problem))
+        .ok()
+        .flatten()
+        .filter(|_| !diagnostics.has_errors())
 }
 
 type Fallible<T> = Result<T, Box<Diagnostic>>;
@@ -90,13 +106,21 @@ fn chosen_stack<'a>(model: &'a Model, choices: &Choices) -> Fallible<&'a Stack> 
             let problem = error("adopt-ambiguous", "one stack must take this state");
             let problem = problem.note(format!("the inventory has {}", list(keys())));
             let choose = |problem: Diagnostic, key: &str| {
-                problem.way_out("adopt into this stack", vec!["--stack".to_owned(), key.to_owned()])
+                problem.way_out(
+                    "adopt into this stack",
+                    vec!["--stack".to_owned(), key.to_owned()],
+                )
             };
             Err(keys().fold(problem, choose).into())
         }
-        (Some(name), stacks) => stacks.iter().find(|stack| *stack.key == *name).ok_or_else(|| {
-            error("unknown-reference", format!("there is no stack `{name}`")).suggest(name, keys()).into()
-        }),
+        (Some(name), stacks) => stacks
+            .iter()
+            .find(|stack| *stack.key == *name)
+            .ok_or_else(|| {
+                error("unknown-reference", format!("there is no stack `{name}`"))
+                    .suggest(name, keys())
+                    .into()
+            }),
     }
 }
 
@@ -111,7 +135,14 @@ impl Job<'_> {
     fn run(&self, state: &State, diagnostics: &mut Diagnostics) -> Fallible<Option<Adopted>> {
         let (lock, _) = pipeline::read_lock(self.folder)?;
         let mut objects = object::read(state, self.stack);
-        selection::narrow(&mut objects, self.folder, self.stack, &lock, self.choices, diagnostics);
+        selection::narrow(
+            &mut objects,
+            self.folder,
+            self.stack,
+            &lock,
+            self.choices,
+            diagnostics,
+        );
         places::assign(&mut objects, self.stack, &self.choices.places, diagnostics);
         let mut failures = HashMap::new();
         while !diagnostics.has_errors() {
@@ -120,10 +151,19 @@ impl Job<'_> {
                 Ok(adopted) => return Ok(Some(self.finish(&estate, adopted, diagnostics))),
                 Err(failed) => failed,
             };
-            let failed: Vec<_> = failed.into_iter().filter_map(|row| estate.rows[row].failure()).collect();
+            let failed: Vec<_> = failed
+                .into_iter()
+                .filter_map(|row| estate.rows[row].failure())
+                .collect();
             if failed.is_empty() {
-                let problem = error("adopt-failed", "the stack's `defaults` or templates break every lookup");
-                return Err(problem.at(self.stack.span).help("adopt into a stack without them").into());
+                let problem = error(
+                    "adopt-failed",
+                    "the stack's `defaults` or templates break every lookup",
+                );
+                return Err(problem
+                    .at(self.stack.span)
+                    .help("adopt into a stack without them")
+                    .into());
             }
             failures.extend(failed);
         }
@@ -146,23 +186,36 @@ impl Job<'_> {
             Ok(found) => found,
             Err(failed) => return Ok(Err(failed)),
         };
-        patches.into_iter().for_each(|(row, patch)| fold::merge(&mut rows[row].fields, patch));
+        patches
+            .into_iter()
+            .for_each(|(row, patch)| fold::merge(&mut rows[row].fields, patch));
         targets.link(rows, self.stack);
         self.with_draft(rows, |draft, edited| {
             let pairing = Pairing::new(draft, rows)?;
-            let unsettled: Vec<usize> =
-                reconcile::patches(&pairing).into_iter().map(|(row, _)| row).collect();
+            let unsettled: Vec<usize> = reconcile::patches(&pairing)
+                .into_iter()
+                .map(|(row, _)| row)
+                .collect();
             let adopted = Adopted {
                 edited: edited.clone(),
                 adoption: history::moves(&pairing, self.choices.import),
                 resources: pairing.pairs.len(),
                 entries: fold::entries(rows, self.stack).len(),
             };
-            if unsettled.is_empty() { Ok(adopted) } else { Err(unsettled) }
+            if unsettled.is_empty() {
+                Ok(adopted)
+            } else {
+                Err(unsettled)
+            }
         })
     }
 
-    fn finish(&self, estate: &Estate, mut adopted: Adopted, diagnostics: &mut Diagnostics) -> Adopted {
+    fn finish(
+        &self,
+        estate: &Estate,
+        mut adopted: Adopted,
+        diagnostics: &mut Diagnostics,
+    ) -> Adopted {
         leftovers::report(estate, self.choices, diagnostics);
         if !diagnostics.has_errors() {
             reconcile::report_ignored(&estate.rows, diagnostics);
@@ -184,15 +237,28 @@ impl Job<'_> {
         let source = self.sources.get(file).expect("a stack comes from a file");
         let text = edit::apply(&source.text, file, &fold::edits(rows, self.stack))?;
         let edited = BTreeMap::from([(source.path.clone(), text)]);
-        let folder = Overlay { files: &edited, under: Some(self.folder) };
+        let folder = Overlay {
+            files: &edited,
+            under: Some(self.folder),
+        };
         // Mistakes show as broken items here, and are reported when the result is generated.
         let (mut sources, mut found) = (Sources::default(), Diagnostics::default());
         let model = pipeline::load(&folder, &mut sources, &mut found);
-        let stack = model.iter().flat_map(|model| &model.stacks).find(|stack| stack.key == self.stack.key);
+        let stack = model
+            .iter()
+            .flat_map(|model| &model.stacks)
+            .find(|stack| stack.key == self.stack.key);
         let Some((stack, mut renderer)) = stack.zip(Renderer::new(&folder, &mut found)) else {
-            let cause = found.into_sorted().into_iter().find(|found| found.is_error());
+            let cause = found
+                .into_sorted()
+                .into_iter()
+                .find(|found| found.is_error());
             let cause = cause.map(|cause| cause.message).unwrap_or_default();
-            return Err(error("adopt-failed", format!("the entries cannot be rendered: {cause}")).into());
+            return Err(error(
+                "adopt-failed",
+                format!("the entries cannot be rendered: {cause}"),
+            )
+            .into());
         };
         Ok(look(&renderer.draft(stack, &mut found), &edited))
     }

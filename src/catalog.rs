@@ -10,13 +10,14 @@ use serde::de::DeserializeOwned;
 pub static OVH: LazyLock<Ovh> = LazyLock::new(|| embedded(include_str!("catalog/ovh.yaml")));
 pub static PRESETS: LazyLock<Vec<Preset>> =
     LazyLock::new(|| embedded(include_str!("catalog/openstack.yaml")));
-pub static IBM_REGIONS: LazyLock<Vec<Region>> = LazyLock::new(|| embedded(include_str!("catalog/ibm.yaml")));
+pub static IBM_REGIONS: LazyLock<Vec<Region>> =
+    LazyLock::new(|| embedded(include_str!("catalog/ibm.yaml")));
 pub static PROVIDERS: LazyLock<Vec<Provider>> =
     LazyLock::new(|| embedded(include_str!("catalog/providers.yaml")));
 
 pub const EU_COUNTRIES: [&str; 27] = [
-    "AT", "BE", "BG", "CY", "CZ", "DE", "DK", "EE", "ES", "FI", "FR", "GR", "HR", "HU", "IE", "IT", "LT",
-    "LU", "LV", "MT", "NL", "PL", "PT", "RO", "SE", "SI", "SK",
+    "AT", "BE", "BG", "CY", "CZ", "DE", "DK", "EE", "ES", "FI", "FR", "GR", "HR", "HU", "IE", "IT",
+    "LT", "LU", "LV", "MT", "NL", "PL", "PT", "RO", "SE", "SI", "SK",
 ];
 
 pub fn embedded<T: DeserializeOwned>(yaml: &str) -> T {
@@ -105,42 +106,59 @@ pub struct Provider {
 
 impl Ovh {
     pub fn endpoint_of(&self, subsidiary: &str) -> Option<&Endpoint> {
-        self.endpoints
-            .iter()
-            .find(|endpoint| endpoint.subsidiaries.iter().any(|known| known.eq_ignore_ascii_case(subsidiary)))
+        self.endpoints.iter().find(|endpoint| {
+            endpoint
+                .subsidiaries
+                .iter()
+                .any(|known| known.eq_ignore_ascii_case(subsidiary))
+        })
     }
 
     /// By its name or by its API's URL.
     pub fn endpoint(&self, name: &str) -> Option<&Endpoint> {
         let is_it = |known: &str| host(known).eq_ignore_ascii_case(host(name));
-        self.endpoints.iter().find(|endpoint| is_it(&endpoint.name) || is_it(&endpoint.api_url))
+        self.endpoints
+            .iter()
+            .find(|endpoint| is_it(&endpoint.name) || is_it(&endpoint.api_url))
     }
 
     pub fn subsidiaries(&self) -> impl Iterator<Item = &str> {
-        self.endpoints.iter().flat_map(|endpoint| &endpoint.subsidiaries).map(String::as_str)
+        self.endpoints
+            .iter()
+            .flat_map(|endpoint| &endpoint.subsidiaries)
+            .map(String::as_str)
     }
 
     /// The first endpoint whose Keystone has this URL's host.
     pub fn signing_in_at(&self, url: &str) -> Option<&Endpoint> {
-        self.endpoints.iter().find(|endpoint| host(&endpoint.auth_url).eq_ignore_ascii_case(host(url)))
+        self.endpoints
+            .iter()
+            .find(|endpoint| host(&endpoint.auth_url).eq_ignore_ascii_case(host(url)))
     }
 
     pub fn storage_region(&self, name: &str) -> Option<&StorageRegion> {
-        self.storage_regions.iter().find(|region| region.name.eq_ignore_ascii_case(name))
+        self.storage_regions
+            .iter()
+            .find(|region| region.name.eq_ignore_ascii_case(name))
     }
 }
 
 pub fn region<'a>(regions: &'a [Region], name: &str) -> Option<&'a Region> {
-    regions.iter().find(|region| region.name.eq_ignore_ascii_case(name))
+    regions
+        .iter()
+        .find(|region| region.name.eq_ignore_ascii_case(name))
 }
 
 /// Whether a country is the one with this code, or a member if the code is `EU`.
 pub fn is_within(country: &str, code: &str) -> bool {
-    code.eq_ignore_ascii_case(country) || (code.eq_ignore_ascii_case("EU") && EU_COUNTRIES.contains(&country))
+    code.eq_ignore_ascii_case(country)
+        || (code.eq_ignore_ascii_case("EU") && EU_COUNTRIES.contains(&country))
 }
 
 pub fn preset(name: &str) -> Option<&'static Preset> {
-    PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
+    PRESETS
+        .iter()
+        .find(|preset| preset.name.eq_ignore_ascii_case(name))
 }
 
 pub fn provider(name: &str) -> Option<&'static Provider> {
@@ -148,5 +166,9 @@ pub fn provider(name: &str) -> Option<&'static Provider> {
 }
 
 fn host(url: &str) -> &str {
-    url.split_once("://").map_or(url, |(_, rest)| rest).split(['/', ':']).next().unwrap_or_default()
+    url.split_once("://")
+        .map_or(url, |(_, rest)| rest)
+        .split(['/', ':'])
+        .next()
+        .unwrap_or_default()
 }

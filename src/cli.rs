@@ -7,13 +7,17 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    Format, Invocation, Status, account, adopt, check, completions, explain, generate, import, new, prune,
-    region, rename, review, schema, show, templates,
+    Format, Invocation, Status, account, adopt, check, completions, explain, generate, import, new,
+    prune, region, rename, review, schema, show, templates,
 };
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let Cli { directory, format, command } = Cli::parse();
+    let Cli {
+        directory,
+        format,
+        command,
+    } = Cli::parse();
     let invocation = Invocation { directory, format };
     let result = match command {
         Command::New(args) => new::run(&invocation, args),
@@ -49,7 +53,12 @@ pub fn main() -> ExitCode {
 
 /// Turns a YAML inventory of cloud accounts and regions into Terraform that is safe to regenerate.
 #[derive(Parser)]
-#[command(name = "scaffold", version, max_term_width = 100, after_help = "Example:\n  scaffold new infra")]
+#[command(
+    name = "scaffold",
+    version,
+    max_term_width = 100,
+    after_help = "Example:\n  scaffold new infra"
+)]
 struct Cli {
     /// Look for inventory.yaml in this folder or above it
     #[arg(

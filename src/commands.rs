@@ -54,7 +54,11 @@ impl Invocation {
 
     /// With `--format json` a program is reading, and nothing is asked.
     fn dialog(&self, mode: Mode) -> Dialog {
-        Dialog::new(if self.format == Format::Json { Mode::Silent } else { mode })
+        Dialog::new(if self.format == Format::Json {
+            Mode::Silent
+        } else {
+            mode
+        })
     }
 
     fn may_ask(&self) -> bool {
@@ -67,5 +71,8 @@ fn engine() -> &'static str {
     let folders = std::env::var_os("PATH").unwrap_or_default();
     let is_installed =
         |name: &&str| std::env::split_paths(&folders).any(|folder| folder.join(name).is_file());
-    ["tofu", "terraform"].into_iter().find(is_installed).unwrap_or("tofu")
+    ["tofu", "terraform"]
+        .into_iter()
+        .find(is_installed)
+        .unwrap_or("tofu")
 }

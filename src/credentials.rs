@@ -37,11 +37,16 @@ pub fn read(text: &str) -> Result<Vec<Found>, Box<Diagnostic>> {
     } else {
         vec![(None, shell::read(&text)?.settings())]
     };
-    let holds_secrets = accounts.iter().any(|(_, settings)| settings.holds_secrets());
+    let holds_secrets = accounts
+        .iter()
+        .any(|(_, settings)| settings.holds_secrets());
     let found: Vec<Found> = accounts
         .into_iter()
         .filter(|(_, settings)| Login::is_described_by(settings))
-        .map(|(name, settings)| Found { name, login: Login::new(&settings) })
+        .map(|(name, settings)| Found {
+            name,
+            login: Login::new(&settings),
+        })
         .collect();
     match (found.is_empty(), holds_secrets) {
         (false, _) => Ok(found),
@@ -50,7 +55,11 @@ pub fn read(text: &str) -> Result<Vec<Found>, Box<Diagnostic>> {
             "give the file that names the cloud; for a secure.yaml, that is the clouds.yaml beside it",
         )),
         (true, false) => Err(refusal(
-            if text.trim().is_empty() { "the file is empty" } else { "the file describes no account" },
+            if text.trim().is_empty() {
+                "the file is empty"
+            } else {
+                "the file describes no account"
+            },
             "give an openrc that sets OS_AUTH_URL, a clouds.yaml, or an ovh.conf with a section such as [ovh-eu]",
         )),
     }
@@ -70,11 +79,16 @@ mod tests {
 
     #[test]
     fn damaged_files_neither_panic_nor_leak() {
-        let pieces =
-            ["\"", "'", "`", "$(", "${", "\\", "\n", "\r", "#", ";", "<<", "[", "{", "*", "&", "é", " "];
+        let pieces = [
+            "\"", "'", "`", "$(", "${", "\\", "\n", "\r", "#", ";", "<<", "[", "{", "*", "&", "é",
+            " ",
+        ];
         let mut random = fastrand::Rng::with_seed(5);
         for file in SAMPLES.files() {
-            let sample: Vec<char> = crate::source::decode(file.contents()).expect("text").chars().collect();
+            let sample: Vec<char> = crate::source::decode(file.contents())
+                .expect("text")
+                .chars()
+                .collect();
             for _ in 0..150 {
                 let mut text = sample.clone();
                 for _ in 0..random.usize(1..4) {
@@ -91,11 +105,17 @@ mod tests {
 
     #[test]
     fn keywords_match_in_any_letter_case() {
-        let text =
-            "clouds: {a: {profile: OVH-US, auth_type: Password, interface: PUBLIC, auth: {username: u}}}";
-        let login = super::read(text).expect("an account").remove(0).login.expect("a login");
+        let text = "clouds: {a: {profile: OVH-US, auth_type: Password, interface: PUBLIC, auth: {username: u}}}";
+        let login = super::read(text)
+            .expect("an account")
+            .remove(0)
+            .login
+            .expect("a login");
         assert_eq!(login.endpoints[0].name, "ovh-us");
-        assert_eq!((login.sign_in, login.provider_args), (Some(super::SignIn::Password), Vec::new()));
+        assert_eq!(
+            (login.sign_in, login.provider_args),
+            (Some(super::SignIn::Password), Vec::new())
+        );
     }
 
     #[test]

@@ -51,7 +51,10 @@ pub fn error(code: &'static str, message: impl Into<String>) -> Diagnostic {
 }
 
 pub fn warning(code: &'static str, message: impl Into<String>) -> Diagnostic {
-    Diagnostic { severity: Severity::Warning, ..error(code, message) }
+    Diagnostic {
+        severity: Severity::Warning,
+        ..error(code, message)
+    }
 }
 
 impl Diagnostic {
@@ -115,10 +118,13 @@ impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
         let span = diagnostic.span();
-        let index = *self.seen.entry((span, diagnostic.message.clone())).or_insert_with(|| {
-            self.list.push(diagnostic);
-            self.list.len() - 1
-        });
+        let index = *self
+            .seen
+            .entry((span, diagnostic.message.clone()))
+            .or_insert_with(|| {
+                self.list.push(diagnostic);
+                self.list.len() - 1
+            });
         if let Some((name, key, text)) = &self.stack {
             let labels = &mut self.list[index].labels;
             let is_inherited = span != Span::NONE && !text.contains(span) && span != *key;
@@ -129,7 +135,9 @@ impl Diagnostics {
     }
 
     pub fn extend(&mut self, found: impl IntoIterator<Item = Diagnostic>) {
-        found.into_iter().for_each(|diagnostic| self.push(diagnostic));
+        found
+            .into_iter()
+            .for_each(|diagnostic| self.push(diagnostic));
     }
 
     /// Runs `check`, and adds the stack to each finding in a value that the stack inherited.

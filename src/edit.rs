@@ -57,20 +57,38 @@ impl Reading {
         kinds::prepare(&mut model, &mut diagnostics);
         let mut errors = diagnostics.into_sorted();
         errors.retain(|found| found.is_error());
-        Ok(Self { sources, inventory, model, errors })
+        Ok(Self {
+            sources,
+            inventory,
+            model,
+            errors,
+        })
     }
 }
 
 impl<'a> Draft<'a> {
     pub fn new(folder: &'a dyn Folder, now: Reading) -> Self {
-        Self { folder, files: BTreeMap::new(), notes: Vec::new(), now }
+        Self {
+            folder,
+            files: BTreeMap::new(),
+            notes: Vec::new(),
+            now,
+        }
     }
 
     /// The account goes into the file that holds the last one.
     pub fn add_account(&mut self, key: &str, account: Json) -> Refusable {
-        let last = self.now.inventory.accounts.last().map_or(self.now.inventory.root.span, |pair| pair.span);
+        let last = self
+            .now
+            .inventory
+            .accounts
+            .last()
+            .map_or(self.now.inventory.root.span, |pair| pair.span);
         let mut changes = Changes::default();
-        changes.push(last.file, Edit::new(&["accounts", key], Action::Set(account)));
+        changes.push(
+            last.file,
+            Edit::new(&["accounts", key], Action::Set(account)),
+        );
         self.add_places(changes)
     }
 
@@ -83,15 +101,24 @@ impl<'a> Draft<'a> {
                 .get(problem.span().file)
                 .is_some_and(|file| self.files.contains_key(&file.path))
             {
-                problem.notes.push("the lines are shown as the edit would leave them".to_owned());
+                problem
+                    .notes
+                    .push("the lines are shown as the edit would leave them".to_owned());
             }
         }
-        Outcome { edits: self.notes, ..outcome }
+        Outcome {
+            edits: self.notes,
+            ..outcome
+        }
     }
 
     /// The inventory's own mistakes come too, since they can hide what was asked for.
     pub fn refuse(self, refusals: Vec<Diagnostic>) -> Outcome {
-        let earlier = self.now.errors.into_iter().filter(|_| self.files.is_empty());
+        let earlier = self
+            .now
+            .errors
+            .into_iter()
+            .filter(|_| self.files.is_empty());
         Outcome {
             diagnostics: earlier.chain(refusals).collect(),
             sources: self.now.sources,
@@ -100,13 +127,20 @@ impl<'a> Draft<'a> {
     }
 
     fn apply(&mut self, changes: Changes) -> Refusable {
-        if changes.is_empty() { Ok(()) } else { self.replace(changes).map(drop) }
+        if changes.is_empty() {
+            Ok(())
+        } else {
+            self.replace(changes).map(drop)
+        }
     }
 
     /// Returns the inventory as it was before.
     fn replace(&mut self, changes: Changes) -> Refusable<Reading> {
         self.files.extend(changes.into_texts(&self.now)?);
-        let edited = Reading::of(&Overlay { files: &self.files, under: Some(self.folder) });
+        let edited = Reading::of(&Overlay {
+            files: &self.files,
+            under: Some(self.folder),
+        });
         let edited = edited.map_err(|(sources, mut problems)| {
             self.now.sources = sources;
             problems.swap_remove(0)
@@ -116,7 +150,10 @@ impl<'a> Draft<'a> {
 
     fn note(&mut self, entries: Vec<String>, what_happens: &str) {
         if !entries.is_empty() {
-            self.notes.push(format!("{what_happens}: {}.", list(BTreeSet::from_iter(entries))));
+            self.notes.push(format!(
+                "{what_happens}: {}.",
+                list(BTreeSet::from_iter(entries))
+            ));
         }
     }
 }
@@ -125,6 +162,9 @@ impl<'a> Draft<'a> {
 pub fn check_account(key: &str, account: Json) -> Vec<Diagnostic> {
     let inventory = json!({"version": 1, "name": "alone", "accounts": {key: account}});
     let files = BTreeMap::from([(inventory::FILE.to_owned(), write::document(&inventory))]);
-    Reading::of(&Overlay { files: &files, under: None })
-        .map_or_else(|(_, problems)| problems, |reading| reading.errors)
+    Reading::of(&Overlay {
+        files: &files,
+        under: None,
+    })
+    .map_or_else(|(_, problems)| problems, |reading| reading.errors)
 }

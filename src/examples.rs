@@ -7,7 +7,9 @@ use include_dir::{Dir, include_dir};
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    EXAMPLES.dirs().filter_map(|example| example.path().to_str())
+    EXAMPLES
+        .dirs()
+        .filter_map(|example| example.path().to_str())
 }
 
 /// The text of an example's files, by their paths in the project.

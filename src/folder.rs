@@ -40,9 +40,19 @@ impl Folder for Overlay<'_> {
     }
 
     fn glob(&self, pattern: &glob::Pattern) -> io::Result<Vec<String>> {
-        let options = glob::MatchOptions { require_literal_separator: true, ..Default::default() };
-        let mut paths = self.under.map_or(Ok(Vec::new()), |under| under.glob(pattern))?;
-        paths.extend(self.files.keys().filter(|path| pattern.matches_with(path, options)).cloned());
+        let options = glob::MatchOptions {
+            require_literal_separator: true,
+            ..Default::default()
+        };
+        let mut paths = self
+            .under
+            .map_or(Ok(Vec::new()), |under| under.glob(pattern))?;
+        paths.extend(
+            self.files
+                .keys()
+                .filter(|path| pattern.matches_with(path, options))
+                .cloned(),
+        );
         paths.sort();
         paths.dedup();
         Ok(paths)

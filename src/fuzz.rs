@@ -36,10 +36,23 @@ pub fn credentials(text: &str) {
 pub fn lock(text: &str) {
     if let Ok(lock) = Lock::parse(text) {
         let written = lock.to_text();
-        assert_eq!(Lock::parse(&written).expect("what was written reads back").to_text(), written);
+        assert_eq!(
+            Lock::parse(&written)
+                .expect("what was written reads back")
+                .to_text(),
+            written
+        );
         let inventory = include_str!("../examples/us-keypairs/inventory.yaml");
-        let files = [(inventory::FILE, inventory), ("keys/ops.pub", KEY), (lock::FILE, text)];
-        generate(&mut files.map(|(path, text)| (path.to_owned(), text.to_owned())).into());
+        let files = [
+            (inventory::FILE, inventory),
+            ("keys/ops.pub", KEY),
+            (lock::FILE, text),
+        ];
+        generate(
+            &mut files
+                .map(|(path, text)| (path.to_owned(), text.to_owned()))
+                .into(),
+        );
     }
 }
 
@@ -55,7 +68,9 @@ pub fn formatter(text: &str) {
 
 /// The first line is the action's initial and the path, and the rest is the YAML.
 pub fn edit(text: &str) {
-    let Some((order, text)) = text.split_once('\n') else { return };
+    let Some((order, text)) = text.split_once('\n') else {
+        return;
+    };
     let mut words = order.split(' ');
     let action = match words.next() {
         Some("s") => Action::Set(serde_json::json!({"a": ["no", order]})),
@@ -91,8 +106,12 @@ pub fn inventory(text: &str) {
 
 /// Approves whatever it can, and writes the result into `files`.
 fn generate(files: &mut Files) -> Outcome {
-    let approvals = [Flag::Destroy, Flag::Replace, Flag::Migrated].map(|flag| (flag, Target::default()));
-    let request = Request { approvals: approvals.into(), ..Request::default() };
+    let approvals =
+        [Flag::Destroy, Flag::Replace, Flag::Migrated].map(|flag| (flag, Target::default()));
+    let request = Request {
+        approvals: approvals.into(),
+        ..Request::default()
+    };
     let mut outcome = pipeline::run(&Overlay { files, under: None }, &request, &mut |_, _| ());
     human::render(&outcome.diagnostics, &outcome.sources);
     regen::summary(&outcome.forecast);

@@ -15,5 +15,7 @@ pub use body::{Block, Statement, parse, print};
 pub use check::{check, expression};
 pub use format::format;
 pub use lex::{LINK_END, LINK_START};
-pub use literal::{Piece, heredoc, is_identifier, is_reserved, is_word, key, quote, template, unquote};
+pub use literal::{
+    Piece, heredoc, is_identifier, is_reserved, is_word, key, quote, template, unquote,
+};
 pub use traversal::{compact, list_items, traversals, variables};

@@ -52,7 +52,8 @@ pub fn prepare(model: &mut Model, diagnostics: &mut Diagnostics) {
         diagnostics.in_stack(&key, span, text, |diagnostics| {
             for index in 0..stack.items.len() {
                 let item = &stack.items[index];
-                let Some(prepare) = preparation(&item.kind.name).filter(|_| item.fields.is_map()) else {
+                let Some(prepare) = preparation(&item.kind.name).filter(|_| item.fields.is_map())
+                else {
                     continue;
                 };
                 let errors = diagnostics.error_count();
@@ -138,19 +139,41 @@ impl<'a> Scope<'a> {
     /// The item's name must be the only one of its kind `within` a site, an account or a cloud.
     fn claim_name(&mut self, within: &str) {
         let (kind, name) = (&self.item.kind.name, &self.item.name);
-        let span = self.fields.get("name").map_or(self.item.span, |name| name.span);
-        let Some((_, other)) = self.claim(format!("{kind} {within} {name}"), span) else { return };
-        let (stacks, placeholder) = match other.stack == self.stack.key {
-            true => (String::new(), if other.span == span { "{region}" } else { "{stack}" }),
-            false => (format!(", by stacks `{}` and `{}`", other.stack, self.stack.key), "{stack}"),
+        let span = self
+            .fields
+            .get("name")
+            .map_or(self.item.span, |name| name.span);
+        let Some((_, other)) = self.claim(format!("{kind} {within} {name}"), span) else {
+            return;
         };
-        let problem =
-            error("name-clash", format!("the name `{name}` is used twice for {kind} in {within}{stacks}"));
+        let (stacks, placeholder) = match other.stack == self.stack.key {
+            true => (
+                String::new(),
+                if other.span == span {
+                    "{region}"
+                } else {
+                    "{stack}"
+                },
+            ),
+            false => (
+                format!(", by stacks `{}` and `{}`", other.stack, self.stack.key),
+                "{stack}",
+            ),
+        };
+        let problem = error(
+            "name-clash",
+            format!("the name `{name}` is used twice for {kind} in {within}{stacks}"),
+        );
         let help = format!(
             "give it a name of its own, such as `name: \"{placeholder}-{}\"`, or look it up with `existing`",
             self.item.key
         );
-        self.report(problem.at(span).label(other.span, "the other one").help(help));
+        self.report(
+            problem
+                .at(span)
+                .label(other.span, "the other one")
+                .help(help),
+        );
     }
 
     /// The external network's name, which the value at `span` needs.
@@ -169,26 +192,44 @@ impl<'a> Scope<'a> {
 
     /// `what`, asked for at `span`, does not exist in OVHcloud's local zones.
     fn refuse_in_local_zone(&mut self, what: &str, span: Span) {
-        if let Some(region) =
-            self.region().filter(|region| self.account().cloud == Cloud::Ovh && region.is_local_zone())
+        if let Some(region) = self
+            .region()
+            .filter(|region| self.account().cloud == Cloud::Ovh && region.is_local_zone())
         {
-            let problem = error("not-offered", format!("{} is a local zone, and has no {what}", region.name));
-            self.report(problem.at(span).help("leave this region out, with `in` or `per_region`"));
+            let problem = error(
+                "not-offered",
+                format!("{} is a local zone, and has no {what}", region.name),
+            );
+            self.report(
+                problem
+                    .at(span)
+                    .help("leave this region out, with `in` or `per_region`"),
+            );
         }
     }
 
     /// An availability zone must be one of the region's, where those are known.
     fn check_zone(&mut self, zone: Option<&Node>) {
-        let (Some(region), Some(zone)) = (self.region(), zone) else { return };
-        let Some(name) = zone.text().filter(|name| region.zones.iter().all(|known| known != name)) else {
+        let (Some(region), Some(zone)) = (self.region(), zone) else {
             return;
         };
-        let problem = error("not-offered", format!("{} has no zone `{name}`", region.name)).at(zone.span);
+        let Some(name) = zone
+            .text()
+            .filter(|name| region.zones.iter().all(|known| known != name))
+        else {
+            return;
+        };
+        let problem = error(
+            "not-offered",
+            format!("{} has no zone `{name}`", region.name),
+        )
+        .at(zone.span);
         if !region.zones.is_empty() {
             self.report(problem.suggest(name, region.zones.iter().map(String::as_str)));
         } else if self.account().cloud == Cloud::Ovh && region.facts.is_some() && name != "nova" {
             self.report(
-                problem.help("it has a single zone: leave the zone out, or set it with `per_region`"),
+                problem
+                    .help("it has a single zone: leave the zone out, or set it with `per_region`"),
             );
         }
     }

@@ -127,16 +127,30 @@ pub enum Fate {
 impl StackRecord {
     /// The value of the marker output, while there is history. It names the stack and that history.
     pub fn marker(&self, project: &str, stack: &str) -> Option<String> {
-        let pending =
-            self.resources.iter().filter(|(_, resource)| resource.has_history()).chain(&self.removed);
-        let mut history: Vec<String> =
-            pending.map(|record| serde_json::to_string(&record).unwrap_or_default()).collect();
+        let pending = self
+            .resources
+            .iter()
+            .filter(|(_, resource)| resource.has_history())
+            .chain(&self.removed);
+        let mut history: Vec<String> = pending
+            .map(|record| serde_json::to_string(&record).unwrap_or_default())
+            .collect();
         history.extend(
-            self.providers.iter().filter(|(_, provider)| provider.retired).map(|(alias, _)| alias.clone()),
+            self.providers
+                .iter()
+                .filter(|(_, provider)| provider.retired)
+                .map(|(alias, _)| alias.clone()),
         );
-        history.extend(self.places.values().flat_map(|place| place.formerly.clone()));
         history.extend(
-            self.forgotten_modules.iter().cloned().chain(self.removed_stack.then(|| "removed".to_owned())),
+            self.places
+                .values()
+                .flat_map(|place| place.formerly.clone()),
+        );
+        history.extend(
+            self.forgotten_modules
+                .iter()
+                .cloned()
+                .chain(self.removed_stack.then(|| "removed".to_owned())),
         );
         (!history.is_empty()).then(|| format!("{project}/{stack}:{}", digest(&history.join("\n"))))
     }
@@ -145,7 +159,9 @@ impl StackRecord {
         self.removed.clear();
         self.forgotten_modules.clear();
         self.providers.retain(|_, provider| !provider.retired);
-        self.places.values_mut().for_each(|place| place.formerly.clear());
+        self.places
+            .values_mut()
+            .for_each(|place| place.formerly.clear());
         for resource in self.resources.values_mut() {
             resource.formerly.clear();
             resource.leaving.clear();
@@ -162,7 +178,12 @@ impl Resource {
     /// `KIND.KEY[.COPY][.PART]`.
     pub fn name(&self) -> String {
         let names = [&self.entry, &self.copy, &self.part];
-        names.map(String::as_str).into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join(".")
+        names
+            .map(String::as_str)
+            .into_iter()
+            .filter(|name| !name.is_empty())
+            .collect::<Vec<_>>()
+            .join(".")
     }
 }
 
@@ -173,7 +194,10 @@ pub fn type_of(address: &str) -> &str {
 
 /// `module.NAME` of a generated address.
 pub fn module_of(address: &str) -> &str {
-    address.match_indices('.').nth(1).map_or(address, |(at, _)| &address[..at])
+    address
+        .match_indices('.')
+        .nth(1)
+        .map_or(address, |(at, _)| &address[..at])
 }
 
 /// `openstack` of `openstack.eu_gra11`.

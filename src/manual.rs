@@ -15,7 +15,11 @@ pub struct Section {
 
 /// One section for each diagnostic, titled with its code.
 pub fn codes() -> impl Iterator<Item = Section> {
-    let is_code = |title: &str| title.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    let is_code = |title: &str| {
+        title
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+    };
     sections(DIAGNOSTICS).filter(move |section| is_code(section.title))
 }
 
@@ -23,35 +27,51 @@ pub fn codes() -> impl Iterator<Item = Section> {
 pub fn find(query: &str) -> Result<Vec<Section>, Box<Diagnostic>> {
     let asked = words(query);
     let mut found: Vec<Section> = codes()
-        .filter(|section| words(section.title) == asked || query.contains(&format!("[{}]", section.title)))
+        .filter(|section| {
+            words(section.title) == asked || query.contains(&format!("[{}]", section.title))
+        })
         .collect();
     if found.is_empty() {
         found.extend(sections(PROVIDER_ERRORS).filter(|section| {
-            let mut quoted = section.body.lines().filter_map(|line| line.strip_prefix("> ")).map(words);
+            let mut quoted = section
+                .body
+                .lines()
+                .filter_map(|line| line.strip_prefix("> "))
+                .map(words);
             quoted.any(|phrase| holds(&asked, &phrase) || asked.len() > 1 && holds(&phrase, &asked))
         }));
     }
     if !found.is_empty() {
         return Ok(found);
     }
-    let problem = error("unknown-topic", "this is neither a diagnostic's code nor a known provider error");
-    Err(Box::new(match nearest(query, codes().map(|section| section.title)) {
-        Some(near) => problem.help(format!("did you mean `{near}`?")),
-        None => problem.help("`scaffold explain` alone lists the codes"),
-    }))
+    let problem = error(
+        "unknown-topic",
+        "this is neither a diagnostic's code nor a known provider error",
+    );
+    Err(Box::new(
+        match nearest(query, codes().map(|section| section.title)) {
+            Some(near) => problem.help(format!("did you mean `{near}`?")),
+            None => problem.help("`scaffold explain` alone lists the codes"),
+        },
+    ))
 }
 
 /// A section ends at the next heading below the page's own.
 fn sections(page: &'static str) -> impl Iterator<Item = Section> {
     page.split("\n##").skip(1).filter_map(|section| {
         let (title, body) = section.split_once('\n')?;
-        Some(Section { title: title.trim_matches(['#', ' ', '`', '\r']), body: body.trim() })
+        Some(Section {
+            title: title.trim_matches(['#', ' ', '`', '\r']),
+            body: body.trim(),
+        })
     })
 }
 
 /// Without the boxes, wrapping and punctuation that an engine adds.
 fn words(text: &str) -> Vec<String> {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let words = text
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
     words.map(str::to_ascii_lowercase).collect()
 }
 

@@ -94,7 +94,10 @@ pub struct Item {
 
 impl Stack {
     pub fn accounts(&self) -> impl Iterator<Item = &Rc<Account>> {
-        self.places.iter().filter(|place| place.region.is_none()).map(|place| &place.account)
+        self.places
+            .iter()
+            .filter(|place| place.region.is_none())
+            .map(|place| &place.account)
     }
 
     /// For a site's item of a spanning entry, the item that holds the account-wide resource.
@@ -109,11 +112,15 @@ impl Stack {
     }
 
     pub fn entry(&self, kind: &str, key: &str) -> Option<&Placed> {
-        self.entries.iter().find(|entry| entry.kind.name == kind && &*entry.pair.key == key)
+        self.entries
+            .iter()
+            .find(|entry| entry.kind.name == kind && &*entry.pair.key == key)
     }
 
     pub fn items_of(&self, entry: &Placed) -> impl Iterator<Item = &Item> + Clone {
-        self.items.iter().filter(|item| item.kind.name == entry.kind.name && item.key == entry.pair.key)
+        self.items
+            .iter()
+            .filter(|item| item.kind.name == entry.kind.name && item.key == entry.pair.key)
     }
 
     pub fn has_preflight(&self) -> bool {
@@ -140,7 +147,9 @@ impl Item {
 }
 
 fn is_existing(fields: &Node) -> bool {
-    fields.get("existing").is_some_and(|existing| existing.boolean() != Some(false))
+    fields
+        .get("existing")
+        .is_some_and(|existing| existing.boolean() != Some(false))
 }
 
 pub fn resolve(
@@ -156,7 +165,11 @@ pub fn resolve(
         .map(Rc::new)
         .collect();
     let mut model = Model {
-        name: inventory.root.text_of("name").unwrap_or_default().to_owned(),
+        name: inventory
+            .root
+            .text_of("name")
+            .unwrap_or_default()
+            .to_owned(),
         output: output(&inventory.root, diagnostics),
         accounts,
         stacks: Vec::new(),
@@ -164,8 +177,11 @@ pub fn resolve(
     check_folders(&inventory.stacks, diagnostics);
     let mut resolver = stack::Resolver::new(inventory, &model, diagnostics);
     // Everything is placed, and counted against the limits, before any value is worked out.
-    let mut stacks: Vec<Stack> =
-        inventory.stacks.iter().map_while(|pair| resolver.stack(pair, diagnostics)).collect();
+    let mut stacks: Vec<Stack> = inventory
+        .stacks
+        .iter()
+        .map_while(|pair| resolver.stack(pair, diagnostics))
+        .collect();
     if stacks.len() == inventory.stacks.len() {
         let mut files = values::Files::new(folder, sources);
         for stack in &mut stacks {
@@ -183,10 +199,21 @@ pub fn resolve(
 
 fn output(root: &Node, diagnostics: &mut Diagnostics) -> String {
     let output = folder::beside("", root.text_of("output").unwrap_or("terraform"));
-    let first = output.split('/').next().unwrap_or_default().to_ascii_lowercase();
+    let first = output
+        .split('/')
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
     if !folder::stays_inside(&output) || matches!(first.as_str(), ".git" | "templates") {
-        let problem = error("unsafe-path", "`output` must be a folder of its own inside the project");
-        diagnostics.push(problem.at(root.span_of("output")).help("use a relative path such as `terraform`"));
+        let problem = error(
+            "unsafe-path",
+            "`output` must be a folder of its own inside the project",
+        );
+        diagnostics.push(
+            problem
+                .at(root.span_of("output"))
+                .help("use a relative path such as `terraform`"),
+        );
     }
     output
 }
@@ -196,8 +223,13 @@ fn check_folders(stacks: &[Pair], diagnostics: &mut Diagnostics) {
     let mut first: HashMap<String, Span> = HashMap::new();
     for stack in stacks {
         if let Some(earlier) = first.insert(stack.key.to_ascii_lowercase(), stack.span) {
-            let problem = error("name-clash", "two stacks differ only in letter case").at(stack.span);
-            diagnostics.push(problem.label(earlier, "the other one").help("rename one of them"));
+            let problem =
+                error("name-clash", "two stacks differ only in letter case").at(stack.span);
+            diagnostics.push(
+                problem
+                    .label(earlier, "the other one")
+                    .help("rename one of them"),
+            );
         }
     }
 }

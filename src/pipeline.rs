@@ -65,7 +65,11 @@ impl Outcome {
 }
 
 /// The inventory, resolved and checked as far as its mistakes allow.
-pub fn load(folder: &dyn Folder, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Model> {
+pub fn load(
+    folder: &dyn Folder,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Model> {
     let inventory = inventory::load(folder, sources, diagnostics)?;
     let mut model = model::resolve(&inventory, folder, sources, diagnostics);
     kinds::prepare(&mut model, diagnostics);
@@ -73,11 +77,16 @@ pub fn load(folder: &dyn Folder, sources: &mut Sources, diagnostics: &mut Diagno
 }
 
 /// `progress` hears how many stacks are done, of how many.
-pub fn run(folder: &dyn Folder, request: &Request, progress: &mut dyn FnMut(usize, usize)) -> Outcome {
+pub fn run(
+    folder: &dyn Folder,
+    request: &Request,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Outcome {
     let (mut outcome, mut diagnostics) = (Outcome::default(), Diagnostics::default());
     let model = load(folder, &mut outcome.sources, &mut diagnostics);
-    if let Some((model, renderer)) =
-        model.as_ref().and_then(|model| Some((model, Renderer::new(folder, &mut diagnostics)?)))
+    if let Some((model, renderer)) = model
+        .as_ref()
+        .and_then(|model| Some((model, Renderer::new(folder, &mut diagnostics)?)))
     {
         let mut run = Run {
             model,
@@ -92,12 +101,19 @@ pub fn run(folder: &dyn Folder, request: &Request, progress: &mut dyn FnMut(usiz
             diagnostics: &mut diagnostics,
             refusals: Diagnostics::default(),
         };
-        let lock_text = if request.check_only { None } else { run.open_lock(folder) };
+        let lock_text = if request.check_only {
+            None
+        } else {
+            run.open_lock(folder)
+        };
         run.stacks(progress);
         run.finish(lock_text);
     }
     if diagnostics.has_errors() {
-        outcome = Outcome { sources: outcome.sources, ..Outcome::default() };
+        outcome = Outcome {
+            sources: outcome.sources,
+            ..Outcome::default()
+        };
     }
     outcome.diagnostics = diagnostics.into_sorted();
     outcome
@@ -124,8 +140,15 @@ impl Run<'_> {
     /// The name under which the lock knows a stack.
     fn former_name(&self, stack: &Stack) -> Option<String> {
         let is_free = |name: &&str| self.model.stacks.iter().all(|other| &*other.key != *name);
-        let names = [Some(&*stack.key), stack.node.text_of("renamed_from").filter(is_free)];
-        names.into_iter().flatten().find(|name| self.lock.stacks.contains_key(*name)).map(str::to_owned)
+        let names = [
+            Some(&*stack.key),
+            stack.node.text_of("renamed_from").filter(is_free),
+        ];
+        names
+            .into_iter()
+            .flatten()
+            .find(|name| self.lock.stacks.contains_key(*name))
+            .map(str::to_owned)
     }
 
     fn is_selected(&self, name: &str, folder: &str) -> bool {
@@ -143,26 +166,48 @@ impl Run<'_> {
             let former = self.former_name(stack);
             gone.remove(former.as_deref().unwrap_or_default());
             let is_selected = self.is_selected(&stack.key, &stack.folder)
-                || former.as_ref().is_some_and(|name| self.selected.contains(name));
+                || former
+                    .as_ref()
+                    .is_some_and(|name| self.selected.contains(name));
             if is_selected && !self.diagnostics.has_errors() {
                 self.stack(&stack.key, former, Some(&draft));
             }
         }
         for name in gone {
-            if self.is_selected(&name, &self.lock.stacks[&name].folder) && !self.diagnostics.has_errors() {
+            if self.is_selected(&name, &self.lock.stacks[&name].folder)
+                && !self.diagnostics.has_errors()
+            {
                 self.stack(&name, Some(name.clone()), None);
             }
         }
     }
 
     fn stack(&mut self, name: &str, former: Option<String>, draft: Option<&Draft>) {
-        let previous =
-            former.and_then(|name| Some(Previous { record: self.lock.stacks.remove(&name)?, name }));
-        let written = previous.as_ref().map(|previous| Written::from(&previous.record));
-        let installed = previous.as_ref().map(|previous| installed(&previous.record));
-        let (mut record, mut forecast) =
-            regen::compare(name, previous, draft.map(regen::observe), &self.approvals, &mut self.refusals);
-        if let Some(adoption) = self.request.adoption.as_ref().filter(|adoption| adoption.stack == name) {
+        let previous = former.and_then(|name| {
+            Some(Previous {
+                record: self.lock.stacks.remove(&name)?,
+                name,
+            })
+        });
+        let written = previous
+            .as_ref()
+            .map(|previous| Written::from(&previous.record));
+        let installed = previous
+            .as_ref()
+            .map(|previous| installed(&previous.record));
+        let (mut record, mut forecast) = regen::compare(
+            name,
+            previous,
+            draft.map(regen::observe),
+            &self.approvals,
+            &mut self.refusals,
+        );
+        if let Some(adoption) = self
+            .request
+            .adoption
+            .as_ref()
+            .filter(|adoption| adoption.stack == name)
+        {
             adoption.apply(&mut record, &mut forecast);
         }
         // A removed stack goes with the last of its history.
@@ -173,7 +218,8 @@ impl Run<'_> {
         let files = if is_over {
             BTreeMap::new()
         } else {
-            self.renderer.files(&self.model.name, name, draft, &record, self.diagnostics)
+            self.renderer
+                .files(&self.model.name, name, draft, &record, self.diagnostics)
         };
         if self.unrecorded.contains(&record.folder) {
             forecast.clear();
@@ -182,7 +228,8 @@ impl Run<'_> {
             }
         }
         if !self.request.check_only {
-            self.planner.stack(written.as_ref(), &mut record, files, &mut self.refusals);
+            self.planner
+                .stack(written.as_ref(), &mut record, files, &mut self.refusals);
         }
         self.outcome.forecast.extend(forecast);
         self.outcome.stacks.push(StackOutcome {
@@ -190,7 +237,8 @@ impl Run<'_> {
             is_changed: self.planner.plan.roots.contains(&record.folder)
                 || self.planner.is_interrupted(&record.folder),
             folder: record.folder.clone(),
-            needs_init: installed.is_none_or(|installed| !self::installed(&record).is_subset(&installed)),
+            needs_init: installed
+                .is_none_or(|installed| !self::installed(&record).is_subset(&installed)),
             has_history: !is_over && record.marker(&self.model.name, name).is_some(),
             environment: render::environment(draft, &record),
         });
@@ -208,7 +256,11 @@ impl Run<'_> {
         self.diagnostics.extend(self.refusals.into_sorted());
         let after = Some(self.lock.to_text());
         if before != after {
-            plan.records.push(FileChange { path: lock::FILE.to_owned(), before, after });
+            plan.records.push(FileChange {
+                path: lock::FILE.to_owned(),
+                before,
+                after,
+            });
         }
         self.outcome.plan = plan;
     }
@@ -216,12 +268,28 @@ impl Run<'_> {
 
 /// What `init` sets up.
 fn installed(record: &StackRecord) -> BTreeSet<String> {
-    let modules = record.files.keys().filter(|name| name.ends_with("/versions.tf")).cloned();
-    let calls = record.resources.iter().filter(|(address, _)| lock::type_of(address) == "module");
+    let modules = record
+        .files
+        .keys()
+        .filter(|name| name.ends_with("/versions.tf"))
+        .cloned();
+    let calls = record
+        .resources
+        .iter()
+        .filter(|(address, _)| lock::type_of(address) == "module");
     let calls = calls.map(|(address, call)| {
-        format!("{address} {:?}", ["source", "version"].map(|name| call.args.get(name)))
+        format!(
+            "{address} {:?}",
+            ["source", "version"].map(|name| call.args.get(name))
+        )
     });
-    let providers =
-        record.providers.values().map(|provider| format!("{} {}", provider.source, provider.version));
-    modules.chain(calls).chain(providers).chain([record.folder.clone(), record.backend.clone()]).collect()
+    let providers = record
+        .providers
+        .values()
+        .map(|provider| format!("{} {}", provider.source, provider.version));
+    modules
+        .chain(calls)
+        .chain(providers)
+        .chain([record.folder.clone(), record.backend.clone()])
+        .collect()
 }

@@ -33,14 +33,19 @@ pub struct Plan {
 impl FileChange {
     pub fn diff(&self) -> String {
         let name = |text: &Option<String>, side: &str| {
-            text.as_ref().map_or("/dev/null".to_owned(), |_| format!("{side}/{}", self.path))
+            text.as_ref()
+                .map_or("/dev/null".to_owned(), |_| format!("{side}/{}", self.path))
         };
-        let [before, after] = [&self.before, &self.after].map(|text| text.as_deref().unwrap_or_default());
+        let [before, after] =
+            [&self.before, &self.after].map(|text| text.as_deref().unwrap_or_default());
         let diff = similar::TextDiff::configure()
             .timeout(std::time::Duration::from_secs(2))
             .diff_lines(before, after);
         secret::mask(
-            &diff.unified_diff().header(&name(&self.before, "a"), &name(&self.after, "b")).to_string(),
+            &diff
+                .unified_diff()
+                .header(&name(&self.before, "a"), &name(&self.after, "b"))
+                .to_string(),
         )
     }
 }
@@ -62,7 +67,9 @@ pub struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(folder: &'a dyn Folder, force: bool) -> Self {
-        let journal = folder.text(JOURNAL, limits::RECORD_BYTES).unwrap_or_default();
+        let journal = folder
+            .text(JOURNAL, limits::RECORD_BYTES)
+            .unwrap_or_default();
         let is_ours = |path: &&str| {
             folder::stays_inside(path) && (path.ends_with(".tf") || path.ends_with("/README.md"))
         };
@@ -88,15 +95,24 @@ impl<'a> Planner<'a> {
         diagnostics: &mut Diagnostics,
     ) {
         let changes = self.plan.files.len();
-        new.files = wanted.iter().map(|(name, text)| (name.clone(), lock::digest(text))).collect();
+        new.files = wanted
+            .iter()
+            .map(|(name, text)| (name.clone(), lock::digest(text)))
+            .collect();
         let digest_of = |name: &str| old.and_then(|old| old.files.get(name));
         for (name, text) in wanted {
-            self.file(format!("{}/{name}", new.folder), digest_of(&name), Some(text), diagnostics);
+            self.file(
+                format!("{}/{name}", new.folder),
+                digest_of(&name),
+                Some(text),
+                diagnostics,
+            );
         }
         if let Some(old) = old {
             let folders: BTreeSet<&String> = [&old.folder, &new.folder].into();
-            for (root, (name, digest)) in
-                folders.into_iter().flat_map(|root| old.files.iter().map(move |file| (root, file)))
+            for (root, (name, digest)) in folders
+                .into_iter()
+                .flat_map(|root| old.files.iter().map(move |file| (root, file)))
             {
                 if *root != new.folder || !new.files.contains_key(name) {
                     self.file(format!("{root}/{name}"), Some(digest), None, diagnostics);
@@ -109,7 +125,9 @@ impl<'a> Planner<'a> {
         }
         let roots = old.map(|old| &old.folder).into_iter().chain([&new.folder]);
         let is_changed = |root: &&String| {
-            self.plan.files[changes..].iter().any(|change| change.path.starts_with(&format!("{root}/")))
+            self.plan.files[changes..]
+                .iter()
+                .any(|change| change.path.starts_with(&format!("{root}/")))
         };
         let changed: Vec<String> = roots.filter(is_changed).cloned().collect();
         self.plan.roots.extend(changed);
@@ -141,30 +159,54 @@ impl<'a> Planner<'a> {
         diagnostics: &mut Diagnostics,
     ) {
         let before = match self.folder.read(&path, limits::RECORD_BYTES) {
-            Ok(bytes) if after.as_ref().is_some_and(|after| after.as_bytes() == bytes) => return,
+            Ok(bytes)
+                if after
+                    .as_ref()
+                    .is_some_and(|after| after.as_bytes() == bytes) =>
+            {
+                return;
+            }
             // A checkout with CRLF, or an editor's byte order mark, is no edit.
             Ok(bytes) => Some(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n")),
             Err(cause) if cause.kind() == ErrorKind::NotFound => None,
             Err(cause) => {
-                return diagnostics.push(error("unreadable-file", format!("cannot read {path}: {cause}")));
+                return diagnostics.push(error(
+                    "unreadable-file",
+                    format!("cannot read {path}: {cause}"),
+                ));
             }
         };
         if before == after {
             return;
         }
-        let change = FileChange { path, before, after };
-        match (change.before.as_ref().filter(|_| !self.journal.contains(&change.path)), recorded) {
+        let change = FileChange {
+            path,
+            before,
+            after,
+        };
+        match (
+            change
+                .before
+                .as_ref()
+                .filter(|_| !self.journal.contains(&change.path)),
+            recorded,
+        ) {
             (Some(_), None) => {
                 let problem = error(
                     "file-not-ours",
-                    format!("{} is in the way, and scaffold did not write it", change.path),
+                    format!(
+                        "{} is in the way, and scaffold did not write it",
+                        change.path
+                    ),
                 );
                 diagnostics.push(problem.help("rename it: your own files may have any other name"));
             }
             (Some(text), Some(digest)) if lock::digest(text) != *digest && !self.force => {
                 let problem = error("file-edited", format!("{} was edited by hand", change.path));
-                let problem =
-                    problem.note(format!("generating would do this:\n{}", change.diff().trim_end()));
+                let problem = problem.note(format!(
+                    "generating would do this:\n{}",
+                    change.diff().trim_end()
+                ));
                 let problem = problem
                     .help("move the edit into the inventory (`args`, `blocks`), or into a file of your own");
                 diagnostics.push(problem.way_out("overwrite the edit", vec!["--force".to_owned()]));
@@ -176,19 +218,34 @@ impl<'a> Planner<'a> {
     /// A user's file in a module that is no longer called would have its resources destroyed.
     fn check_own_files(&self, old: &Written, new: &StackRecord, diagnostics: &mut Diagnostics) {
         let is_moved = old.folder != new.folder;
-        let is_forgotten =
-            |module: &str| new.forgotten_modules.contains(&module.replace("modules/", "module."));
-        let modules = old.files.keys().filter_map(|name| name.strip_suffix("/versions.tf"));
+        let is_forgotten = |module: &str| {
+            new.forgotten_modules
+                .contains(&module.replace("modules/", "module."))
+        };
+        let modules = old
+            .files
+            .keys()
+            .filter_map(|name| name.strip_suffix("/versions.tf"));
         let left = modules.filter(|module| {
-            is_moved || (!new.files.contains_key(&format!("{module}/versions.tf")) && !is_forgotten(module))
+            is_moved
+                || (!new.files.contains_key(&format!("{module}/versions.tf"))
+                    && !is_forgotten(module))
         });
-        let mut folders: Vec<String> = left.map(|module| format!("{}/{module}", old.folder)).collect();
+        let mut folders: Vec<String> = left
+            .map(|module| format!("{}/{module}", old.folder))
+            .collect();
         let is_destroyed = new.removed_stack
-            && new.removed.values().any(|resource| resource.fate != Some(lock::Fate::Forget));
-        folders.extend((is_moved || (is_destroyed && !old.removed_stack)).then(|| old.folder.clone()));
+            && new
+                .removed
+                .values()
+                .any(|resource| resource.fate != Some(lock::Fate::Forget));
+        folders
+            .extend((is_moved || (is_destroyed && !old.removed_stack)).then(|| old.folder.clone()));
         for folder in folders {
             let is_code = |path: &String| {
-                [".tf", ".tf.json", ".tofu", ".tofu.json"].iter().any(|ending| path.ends_with(ending))
+                [".tf", ".tf.json", ".tofu", ".tofu.json"]
+                    .iter()
+                    .any(|ending| path.ends_with(ending))
             };
             let is_generated = |path: &String| {
                 old.files.contains_key(&path[old.folder.len() + 1..]) || self.journal.contains(path)
@@ -217,21 +274,40 @@ impl<'a> Planner<'a> {
             .into_iter()
             .flat_map(|pattern| self.folder.find(root, pattern).unwrap_or_default());
         let read = |path: String| {
-            Some((self.folder.text(&path, limits::RECORD_BYTES).ok()?.replace("\r\n", "\n"), path))
+            Some((
+                self.folder
+                    .text(&path, limits::RECORD_BYTES)
+                    .ok()?
+                    .replace("\r\n", "\n"),
+                path,
+            ))
         };
-        let generated = found.filter_map(read).filter(|(text, _)| render::is_generated(text));
-        let generated: BTreeMap<String, String> =
-            generated.map(|(text, path)| (path[root.len() + 1..].to_owned(), text)).collect();
-        generated.iter().eq(wanted.iter().filter(|(name, _)| name.ends_with(".tf")))
+        let generated = found
+            .filter_map(read)
+            .filter(|(text, _)| render::is_generated(text));
+        let generated: BTreeMap<String, String> = generated
+            .map(|(text, path)| (path[root.len() + 1..].to_owned(), text))
+            .collect();
+        generated
+            .iter()
+            .eq(wanted.iter().filter(|(name, _)| name.ends_with(".tf")))
     }
 
     /// Generated code that no record accounts for: the lock is missing, or has lost a stack.
     pub fn unrecorded_roots(&self, output: &str, recorded: &BTreeSet<&str>) -> Vec<String> {
-        let found = self.folder.find(output, "*/versions.tf").unwrap_or_default();
-        let roots = found.iter().filter_map(|path| Some((path.strip_suffix("/versions.tf")?, path)));
-        let unknown = roots.filter(|(root, path)| !recorded.contains(root) && !self.journal.contains(*path));
+        let found = self
+            .folder
+            .find(output, "*/versions.tf")
+            .unwrap_or_default();
+        let roots = found
+            .iter()
+            .filter_map(|path| Some((path.strip_suffix("/versions.tf")?, path)));
+        let unknown =
+            roots.filter(|(root, path)| !recorded.contains(root) && !self.journal.contains(*path));
         let generated = unknown.filter(|(_, path)| {
-            self.folder.text(path, limits::FILE_BYTES).is_ok_and(|text| render::is_generated(&text))
+            self.folder
+                .text(path, limits::FILE_BYTES)
+                .is_ok_and(|text| render::is_generated(&text))
         });
         generated.map(|(root, _)| root.to_owned()).collect()
     }

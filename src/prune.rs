@@ -9,7 +9,8 @@ use crate::state::{Mode, State, without_keys};
 
 /// Returns the stack that the state belongs to.
 pub fn prune(lock: &mut Lock, project: &str, state: &State) -> Result<String, Box<Diagnostic>> {
-    let refusal = |message: &str| error("prune-unproven", format!("{message}, so nothing is pruned"));
+    let refusal =
+        |message: &str| error("prune-unproven", format!("{message}, so nothing is pruned"));
     let waiting: Vec<String> = lock
         .stacks
         .iter()
@@ -18,19 +19,38 @@ pub fn prune(lock: &mut Lock, project: &str, state: &State) -> Result<String, Bo
         .collect();
     let apply_first = match waiting.is_empty() {
         true => "no stack has history to prune".to_owned(),
-        false => format!("apply the stack, then give its state; there is history in {}", list(&waiting)),
+        false => format!(
+            "apply the stack, then give its state; there is history in {}",
+            list(&waiting)
+        ),
     };
-    let Some(marker) = state.outputs.get(MARKER).and_then(|output| output["value"].as_str()) else {
-        return Err(refusal(&format!("this state has no `{MARKER}` output")).help(apply_first).into());
-    };
-    let name = marker.strip_prefix(&format!("{project}/")).and_then(|rest| rest.split(':').next());
-    let Some((name, record)) = name.and_then(|name| Some((name, lock.stacks.get_mut(name)?))) else {
-        return Err(refusal("this state belongs to no stack of this project").help(apply_first).into());
-    };
-    if record.marker(project, name).is_some_and(|current| current != marker) {
-        return Err(refusal(&format!("this state was applied with another history of stack `{name}`"))
+    let Some(marker) = state
+        .outputs
+        .get(MARKER)
+        .and_then(|output| output["value"].as_str())
+    else {
+        return Err(refusal(&format!("this state has no `{MARKER}` output"))
             .help(apply_first)
             .into());
+    };
+    let name = marker
+        .strip_prefix(&format!("{project}/"))
+        .and_then(|rest| rest.split(':').next());
+    let Some((name, record)) = name.and_then(|name| Some((name, lock.stacks.get_mut(name)?)))
+    else {
+        return Err(refusal("this state belongs to no stack of this project")
+            .help(apply_first)
+            .into());
+    };
+    if record
+        .marker(project, name)
+        .is_some_and(|current| current != marker)
+    {
+        return Err(refusal(&format!(
+            "this state was applied with another history of stack `{name}`"
+        ))
+        .help(apply_first)
+        .into());
     }
     let undone = undone(record, state);
     if !undone.is_empty() {
@@ -52,15 +72,26 @@ fn undone(record: &StackRecord, state: &State) -> BTreeSet<String> {
         .chain(&record.forgotten_modules)
         .collect();
     let mut undone = BTreeSet::new();
-    for resource in state.resources.iter().filter(|resource| resource.mode == Mode::Managed) {
-        let is_retired =
-            record.providers.get(&resource.provider_address()).is_some_and(|provider| provider.retired);
+    for resource in state
+        .resources
+        .iter()
+        .filter(|resource| resource.mode == Mode::Managed)
+    {
+        let is_retired = record
+            .providers
+            .get(&resource.provider_address())
+            .is_some_and(|provider| provider.retired);
         let keyless = without_keys(&resource.address());
         for instance in &resource.instances {
             let address = resource.address_of(instance);
-            let is_vacated = vacated.iter().any(|old| is_within(&address, old) || is_within(&keyless, old));
+            let is_vacated = vacated
+                .iter()
+                .any(|old| is_within(&address, old) || is_within(&keyless, old));
             let is_half_replaced = (instance.status.is_some() || instance.deposed.is_some())
-                && record.resources.get(&address).is_some_and(|known| known.replacing);
+                && record
+                    .resources
+                    .get(&address)
+                    .is_some_and(|known| known.replacing);
             undone.extend((is_retired || is_vacated || is_half_replaced).then_some(address));
         }
     }

@@ -55,9 +55,18 @@ pub fn compare(
     diagnostics: &mut Diagnostics,
 ) -> (StackRecord, Vec<Change>) {
     let is_new = previous.is_none();
-    let Previous { name: former_name, record: old } =
-        previous.unwrap_or(Previous { name: name.to_owned(), record: StackRecord::default() });
-    let Observed { record: new, hints, declared } = observed.unwrap_or_else(|| Observed::removed(&old));
+    let Previous {
+        name: former_name,
+        record: old,
+    } = previous.unwrap_or(Previous {
+        name: name.to_owned(),
+        record: StackRecord::default(),
+    });
+    let Observed {
+        record: new,
+        hints,
+        declared,
+    } = observed.unwrap_or_else(|| Observed::removed(&old));
     let mut comparison = Comparison {
         name,
         former_name: &former_name,
@@ -82,7 +91,13 @@ pub fn compare(
     comparison.compare_arguments();
     comparison.forecast_new();
     comparison.keep_providers();
-    let Comparison { new, refusals, mut changes, diagnostics, .. } = comparison;
+    let Comparison {
+        new,
+        refusals,
+        mut changes,
+        diagnostics,
+        ..
+    } = comparison;
     refusals.report(diagnostics);
     forecast::sort(&mut changes);
     (new, changes)
@@ -115,11 +130,20 @@ impl Comparison<'_> {
     }
 
     fn subject<'b>(&'b self, place: &'b str, resource: Option<&'b Resource>) -> Subject<'b> {
-        let former_account = self.former_accounts.get(crate::lock::account_of(place)).map(String::as_str);
-        Subject { stacks: [self.name, self.former_name], place, former_account, resource }
+        let former_account = self
+            .former_accounts
+            .get(crate::lock::account_of(place))
+            .map(String::as_str);
+        Subject {
+            stacks: [self.name, self.former_name],
+            place,
+            former_account,
+            resource,
+        }
     }
 
     fn forecast(&mut self, action: Action, address: &str, resource: &Resource, detail: String) {
-        self.changes.push(Change::new(self.name, action, address, resource, detail));
+        self.changes
+            .push(Change::new(self.name, action, address, resource, detail));
     }
 }

@@ -51,7 +51,10 @@ pub struct Renderer {
 impl Renderer {
     /// `None` when a user's template does not load.
     pub fn new(folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Self> {
-        Some(Self { templates: Templates::load(folder, diagnostics)?, imported: HashMap::new() })
+        Some(Self {
+            templates: Templates::load(folder, diagnostics)?,
+            imported: HashMap::new(),
+        })
     }
 
     /// Broken items are left out, so a draft is whole only when nothing was reported.

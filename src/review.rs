@@ -18,8 +18,10 @@ pub fn marked_stack<'a>(lock: &'a Lock, plan: &EnginePlan) -> Option<&'a String>
 
 pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnostics) {
     if plan.errored {
-        diagnostics
-            .push(error("plan-unapproved", "the plan failed, so it does not show all that would happen"));
+        diagnostics.push(error(
+            "plan-unapproved",
+            "the plan failed, so it does not show all that would happen",
+        ));
     }
     let vanished: HashSet<&str> = plan
         .resource_drift
@@ -27,25 +29,49 @@ pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnos
         .filter(|drift| actions(drift) == ["delete"])
         .map(|drift| drift.address.as_str())
         .collect();
-    for change in plan.resource_changes.iter().filter(|change| change.mode == Mode::Managed) {
+    for change in plan
+        .resource_changes
+        .iter()
+        .filter(|change| change.mode == Mode::Managed)
+    {
         let has_vanished = vanished.contains(change.address.as_str())
-            || change.previous_address.as_deref().is_some_and(|old| vanished.contains(old));
+            || change
+                .previous_address
+                .as_deref()
+                .is_some_and(|old| vanished.contains(old));
         diagnostics.extend(finding(record, change, has_vanished));
     }
 }
 
-fn finding(record: &StackRecord, change: &ResourceChange, has_vanished: bool) -> Option<Diagnostic> {
+fn finding(
+    record: &StackRecord,
+    change: &ResourceChange,
+    has_vanished: bool,
+) -> Option<Diagnostic> {
     let (address, rule) = (&change.address, rules::of(&change.resource_type));
     // What is inside a user's module is covered by the record of its call.
-    let mut owners = std::iter::once(address.as_str())
-        .chain(address.rmatch_indices(['.', '[']).map(|(at, _)| &address[..at]));
-    let known: Option<&Resource> =
-        owners.find_map(|owner| record.resources.get(owner).or(record.removed.get(&without_keys(owner))));
-    let (fate, is_replacing) =
-        (known.and_then(|known| known.fate), known.is_some_and(|known| known.replacing));
+    let mut owners = std::iter::once(address.as_str()).chain(
+        address
+            .rmatch_indices(['.', '['])
+            .map(|(at, _)| &address[..at]),
+    );
+    let known: Option<&Resource> = owners.find_map(|owner| {
+        record
+            .resources
+            .get(owner)
+            .or(record.removed.get(&without_keys(owner)))
+    });
+    let (fate, is_replacing) = (
+        known.and_then(|known| known.fate),
+        known.is_some_and(|known| known.replacing),
+    );
     let (before, after) = (&change.change["before"], &change.change["after"]);
-    let unapproved =
-        |what: &str| error("plan-unapproved", format!("the plan {what} {address}, and nobody approved that"));
+    let unapproved = |what: &str| {
+        error(
+            "plan-unapproved",
+            format!("the plan {what} {address}, and nobody approved that"),
+        )
+    };
     match actions(change)[..] {
         ["delete"] if matches!(fate, Some(Fate::Destroy | Fate::Lapse)) => None,
         ["delete"] if change.deposed.is_some() => {
@@ -53,12 +79,16 @@ fn finding(record: &StackRecord, change: &ResourceChange, has_vanished: bool) ->
         }
         ["delete"] => Some(unapproved("destroys")),
         ["forget"]
-            if fate != Some(Fate::Forget) && !record.forgotten_modules.contains(lock::module_of(address)) =>
+            if fate != Some(Fate::Forget)
+                && !record.forgotten_modules.contains(lock::module_of(address)) =>
         {
             Some(unapproved("forgets"))
         }
         [_, _] if !is_replacing => {
-            let paths = change.change["replace_paths"].as_array().into_iter().flatten();
+            let paths = change.change["replace_paths"]
+                .as_array()
+                .into_iter()
+                .flatten();
             let forcing: BTreeSet<&str> = paths.filter_map(|path| path[0].as_str()).collect();
             let cause = if forcing.is_empty() {
                 "it is tainted, or `-replace` was given".to_owned()
@@ -72,16 +102,22 @@ fn finding(record: &StackRecord, change: &ResourceChange, has_vanished: bool) ->
             )
         }
         ["update"] => {
-            let differs =
-                |name: &&String| before[name] != after[name] || change.change["after_unknown"][name] == true;
+            let differs = |name: &&String| {
+                before[name] != after[name] || change.change["after_unknown"][name] == true
+            };
             let rebuilding: Vec<&String> = rule.rebuilds.iter().filter(differs).collect();
-            let regions =
-                |side: &Value| -> Option<Vec<Value>> { side[rule.spans.as_ref()?].as_array().cloned() };
-            let is_approved =
-                |region: &Value| known.is_some_and(|known| known.leaving.iter().any(|name| region == name));
-            let loses_region = regions(before).zip(regions(after)).is_some_and(|(had, has)| {
-                had.iter().any(|region| !has.contains(region) && !is_approved(region))
-            });
+            let regions = |side: &Value| -> Option<Vec<Value>> {
+                side[rule.spans.as_ref()?].as_array().cloned()
+            };
+            let is_approved = |region: &Value| {
+                known.is_some_and(|known| known.leaving.iter().any(|name| region == name))
+            };
+            let loses_region = regions(before)
+                .zip(regions(after))
+                .is_some_and(|(had, has)| {
+                    had.iter()
+                        .any(|region| !has.contains(region) && !is_approved(region))
+                });
             if !rebuilding.is_empty() {
                 let cause = format!(
                     "a change of {} wipes its disk, though the plan calls it an update",
@@ -93,24 +129,34 @@ fn finding(record: &StackRecord, change: &ResourceChange, has_vanished: bool) ->
             }
         }
         ["create"]
-            if !is_replacing && (has_vanished || known.is_some_and(|known| known.imported.is_some())) =>
+            if !is_replacing
+                && (has_vanished || known.is_some_and(|known| known.imported.is_some())) =>
         {
             let cause = "the provider no longer finds it: it was deleted outside Terraform, or the credentials open another project";
             let is_guarded = rule.ordered || known.is_some_and(|known| known.protected);
             let problem = match () {
                 () if rule.ordered => unapproved("orders again"),
                 () if is_guarded => unapproved("creates anew"),
-                () => warning("plan-unapproved", format!("{address} has vanished, and is created anew")),
+                () => warning(
+                    "plan-unapproved",
+                    format!("{address} has vanished, and is created anew"),
+                ),
             };
             Some(problem.note(cause))
         }
-        ["create"] if rule.ordered => {
-            Some(warning("plan-unapproved", format!("the plan places an order for {address}")))
-        }
+        ["create"] if rule.ordered => Some(warning(
+            "plan-unapproved",
+            format!("the plan places an order for {address}"),
+        )),
         _ => None,
     }
 }
 
 fn actions(change: &ResourceChange) -> Vec<&str> {
-    change.change["actions"].as_array().into_iter().flatten().filter_map(Value::as_str).collect()
+    change.change["actions"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+        .collect()
 }

@@ -12,11 +12,13 @@ use crate::catalog::embedded;
 
 type Table = BTreeMap<String, Rule>;
 
-static OPENSTACK: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/openstack.yaml")));
+static OPENSTACK: LazyLock<Table> =
+    LazyLock::new(|| embedded(include_str!("rules/openstack.yaml")));
 static OVH: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/ovh.yaml")));
 static IBM: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/ibm.yaml")));
 static OTHER: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/other.yaml")));
-static HOLDS_DATA: LazyLock<Table> = LazyLock::new(|| embedded(include_str!("rules/holds_data.yaml")));
+static HOLDS_DATA: LazyLock<Table> =
+    LazyLock::new(|| embedded(include_str!("rules/holds_data.yaml")));
 static NO_RULE: LazyLock<Rule> = LazyLock::new(Rule::default);
 
 /// Other types, each with the arguments through which it uses a resource.
@@ -131,7 +133,9 @@ pub struct Routes {
 impl Rule {
     /// Whether an imported resource ignores this for as long as the code leaves it out.
     pub fn ignores_unset(&self, path: &str) -> bool {
-        self.ignore_imported.iter().any(|ignore| ignore.unset && covers(&ignore.args, path))
+        self.ignore_imported
+            .iter()
+            .any(|ignore| ignore.unset && covers(&ignore.args, path))
     }
 }
 
@@ -152,35 +156,44 @@ pub fn find(resource_type: &str) -> Option<&'static Rule> {
 
 /// For a type that the table lacks, a rule that at most protects it.
 pub fn of(resource_type: &str) -> &'static Rule {
-    find(resource_type).or_else(|| HOLDS_DATA.get(resource_type)).unwrap_or(&NO_RULE)
+    find(resource_type)
+        .or_else(|| HOLDS_DATA.get(resource_type))
+        .unwrap_or(&NO_RULE)
 }
 
 /// Whether one of `paths` is the argument, a block around it, or a part of its value.
 pub fn covers(paths: &[String], argument: &str) -> bool {
-    paths.iter().any(|path| is_within(argument, path) || is_within(path, argument))
+    paths
+        .iter()
+        .any(|path| is_within(argument, path) || is_within(path, argument))
 }
 
 pub fn is_within(argument: &str, path: &str) -> bool {
-    argument.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    argument
+        .strip_prefix(path)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 impl IdForm {
     /// What such an ID looks like, if this one does not.
     pub fn mismatch(self, id: &str) -> Option<&'static str> {
-        let digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let digits =
+            |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
         let vrack = |text: &str| text.strip_prefix("pn-").is_some_and(digits);
         let (fits, form) = match self {
             Self::Plain => (!id.trim().is_empty(), "text that is not empty"),
             Self::Uuid => (is_uuid(id), "a UUID"),
             Self::UuidPair => (
-                id.split_once('/').is_some_and(|(a, b)| is_uuid(a) && is_uuid(b)),
+                id.split_once('/')
+                    .is_some_and(|(a, b)| is_uuid(a) && is_uuid(b)),
                 "two UUIDs, NETWORK/SUBNET",
             ),
             Self::Number => (digits(id), "a number"),
             Self::Project => (is_project_id(id), "32 hexadecimal digits"),
             Self::Vrack => (vrack(id), "a service name such as pn-123456"),
             Self::PrivateNetwork => (
-                id.split_once('_').is_some_and(|(a, b)| vrack(a) && digits(b)),
+                id.split_once('_')
+                    .is_some_and(|(a, b)| vrack(a) && digits(b)),
                 "a name such as pn-123456_42",
             ),
             Self::Crn => (id.starts_with("crn:"), "a CRN"),

@@ -26,7 +26,9 @@ static COMMON: LazyLock<Value> = LazyLock::new(|| read("common.json"));
 /// Every kind, in the order of the generated code.
 pub static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
     let files = FILES.get_dir("kinds").into_iter().flat_map(Dir::files);
-    let mut kinds: Vec<Kind> = files.map(|file| Kind::new(read(&file.path().to_string_lossy()))).collect();
+    let mut kinds: Vec<Kind> = files
+        .map(|file| Kind::new(read(&file.path().to_string_lossy())))
+        .collect();
     kinds.sort_by_key(|kind| kind.order);
     kinds
 });
@@ -40,7 +42,8 @@ pub static INVENTORY: LazyLock<Schema> = LazyLock::new(|| {
         let mut entries = described.clone();
         entries["propertyNames"] = key.clone();
         for section in ["stacks", "blueprints"] {
-            schema["properties"][section]["additionalProperties"]["properties"][&kind.name] = entries.clone();
+            schema["properties"][section]["additionalProperties"]["properties"][&kind.name] =
+                entries.clone();
         }
         let stack = &mut schema["properties"]["stacks"]["additionalProperties"]["properties"];
         stack["defaults"]["properties"][&kind.name] = described;
@@ -91,8 +94,13 @@ pub enum Scope {
 
 impl Kind {
     fn new(file: Value) -> Self {
-        let kind = Self::deserialize(&file["x-scaffold"]).expect("a kind's schema has `x-scaffold`");
-        Self { name: file["title"].as_str().unwrap_or_default().to_owned(), file, ..kind }
+        let kind =
+            Self::deserialize(&file["x-scaffold"]).expect("a kind's schema has `x-scaffold`");
+        Self {
+            name: file["title"].as_str().unwrap_or_default().to_owned(),
+            file,
+            ..kind
+        }
     }
 
     /// An entry, or an override of one: the kind's own fields and those that all kinds share.
@@ -125,7 +133,10 @@ pub struct Schema {
 
 impl Schema {
     fn new(json: Value) -> Self {
-        Self { json, validator: OnceLock::new() }
+        Self {
+            json,
+            validator: OnceLock::new(),
+        }
     }
 
     /// Gives each scalar its type, and reports and marks invalid what does not fit. Missing keys
@@ -141,17 +152,24 @@ impl Schema {
     }
 
     fn validator(&self) -> &Validator {
-        self.validator.get_or_init(|| jsonschema::draft7::new(&self.json).expect("embedded schemas compile"))
+        self.validator
+            .get_or_init(|| jsonschema::draft7::new(&self.json).expect("embedded schemas compile"))
     }
 }
 
 /// The schema of a key's value, or with no key, of a list's items.
 fn child<'a>(schema: &'a Value, key: Option<&str>, root: &'a Value) -> &'a Value {
     let found = match key {
-        Some(key) => schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]),
+        Some(key) => schema["properties"]
+            .get(key)
+            .unwrap_or(&schema["additionalProperties"]),
         None => &schema["items"],
     };
-    if found.get("$ref").is_some() { root } else { found }
+    if found.get("$ref").is_some() {
+        root
+    } else {
+        found
+    }
 }
 
 fn read(path: &str) -> Value {
@@ -161,11 +179,17 @@ fn read(path: &str) -> Value {
 
 /// Replaces each reference to `common.json` by what it names; keywords beside it win.
 fn inline(schema: &Value) -> Value {
-    let Value::Object(keywords) = schema else { return schema.clone() };
-    let shared = schema["$ref"].as_str().and_then(|target| target.split_once("#/$defs/"));
+    let Value::Object(keywords) = schema else {
+        return schema.clone();
+    };
+    let shared = schema["$ref"]
+        .as_str()
+        .and_then(|target| target.split_once("#/$defs/"));
     let is_kept = |key: &str| key != "$schema" && (key != "$ref" || shared.is_none());
     let kept = keywords.iter().filter(|(key, _)| is_kept(key));
-    let mut inlined: Value = kept.map(|(key, value)| (key.clone(), inline(value))).collect();
+    let mut inlined: Value = kept
+        .map(|(key, value)| (key.clone(), inline(value)))
+        .collect();
     if let Some((_, name)) = shared {
         merge_missing(&mut inlined, inline(&COMMON["$defs"][name]));
     }

@@ -24,10 +24,15 @@ const NAMES: [&str; 14] = [
 /// Whether a key or an argument of this name holds a secret.
 pub fn is_name(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
-    let could_be = NAMES.iter().any(|secret| lower.ends_with(&secret[secret.len() - 3..]));
+    let could_be = NAMES
+        .iter()
+        .any(|secret| lower.ends_with(&secret[secret.len() - 3..]));
     could_be && {
         let name = format!("_{}", name.to_snake_case());
-        NAMES.iter().any(|secret| name.strip_suffix(secret).is_some_and(|rest| rest.ends_with('_')))
+        NAMES.iter().any(|secret| {
+            name.strip_suffix(secret)
+                .is_some_and(|rest| rest.ends_with('_'))
+        })
     }
 }
 
@@ -42,7 +47,10 @@ pub fn found_in(text: &str) -> Option<&'static str> {
         !value.is_empty()
             && !value.starts_with(['$', '{', '`', '!', '*', '%', '<', '/', '|', '>'])
             && !value.starts_with("var.")
-            && !matches!(value.to_ascii_lowercase().as_str(), "true" | "false" | "yes" | "no" | "random")
+            && !matches!(
+                value.to_ascii_lowercase().as_str(),
+                "true" | "false" | "yes" | "no" | "random"
+            )
     };
     let holds_password = |line: &str| {
         url_password(line).is_some_and(|range| is_literal(&line[range]))
@@ -60,11 +68,17 @@ pub fn mask(text: &str) -> String {
         let from = if body.len() >= 40 && body.chars().all(is_base64) {
             Some(0)
         } else {
-            line.find("PRIVATE KEY-----").map(|at| at + "PRIVATE KEY-----".len())
+            line.find("PRIVATE KEY-----")
+                .map(|at| at + "PRIVATE KEY-----".len())
         };
-        let assigned = assigned_secret(&line).filter(|&at| !line[at..].trim_start().starts_with('{'));
+        let assigned =
+            assigned_secret(&line).filter(|&at| !line[at..].trim_start().starts_with('{'));
         let end = line.len();
-        for range in [from.map(|at| at..end), assigned.map(|at| at..end), url_password(&line)] {
+        for range in [
+            from.map(|at| at..end),
+            assigned.map(|at| at..end),
+            url_password(&line),
+        ] {
             star_out(&mut line, range.unwrap_or_default());
         }
         line
@@ -73,7 +87,13 @@ pub fn mask(text: &str) -> String {
 }
 
 pub fn star_out(text: &mut String, range: Range<usize>) {
-    let star = |byte: u8| if byte.is_ascii_whitespace() { char::from(byte) } else { '*' };
+    let star = |byte: u8| {
+        if byte.is_ascii_whitespace() {
+            char::from(byte)
+        } else {
+            '*'
+        }
+    };
     let stars: String = text[range.clone()].bytes().map(star).collect();
     text.replace_range(range, &stars);
 }
@@ -82,10 +102,13 @@ pub fn star_out(text: &mut String, range: Range<usize>) {
 fn assigned_secret(line: &str) -> Option<usize> {
     let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
     let mut start = 0;
-    line.match_indices([':', '=']).map(|(at, _)| at).find_map(|at| {
-        let before = line[std::mem::replace(&mut start, at)..at].trim_end_matches([' ', '"', '\'']);
-        is_name(&before[before.trim_end_matches(is_word).len()..]).then_some(at + 1)
-    })
+    line.match_indices([':', '='])
+        .map(|(at, _)| at)
+        .find_map(|at| {
+            let before =
+                line[std::mem::replace(&mut start, at)..at].trim_end_matches([' ', '"', '\'']);
+            is_name(&before[before.trim_end_matches(is_word).len()..]).then_some(at + 1)
+        })
 }
 
 /// The password in `scheme://user:PASSWORD@host`.

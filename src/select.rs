@@ -9,8 +9,18 @@ pub type Found<T> = Result<T, Box<Diagnostic>>;
 type Items<'a> = Vec<(&'a Stack, &'a Item)>;
 
 pub fn account<'a>(model: &'a Model, key: &str) -> Found<&'a Account> {
-    let found = model.accounts.iter().find(|account| &*account.key == key).map(|account| &**account);
-    found.ok_or_else(|| unknown("account", key, model.accounts.iter().map(|account| &*account.key)))
+    let found = model
+        .accounts
+        .iter()
+        .find(|account| &*account.key == key)
+        .map(|account| &**account);
+    found.ok_or_else(|| {
+        unknown(
+            "account",
+            key,
+            model.accounts.iter().map(|account| &*account.key),
+        )
+    })
 }
 
 pub fn stack<'a>(model: &'a Model, key: &str) -> Found<&'a Stack> {
@@ -20,7 +30,12 @@ pub fn stack<'a>(model: &'a Model, key: &str) -> Found<&'a Stack> {
 
 /// The target's stack, or all of them.
 pub fn stacks<'a>(model: &'a Model, target: &Target) -> Found<Vec<&'a Stack>> {
-    target.stack.as_ref().map_or(Ok(model.stacks.iter().collect()), |key| Ok(vec![stack(model, key)?]))
+    target
+        .stack
+        .as_ref()
+        .map_or(Ok(model.stacks.iter().collect()), |key| {
+            Ok(vec![stack(model, key)?])
+        })
 }
 
 /// A stack's name may go without its colon where no account or region has the same.
@@ -30,9 +45,10 @@ pub fn with_bare_stack(model: &Model, target: Target) -> Target {
         stack(model, name).is_ok() && !places.any(|place| place.is_named_by(name))
     };
     match target.place.as_deref().filter(is_stack) {
-        Some(name) if target.stack.is_none() && target.entry.is_none() => {
-            Target { stack: Some(name.to_owned()), ..Target::default() }
-        }
+        Some(name) if target.stack.is_none() && target.entry.is_none() => Target {
+            stack: Some(name.to_owned()),
+            ..Target::default()
+        },
         _ => target,
     }
 }
@@ -41,31 +57,55 @@ pub fn with_bare_stack(model: &Model, target: Target) -> Target {
 pub fn entries<'a>(model: &'a Model, target: &Target) -> Found<Vec<(&'a Stack, &'a Placed)>> {
     let Some((kind, key)) = &target.entry else {
         let problem = error("unknown-target", format!("`{target}` is not an entry"));
-        return Err(problem.help("name one as `[STACK:]KIND.KEY`; `scaffold show` lists them").into());
+        return Err(problem
+            .help("name one as `[STACK:]KIND.KEY`; `scaffold show` lists them")
+            .into());
     };
     let stacks = stacks(model, target)?;
-    let found: Vec<_> = stacks.iter().filter_map(|stack| Some((*stack, stack.entry(kind, key)?))).collect();
+    let found: Vec<_> = stacks
+        .iter()
+        .filter_map(|stack| Some((*stack, stack.entry(kind, key)?)))
+        .collect();
     if found.is_empty() {
-        let names: Vec<String> = stacks.iter().flat_map(|stack| &stack.entries).map(Placed::name).collect();
-        return Err(unknown("entry", &format!("{kind}.{key}"), names.iter().map(String::as_str)));
+        let names: Vec<String> = stacks
+            .iter()
+            .flat_map(|stack| &stack.entries)
+            .map(Placed::name)
+            .collect();
+        return Err(unknown(
+            "entry",
+            &format!("{kind}.{key}"),
+            names.iter().map(String::as_str),
+        ));
     }
     Ok(found)
 }
 
 /// The target's entry at each place and in each copy that it names, and the part that it names.
 pub fn items<'a, 't>(model: &'a Model, target: &'t Target) -> Found<(Items<'a>, Option<&'t str>)> {
-    let of_entry =
-        |(stack, entry): (&'a Stack, &'a Placed)| stack.items_of(entry).map(move |item| (stack, item));
-    let mut items: Items = entries(model, target)?.into_iter().flat_map(of_entry).collect();
+    let of_entry = |(stack, entry): (&'a Stack, &'a Placed)| {
+        stack.items_of(entry).map(move |item| (stack, item))
+    };
+    let mut items: Items = entries(model, target)?
+        .into_iter()
+        .flat_map(of_entry)
+        .collect();
     let place_of = |&(stack, item): &(&'a Stack, &Item)| &stack.places[item.place];
     if let Some(selector) = &target.place {
         let places: Vec<&Place> = items.iter().map(place_of).collect();
         items.retain(|item| place_of(item).is_named_by(selector));
         if items.is_empty() {
-            return Err(unknown("such entry at", selector, places.iter().map(|place| place.id.as_str())));
+            return Err(unknown(
+                "such entry at",
+                selector,
+                places.iter().map(|place| place.id.as_str()),
+            ));
         }
     }
-    let copies: Vec<&str> = items.iter().filter_map(|(_, item)| item.copy.as_deref()).collect();
+    let copies: Vec<&str> = items
+        .iter()
+        .filter_map(|(_, item)| item.copy.as_deref())
+        .collect();
     let part = match &target.path[..] {
         [copy, part @ ..] if copies.contains(&copy.as_str()) => {
             items.retain(|(_, item)| item.copy.as_deref() == Some(copy));
@@ -88,7 +128,13 @@ pub fn target_of(stack: &Stack, item: &Item) -> Target {
     }
 }
 
-pub fn unknown<'a>(what: &str, name: &str, choices: impl IntoIterator<Item = &'a str>) -> Box<Diagnostic> {
+pub fn unknown<'a>(
+    what: &str,
+    name: &str,
+    choices: impl IntoIterator<Item = &'a str>,
+) -> Box<Diagnostic> {
     let choices: std::collections::BTreeSet<&str> = choices.into_iter().collect();
-    error("unknown-target", format!("there is no {what} `{name}`")).suggest(name, choices).into()
+    error("unknown-target", format!("there is no {what} `{name}`"))
+        .suggest(name, choices)
+        .into()
 }

@@ -12,7 +12,11 @@ pub struct Span {
 
 impl Span {
     /// The position of a value that nobody wrote.
-    pub const NONE: Self = Self { file: u32::MAX, start: 0, end: 0 };
+    pub const NONE: Self = Self {
+        file: u32::MAX,
+        start: 0,
+        end: 0,
+    };
 
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -39,7 +43,10 @@ impl Source {
     /// The bytes of a line, without its line end.
     pub fn line_range(&self, line: usize) -> Range<usize> {
         let start = self.line_starts[line];
-        let end = self.line_starts.get(line + 1).map_or(self.text.len(), |&next| next);
+        let end = self
+            .line_starts
+            .get(line + 1)
+            .map_or(self.text.len(), |&next| next);
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
     }
 }
@@ -64,7 +71,11 @@ impl Sources {
     pub fn add(&mut self, path: &str, text: String) -> u32 {
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        self.0.push(Source { path: path.to_owned(), text, line_starts });
+        self.0.push(Source {
+            path: path.to_owned(),
+            text,
+            line_starts,
+        });
         self.0.len() as u32 - 1
     }
 
@@ -77,7 +88,11 @@ impl Sources {
         let source = self.get(span.file)?;
         let line = source.line_of(span.start as usize);
         let before = &source.text[source.line_starts[line]..span.start as usize];
-        Some(Position { path: &source.path, line: line + 1, column: before.chars().count() + 1 })
+        Some(Position {
+            path: &source.path,
+            line: line + 1,
+            column: before.chars().count() + 1,
+        })
     }
 }
 
@@ -85,7 +100,9 @@ impl Sources {
 pub fn decode(bytes: &[u8]) -> std::io::Result<String> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.into_owned()),
-        _ => Err(std::io::Error::other("it is not UTF-8 text; save it as UTF-8")),
+        _ => Err(std::io::Error::other(
+            "it is not UTF-8 text; save it as UTF-8",
+        )),
     }
 }
 

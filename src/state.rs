@@ -74,11 +74,17 @@ impl State {
         const GET_ONE: &str = "use the output of `tofu state pull`";
         let json = json(bytes, GET_ONE)?;
         if json.get("encrypted_data").is_some() {
-            Err(format!("the state is encrypted; {GET_ONE}, which decrypts it"))
+            Err(format!(
+                "the state is encrypted; {GET_ONE}, which decrypts it"
+            ))
         } else if json.get("format_version").is_some() {
-            Err(format!("this is `show -json` output, which lacks provider aliases; {GET_ONE}"))
+            Err(format!(
+                "this is `show -json` output, which lacks provider aliases; {GET_ONE}"
+            ))
         } else if json.get("backend").is_some() {
-            Err(format!("this file holds a backend's settings, not a state; {GET_ONE}"))
+            Err(format!(
+                "this file holds a backend's settings, not a state; {GET_ONE}"
+            ))
         } else if json["version"] != 4 {
             Err(format!("this is not a version 4 state; {GET_ONE}"))
         } else {
@@ -90,7 +96,10 @@ impl State {
 impl StateResource {
     /// Without any instance key.
     pub fn address(&self) -> String {
-        let module = self.module.as_ref().map_or(String::new(), |module| format!("{module}."));
+        let module = self
+            .module
+            .as_ref()
+            .map_or(String::new(), |module| format!("{module}."));
         format!(
             "{module}{}{}.{}",
             if self.mode == Mode::Data { "data." } else { "" },
@@ -109,7 +118,10 @@ impl StateResource {
 
     /// The provider's type, and its alias after a dot.
     pub fn provider_address(&self) -> String {
-        let (source, alias) = self.provider.rsplit_once("\"]").unwrap_or((&self.provider, ""));
+        let (source, alias) = self
+            .provider
+            .rsplit_once("\"]")
+            .unwrap_or((&self.provider, ""));
         format!("{}{alias}", source.rsplit('/').next().unwrap_or_default())
     }
 }
@@ -150,10 +162,14 @@ fn json(bytes: &[u8], get_one: &str) -> Result<Value, String> {
     serde_json::from_str(&text).map_err(|cause| match () {
         () if text.trim().is_empty() => format!("it is empty; {get_one}"),
         () if cause.is_eof() => format!("it is truncated at line {}; {get_one}", cause.line()),
-        () => format!("it is not one JSON value (line {}); {get_one}", cause.line()),
+        () => format!(
+            "it is not one JSON value (line {}); {get_one}",
+            cause.line()
+        ),
     })
 }
 
 fn typed<T: DeserializeOwned>(json: Value) -> Result<T, String> {
-    T::deserialize(json).map_err(|_| "its resources are not in the form that the engines write".to_owned())
+    T::deserialize(json)
+        .map_err(|_| "its resources are not in the form that the engines write".to_owned())
 }

@@ -23,8 +23,10 @@ impl Workspace {
     /// The project that holds `start`.
     pub fn find(start: &Path, on_wait: impl FnOnce()) -> io::Result<Self> {
         let start = start.canonicalize().map_err(about(start))?;
-        let root =
-            start.ancestors().find(|folder| folder.join(inventory::FILE).exists()).ok_or_else(|| {
+        let root = start
+            .ancestors()
+            .find(|folder| folder.join(inventory::FILE).exists())
+            .ok_or_else(|| {
                 let hint = if start.join("inventory.yml").exists() {
                     "rename inventory.yml"
                 } else {
@@ -46,7 +48,10 @@ impl Workspace {
             on_wait();
             turn.lock().map_err(about(root))?;
         }
-        Ok(Self { root: root.to_owned(), _turn: turn })
+        Ok(Self {
+            root: root.to_owned(),
+            _turn: turn,
+        })
     }
 
     /// `progress` hears how many steps are done, of how many.
@@ -55,7 +60,8 @@ impl Workspace {
         self.refuse_links(&steps)?;
         for (done, step) in steps.iter().enumerate() {
             progress(done, steps.len());
-            step.run(&self.root).map_err(about(Path::new(step.path())))?;
+            step.run(&self.root)
+                .map_err(about(Path::new(step.path())))?;
         }
         Ok(())
     }
@@ -67,7 +73,10 @@ impl Workspace {
         }
         let steps = [Step::Replace(path.into(), text.into())];
         self.refuse_links(&steps)?;
-        steps[0].run(&self.root).map(|()| true).map_err(about(Path::new(path)))
+        steps[0]
+            .run(&self.root)
+            .map(|()| true)
+            .map_err(about(Path::new(path)))
     }
 
     /// A link could lead a write or a deletion out of the project.
@@ -75,7 +84,11 @@ impl Workspace {
         let mut exists: HashMap<&str, bool> = HashMap::new();
         for whole in steps.iter().map(Step::path) {
             // From the top down, since nothing is under a folder that is not there yet.
-            for path in whole.match_indices('/').map(|(at, _)| &whole[..at]).chain([whole]) {
+            for path in whole
+                .match_indices('/')
+                .map(|(at, _)| &whole[..at])
+                .chain([whole])
+            {
                 if !exists.contains_key(path) {
                     let found = fs::symlink_metadata(self.root.join(path)).ok();
                     if found.as_ref().is_some_and(fs::Metadata::is_symlink) {
@@ -106,9 +119,14 @@ impl Folder for Workspace {
 
     fn glob(&self, pattern: &glob::Pattern) -> io::Result<Vec<String>> {
         let root = glob::Pattern::escape(&self.root.to_string_lossy());
-        let options = glob::MatchOptions { require_literal_leading_dot: true, ..Default::default() };
+        let options = glob::MatchOptions {
+            require_literal_leading_dot: true,
+            ..Default::default()
+        };
         let mut paths = Vec::new();
-        for path in glob::glob_with(&format!("{root}/{pattern}"), options).map_err(io::Error::other)? {
+        for path in
+            glob::glob_with(&format!("{root}/{pattern}"), options).map_err(io::Error::other)?
+        {
             let path = path.map_err(io::Error::other)?;
             paths.extend(
                 path.strip_prefix(&self.root)
@@ -136,7 +154,10 @@ pub fn read_limited(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(8 << 10);
     source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
-        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20)));
+        return Err(io::Error::other(format!(
+            "it is larger than the limit of {} MiB",
+            limit >> 20
+        )));
     }
     Ok(bytes)
 }

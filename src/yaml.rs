@@ -55,7 +55,10 @@ pub struct Pair {
 
 impl Node {
     pub fn new(value: Value) -> Self {
-        Self { value, span: Span::NONE }
+        Self {
+            value,
+            span: Span::NONE,
+        }
     }
 
     pub fn code(text: &str) -> Self {
@@ -63,13 +66,20 @@ impl Node {
     }
 
     pub fn map<'a>(pairs: impl IntoIterator<Item = (&'a str, Node)>) -> Self {
-        let pair = |(key, value): (&str, Node)| Pair { key: key.into(), span: value.span, value };
+        let pair = |(key, value): (&str, Node)| Pair {
+            key: key.into(),
+            span: value.span,
+            value,
+        };
         Self::new(Value::Map(pairs.into_iter().map(pair).collect()))
     }
 
     /// Another value at the same position.
     pub fn with(&self, value: Value) -> Self {
-        Self { value, span: self.span }
+        Self {
+            value,
+            span: self.span,
+        }
     }
 
     pub fn is_null(&self) -> bool {
@@ -167,7 +177,9 @@ impl Node {
     }
 
     pub fn pairs_of(&self, key: &str) -> impl Iterator<Item = &Pair> + Clone + use<'_> {
-        self.all_pairs_of(key).iter().filter(|pair| !pair.value.is_null())
+        self.all_pairs_of(key)
+            .iter()
+            .filter(|pair| !pair.value.is_null())
     }
 
     pub fn span_of(&self, key: &str) -> Span {
@@ -179,30 +191,43 @@ impl Node {
         if test(self) {
             return Some(self);
         }
-        let children = self.all_pairs().iter().map(|pair| &pair.value).chain(self.items());
+        let children = self
+            .all_pairs()
+            .iter()
+            .map(|pair| &pair.value)
+            .chain(self.items());
         children.into_iter().find_map(|child| child.find(test))
     }
 
     pub fn holds_invalid(&self) -> bool {
-        self.find(&mut |node| matches!(node.value, Value::Invalid)).is_some()
+        self.find(&mut |node| matches!(node.value, Value::Invalid))
+            .is_some()
     }
 
     /// A copy with each child changed. List items have no key.
     pub fn map_children(&self, mut change: impl FnMut(Option<&Pair>, &Node) -> Node) -> Node {
         let mut pairs = |pairs: &[Pair]| -> Rc<[Pair]> {
-            let changed = |pair: &Pair| Pair { value: change(Some(pair), &pair.value), ..pair.clone() };
+            let changed = |pair: &Pair| Pair {
+                value: change(Some(pair), &pair.value),
+                ..pair.clone()
+            };
             pairs.iter().map(changed).collect()
         };
         self.with(match &self.value {
             Value::Map(old) => Value::Map(pairs(old)),
             Value::Computed(old) => Value::Computed(pairs(old)),
-            Value::List(items) => Value::List(items.iter().map(|item| change(None, item)).collect()),
+            Value::List(items) => {
+                Value::List(items.iter().map(|item| change(None, item)).collect())
+            }
             other => other.clone(),
         })
     }
 
     pub fn without(&self, keys: &[&str]) -> Node {
-        let kept = self.all_pairs().iter().filter(|pair| !keys.contains(&&*pair.key));
+        let kept = self
+            .all_pairs()
+            .iter()
+            .filter(|pair| !keys.contains(&&*pair.key));
         self.with(Value::Map(kept.cloned().collect()))
     }
 
@@ -213,8 +238,16 @@ impl Node {
         };
         let mut pairs = base.to_vec();
         for pair in overrides.iter() {
-            match pairs[..base.len()].iter_mut().find(|old| old.key == pair.key) {
-                Some(old) => *old = Pair { value: old.value.overridden_by(&pair.value), ..pair.clone() },
+            match pairs[..base.len()]
+                .iter_mut()
+                .find(|old| old.key == pair.key)
+            {
+                Some(old) => {
+                    *old = Pair {
+                        value: old.value.overridden_by(&pair.value),
+                        ..pair.clone()
+                    }
+                }
                 None => pairs.push(pair.clone()),
             }
         }
@@ -229,9 +262,10 @@ impl Node {
             Value::Scalar(_, Type::Bool) => self.boolean().into(),
             Value::Scalar(text, _) => (**text).into(),
             Value::List(items) => items.iter().map(Node::to_json).collect(),
-            Value::Map(_) | Value::Computed(_) => {
-                self.pairs().map(|pair| (&*pair.key, pair.value.to_json())).collect()
-            }
+            Value::Map(_) | Value::Computed(_) => self
+                .pairs()
+                .map(|pair| (&*pair.key, pair.value.to_json()))
+                .collect(),
         }
     }
 }

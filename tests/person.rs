@@ -21,10 +21,20 @@ impl Person {
     /// `home` is also the working folder.
     pub fn runs(home: &Path, args: &[&str]) -> Self {
         let mut command = Command::new("sh");
-        command.args(["-c", SHELL, "sh", crate::project::BINARY]).args(args);
-        command.current_dir(home).env("HOME", home).env("TERM", "xterm").env("NO_COLOR", "1");
-        let session = rexpect::session::spawn_command(command, Some(30_000)).expect("a pseudo-terminal");
-        Self { session, screen: String::new() }
+        command
+            .args(["-c", SHELL, "sh", crate::project::BINARY])
+            .args(args);
+        command
+            .current_dir(home)
+            .env("HOME", home)
+            .env("TERM", "xterm")
+            .env("NO_COLOR", "1");
+        let session =
+            rexpect::session::spawn_command(command, Some(30_000)).expect("a pseudo-terminal");
+        Self {
+            session,
+            screen: String::new(),
+        }
     }
 
     #[track_caller]
@@ -37,19 +47,25 @@ impl Person {
     }
 
     pub fn presses(&mut self, keys: &str) -> &mut Self {
-        self.session.send(keys).and_then(|_| self.session.flush()).expect("an open terminal");
+        self.session
+            .send(keys)
+            .and_then(|_| self.session.flush())
+            .expect("an open terminal");
         self
     }
 
     /// An empty answer takes the default.
     #[track_caller]
     pub fn types(&mut self, prompt: &str, answer: &str) -> &mut Self {
-        self.sees(&format!("? {prompt}")).presses(&format!("{answer}\n"))
+        self.sees(&format!("? {prompt}"))
+            .presses(&format!("{answer}\n"))
     }
 
     #[track_caller]
     pub fn chooses(&mut self, prompt: &str, value: &str) -> &mut Self {
-        self.sees(&format!("? {prompt}")).moves_to(value).presses("\n")
+        self.sees(&format!("? {prompt}"))
+            .moves_to(value)
+            .presses("\n")
     }
 
     #[track_caller]
@@ -65,7 +81,10 @@ impl Person {
     #[track_caller]
     pub fn leaves_with(&mut self, status: i32) -> String {
         self.sees(&format!("left with status {status}\r"));
-        assert!(self.screen.rfind("\x1b[?25l") <= self.screen.rfind("\x1b[?25h"), "the cursor is hidden");
+        assert!(
+            self.screen.rfind("\x1b[?25l") <= self.screen.rfind("\x1b[?25h"),
+            "the cursor is hidden"
+        );
         self.screen.replace("\r\n", "\n")
     }
 

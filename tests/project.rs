@@ -30,7 +30,10 @@ impl Project {
     pub fn new(inventory: &str) -> Self {
         let project = Self::empty();
         project.write("inventory.yaml", inventory);
-        project.write("keys/ops.pub", include_str!("../examples/us-keypairs/keys/ops.pub"));
+        project.write(
+            "keys/ops.pub",
+            include_str!("../examples/us-keypairs/keys/ops.pub"),
+        );
         project
     }
 
@@ -43,20 +46,30 @@ impl Project {
     /// An example's files, not generated yet.
     pub fn example(name: &str) -> Self {
         let project = Self::empty();
-        let files = tree(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name));
+        let files = tree(
+            &Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join("examples")
+                .join(name),
+        );
         assert!(!files.is_empty(), "no example {name}");
-        files.iter().for_each(|(path, text)| project.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| project.write(path, text));
         project
     }
 
     pub fn example_names() -> Vec<String> {
         let folders = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")).unwrap();
-        folders.map(|folder| folder.unwrap().file_name().into_string().unwrap()).collect()
+        folders
+            .map(|folder| folder.unwrap().file_name().into_string().unwrap())
+            .collect()
     }
 
     pub fn copy(&self) -> Self {
         let copy = Self::empty();
-        self.tree().iter().for_each(|(path, text)| copy.write(path, text));
+        self.tree()
+            .iter()
+            .for_each(|(path, text)| copy.write(path, text));
         copy
     }
 
@@ -99,7 +112,11 @@ impl Project {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(BINARY);
-        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").env("PATH", "").stdin(Stdio::null());
+        command
+            .current_dir(self.0.path())
+            .env_remove("CLICOLOR_FORCE")
+            .env("PATH", "")
+            .stdin(Stdio::null());
         command
     }
 
@@ -120,8 +137,13 @@ impl Project {
         // A command that fails early need not read it.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         let output = child.wait_with_output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        let run = Run { code: output.status.code().unwrap_or(-1), stdout, stderr };
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let run = Run {
+            code: output.status.code().unwrap_or(-1),
+            stdout,
+            stderr,
+        };
         if let Some(folder) = std::env::var_os("SCAFFOLD_TRANSCRIPTS") {
             self.keep_transcript(Path::new(&folder), &run.transcript(&arguments.join(" ")));
         }
@@ -132,11 +154,21 @@ impl Project {
     fn keep_transcript(&self, folder: &Path, transcript: &str) {
         let mut text = transcript.replace(self.0.path().to_str().unwrap(), "PROJECT");
         for (path, content) in self.tree() {
-            text += &format!("{:016x} {path}\n", xxhash_rust::xxh3::xxh3_64(content.as_bytes()));
+            text += &format!(
+                "{:016x} {path}\n",
+                xxhash_rust::xxh3::xxh3_64(content.as_bytes())
+            );
         }
-        let test = std::thread::current().name().unwrap_or("unnamed").to_owned();
+        let test = std::thread::current()
+            .name()
+            .unwrap_or("unnamed")
+            .to_owned();
         fs::create_dir_all(folder).unwrap();
-        let mut file = fs::File::options().create(true).append(true).open(folder.join(test)).unwrap();
+        let mut file = fs::File::options()
+            .create(true)
+            .append(true)
+            .open(folder.join(test))
+            .unwrap();
         file.write_all(text.as_bytes()).unwrap();
     }
 
@@ -154,9 +186,18 @@ impl Project {
     pub fn forecast(&self, arguments: &str) -> Vec<String> {
         let json = self.run(&format!("{arguments} --format json")).ok().json();
         let line = |change: &Value| {
-            format!("{} {}", change["action"].as_str().unwrap(), change["address"].as_str().unwrap())
+            format!(
+                "{} {}",
+                change["action"].as_str().unwrap(),
+                change["address"].as_str().unwrap()
+            )
         };
-        json["forecast"].as_array().unwrap().iter().map(line).collect()
+        json["forecast"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect()
     }
 }
 
@@ -196,7 +237,10 @@ impl Run {
     }
 
     pub fn transcript(&self, arguments: &str) -> String {
-        format!("$ scaffold {arguments}\n{}{}exit {}\n", self.stderr, self.stdout, self.code)
+        format!(
+            "$ scaffold {arguments}\n{}{}exit {}\n",
+            self.stderr, self.stdout, self.code
+        )
     }
 
     pub fn json(&self) -> Value {
@@ -208,21 +252,39 @@ impl Run {
 #[track_caller]
 pub fn assert_has(code: &str, piece: &str) {
     let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(squeezed(code).contains(&squeezed(piece)), "no `{piece}` in:\n{code}");
+    assert!(
+        squeezed(code).contains(&squeezed(piece)),
+        "no `{piece}` in:\n{code}"
+    );
 }
 
 fn tree(root: &Path) -> BTreeMap<String, String> {
     let (mut files, mut folders) = (BTreeMap::new(), vec![root.to_owned()]);
     while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()) {
-            let name = path.strip_prefix(root).unwrap().to_str().unwrap().to_owned();
-            if name.contains(".terraform") || name.contains(".tfstate") || name == ".git" || path.is_symlink()
+        for path in fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path())
+        {
+            let name = path
+                .strip_prefix(root)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .to_owned();
+            if name.contains(".terraform")
+                || name.contains(".tfstate")
+                || name == ".git"
+                || path.is_symlink()
             {
                 continue;
             } else if path.is_dir() {
                 folders.push(path);
             } else if path.is_file() {
-                files.insert(name, String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned());
+                files.insert(
+                    name,
+                    String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned(),
+                );
             }
         }
     }

@@ -4,14 +4,16 @@
 /// composed form, which is the only one that the engines keep.
 pub fn awkward_texts(seed: u64, count: usize) -> Vec<String> {
     const PIECES: [&str; 44] = [
-        "$", "%", "{", "}", "${", "%{", "$${", "%%{", "\\", "\"", "'", "~", "\n", "\r", "\t", " ", "#", "//",
-        "/*", "*/", "a", "007", "1.30", "null", "true", "for", "EOT", "\nEOT\n", "<<EOT", "{{", "{%", "{#",
-        "é", "日本", "😀", "\u{1}", "\u{2}", "\u{1b}", "\u{7f}", "\u{85}", "\u{2028}", "\u{feff}", "var.x",
-        "=",
+        "$", "%", "{", "}", "${", "%{", "$${", "%%{", "\\", "\"", "'", "~", "\n", "\r", "\t", " ",
+        "#", "//", "/*", "*/", "a", "007", "1.30", "null", "true", "for", "EOT", "\nEOT\n",
+        "<<EOT", "{{", "{%", "{#", "é", "日本", "😀", "\u{1}", "\u{2}", "\u{1b}", "\u{7f}",
+        "\u{85}", "\u{2028}", "\u{feff}", "var.x", "=",
     ];
     let mut random = fastrand::Rng::with_seed(seed);
     let mut text = || {
-        let text: String = (0..random.usize(1..8)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
+        let text: String = (0..random.usize(1..8))
+            .map(|_| PIECES[random.usize(..PIECES.len())])
+            .collect();
         if random.bool() { text + "\n" } else { text }
     };
     (0..count).map(|_| text()).collect()
@@ -19,7 +21,12 @@ pub fn awkward_texts(seed: u64, count: usize) -> Vec<String> {
 
 /// A text as a double-quoted YAML scalar.
 pub fn yaml(text: &str) -> String {
-    let escape =
-        |c: char| if c.is_ascii_alphanumeric() { c.to_string() } else { format!("\\U{:08x}", u32::from(c)) };
+    let escape = |c: char| {
+        if c.is_ascii_alphanumeric() {
+            c.to_string()
+        } else {
+            format!("\\U{:08x}", u32::from(c))
+        }
+    };
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }

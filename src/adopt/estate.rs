@@ -16,7 +16,12 @@ pub(super) type Recogniser = for<'a> fn(&mut Estate<'a>, &mut Row<'a>) -> Option
 
 /// A kind, its main resource's type, the fields that are plain copies of attributes, and the rest.
 /// Each kind comes after those that it refers to.
-pub(super) type Pattern = (&'static str, &'static str, &'static [(&'static str, &'static str)], Recogniser);
+pub(super) type Pattern = (
+    &'static str,
+    &'static str,
+    &'static [(&'static str, &'static str)],
+    Recogniser,
+);
 
 /// One copy of one entry at one place.
 #[derive(Default)]
@@ -54,23 +59,56 @@ pub(super) struct Estate<'a> {
 }
 
 impl<'a> Estate<'a> {
-    pub fn recognise(stack: &'a Stack, objects: &'a [Object], failures: &HashMap<String, Failure>) -> Self {
+    pub fn recognise(
+        stack: &'a Stack,
+        objects: &'a [Object],
+        failures: &HashMap<String, Failure>,
+    ) -> Self {
         let mut holders: HashMap<&str, Vec<&Object>> = HashMap::new();
         for object in objects {
-            for text in object.values.values().filter_map(Value::as_str).filter(|text| !text.is_empty()) {
+            for text in object
+                .values
+                .values()
+                .filter_map(Value::as_str)
+                .filter(|text| !text.is_empty())
+            {
                 let known = holders.entry(text).or_default();
-                known.extend(known.last().is_none_or(|last| !std::ptr::eq(*last, object)).then_some(object));
+                known.extend(
+                    known
+                        .last()
+                        .is_none_or(|last| !std::ptr::eq(*last, object))
+                        .then_some(object),
+                );
             }
         }
-        let mut estate = Self { stack, objects, rows: Vec::new(), owners: HashMap::new(), holders };
-        let placed = || objects.iter().filter_map(|object| Some((object, object.place?)));
-        for (kind, main_type, copied, rest) in
-            [ovh::NETWORKING, openstack::KINDS, instances::KINDS, ovh::SERVICES, ibm::KINDS].concat()
+        let mut estate = Self {
+            stack,
+            objects,
+            rows: Vec::new(),
+            owners: HashMap::new(),
+            holders,
+        };
+        let placed = || {
+            objects
+                .iter()
+                .filter_map(|object| Some((object, object.place?)))
+        };
+        for (kind, main_type, copied, rest) in [
+            ovh::NETWORKING,
+            openstack::KINDS,
+            instances::KINDS,
+            ovh::SERVICES,
+            ibm::KINDS,
+        ]
+        .concat()
         {
             let mains = placed().filter(|(object, _)| object.resource_type == main_type);
-            for (main, place) in mains.filter(|(object, _)| !failures.contains_key(&object.address)) {
+            for (main, place) in mains.filter(|(object, _)| !failures.contains_key(&object.address))
+            {
                 let mut row = Row::new(kind, main, place);
-                copied.iter().for_each(|(field, attribute)| row.set(field, main.get(attribute).clone()));
+                copied
+                    .iter()
+                    .for_each(|(field, attribute)| row.set(field, main.get(attribute).clone()));
                 if estate.is_free(main) && rest(&mut estate, &mut row).is_some() {
                     estate.add(row);
                 }
@@ -89,7 +127,9 @@ impl<'a> Estate<'a> {
 
     pub fn add(&mut self, row: Row<'a>) -> usize {
         for object in row.objects.iter().chain(&row.absorbed) {
-            self.owners.entry(&object.address).or_insert(self.rows.len());
+            self.owners
+                .entry(&object.address)
+                .or_insert(self.rows.len());
         }
         self.rows.push(row);
         self.rows.len() - 1
@@ -112,7 +152,9 @@ impl<'a> Estate<'a> {
     pub fn all(&self, resource_type: &str, attribute: &str, value: &str) -> Vec<&'a Object> {
         let holders = self.holders.get(value).into_iter().flatten().copied();
         holders
-            .filter(|object| object.resource_type == resource_type && object.text(attribute) == value)
+            .filter(|object| {
+                object.resource_type == resource_type && object.text(attribute) == value
+            })
             .collect()
     }
 
@@ -125,41 +167,73 @@ impl<'a> Estate<'a> {
 
     /// The row of a kind, at a place, whose main resource has this attribute.
     pub fn row(&self, kind: &str, place: usize, attribute: &str, value: &str) -> Option<usize> {
-        let holders = self.holders.get(value)?.iter().filter(|object| object.text(attribute) == value);
-        holders.filter_map(|object| Some((object, *self.owners.get(&*object.address)?))).find_map(
-            |(object, at)| {
+        let holders = self
+            .holders
+            .get(value)?
+            .iter()
+            .filter(|object| object.text(attribute) == value);
+        holders
+            .filter_map(|object| Some((object, *self.owners.get(&*object.address)?)))
+            .find_map(|(object, at)| {
                 let row = &self.rows[at];
-                (row.kind == kind && row.place == place && std::ptr::eq(row.main(), *object)).then_some(at)
-            },
-        )
+                (row.kind == kind && row.place == place && std::ptr::eq(row.main(), *object))
+                    .then_some(at)
+            })
     }
 
     /// The row of either kind of network that has this OpenStack ID.
     pub fn network(&self, place: usize, id: &str) -> Option<usize> {
-        let subnets = self.all("ovh_cloud_project_network_private_subnet_v2", "network_id", id);
-        let mut private = subnets.iter().filter_map(|subnet| self.owners.get(&*subnet.address).copied());
-        self.row("networks", place, "id", id).or_else(|| private.find(|&row| self.rows[row].place == place))
+        let subnets = self.all(
+            "ovh_cloud_project_network_private_subnet_v2",
+            "network_id",
+            id,
+        );
+        let mut private = subnets
+            .iter()
+            .filter_map(|subnet| self.owners.get(&*subnet.address).copied());
+        self.row("networks", place, "id", id)
+            .or_else(|| private.find(|&row| self.rows[row].place == place))
     }
 
     /// The row that looks up what the state does not manage.
     pub fn lookup(&mut self, kind: &'static str, place: usize, name: &str) -> Option<usize> {
-        let is_it =
-            |row: &Row| row.objects.is_empty() && (row.kind, row.place, &*row.name) == (kind, place, name);
-        let row = || Row { kind, place, name: name.to_owned(), ..Row::default() };
-        (!name.is_empty()).then(|| self.rows.iter().position(is_it).unwrap_or_else(|| self.add(row())))
+        let is_it = |row: &Row| {
+            row.objects.is_empty() && (row.kind, row.place, &*row.name) == (kind, place, name)
+        };
+        let row = || Row {
+            kind,
+            place,
+            name: name.to_owned(),
+            ..Row::default()
+        };
+        (!name.is_empty()).then(|| {
+            self.rows
+                .iter()
+                .position(is_it)
+                .unwrap_or_else(|| self.add(row()))
+        })
     }
 
     /// An image's name, if a data source tells it, or else its ID.
     pub fn image(&self, id: &'a str) -> &'a str {
         let found = self.all("openstack_images_image_v2", "id", id);
-        found.iter().map(|image| image.text("name")).find(|name| !name.is_empty()).unwrap_or(id)
+        found
+            .iter()
+            .map(|image| image.text("name"))
+            .find(|name| !name.is_empty())
+            .unwrap_or(id)
     }
 }
 
 impl<'a> Row<'a> {
     pub fn new(kind: &'static str, main: &'a Object, place: usize) -> Self {
-        let mut row =
-            Self { kind, place, name: main.text("name").to_owned(), objects: vec![main], ..Self::default() };
+        let mut row = Self {
+            kind,
+            place,
+            name: main.text("name").to_owned(),
+            objects: vec![main],
+            ..Self::default()
+        };
         // Nothing that costs an order may be created, even from a state that has lost it.
         if rules::of(&main.resource_type).ordered {
             row.set("import", main.id());
@@ -173,17 +247,23 @@ impl<'a> Row<'a> {
 
     /// Leaves a blank value out.
     pub fn set(&mut self, field: &str, value: impl Into<Value>) {
-        self.fields.extend(Some((field.to_owned(), value.into())).filter(|(_, value)| !is_blank(value)));
+        self.fields
+            .extend(Some((field.to_owned(), value.into())).filter(|(_, value)| !is_blank(value)));
     }
 
     /// For a field whose default is `true`.
     pub fn switch_off(&mut self, field: &str, is_off: bool) {
-        self.fields.extend(is_off.then(|| (field.to_owned(), false.into())));
+        self.fields
+            .extend(is_off.then(|| (field.to_owned(), false.into())));
     }
 
     /// What to remember if this row cannot be written. A lookup has no other way to be.
     pub fn failure(&self) -> Option<(String, Failure)> {
-        let failure = if self.kind == RAW { Failure::AsRaw } else { Failure::AsKind };
+        let failure = if self.kind == RAW {
+            Failure::AsRaw
+        } else {
+            Failure::AsKind
+        };
         Some((self.objects.first()?.address.clone(), failure))
     }
 }
@@ -202,7 +282,9 @@ pub(super) fn linked_row(value: &Value) -> Option<usize> {
 /// The fields that are not blank.
 pub(super) fn stated<const N: usize>(fields: [(&str, &Value); N]) -> Map<String, Value> {
     let fields = fields.into_iter().filter(|(_, value)| !is_blank(value));
-    fields.map(|(name, value)| (name.to_owned(), value.clone())).collect()
+    fields
+        .map(|(name, value)| (name.to_owned(), value.clone()))
+        .collect()
 }
 
 /// Parts by key. One whose name is no key has a `name`.

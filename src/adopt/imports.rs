@@ -35,18 +35,32 @@ pub(super) fn patches(pairing: &Pairing) -> Result<Vec<(usize, Value)>, Vec<usiz
         };
         patches.extend(rows.iter().map(|&row| (row, patch.clone())));
     }
-    if failed.is_empty() { Ok(patches) } else { Err(failed) }
+    if failed.is_empty() {
+        Ok(patches)
+    } else {
+        Err(failed)
+    }
 }
 
 struct CannotImport;
 
 /// `None` for a part whose ID follows from those of what it joins.
 fn id(object: &Object, is_raw: bool) -> Result<Option<String>, CannotImport> {
-    let own = shape::of(object).import.as_deref().map(|pattern| filled(pattern, object));
-    let Some(rule) = rules::find(&object.resource_type) else { return own.map(Some).ok_or(CannotImport) };
+    let own = shape::of(object)
+        .import
+        .as_deref()
+        .map(|pattern| filled(pattern, object));
+    let Some(rule) = rules::find(&object.resource_type) else {
+        return own.map(Some).ok_or(CannotImport);
+    };
     let import = rule.import.as_ref().ok_or(CannotImport)?;
-    let plain =
-        own.unwrap_or_else(|| import.is.as_ref().map_or(object.id(), |name| object.text(name)).to_owned());
+    let plain = own.unwrap_or_else(|| {
+        import
+            .is
+            .as_ref()
+            .map_or(object.id(), |name| object.text(name))
+            .to_owned()
+    });
     Ok(match import.id.as_deref() {
         // What a raw resource belongs to need not be imported, so it gets the provider's whole ID.
         Some(pattern) if is_raw && pattern.contains('/') && !plain.contains('/') => {
@@ -59,7 +73,12 @@ fn id(object: &Object, is_raw: bool) -> Result<Option<String>, CannotImport> {
 
 fn filled(pattern: &str, object: &Object) -> String {
     let fill = |id: String, (name, value): (&String, &Value)| {
-        id.replace(&format!("{{{name}}}"), &value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        id.replace(
+            &format!("{{{name}}}"),
+            &value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned),
+        )
     };
     object.values.iter().fold(pattern.to_owned(), fill)
 }

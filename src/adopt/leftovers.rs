@@ -11,26 +11,57 @@ use crate::state::without_keys;
 
 /// Types that the providers have dropped, each with what took its place.
 const REMOVED: [(&str, &str); 11] = [
-    ("openstack_blockstorage_volume_v1", "a `volumes` entry, with `import`"),
-    ("openstack_blockstorage_volume_v2", "a `volumes` entry, with `import`"),
-    ("openstack_blockstorage_volume_attach_v2", "openstack_blockstorage_volume_attach_v3"),
-    ("openstack_compute_floatingip_v2", "openstack_networking_floatingip_v2, with `import`"),
-    ("openstack_compute_floatingip_associate_v2", "the floating IP's `port_id`"),
-    ("openstack_compute_secgroup_v2", "a `security_groups` entry, with `import`"),
+    (
+        "openstack_blockstorage_volume_v1",
+        "a `volumes` entry, with `import`",
+    ),
+    (
+        "openstack_blockstorage_volume_v2",
+        "a `volumes` entry, with `import`",
+    ),
+    (
+        "openstack_blockstorage_volume_attach_v2",
+        "openstack_blockstorage_volume_attach_v3",
+    ),
+    (
+        "openstack_compute_floatingip_v2",
+        "openstack_networking_floatingip_v2, with `import`",
+    ),
+    (
+        "openstack_compute_floatingip_associate_v2",
+        "the floating IP's `port_id`",
+    ),
+    (
+        "openstack_compute_secgroup_v2",
+        "a `security_groups` entry, with `import`",
+    ),
     ("openstack_lb_pool_v1", "openstack_lb_pool_v2"),
     ("openstack_lb_member_v1", "openstack_lb_member_v2"),
     ("openstack_lb_monitor_v1", "openstack_lb_monitor_v2"),
     ("openstack_lb_vip_v1", "openstack_lb_loadbalancer_v2"),
-    ("ovh_cloud_project_database_ip_restriction", "the database's `allow`"),
+    (
+        "ovh_cloud_project_database_ip_restriction",
+        "the database's `allow`",
+    ),
 ];
 
 pub(super) fn of<'a>(estate: &'a Estate) -> impl Iterator<Item = &'a Object> {
-    estate.objects.iter().filter(|object| estate.is_free(object))
+    estate
+        .objects
+        .iter()
+        .filter(|object| estate.is_free(object))
 }
 
 pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagnostics) {
-    let absorbed: Vec<&Object> = estate.rows.iter().flat_map(|row| row.absorbed.iter().copied()).collect();
-    if !absorbed.is_empty() && !choices.import && (choices.forget_rest || of(estate).next().is_none()) {
+    let absorbed: Vec<&Object> = estate
+        .rows
+        .iter()
+        .flat_map(|row| row.absorbed.iter().copied())
+        .collect();
+    if !absorbed.is_empty()
+        && !choices.import
+        && (choices.forget_rest || of(estate).next().is_none())
+    {
         let problem = warning(
             "adopt-left",
             "associations are forgotten, and their floating IPs name the ports instead",
@@ -39,39 +70,62 @@ pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagn
     }
     let mut groups: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for object in of(estate) {
-        groups.entry(reason(object)).or_default().insert(without_keys(&object.address));
+        groups
+            .entry(reason(object))
+            .or_default()
+            .insert(without_keys(&object.address));
     }
     let is_refused = !choices.import && !choices.forget_rest;
     let problem = match () {
-        () if is_refused => error("adopt-left", "the first plan would destroy what cannot be adopted"),
-        () if choices.import => {
-            warning("adopt-left", "some resources cannot be adopted, and stay in the old state")
-        }
-        () => warning("adopt-left", "some resources cannot be adopted, and are forgotten"),
+        () if is_refused => error(
+            "adopt-left",
+            "the first plan would destroy what cannot be adopted",
+        ),
+        () if choices.import => warning(
+            "adopt-left",
+            "some resources cannot be adopted, and stay in the old state",
+        ),
+        () => warning(
+            "adopt-left",
+            "some resources cannot be adopted, and are forgotten",
+        ),
     };
     let is_any = !groups.is_empty();
-    let mut problem = groups.into_iter().fold(problem, |problem, (reason, addresses)| {
-        problem.note(format!("{reason}:\n  {}", Vec::from_iter(addresses).join("\n  ")))
-    });
+    let mut problem = groups
+        .into_iter()
+        .fold(problem, |problem, (reason, addresses)| {
+            problem.note(format!(
+                "{reason}:\n  {}",
+                Vec::from_iter(addresses).join("\n  ")
+            ))
+        });
     if is_refused {
         let keep = format!(
             "to go on managing one, copy its block and its provider's into a .tf file in {}",
             estate.stack.folder
         );
-        problem = problem
-            .help(keep)
-            .way_out("stop managing them, and keep them in the cloud", vec!["--forget-rest".to_owned()]);
+        problem = problem.help(keep).way_out(
+            "stop managing them, and keep them in the cloud",
+            vec!["--forget-rest".to_owned()],
+        );
     }
     if is_any {
         diagnostics.push(problem);
     }
     // No engine reads a type that its provider lacks, or brings back a provider that a module configured.
-    let is_stuck =
-        |object: &&Object| successor(object).is_some() || object.configuration.starts_with("module.");
-    let stuck: Vec<String> =
-        of(estate).chain(absorbed).filter(is_stuck).map(|object| shell_word(&object.address)).collect();
+    let is_stuck = |object: &&Object| {
+        successor(object).is_some() || object.configuration.starts_with("module.")
+    };
+    let stuck: Vec<String> = of(estate)
+        .chain(absorbed)
+        .filter(is_stuck)
+        .map(|object| shell_word(&object.address))
+        .collect();
     if !stuck.is_empty() && !choices.import {
-        let problem = warning("adopt-left", "the stack cannot be planned while its state holds these");
+        let problem = warning(
+            "adopt-left",
+            "the stack cannot be planned while its state holds these",
+        );
         diagnostics.push(problem.help(format!(
             "take them out, which leaves them in the cloud:\n    tofu state rm {}",
             stuck.join(" ")
@@ -81,8 +135,12 @@ pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagn
 
 fn reason(object: &Object) -> String {
     match successor(object) {
-        Some(successor) => format!("of a type that the provider has removed, in favour of {successor}"),
-        None if object.place.is_none() => format!("of the {} provider", provider_name(&object.provider)),
+        Some(successor) => {
+            format!("of a type that the provider has removed, in favour of {successor}")
+        }
+        None if object.place.is_none() => {
+            format!("of the {} provider", provider_name(&object.provider))
+        }
         None if !shape::is_known(object) => {
             "of types whose arguments scaffold cannot tell from a state".to_owned()
         }
@@ -94,5 +152,8 @@ fn reason(object: &Object) -> String {
 }
 
 fn successor(object: &Object) -> Option<&'static str> {
-    REMOVED.iter().find(|(removed, _)| *removed == object.resource_type).map(|(_, successor)| *successor)
+    REMOVED
+        .iter()
+        .find(|(removed, _)| *removed == object.resource_type)
+        .map(|(_, successor)| *successor)
 }

@@ -37,17 +37,29 @@ pub(super) struct Targets(HashMap<String, Option<Target>>);
 impl Targets {
     pub fn new(pairing: &Pairing) -> Self {
         let mut targets = HashMap::new();
-        for pair in pairing.pairs.values().filter(|pair| !BORROWERS.contains(&&*pair.object.resource_type)) {
+        for pair in pairing
+            .pairs
+            .values()
+            .filter(|pair| !BORROWERS.contains(&&*pair.object.resource_type))
+        {
             let object = pair.object;
-            let address = (object.resource_type == super::openstack::FLOATING_IP).then_some("address");
+            let address =
+                (object.resource_type == super::openstack::FLOATING_IP).then_some("address");
             let id = shape::of(object).id.as_deref().unwrap_or("id");
-            for attribute in [id]
-                .into_iter()
-                .chain(NAMING.into_iter().chain(address).filter(|name| object.text(name) != object.id()))
-            {
-                let path = format!("{}.{attribute}", pair.part.name).trim_start_matches('.').to_owned();
-                let target =
-                    Target { row: pair.rows[0], place: pairing.draft.item_of(pair.part).place, path };
+            for attribute in [id].into_iter().chain(
+                NAMING
+                    .into_iter()
+                    .chain(address)
+                    .filter(|name| object.text(name) != object.id()),
+            ) {
+                let path = format!("{}.{attribute}", pair.part.name)
+                    .trim_start_matches('.')
+                    .to_owned();
+                let target = Target {
+                    row: pair.rows[0],
+                    place: pairing.draft.item_of(pair.part).place,
+                    path,
+                };
                 targets
                     .entry(object.text(attribute).to_owned())
                     .and_modify(|known| *known = None)
@@ -62,8 +74,9 @@ impl Targets {
         for at in 0..rows.len() {
             let mut fields = std::mem::take(&mut rows[at].fields);
             let reference = |id: &str| self.reference(id, at, rows, stack);
-            for (_, value) in
-                fields.iter_mut().filter(|(key, _)| ["args", "blocks", "parts"].contains(&key.as_str()))
+            for (_, value) in fields
+                .iter_mut()
+                .filter(|(key, _)| ["args", "blocks", "parts"].contains(&key.as_str()))
             {
                 replace("", value, &reference);
             }
@@ -72,13 +85,24 @@ impl Targets {
     }
 
     fn reference(&self, id: &str, from: usize, rows: &[Row], stack: &Stack) -> Option<String> {
-        let Target { row, place, path } = self.0.get(id)?.as_ref().filter(|target| target.row != from)?;
+        let Target { row, place, path } = self
+            .0
+            .get(id)?
+            .as_ref()
+            .filter(|target| target.row != from)?;
         let (target, from) = (&rows[*row], &rows[from]);
         let (there, here) = (&stack.places[*place], &stack.places[from.place]);
-        let is_near =
-            *place == from.place || (there.region.is_none() && there.account.key == here.account.key);
-        let site = if is_near { String::new() } else { format!("@{}", selector(there, stack)) };
-        let copy = target.copy.iter().filter(|copy| Some(*copy) != from.copy.as_ref());
+        let is_near = *place == from.place
+            || (there.region.is_none() && there.account.key == here.account.key);
+        let site = if is_near {
+            String::new()
+        } else {
+            format!("@{}", selector(there, stack))
+        };
+        let copy = target
+            .copy
+            .iter()
+            .filter(|copy| Some(*copy) != from.copy.as_ref());
         let copy: String = copy.map(|copy| format!(".{copy}")).collect();
         Some(format!("{}.{}{site}{copy}.{path}", target.kind, target.key))
     }
@@ -97,10 +121,14 @@ fn replace(name: &str, value: &mut Value, reference: &dyn Fn(&str) -> Option<Str
                 *value = json!({"ref": reference});
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| replace(name, item, reference)),
+        Value::Array(items) => items
+            .iter_mut()
+            .for_each(|item| replace(name, item, reference)),
         // What a map holds is the user's text, and a reference there could close a cycle.
         Value::Object(_) if ["metadata", "value_specs", "tags"].contains(&name) => {}
-        Value::Object(pairs) => pairs.iter_mut().for_each(|(name, item)| replace(name, item, reference)),
+        Value::Object(pairs) => pairs
+            .iter_mut()
+            .for_each(|(name, item)| replace(name, item, reference)),
         _ => {}
     }
 }

@@ -30,14 +30,31 @@ impl<'a> Pairing<'a> {
         let mut entries: HashMap<_, Vec<usize>> = HashMap::new();
         for (at, row) in rows.iter().enumerate() {
             let account = &*stack.places[row.place].account.key;
-            entries.entry((row.kind, &*row.key, row.copy.as_deref(), account)).or_default().push(at);
+            entries
+                .entry((row.kind, &*row.key, row.copy.as_deref(), account))
+                .or_default()
+                .push(at);
         }
-        let mut pairing = Self { draft, rows, pairs: BTreeMap::new() };
+        let mut pairing = Self {
+            draft,
+            rows,
+            pairs: BTreeMap::new(),
+        };
         let (mut paired, mut failed) = (HashSet::new(), BTreeSet::new());
-        for (index, part) in draft.parts.iter().enumerate().filter(|(_, part)| part.role == Role::Managed) {
+        for (index, part) in draft
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(_, part)| part.role == Role::Managed)
+        {
             let item = draft.item_of(part);
             let place = &stack.places[item.place];
-            let key = (&*item.kind.name, &*item.key, item.copy.as_deref(), &*place.account.key);
+            let key = (
+                &*item.kind.name,
+                &*item.key,
+                item.copy.as_deref(),
+                &*place.account.key,
+            );
             let mut own = entries.get(&key).cloned().unwrap_or_default();
             own.retain(|&at| place.region.is_none() || rows[at].place == item.place);
             let candidates = own.iter().flat_map(|&at| &rows[at].objects);
@@ -47,21 +64,35 @@ impl<'a> Pairing<'a> {
             match candidates.min_by_key(|object| pairing.differences(part, object)) {
                 Some(object) => {
                     paired.insert(&object.address);
-                    pairing.pairs.insert(index, Pair { part, object, rows: own });
+                    pairing.pairs.insert(
+                        index,
+                        Pair {
+                            part,
+                            object,
+                            rows: own,
+                        },
+                    );
                 }
                 None => failed.extend(own),
             }
         }
-        failed.extend(
-            (0..rows.len())
-                .filter(|&at| rows[at].objects.iter().any(|object| !paired.contains(&object.address))),
-        );
-        if failed.is_empty() { Ok(pairing) } else { Err(failed.into_iter().collect()) }
+        failed.extend((0..rows.len()).filter(|&at| {
+            rows[at]
+                .objects
+                .iter()
+                .any(|object| !paired.contains(&object.address))
+        }));
+        if failed.is_empty() {
+            Ok(pairing)
+        } else {
+            Err(failed.into_iter().collect())
+        }
     }
 
     fn differences(&self, part: &Part, object: &Object) -> usize {
         let differs = |(name, code): &(&str, &str)| {
-            self.value(part, code).is_some_and(|value| !same(&value, object.get(name)))
+            self.value(part, code)
+                .is_some_and(|value| !same(&value, object.get(name)))
         };
         part.block.arguments().filter(differs).count()
     }
@@ -73,18 +104,26 @@ impl<'a> Pairing<'a> {
 
     fn value_at(&self, place: usize, code: &str) -> Option<Value> {
         if code.starts_with('[') {
-            return hcl::list_items(code).iter().map(|item| self.value_at(place, item)).collect();
+            return hcl::list_items(code)
+                .iter()
+                .map(|item| self.value_at(place, item))
+                .collect();
         } else if code.starts_with('"') {
             return hcl::unquote(code).map(Value::from);
         }
-        serde_json::from_str(code).ok().or_else(|| match self.draft.referent(place, code) {
-            Referent::Wire(place, code) => self.value_at(place, code),
-            Referent::Part(at, attribute) => match self.pairs.get(&at) {
-                Some(pair) => pair.object.values.get(attribute).cloned(),
-                None => self.draft.parts[at].block.literal(attribute).map(Value::from),
-            },
-            Referent::Variable(_) | Referent::Other => None,
-        })
+        serde_json::from_str(code)
+            .ok()
+            .or_else(|| match self.draft.referent(place, code) {
+                Referent::Wire(place, code) => self.value_at(place, code),
+                Referent::Part(at, attribute) => match self.pairs.get(&at) {
+                    Some(pair) => pair.object.values.get(attribute).cloned(),
+                    None => self.draft.parts[at]
+                        .block
+                        .literal(attribute)
+                        .map(Value::from),
+                },
+                Referent::Variable(_) | Referent::Other => None,
+            })
     }
 }
 
@@ -94,9 +133,8 @@ pub(super) fn same(a: &Value, b: &Value) -> bool {
         (Value::Array(a), Value::Array(b)) => {
             a.len() == b.len() && a.iter().all(|a| b.iter().any(|b| same(a, b)))
         }
-        (Value::String(text), Value::Number(number)) | (Value::Number(number), Value::String(text)) => {
-            *text == number.to_string()
-        }
+        (Value::String(text), Value::Number(number))
+        | (Value::Number(number), Value::String(text)) => *text == number.to_string(),
         _ => a == b,
     }
 }

@@ -16,28 +16,50 @@ use crate::{hcl, rules, secret};
 const DISTINCTIVE: usize = 8;
 
 /// Often given through a sensitive variable, but no secret, and nothing can be adopted without them.
-const PUBLIC: [&str; 6] = ["id", "region", "service_name", "tenant_id", "project_id", "public_key"];
+const PUBLIC: [&str; 6] = [
+    "id",
+    "region",
+    "service_name",
+    "tenant_id",
+    "project_id",
+    "public_key",
+];
 
 pub(super) struct Secrets<'a>(BTreeSet<&'a str>);
 
 impl<'a> Secrets<'a> {
     pub fn of(state: &'a State, stack: &'a Stack) -> Self {
-        let mut public: BTreeSet<&str> = stack.accounts().filter_map(|account| account.project()).collect();
+        let mut public: BTreeSet<&str> = stack
+            .accounts()
+            .filter_map(|account| account.project())
+            .collect();
         let mut found = BTreeSet::new();
         for resource in &state.resources {
             let listed = &rules::of(&resource.resource_type).secrets;
             let is_random = resource.resource_type.starts_with("random_");
             for instance in &resource.instances {
                 let values = &instance.attributes;
-                let marked = instance.sensitive_attributes.iter().filter_map(|path| follow(values, path));
+                let marked = instance
+                    .sensitive_attributes
+                    .iter()
+                    .filter_map(|path| follow(values, path));
                 let named = values.as_object().into_iter().flatten();
-                let named = named.filter(|(name, _)| listed.contains(name) || secret::is_name(name));
+                let named =
+                    named.filter(|(name, _)| listed.contains(name) || secret::is_name(name));
                 found.extend(marked.chain(named.map(|(_, value)| value)).flat_map(texts));
                 // The ID of a random string is the string.
-                public.extend(PUBLIC.iter().filter(|_| !is_random).filter_map(|name| values[name].as_str()));
+                public.extend(
+                    PUBLIC
+                        .iter()
+                        .filter(|_| !is_random)
+                        .filter_map(|name| values[name].as_str()),
+                );
             }
         }
-        let outputs = state.outputs.values().filter(|output| output["sensitive"] == true);
+        let outputs = state
+            .outputs
+            .values()
+            .filter(|output| output["sensitive"] == true);
         found.extend(outputs.filter_map(|output| output["value"].as_str()));
         found.retain(|text| !text.is_empty() && !public.contains(text));
         Self(found)
@@ -47,11 +69,15 @@ impl<'a> Secrets<'a> {
     pub fn remove_from(&self, values: &mut Map<String, Value>) -> Vec<String> {
         let mut hidden = Vec::new();
         values.retain(|name, value| {
-            let is_nameable =
-                |key: &String| key.chars().all(|c| c.is_ascii_alphanumeric() || "_./: -".contains(c));
+            let is_nameable = |key: &String| {
+                key.chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "_./: -".contains(c))
+            };
             if let Value::Object(pairs) = value
                 && !secret::is_name(name)
-                && pairs.iter().all(|(key, value)| value.is_string() && is_nameable(key) && !self.is_in(key))
+                && pairs
+                    .iter()
+                    .all(|(key, value)| value.is_string() && is_nameable(key) && !self.is_in(key))
             {
                 let secret_keys = pairs.iter().filter(|(key, value)| self.holds(key, value));
                 hidden.extend(secret_keys.map(|(key, _)| format!("{name}[{}]", hcl::quote(key))));
@@ -69,9 +95,9 @@ impl<'a> Secrets<'a> {
             _ if secret::is_name(name) => !is_blank(value),
             Value::String(text) => self.is_in(text),
             Value::Array(items) => items.iter().any(|item| self.holds("", item)),
-            Value::Object(pairs) => {
-                pairs.iter().any(|(key, value)| self.is_in(key) || self.holds(key, value))
-            }
+            Value::Object(pairs) => pairs
+                .iter()
+                .any(|(key, value)| self.is_in(key) || self.holds(key, value)),
             _ => false,
         }
     }
@@ -79,7 +105,10 @@ impl<'a> Secrets<'a> {
     fn is_in(&self, text: &str) -> bool {
         self.0.contains(text)
             || secret::found_in(text).is_some()
-            || self.0.iter().any(|secret| secret.len() >= DISTINCTIVE && text.contains(secret))
+            || self
+                .0
+                .iter()
+                .any(|secret| secret.len() >= DISTINCTIVE && text.contains(secret))
     }
 }
 

@@ -22,39 +22,72 @@ pub(super) fn narrow(
     diagnostics: &mut Diagnostics,
 ) {
     for pattern in &choices.only {
-        if !objects.iter().any(|object| object.is_managed && is_named_by(object, pattern)) {
-            let addresses = objects.iter().filter(|object| object.is_managed).map(|object| &*object.address);
-            let problem = error("unknown-reference", format!("the state has nothing at `{pattern}`"));
+        if !objects
+            .iter()
+            .any(|object| object.is_managed && is_named_by(object, pattern))
+        {
+            let addresses = objects
+                .iter()
+                .filter(|object| object.is_managed)
+                .map(|object| &*object.address);
+            let problem = error(
+                "unknown-reference",
+                format!("the state has nothing at `{pattern}`"),
+            );
             diagnostics.push(problem.suggest(pattern, addresses));
         }
     }
     let nothing = StackRecord::default();
     let record = lock.stacks.get(&*stack.key).unwrap_or(&nothing);
     let known = record.resources.iter().chain(&record.removed);
-    let known: HashSet<&String> =
-        known.flat_map(|(address, known)| known.formerly.iter().chain([address])).collect();
+    let known: HashSet<&String> = known
+        .flat_map(|(address, known)| known.formerly.iter().chain([address]))
+        .collect();
     // These stand for everything under them.
     let mut covering = own_addresses(folder, stack);
-    let calls = record.resources.keys().filter(|address| type_of(address) == "module");
-    covering.extend(calls.chain(record.removed.keys()).chain(&record.forgotten_modules).cloned());
+    let calls = record
+        .resources
+        .keys()
+        .filter(|address| type_of(address) == "module");
+    covering.extend(
+        calls
+            .chain(record.removed.keys())
+            .chain(&record.forgotten_modules)
+            .cloned(),
+    );
     let is_wanted = |object: &Object| {
         let keyless = without_keys(&object.address);
         let is_taken = match choices.import {
             true => is_imported(object, record),
             false => {
-                known.contains(&object.address) || covering.iter().any(|address| is_within(&keyless, address))
+                known.contains(&object.address)
+                    || covering.iter().any(|address| is_within(&keyless, address))
             }
         };
-        !is_taken && (choices.only.is_empty() || choices.only.iter().any(|only| is_named_by(object, only)))
+        !is_taken
+            && (choices.only.is_empty()
+                || choices.only.iter().any(|only| is_named_by(object, only)))
     };
     objects.retain(|object| !object.is_managed || is_wanted(object));
 
-    let doomed = objects.iter().filter(|object| object.is_managed && object.is_doomed);
+    let doomed = objects
+        .iter()
+        .filter(|object| object.is_managed && object.is_doomed);
     let doomed: Vec<&str> = doomed.map(|object| &*object.address).collect();
     if let Some(first) = doomed.first() {
-        let problem = error("adopt-unsettled", "the state holds objects that any plan would destroy");
-        let help = format!("apply the old code first, or run `tofu untaint {}`", shell_word(first));
-        diagnostics.push(problem.note(format!("tainted or deposed: {}", list(&doomed))).help(help));
+        let problem = error(
+            "adopt-unsettled",
+            "the state holds objects that any plan would destroy",
+        );
+        let help = format!(
+            "apply the old code first, or run `tofu untaint {}`",
+            shell_word(first)
+        );
+        diagnostics.push(
+            problem
+                .note(format!("tainted or deposed: {}", list(&doomed)))
+                .help(help),
+        );
     }
 }
 
@@ -73,16 +106,24 @@ fn is_imported(object: &Object, record: &StackRecord) -> bool {
 
 fn is_named_by(object: &Object, pattern: &str) -> bool {
     let is_under = |address: &str| {
-        address.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        address
+            .strip_prefix(pattern)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
     };
-    object.resource_type == pattern || is_under(&object.address) || is_under(&without_keys(&object.address))
+    object.resource_type == pattern
+        || is_under(&object.address)
+        || is_under(&without_keys(&object.address))
 }
 
 /// What the user's own files in the stack's root declare, move or remove.
 fn own_addresses(folder: &dyn Folder, stack: &Stack) -> Vec<String> {
     let paths = folder.find(&stack.folder, "*.tf").unwrap_or_default();
-    let texts = paths.iter().filter_map(|path| folder.text(path, limits::FILE_BYTES).ok());
-    let blocks = texts.filter(|text| !render::is_generated(text)).filter_map(|text| hcl::parse(&text).ok());
+    let texts = paths
+        .iter()
+        .filter_map(|path| folder.text(path, limits::FILE_BYTES).ok());
+    let blocks = texts
+        .filter(|text| !render::is_generated(text))
+        .filter_map(|text| hcl::parse(&text).ok());
     let address = |block: hcl::Block| match block.kind.as_str() {
         "resource" => Some(block.labels.join(".")),
         "module" => Some(format!("module.{}", block.name())),

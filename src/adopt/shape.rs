@@ -10,7 +10,8 @@ use serde_json::{Map, Value};
 use super::object::{Object, is_blank};
 use crate::catalog::embedded;
 
-static SHAPES: LazyLock<BTreeMap<String, Shape>> = LazyLock::new(|| embedded(include_str!("shapes.yaml")));
+static SHAPES: LazyLock<BTreeMap<String, Shape>> =
+    LazyLock::new(|| embedded(include_str!("shapes.yaml")));
 static NO_SHAPE: LazyLock<Shape> = LazyLock::new(Shape::default);
 
 #[derive(Default, Deserialize)]
@@ -50,12 +51,18 @@ pub(super) fn is_known(object: &Object) -> bool {
 pub(super) fn can_write(object: &Object) -> bool {
     is_known(object)
         && !of(object).is_partial
-        && !object.hidden.iter().any(|path| of(object).required.contains(path))
+        && !object
+            .hidden
+            .iter()
+            .any(|path| of(object).required.contains(path))
 }
 
 /// An object's nested blocks of one name, as the inventory writes them.
 pub(super) fn blocks(object: &Object, name: &str) -> Vec<Value> {
-    of(object).blocks.get(name).map_or(Vec::new(), |shape| shape.bodies(object.get(name)))
+    of(object)
+        .blocks
+        .get(name)
+        .map_or(Vec::new(), |shape| shape.bodies(object.get(name)))
 }
 
 impl Shape {
@@ -64,7 +71,11 @@ impl Shape {
             .iter()
             .chain(&self.optional)
             .chain(self.defaults.keys())
-            .chain(self.filled.iter().filter(|name| !self.blocks.contains_key(*name)))
+            .chain(
+                self.filled
+                    .iter()
+                    .filter(|name| !self.blocks.contains_key(*name)),
+            )
     }
 
     pub fn block_names(&self) -> impl Iterator<Item = &String> {
@@ -81,19 +92,27 @@ impl Shape {
             Some(default) => value == default || value == "",
             None => is_blank(value) && self.required.iter().all(|required| required != name),
         };
-        if is_left_out { Value::Null } else { without_nulls(value) }
+        if is_left_out {
+            Value::Null
+        } else {
+            without_nulls(value)
+        }
     }
 
     fn bodies(&self, stored: &Value) -> Vec<Value> {
         let body = |stored: &Value| {
-            let arguments = self.arguments().map(|name| (name.clone(), self.written(name, &stored[name])));
-            let mut body: Map<String, Value> = arguments.filter(|(_, value)| !value.is_null()).collect();
+            let arguments = self
+                .arguments()
+                .map(|name| (name.clone(), self.written(name, &stored[name])));
+            let mut body: Map<String, Value> =
+                arguments.filter(|(_, value)| !value.is_null()).collect();
             let nested = self
                 .blocks
                 .iter()
                 .map(|(name, shape)| (name.clone(), one_or_many(shape.bodies(&stored[name]))));
-            let nested: Map<String, Value> =
-                nested.filter(|(_, bodies)| bodies.as_array().is_none_or(|all| !all.is_empty())).collect();
+            let nested: Map<String, Value> = nested
+                .filter(|(_, bodies)| bodies.as_array().is_none_or(|all| !all.is_empty()))
+                .collect();
             body.extend((!nested.is_empty()).then(|| ("blocks".to_owned(), nested.into())));
             Value::from(body)
         };
@@ -102,7 +121,11 @@ impl Shape {
 }
 
 pub(super) fn one_or_many(mut bodies: Vec<Value>) -> Value {
-    if bodies.len() == 1 { bodies.remove(0) } else { bodies.into() }
+    if bodies.len() == 1 {
+        bodies.remove(0)
+    } else {
+        bodies.into()
+    }
 }
 
 fn without_nulls(value: &Value) -> Value {

@@ -34,13 +34,27 @@ const EXAMPLES: &str = "Examples:
   scaffold account add us --cloud ovh --subsidiary US --project ID --region US-EAST-VA-1";
 
 pub fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
-    let Command::Add { name, options, mut flags } = command;
-    let mode = if flags.cloud.is_none() && flags.from.is_none() { Mode::Guided } else { Mode::Brief };
+    let Command::Add {
+        name,
+        options,
+        mut flags,
+    } = command;
+    let mode = if flags.cloud.is_none() && flags.from.is_none() {
+        Mode::Guided
+    } else {
+        Mode::Brief
+    };
     flags.account_name = name.or(flags.account_name);
     editing::run(invocation, &options, |draft| -> Result<(), Stop> {
-        let taken: Vec<String> =
-            draft.now.inventory.accounts.iter().map(|pair| pair.key.to_string()).collect();
-        let check = |account: &Account| crate::edit::check_account(&account.name, account.to_json());
+        let taken: Vec<String> = draft
+            .now
+            .inventory
+            .accounts
+            .iter()
+            .map(|pair| pair.key.to_string())
+            .collect();
+        let check =
+            |account: &Account| crate::edit::check_account(&account.name, account.to_json());
         let account = account::ask(&invocation.dialog(mode), &flags, &taken, &check)?;
         Ok(draft.add_account(&account.name, account.to_json())?)
     })

@@ -50,11 +50,27 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
-    let Args { state: path, stack, import, only, place, forget_rest, options } = args;
+    let Args {
+        state: path,
+        stack,
+        import,
+        only,
+        place,
+        forget_rest,
+        options,
+    } = args;
     let bytes = workspace::read_argument(&path, limits::RECORD_BYTES)?;
-    let state = State::parse(&bytes).map_err(io::Error::other).map_err(workspace::about(&path))?;
+    let state = State::parse(&bytes)
+        .map_err(io::Error::other)
+        .map_err(workspace::about(&path))?;
     let workspace = invocation.workspace()?;
-    let mut choices = Choices { stack, import, only, places: place, forget_rest };
+    let mut choices = Choices {
+        stack,
+        import,
+        only,
+        places: place,
+        forget_rest,
+    };
     let may_ask = invocation.may_ask();
     let (adopted, findings) = loop {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
@@ -65,35 +81,61 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
         }
         let question = findings.iter().find(|found| found.is_error());
         let question = question.filter(|refusal| may_ask && !refusal.approvals.is_empty());
-        match question.map(|refusal| prompt::choose(refusal, &sources)).transpose()?.flatten() {
+        match question
+            .map(|refusal| prompt::choose(refusal, &sources))
+            .transpose()?
+            .flatten()
+        {
             Some([flag, name]) if flag == "--stack" => choices.stack = Some(name.clone()),
             Some([_, place]) => choices.places.extend(place.parse()),
             Some(_) => choices.forget_rest = true,
             None => {
-                return output::report(invocation, &findings, &sources, "Nothing was written.\n", || {
-                    Value::Null
-                });
+                return output::report(
+                    invocation,
+                    &findings,
+                    &sources,
+                    "Nothing was written.\n",
+                    || Value::Null,
+                );
             }
         }
     };
 
-    let Adopted { edited, adoption, resources, entries } = adopted;
+    let Adopted {
+        edited,
+        adoption,
+        resources,
+        entries,
+    } = adopted;
     let stack = adoption.stack.clone();
-    let request = Request { stacks: vec![stack.clone()], adoption: Some(adoption), ..options.request() };
+    let request = Request {
+        stacks: vec![stack.clone()],
+        adoption: Some(adoption),
+        ..options.request()
+    };
     let mut outcome = generate::regenerate(invocation, &workspace, &edited, &options, request)?;
     outcome.diagnostics.extend(findings);
     let status = generate::report(invocation, &outcome, &options)?;
     let written = outcome.stacks.iter().find(|written| written.name == stack);
     if let Some(written) = written.filter(|_| invocation.format == Format::Human && resources > 0) {
         let (what, folder) = (counted(resources, "resource"), &written.folder);
-        let verb = if options.dry_run { "Would adopt" } else { "Adopted" };
+        let verb = if options.dry_run {
+            "Would adopt"
+        } else {
+            "Adopted"
+        };
         let next = match import {
-            true => "After the apply, take them out of the old state with `tofu state rm`.".to_owned(),
+            true => {
+                "After the apply, take them out of the old state with `tofu state rm`.".to_owned()
+            }
             false => format!(
                 "Plan {folder} against that same state: give the stack its `backend`, or copy the file there."
             ),
         };
-        let entries = format!("{entries} {}", if entries == 1 { "entry" } else { "entries" });
+        let entries = format!(
+            "{entries} {}",
+            if entries == 1 { "entry" } else { "entries" }
+        );
         output::out(&format!("{verb} {what} as {entries}.\n{next}\n"))?;
     }
     Ok(status)

@@ -19,15 +19,24 @@ pub fn run(
         Err((sources, diagnostics)) => {
             return generate::report(
                 invocation,
-                &Outcome { sources, diagnostics, ..Outcome::default() },
+                &Outcome {
+                    sources,
+                    diagnostics,
+                    ..Outcome::default()
+                },
                 options,
             );
         }
     };
     let outcome = match edit(&mut draft) {
         Ok(()) => {
-            let outcome =
-                generate::regenerate(invocation, &workspace, &draft.files, options, options.request())?;
+            let outcome = generate::regenerate(
+                invocation,
+                &workspace,
+                &draft.files,
+                options,
+                options.request(),
+            )?;
             draft.explain(outcome)
         }
         Err(Stop::Refused(refusals)) => draft.refuse(refusals),

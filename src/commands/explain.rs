@@ -36,5 +36,11 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     };
     let page = |section: &Section| format!("{}\n\n{}\n", section.title, section.body);
     let text = sections.iter().map(page).collect::<Vec<_>>().join("\n");
-    output::report(invocation, problem.as_slice(), &sources, &text, || json!({"sections": sections}))
+    output::report(
+        invocation,
+        problem.as_slice(),
+        &sources,
+        &text,
+        || json!({"sections": sections}),
+    )
 }

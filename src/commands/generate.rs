@@ -17,7 +17,9 @@ use crate::regen::{self, Flag, Target};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  scaffold generate --diff\n  scaffold generate --forget eu/SBG5")]
+#[command(
+    after_help = "Examples:\n  scaffold generate --diff\n  scaffold generate --forget eu/SBG5"
+)]
 pub struct Args {
     /// Write nothing, and fail if the output is stale
     #[arg(long)]
@@ -83,20 +85,44 @@ impl Options {
         let approvals = given
             .flat_map(|(flag, targets)| targets.iter().map(move |target| (flag, target.clone())))
             .collect();
-        Request { approvals, force: self.force, relock: self.relock, ..Request::default() }
+        Request {
+            approvals,
+            force: self.force,
+            relock: self.relock,
+            ..Request::default()
+        }
     }
 }
 
 pub fn run(invocation: &Invocation, mut args: Args) -> io::Result<Status> {
     let workspace = invocation.workspace()?;
-    let request = Request { stacks: args.stack, ..args.options.request() };
+    let request = Request {
+        stacks: args.stack,
+        ..args.options.request()
+    };
     args.options.dry_run |= args.check;
-    let mut outcome = regenerate(invocation, &workspace, &BTreeMap::new(), &args.options, request)?;
+    let mut outcome = regenerate(
+        invocation,
+        &workspace,
+        &BTreeMap::new(),
+        &args.options,
+        request,
+    )?;
     if args.check && !outcome.plan.is_empty() {
-        let paths = outcome.plan.records.iter().chain(&outcome.plan.files).map(|change| &change.path);
-        let problem =
-            error("output-stale", "the generated code is not what the inventory gives").note(list(paths));
-        outcome.diagnostics.push(problem.help("run `scaffold generate`, and commit the result"));
+        let paths = outcome
+            .plan
+            .records
+            .iter()
+            .chain(&outcome.plan.files)
+            .map(|change| &change.path);
+        let problem = error(
+            "output-stale",
+            "the generated code is not what the inventory gives",
+        )
+        .note(list(paths));
+        outcome
+            .diagnostics
+            .push(problem.help("run `scaffold generate`, and commit the result"));
     }
     report(invocation, &outcome, &args.options)
 }
@@ -109,12 +135,16 @@ pub fn regenerate(
     options: &Options,
     mut request: Request,
 ) -> io::Result<Outcome> {
-    let folder = Overlay { files: edited, under: Some(workspace) };
+    let folder = Overlay {
+        files: edited,
+        under: Some(workspace),
+    };
     let may_ask = !options.dry_run && invocation.may_ask();
     let mut progress = Progress::start();
     let mut outcome = loop {
-        let outcome =
-            pipeline::run(&folder, &request, &mut |done, all| progress.show("Rendering stack", done, all));
+        let outcome = pipeline::run(&folder, &request, &mut |done, all| {
+            progress.show("Rendering stack", done, all)
+        });
         progress.wipe();
         if !(may_ask && prompt::approve(&outcome, &mut request)?) {
             break outcome;
@@ -128,26 +158,45 @@ pub fn regenerate(
         before: workspace.text(path, limits::FILE_BYTES).ok(),
         after: Some(text.clone()),
     };
-    outcome
-        .plan
-        .records
-        .splice(..0, edited.iter().map(change).filter(|change| change.before != change.after));
+    outcome.plan.records.splice(
+        ..0,
+        edited
+            .iter()
+            .map(change)
+            .filter(|change| change.before != change.after),
+    );
     if !options.dry_run {
-        workspace.write(&outcome.plan, &mut |done, all| progress.show("Writing file", done, all))?;
+        workspace.write(&outcome.plan, &mut |done, all| {
+            progress.show("Writing file", done, all)
+        })?;
     }
     Ok(outcome)
 }
 
 pub fn report(invocation: &Invocation, outcome: &Outcome, options: &Options) -> io::Result<Status> {
-    let text = if invocation.format == Format::Human { text(outcome, options) } else { String::new() };
-    output::report(invocation, &outcome.diagnostics, &outcome.sources, &text, || fields(outcome, options))
+    let text = if invocation.format == Format::Human {
+        text(outcome, options)
+    } else {
+        String::new()
+    };
+    output::report(
+        invocation,
+        &outcome.diagnostics,
+        &outcome.sources,
+        &text,
+        || fields(outcome, options),
+    )
 }
 
 fn text(outcome: &Outcome, options: &Options) -> String {
     let plan = &outcome.plan;
     if plan.is_empty() {
-        return if outcome.is_refused() { "Nothing was written.\n" } else { "Everything is up to date.\n" }
-            .to_owned();
+        return if outcome.is_refused() {
+            "Nothing was written.\n"
+        } else {
+            "Everything is up to date.\n"
+        }
+        .to_owned();
     }
     let changes = || plan.records.iter().chain(&plan.files);
     let shown = changes().filter(|change| options.diff && change.path != crate::lock::FILE);
@@ -155,9 +204,17 @@ fn text(outcome: &Outcome, options: &Options) -> String {
     text.extend(outcome.edits.iter().map(|edit| format!("{edit}\n")));
     text += &regen::summary(&outcome.forecast);
     let deleted = changes().filter(|change| change.after.is_none()).count();
-    let (write, delete) = if options.dry_run { ("Would write", "delete") } else { ("Wrote", "deleted") };
+    let (write, delete) = if options.dry_run {
+        ("Would write", "delete")
+    } else {
+        ("Wrote", "deleted")
+    };
     text += &format!("{write} {}", counted(changes().count() - deleted, "file"));
-    text += &if deleted > 0 { format!(" and {delete} {deleted}.\n") } else { ".\n".to_owned() };
+    text += &if deleted > 0 {
+        format!(" and {delete} {deleted}.\n")
+    } else {
+        ".\n".to_owned()
+    };
     if !options.dry_run {
         text += &next_steps(outcome);
     }
@@ -168,9 +225,17 @@ fn text(outcome: &Outcome, options: &Options) -> String {
 fn next_steps(outcome: &Outcome) -> String {
     let (mut text, engine) = (String::new(), engine());
     let changed = || outcome.stacks.iter().filter(|stack| stack.is_changed);
-    match changed().filter(|stack| stack.needs_init).collect::<Vec<_>>()[..] {
+    match changed()
+        .filter(|stack| stack.needs_init)
+        .collect::<Vec<_>>()[..]
+    {
         [] => {}
-        [only] => text += &format!("Run `{engine} init` in {} before the next plan.\n", only.folder),
+        [only] => {
+            text += &format!(
+                "Run `{engine} init` in {} before the next plan.\n",
+                only.folder
+            )
+        }
         ref several => {
             text += &format!(
                 "Run `{engine} init` in {} before their next plans.\n",
@@ -179,9 +244,13 @@ fn next_steps(outcome: &Outcome) -> String {
         }
     }
     for stack in changed() {
-        let forced =
-            outcome.forecast.iter().filter(|change| change.needs_replace_flag && change.stack == stack.name);
-        let flags: String = forced.map(|change| format!(" \\\n    -replace={}", change.address)).collect();
+        let forced = outcome
+            .forecast
+            .iter()
+            .filter(|change| change.needs_replace_flag && change.stack == stack.name);
+        let flags: String = forced
+            .map(|change| format!(" \\\n    -replace={}", change.address))
+            .collect();
         if !flags.is_empty() {
             text += &format!(
                 "Terraform replaces on purpose only when told to. Apply once with:\n  {engine} -chdir={} apply{flags}\n",
@@ -207,8 +276,12 @@ fn fields(outcome: &Outcome, options: &Options) -> Value {
         };
         json!({"path": change.path, "action": action, "diff": options.diff.then(|| change.diff())})
     };
-    let changed: Vec<&String> =
-        outcome.stacks.iter().filter(|stack| stack.is_changed).map(|stack| &stack.name).collect();
+    let changed: Vec<&String> = outcome
+        .stacks
+        .iter()
+        .filter(|stack| stack.is_changed)
+        .map(|stack| &stack.name)
+        .collect();
     let stack = |stack: &pipeline::StackOutcome| json!({"name": stack.name, "folder": stack.folder, "has_history": stack.has_history});
     json!({
         "edits": outcome.edits,

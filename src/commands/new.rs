@@ -50,11 +50,19 @@ pub struct Args {
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     let root = invocation.directory.join(&args.folder);
     // Before the questions, so that nobody answers them in vain.
-    refuse_to_overwrite(&root, [inventory::FILE, lock::FILE].into_iter().chain(starter::COMPANIONS))?;
+    refuse_to_overwrite(
+        &root,
+        [inventory::FILE, lock::FILE]
+            .into_iter()
+            .chain(starter::COMPANIONS),
+    )?;
     let (answers, files) = match &args.example {
         Some(name) => {
-            let answers =
-                Answers { name: name.clone(), ci: args.flags.ci.unwrap_or_default(), ..Answers::default() };
+            let answers = Answers {
+                name: name.clone(),
+                ci: args.flags.ci.unwrap_or_default(),
+                ..Answers::default()
+            };
             let files = answers.with_companions(examples::files(name));
             (answers, files)
         }
@@ -80,45 +88,75 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     if outcome.is_refused() || invocation.format == Format::Json {
         return generate::report(invocation, &outcome, &options);
     }
-    let folder: PathBuf =
-        root.strip_prefix(".").ok().filter(|rest| *rest != "").unwrap_or(&root).components().collect();
+    let folder: PathBuf = root
+        .strip_prefix(".")
+        .ok()
+        .filter(|rest| *rest != "")
+        .unwrap_or(&root)
+        .components()
+        .collect();
     let folder = folder.to_string_lossy();
-    let written = counted(outcome.plan.records.len() + outcome.plan.files.len(), "file");
+    let written = counted(
+        outcome.plan.records.len() + outcome.plan.files.len(),
+        "file",
+    );
     let text = format!(
         "Wrote {written} in {folder}.\n{}",
         starter::next_steps(&answers, &outcome.stacks, &folder, engine())
     );
-    output::report(invocation, &outcome.diagnostics, &outcome.sources, &text, || json!({}))
+    output::report(
+        invocation,
+        &outcome.diagnostics,
+        &outcome.sources,
+        &text,
+        || json!({}),
+    )
 }
 
 /// `None` when the user turns the summary down.
 fn interview(dialog: &Dialog, root: &Path, flags: &ProjectFlags) -> Result<Option<Answers>, Stop> {
     let folder = root.canonicalize().unwrap_or_else(|_| root.to_owned());
     let folder = folder.file_name().unwrap_or_default().to_string_lossy();
-    let answers =
-        project::ask(dialog, flags, &folder, &|answers| check(&answers.inventory_files()).diagnostics)?;
+    let answers = project::ask(dialog, flags, &folder, &|answers| {
+        check(&answers.inventory_files()).diagnostics
+    })?;
     if dialog.is_guided() {
         let files = answers.inventory_files();
-        let lines =
-            files[inventory::FILE].lines().filter(|line| !line.is_empty() && !line.trim().starts_with('#'));
+        let lines = files[inventory::FILE]
+            .lines()
+            .filter(|line| !line.is_empty() && !line.trim().starts_with('#'));
         let inventory: String = lines.map(|line| format!("  {line}\n")).collect();
         let forecast = regen::summary(&check(&files).forecast);
-        output::err(&format!("\nThe inventory will be:\n{inventory}\n{forecast}\n"))
-            .map_err(Stop::Terminal)?;
+        output::err(&format!(
+            "\nThe inventory will be:\n{inventory}\n{forecast}\n"
+        ))
+        .map_err(Stop::Terminal)?;
     }
-    Ok(dialog.confirm("Write the project?", true)?.then_some(answers))
+    Ok(dialog
+        .confirm("Write the project?", true)?
+        .then_some(answers))
 }
 
 fn check(files: &BTreeMap<String, String>) -> Outcome {
-    let request = Request { check_only: true, ..Request::default() };
+    let request = Request {
+        check_only: true,
+        ..Request::default()
+    };
     pipeline::run(&Overlay { files, under: None }, &request, &mut |_, _| {})
 }
 
 fn refuse_to_overwrite<'a>(root: &Path, paths: impl Iterator<Item = &'a str>) -> io::Result<()> {
     if root.exists() && !root.is_dir() {
-        return Err(io::Error::other(format!("{} is not a folder", root.display())));
+        return Err(io::Error::other(format!(
+            "{} is not a folder",
+            root.display()
+        )));
     }
-    match paths.filter(|path| root.join(path).symlink_metadata().is_ok()).collect::<Vec<_>>().join(", ") {
+    match paths
+        .filter(|path| root.join(path).symlink_metadata().is_ok())
+        .collect::<Vec<_>>()
+        .join(", ")
+    {
         taken if taken.is_empty() => Ok(()),
         taken => Err(io::Error::other(format!(
             "{} already has {taken}, and `new` never overwrites",

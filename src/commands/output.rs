@@ -21,7 +21,13 @@ pub fn err(text: &str) -> io::Result<()> {
 }
 
 fn unless_closed(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) })
+    result.or_else(|cause| {
+        if cause.kind() == ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(cause)
+        }
+    })
 }
 
 /// Prints diagnostics, then `text`; or one JSON object, with `fields` beside the diagnostics.
@@ -35,8 +41,10 @@ pub fn report(
     let is_refused = diagnostics.iter().any(|found| found.is_error());
     let diagnostics = with_commands(diagnostics);
     if invocation.format == Format::Json {
-        let listed: Vec<Value> =
-            diagnostics.iter().map(|found| diagnostic::json::render(found, sources)).collect();
+        let listed: Vec<Value> = diagnostics
+            .iter()
+            .map(|found| diagnostic::json::render(found, sources))
+            .collect();
         let mut object = json!({"version": JSON_VERSION, "ok": !is_refused, "diagnostics": listed});
         if let (Value::Object(object), Value::Object(fields)) = (&mut object, fields()) {
             object.extend(fields);
@@ -46,12 +54,17 @@ pub fn report(
         err(&diagnostic::human::render(&diagnostics, sources))?;
         out(text)?;
     }
-    Ok(if is_refused { Status::Refused } else { Status::Done })
+    Ok(if is_refused {
+        Status::Refused
+    } else {
+        Status::Done
+    })
 }
 
 /// Reports why questions got no answers. A missing answer means that the command could not run.
 pub fn stopped(invocation: &Invocation, stop: Stop) -> io::Result<Status> {
-    let report = |problems: &[_]| report(invocation, problems, &Sources::default(), "", || json!({}));
+    let report =
+        |problems: &[_]| report(invocation, problems, &Sources::default(), "", || json!({}));
     match stop {
         Stop::Refused(problems) => report(&problems),
         Stop::Unanswered(problem) => report(&[*problem]).map(|_| Status::Unanswered),
@@ -61,8 +74,10 @@ pub fn stopped(invocation: &Invocation, stop: Stop) -> io::Result<Status> {
 
 /// Spells each way out as the command that was run, with the flags added.
 fn with_commands(diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
-    let given: Vec<String> =
-        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let given: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
     let spell = |mut found: Diagnostic| {
         for way in &found.approvals {
             let words: Vec<String> = given
@@ -71,7 +86,11 @@ fn with_commands(diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
                 .chain(&way.flags)
                 .map(|word| shell_word(word))
                 .collect();
-            found.help.push(format!("to {}:\n    scaffold {}", way.effect, words.join(" ")));
+            found.help.push(format!(
+                "to {}:\n    scaffold {}",
+                way.effect,
+                words.join(" ")
+            ));
         }
         found
     };

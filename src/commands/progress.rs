@@ -6,7 +6,10 @@ use std::time::{Duration, Instant};
 /// The other run may be waiting for an answer, so this could take for ever.
 pub fn say_waiting() {
     if io::stderr().is_terminal() {
-        let _ = writeln!(io::stderr(), "Waiting for another scaffold run in this project.");
+        let _ = writeln!(
+            io::stderr(),
+            "Waiting for another scaffold run in this project."
+        );
     }
 }
 
@@ -19,7 +22,9 @@ pub struct Progress {
 impl Progress {
     pub fn start() -> Self {
         Self {
-            next: io::stderr().is_terminal().then(|| Instant::now() + Duration::from_secs(1)),
+            next: io::stderr()
+                .is_terminal()
+                .then(|| Instant::now() + Duration::from_secs(1)),
             is_shown: false,
         }
     }
@@ -27,7 +32,8 @@ impl Progress {
     pub fn show(&mut self, doing: &str, done: usize, all: usize) {
         if self.next.is_some_and(|next| Instant::now() >= next) {
             self.next = Some(Instant::now() + Duration::from_millis(100));
-            self.is_shown = write!(io::stderr(), "\r{:40}", format!("{doing} {done} of {all}")).is_ok();
+            self.is_shown =
+                write!(io::stderr(), "\r{:40}", format!("{doing} {done} of {all}")).is_ok();
         }
     }
 

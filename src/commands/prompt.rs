@@ -14,7 +14,11 @@ pub fn has_terminal() -> bool {
 
 /// Adds the user's answers to the request. False if there is nothing to ask, or the user stops.
 pub fn approve(outcome: &Outcome, request: &mut Request) -> io::Result<bool> {
-    let errors: Vec<&Diagnostic> = outcome.diagnostics.iter().filter(|found| found.is_error()).collect();
+    let errors: Vec<&Diagnostic> = outcome
+        .diagnostics
+        .iter()
+        .filter(|found| found.is_error())
+        .collect();
     if errors.is_empty() || errors.iter().any(|found| found.approvals.is_empty()) {
         return Ok(false);
     }
@@ -42,7 +46,11 @@ pub fn choose<'a>(refusal: &'a Diagnostic, sources: &Sources) -> io::Result<Opti
     output::err(&menu)?;
     // Typed, not picked with arrows: a stray key must not destroy anything.
     let is_offered = |number: &usize| {
-        if *number <= refusal.approvals.len() { Ok(()) } else { Err("choose one of the numbers above") }
+        if *number <= refusal.approvals.len() {
+            Ok(())
+        } else {
+            Err("choose one of the numbers above")
+        }
     };
     let number: usize = dialoguer::Input::new()
         .with_prompt("Your choice")
@@ -50,5 +58,7 @@ pub fn choose<'a>(refusal: &'a Diagnostic, sources: &Sources) -> io::Result<Opti
         .validate_with(is_offered)
         .interact_text()
         .map_err(io::Error::from)?;
-    Ok(number.checked_sub(1).map(|index| &refusal.approvals[index].flags[..]))
+    Ok(number
+        .checked_sub(1)
+        .map(|index| &refusal.approvals[index].flags[..]))
 }

@@ -101,5 +101,11 @@ fn list(invocation: &Invocation, args: &ListArgs) -> io::Result<Status> {
         Ok(listed) => (regions::text(&listed), listed, None),
         Err(problem) => (String::new(), Vec::new(), Some(*problem)),
     };
-    output::report(invocation, problem.as_slice(), &Sources::default(), &text, || json!({"regions": listed}))
+    output::report(
+        invocation,
+        problem.as_slice(),
+        &Sources::default(),
+        &text,
+        || json!({"regions": listed}),
+    )
 }

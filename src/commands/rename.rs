@@ -29,7 +29,11 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     editing::run(invocation, &args.options, |draft| {
-        let new = edits::new_key(&invocation.dialog(Mode::Brief), &args.target, args.new.as_deref())?;
+        let new = edits::new_key(
+            &invocation.dialog(Mode::Brief),
+            &args.target,
+            args.new.as_deref(),
+        )?;
         Ok(draft.rename(args.target, &new, !args.in_cloud)?)
     })
 }

@@ -29,7 +29,9 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     let bytes = workspace::read_argument(&args.plan, limits::RECORD_BYTES)?;
-    let plan = EnginePlan::parse(&bytes).map_err(io::Error::other).map_err(workspace::about(&args.plan))?;
+    let plan = EnginePlan::parse(&bytes)
+        .map_err(io::Error::other)
+        .map_err(workspace::about(&args.plan))?;
     let workspace = invocation.workspace()?;
     let (mut diagnostics, mut stack) = (Diagnostics::default(), None);
     match pipeline::read_lock(&workspace) {
@@ -77,8 +79,9 @@ fn stack_of<'a>(
     };
     found.ok_or_else(|| match lock.stacks.is_empty() {
         true => io::Error::other("no stack has been generated yet"),
-        false => {
-            io::Error::other(format!("name the plan's stack with --stack: {}", list(lock.stacks.keys())))
-        }
+        false => io::Error::other(format!(
+            "name the plan's stack with --stack: {}",
+            list(lock.stacks.keys())
+        )),
     })
 }

@@ -20,8 +20,11 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
-    let (workspace, mut sources, mut diagnostics) =
-        (invocation.workspace()?, Sources::default(), Diagnostics::default());
+    let (workspace, mut sources, mut diagnostics) = (
+        invocation.workspace()?,
+        Sources::default(),
+        Diagnostics::default(),
+    );
     let (mut items, mut text) = (Vec::new(), String::new());
     if let Some(model) = pipeline::load(&workspace, &mut sources, &mut diagnostics)
         && let Some(mut renderer) = Renderer::new(&workspace, &mut diagnostics)
@@ -29,10 +32,23 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
         // It is shown even with mistakes, since finding a value's origin is how some are mended.
         let target = select::with_bare_stack(&model, args.target);
         let (lock, _) = pipeline::read_lock(&workspace).unwrap_or_default();
-        match show::show(&model, &sources, &mut renderer, &lock, &target, &mut diagnostics) {
+        match show::show(
+            &model,
+            &sources,
+            &mut renderer,
+            &lock,
+            &target,
+            &mut diagnostics,
+        ) {
             Ok(shown) => (items, text) = shown,
             Err(problem) => diagnostics.push(*problem),
         }
     }
-    output::report(invocation, &diagnostics.into_sorted(), &sources, &text, || json!({"items": items}))
+    output::report(
+        invocation,
+        &diagnostics.into_sorted(),
+        &sources,
+        &text,
+        || json!({"items": items}),
+    )
 }

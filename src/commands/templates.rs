@@ -25,11 +25,21 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
-    let wanted = if args.all { built_in_templates().collect() } else { args.templates };
+    let wanted = if args.all {
+        built_in_templates().collect()
+    } else {
+        args.templates
+    };
     if wanted.is_empty() {
         let names: Vec<&str> = built_in_templates().map(|(name, _)| name).collect();
         let text = names.join("\n") + "\n";
-        return output::report(invocation, &[], &Sources::default(), &text, || json!({"templates": names}));
+        return output::report(
+            invocation,
+            &[],
+            &Sources::default(),
+            &text,
+            || json!({"templates": names}),
+        );
     }
     let workspace = invocation.workspace()?;
     let (mut written, mut kept, mut text) = (Vec::new(), Vec::new(), String::new());
@@ -43,18 +53,32 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
             kept.push(path);
         }
     }
-    output::report(invocation, &[], &Sources::default(), &text, || json!({"written": written, "kept": kept}))
+    output::report(
+        invocation,
+        &[],
+        &Sources::default(),
+        &text,
+        || json!({"written": written, "kept": kept}),
+    )
 }
 
 fn named(written: &str) -> Result<Template, String> {
     let found = built_in_templates().find(|(name, _)| stem(name) == stem(written));
-    found.ok_or_else(|| match nearest(stem(written), built_in_templates().map(|(name, _)| stem(name))) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => "`scaffold templates` lists them".to_owned(),
+    found.ok_or_else(|| {
+        match nearest(
+            stem(written),
+            built_in_templates().map(|(name, _)| stem(name)),
+        ) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`scaffold templates` lists them".to_owned(),
+        }
     })
 }
 
 /// Without its folder and its endings. No two templates share one.
 fn stem(name: &str) -> &str {
-    name.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or(name)
+    name.rsplit('/')
+        .next()
+        .and_then(|file| file.split('.').next())
+        .unwrap_or(name)
 }

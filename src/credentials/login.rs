@@ -33,7 +33,11 @@ pub enum SignIn {
     Other,
 }
 
-const API_KEYS: [&str; 3] = ["ovh_application_key", "ovh_application_secret", "ovh_consumer_key"];
+const API_KEYS: [&str; 3] = [
+    "ovh_application_key",
+    "ovh_application_secret",
+    "ovh_consumer_key",
+];
 const OAUTH2_KEYS: [&str; 2] = ["ovh_client_id", "ovh_client_secret"];
 const PROJECT_KEYS: [&str; 3] = ["project_id", "tenant_id", "ovh_cloud_project_service"];
 /// `cloud` is the former name of `profile`.
@@ -43,7 +47,10 @@ type Refused = Box<Diagnostic>;
 
 impl Login {
     pub(super) fn is_described_by(settings: &Settings) -> bool {
-        ["auth_url", "ovh_endpoint"].iter().chain(&PROFILE_KEYS).any(|key| settings.has(key))
+        ["auth_url", "ovh_endpoint"]
+            .iter()
+            .chain(&PROFILE_KEYS)
+            .any(|key| settings.has(key))
     }
 
     pub(super) fn new(settings: &Settings) -> Result<Self, Refused> {
@@ -59,9 +66,14 @@ impl Login {
         login.find_regions(settings)?;
         login.find_sign_in(settings)?;
         login.find_provider_args(settings);
-        for key in ["auth_url", "region_name", "user_domain_name"].iter().chain(&PROJECT_KEYS) {
+        for key in ["auth_url", "region_name", "user_domain_name"]
+            .iter()
+            .chain(&PROJECT_KEYS)
+        {
             if settings.is_withheld(key) {
-                login.warn(format!("`{key}` is not plain text in the file, so it was not taken"));
+                login.warn(format!(
+                    "`{key}` is not plain text in the file, so it was not taken"
+                ));
             }
         }
         Ok(login)
@@ -73,7 +85,9 @@ impl Login {
             "ovh" => OVH.endpoint("ovh-eu"),
             name => OVH.endpoint(name),
         };
-        let url = settings.get("auth_url").or(profile_url.map(|endpoint| endpoint.auth_url.as_str()));
+        let url = settings
+            .get("auth_url")
+            .or(profile_url.map(|endpoint| endpoint.auth_url.as_str()));
         let Some(url) = url.map(|url| url.trim_end_matches('/')) else {
             self.preset = catalog::preset(&profile);
             return;
@@ -84,16 +98,26 @@ impl Login {
         let url = base.map_or(url.to_owned(), |base| format!("{base}/v3"));
         let unversioned = |url: &str| url.trim_end_matches("/v3").to_ascii_lowercase();
         let region = settings.get("region_name").unwrap_or_default();
-        self.preset = PRESETS
-            .iter()
-            .find(|preset| unversioned(&preset.auth_url.replace("{region}", region)) == unversioned(&url));
+        self.preset = PRESETS.iter().find(|preset| {
+            unversioned(&preset.auth_url.replace("{region}", region)) == unversioned(&url)
+        });
         self.auth_url = Some(url);
     }
 
     fn find_endpoints(&mut self, settings: &Settings) -> Result<(), Refused> {
-        let realm = self.auth_url.as_deref().and_then(|url| OVH.signing_in_at(url)).map(|known| &known.realm);
-        self.endpoints = OVH.endpoints.iter().filter(|endpoint| Some(&endpoint.realm) == realm).collect();
-        let Some(name) = settings.get("ovh_endpoint") else { return Ok(()) };
+        let realm = self
+            .auth_url
+            .as_deref()
+            .and_then(|url| OVH.signing_in_at(url))
+            .map(|known| &known.realm);
+        self.endpoints = OVH
+            .endpoints
+            .iter()
+            .filter(|endpoint| Some(&endpoint.realm) == realm)
+            .collect();
+        let Some(name) = settings.get("ovh_endpoint") else {
+            return Ok(());
+        };
         let Some(named) = OVH.endpoint(name) else {
             let known = list(OVH.endpoints.iter().map(|endpoint| &endpoint.name));
             return Err(refusal(
@@ -109,30 +133,50 @@ impl Login {
     }
 
     fn find_regions(&mut self, settings: &Settings) -> Result<(), Refused> {
-        self.regions = settings.first(&["region_name"]).map_or(settings.regions.clone(), |name| vec![name]);
-        let Some(realm) = self.endpoints.first().map(|endpoint| &endpoint.realm) else { return Ok(()) };
+        self.regions = settings
+            .first(&["region_name"])
+            .map_or(settings.regions.clone(), |name| vec![name]);
+        let Some(realm) = self.endpoints.first().map(|endpoint| &endpoint.realm) else {
+            return Ok(());
+        };
         let mut for_storage = Vec::new();
         for name in &self.regions {
-            let (compute, storage) = (catalog::region(&OVH.regions, name), OVH.storage_region(name));
-            match compute.map(|region| &region.realm).or(storage.map(|region| &region.realm)) {
-                Some(other) if other != realm => return Err(self.mixed_up(&format!("region {name}"), other)),
+            let (compute, storage) = (
+                catalog::region(&OVH.regions, name),
+                OVH.storage_region(name),
+            );
+            match compute
+                .map(|region| &region.realm)
+                .or(storage.map(|region| &region.realm))
+            {
+                Some(other) if other != realm => {
+                    return Err(self.mixed_up(&format!("region {name}"), other));
+                }
                 Some(_) if compute.is_none() => for_storage.push(name.clone()),
                 _ => {}
             }
         }
         self.regions.retain(|name| !for_storage.contains(name));
         if self.regions.is_empty() && !for_storage.is_empty() {
-            self.warn(format!("{} is for object storage, not a compute region", list(for_storage)));
+            self.warn(format!(
+                "{} is for object storage, not a compute region",
+                list(for_storage)
+            ));
         }
         Ok(())
     }
 
     fn mixed_up(&self, what: &str, realm: &str) -> Refused {
-        let served_by = OVH.endpoints.iter().find(|endpoint| endpoint.realm == realm);
+        let served_by = OVH
+            .endpoints
+            .iter()
+            .find(|endpoint| endpoint.realm == realm);
         let message = format!(
             "{what} is served by {}, but the file signs in at {}",
             served_by.map_or("", |endpoint| &endpoint.auth_url),
-            self.endpoints.first().map_or("", |endpoint| &endpoint.auth_url),
+            self.endpoints
+                .first()
+                .map_or("", |endpoint| &endpoint.auth_url),
         );
         refusal(
             message,
@@ -142,7 +186,9 @@ impl Login {
 
     fn find_sign_in(&mut self, settings: &Settings) -> Result<(), Refused> {
         let methods = [&API_KEYS[..], &OAUTH2_KEYS, &["ovh_access_token"]];
-        let mut used = methods.into_iter().filter(|keys| keys.iter().any(|key| settings.has(key)));
+        let mut used = methods
+            .into_iter()
+            .filter(|keys| keys.iter().any(|key| settings.has(key)));
         let keys = used.next().unwrap_or_default();
         let names = |keys: &[&str]| list(keys.iter().map(|key| key.trim_start_matches("ovh_")));
         if let Some(others) = used.next() {
@@ -156,13 +202,25 @@ impl Login {
                 "OVHcloud's clients, the provider too, refuse that: remove one of them",
             ));
         }
-        let missing: Vec<&str> = keys.iter().copied().filter(|key| !settings.has(key)).collect();
+        let missing: Vec<&str> = keys
+            .iter()
+            .copied()
+            .filter(|key| !settings.has(key))
+            .collect();
         if !missing.is_empty() {
-            self.warn(format!("the file lacks {}, which OVHcloud's API needs", names(&missing)));
+            self.warn(format!(
+                "the file lacks {}, which OVHcloud's API needs",
+                names(&missing)
+            ));
         }
         let auth_type = settings.keyword(&["auth_type"]);
-        self.sign_in = match auth_type.as_deref().map(|kind| (kind, kind.trim_start_matches("v3"))) {
-            _ if settings.has("application_credential_secret") => Some(SignIn::ApplicationCredential),
+        self.sign_in = match auth_type
+            .as_deref()
+            .map(|kind| (kind, kind.trim_start_matches("v3")))
+        {
+            _ if settings.has("application_credential_secret") => {
+                Some(SignIn::ApplicationCredential)
+            }
             Some((_, "applicationcredential")) => Some(SignIn::ApplicationCredential),
             Some((kind, plain)) if !matches!(plain, "password" | "v2password") => {
                 self.warn(format!("the file signs in with `{kind}`, not a password, so the provider will read its credentials itself"));
@@ -175,11 +233,14 @@ impl Login {
     }
 
     fn find_provider_args(&mut self, settings: &Settings) {
-        let interface =
-            settings.keyword(&["interface", "endpoint_type"]).filter(|name| !name.starts_with("public"));
-        self.provider_args.extend(interface.map(|name| ("endpoint_type", name)));
+        let interface = settings
+            .keyword(&["interface", "endpoint_type"])
+            .filter(|name| !name.starts_with("public"));
+        self.provider_args
+            .extend(interface.map(|name| ("endpoint_type", name)));
         for (key, argument) in [("cacert", "cacert_file"), ("cert", "cert"), ("key", "key")] {
-            self.provider_args.extend(settings.first(&[key]).map(|path| (argument, path)));
+            self.provider_args
+                .extend(settings.first(&[key]).map(|path| (argument, path)));
         }
         let is = |key: &str, word: &str| settings.keyword(&[key]).as_deref() == Some(word);
         if is("verify", "false") || is("insecure", "true") {

@@ -13,14 +13,21 @@ pub fn recognises(text: &str) -> bool {
 pub fn read(text: &str) -> Vec<Named> {
     let mut sections: BTreeMap<String, Settings> = BTreeMap::new();
     let mut current = String::from("default");
-    for line in text.lines().map(str::trim).filter(|line| !line.starts_with([';', '#'])) {
+    for line in text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.starts_with([';', '#']))
+    {
         if let Some(name) = section(line) {
             current = name.to_ascii_lowercase();
             sections.entry(current.clone()).or_default();
         } else if let Some((key, value)) = line.split_once(['=', ':']) {
             let key = format!("ovh_{}", key.trim().to_ascii_lowercase());
             let value = uncommented(value).trim_matches(['"', '\'']);
-            sections.entry(current.clone()).or_default().set(&key, value);
+            sections
+                .entry(current.clone())
+                .or_default()
+                .set(&key, value);
         }
     }
     let setting = |section: &str, key: &str| sections.get(section)?.first(&[key]);
@@ -34,16 +41,25 @@ pub fn read(text: &str) -> Vec<Named> {
     let is_alone = sections.len() == 1;
     let account = |(name, mut settings): (String, Settings)| {
         settings.set("ovh_endpoint", &name);
-        if let Some(project) = project.as_ref().filter(|_| is_alone || default.as_ref() == Some(&name)) {
+        if let Some(project) = project
+            .as_ref()
+            .filter(|_| is_alone || default.as_ref() == Some(&name))
+        {
             settings.set("ovh_cloud_project_service", project);
         }
-        (OVH.endpoint(&name).map(|endpoint| endpoint.name.clone()), settings)
+        (
+            OVH.endpoint(&name).map(|endpoint| endpoint.name.clone()),
+            settings,
+        )
     };
     sections.into_iter().map(account).collect()
 }
 
 fn section(line: &str) -> Option<&str> {
-    let name = uncommented(line).strip_prefix('[')?.strip_suffix(']')?.trim();
+    let name = uncommented(line)
+        .strip_prefix('[')?
+        .strip_suffix(']')?
+        .trim();
     // `[ -z "$X" ]` is a line of a script.
     (!name.contains([' ', '$', '"'])).then_some(name)
 }

@@ -46,12 +46,17 @@ pub struct Settings {
 
 impl Settings {
     pub fn set(&mut self, key: &str, text: &str) {
-        self.values.insert(key.to_owned(), Value::named(key, Some(text)));
+        self.values
+            .insert(key.to_owned(), Value::named(key, Some(text)));
     }
 
     pub fn add_region(&mut self, name: &str) {
         let name = Value::named("region", Some(name));
-        self.regions.extend(name.text().filter(|name| !name.is_empty()).map(str::to_owned));
+        self.regions.extend(
+            name.text()
+                .filter(|name| !name.is_empty())
+                .map(str::to_owned),
+        );
     }
 
     /// An empty value is an unset one, as it is for the clients.
@@ -77,7 +82,9 @@ impl Settings {
     }
 
     pub fn holds_secrets(&self) -> bool {
-        self.values.keys().any(|key| secret::is_name(key) && self.has(key))
+        self.values
+            .keys()
+            .any(|key| secret::is_name(key) && self.has(key))
     }
 }
 
@@ -93,7 +100,10 @@ impl Variables {
 
     /// For an assignment that may not run: two candidates leave the value unknown.
     pub fn perhaps_set(&mut self, name: &str, text: Option<&str>) {
-        let is_contested = self.0.get(name).is_some_and(|old| old.text() != Some("") && old.text() != text);
+        let is_contested = self
+            .0
+            .get(name)
+            .is_some_and(|old| old.text() != Some("") && old.text() != text);
         self.set(name, text.filter(|_| !is_contested));
     }
 
@@ -102,7 +112,9 @@ impl Variables {
     }
 
     pub fn is_empty(&self, name: &str) -> bool {
-        self.0.get(name).is_none_or(|value| value.text() == Some(""))
+        self.0
+            .get(name)
+            .is_none_or(|value| value.text() == Some(""))
     }
 
     /// A variable that the file does not set comes from a shell that we cannot see.
@@ -112,14 +124,22 @@ impl Variables {
 
     pub fn settings(self) -> Settings {
         let setting = |(name, value): (String, Value)| {
-            let key = name.strip_prefix("OS_").or(name.starts_with("OVH_").then_some(&name))?;
+            let key = name
+                .strip_prefix("OS_")
+                .or(name.starts_with("OVH_").then_some(&name))?;
             Some((key.to_ascii_lowercase(), value))
         };
-        Settings { values: self.0.into_iter().filter_map(setting).collect(), regions: Vec::new() }
+        Settings {
+            values: self.0.into_iter().filter_map(setting).collect(),
+            regions: Vec::new(),
+        }
     }
 }
 
 /// Splits off the variable's name that `text` starts with.
 pub fn split_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len()))
+    text.split_at(
+        text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .unwrap_or(text.len()),
+    )
 }

@@ -6,7 +6,12 @@ use crate::diagnostic::Diagnostic;
 use crate::limits;
 
 pub fn read(text: &str) -> Result<Variables, Box<Diagnostic>> {
-    let mut script = Script { rest: text, variables: Variables::default(), branches: 0, here_document: None };
+    let mut script = Script {
+        rest: text,
+        variables: Variables::default(),
+        branches: 0,
+        here_document: None,
+    };
     let mut is_guarded = false;
     while !script.rest.is_empty() {
         let start = text.len() - script.rest.len();
@@ -41,8 +46,10 @@ impl<'a> Script<'a> {
         let mut arguments: Vec<Word> = Vec::new();
         while self.at_word() {
             let is_certain = self.branches == 0 && !is_guarded;
-            let may_assign =
-                matches!(program.as_deref(), None | Some("export" | "declare" | "typeset" | "readonly"));
+            let may_assign = matches!(
+                program.as_deref(),
+                None | Some("export" | "declare" | "typeset" | "readonly")
+            );
             if self.eat("<<") {
                 self.rest = self.rest.trim_start_matches(['-', ' ']);
                 self.here_document = if self.eat("<") { None } else { self.word()? };
@@ -68,7 +75,9 @@ impl<'a> Script<'a> {
             (Some("unset"), _) if is_certain => names.for_each(|name| self.variables.unset(name)),
             (Some("read"), _) => names.for_each(|name| self.variables.set(name, None)),
             // fish and csh.
-            (Some("set" | "setenv"), [Some(name), value]) => self.assign(name, value.clone(), is_certain),
+            (Some("set" | "setenv"), [Some(name), value]) => {
+                self.assign(name, value.clone(), is_certain)
+            }
             _ => {}
         }
         Ok(())
@@ -99,7 +108,9 @@ impl<'a> Script<'a> {
     /// Passes over blanks and a comment.
     fn at_word(&mut self) -> bool {
         loop {
-            self.rest = self.rest.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
+            self.rest = self
+                .rest
+                .trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
             if !self.eat("\\\n") {
                 break;
             }
@@ -113,8 +124,15 @@ impl<'a> Script<'a> {
     /// Takes `NAME=`. No shell allows blanks around the sign, but what they mean is plain.
     fn assigned_name(&mut self) -> Option<&'a str> {
         let (name, after) = split_name(self.rest);
-        let value = after.trim_start_matches(' ').strip_prefix('=').filter(|_| !name.is_empty())?;
-        self.rest = if after.starts_with(' ') { value.trim_start_matches(' ') } else { value };
+        let value = after
+            .trim_start_matches(' ')
+            .strip_prefix('=')
+            .filter(|_| !name.is_empty())?;
+        self.rest = if after.starts_with(' ') {
+            value.trim_start_matches(' ')
+        } else {
+            value
+        };
         Some(name)
     }
 
@@ -147,7 +165,10 @@ impl<'a> Script<'a> {
                 '$' => self.expansion(depth)?,
                 c => Some(c.into()),
             };
-            text = text.zip(part).map(|(text, part)| text + &part).filter(|text| text.len() < 1 << 16);
+            text = text
+                .zip(part)
+                .map(|(text, part)| text + &part)
+                .filter(|text| text.len() < 1 << 16);
         }
         Ok(text)
     }
@@ -176,7 +197,12 @@ impl<'a> Script<'a> {
         }
         let has_default = [":-", ":=", "-", "="].iter().any(|sign| self.eat(sign));
         let default = self.enclosed(|c| c == '}', false, depth)?;
-        Ok(if self.variables.is_empty(name) { default } else { value }.filter(|_| has_default))
+        Ok(if self.variables.is_empty(name) {
+            default
+        } else {
+            value
+        }
+        .filter(|_| has_default))
     }
 
     fn take_through(&mut self, end: char) -> Result<&'a str, Unclosed> {
@@ -186,11 +212,15 @@ impl<'a> Script<'a> {
     }
 
     fn take_line(&mut self) -> &'a str {
-        self.take_through('\n').unwrap_or_else(|_| std::mem::take(&mut self.rest))
+        self.take_through('\n')
+            .unwrap_or_else(|_| std::mem::take(&mut self.rest))
     }
 
     fn eat(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).inspect(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(text)
+            .inspect(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn next(&mut self) -> Option<char> {
@@ -207,7 +237,10 @@ fn ends_word(c: char) -> bool {
 #[cfg(test)]
 mod tests {
     fn value_of_x(script: &str) -> Option<String> {
-        super::read(script).expect(script).get("X").map(str::to_owned)
+        super::read(script)
+            .expect(script)
+            .get("X")
+            .map(str::to_owned)
     }
 
     #[test]
@@ -235,7 +268,10 @@ mod tests {
         ] {
             assert_eq!(value_of_x(script).as_deref(), Some("a"), "{script}");
         }
-        assert_eq!(value_of_x(r#"X="a \"b\" \c"'$d'#e"#).as_deref(), Some(r#"a "b" \c$d#e"#));
+        assert_eq!(
+            value_of_x(r#"X="a \"b\" \c"'$d'#e"#).as_deref(),
+            Some(r#"a "b" \c$d#e"#)
+        );
     }
 
     #[test]
@@ -260,6 +296,9 @@ mod tests {
     #[test]
     fn names_the_line_of_an_open_quote() {
         let problem = super::read("A=1\nB='2\nC=3").err().expect("a refusal");
-        assert_eq!(problem.message, "a quote or bracket from line 2 on is never closed");
+        assert_eq!(
+            problem.message,
+            "a quote or bracket from line 2 on is never closed"
+        );
     }
 }

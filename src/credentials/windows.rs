@@ -3,7 +3,9 @@
 use super::settings::{Variables, split_name};
 
 pub fn recognises(text: &str) -> bool {
-    text.lines().filter_map(assignment).any(|(name, _)| name.starts_with("OS_") || name.starts_with("OVH_"))
+    text.lines()
+        .filter_map(assignment)
+        .any(|(name, _)| name.starts_with("OS_") || name.starts_with("OVH_"))
 }
 
 pub fn read(text: &str) -> Variables {
@@ -26,14 +28,20 @@ fn batch(line: &str) -> Option<(&str, Option<&str>)> {
     let prompted = after("/p ", rest);
     let (name, value) = prompted.unwrap_or(rest).trim_matches('"').split_once('=')?;
     let is_literal = prompted.is_none() && !value.contains(['%', '&']);
-    Some((name.trim(), is_literal.then(|| value.trim().trim_matches('"'))))
+    Some((
+        name.trim(),
+        is_literal.then(|| value.trim().trim_matches('"')),
+    ))
 }
 
 fn powershell(line: &str) -> Option<(&str, Option<&str>)> {
     let (name, rest) = split_name(after("$env:", line)?);
     let value = rest.trim_start().strip_prefix('=')?.trim_start();
     let quoted = |quote: char| Some(value.strip_prefix(quote)?.split_once(quote)?.0);
-    Some((name, quoted('\'').or(quoted('"').filter(|text| !text.contains(['$', '`'])))))
+    Some((
+        name,
+        quoted('\'').or(quoted('"').filter(|text| !text.contains(['$', '`']))),
+    ))
 }
 
 fn after<'a>(keyword: &str, text: &'a str) -> Option<&'a str> {

@@ -13,9 +13,18 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources) -> Value {
         object["column"] = json!(position.as_ref().map(|at| at.column));
         object
     };
-    let labels = diagnostic.labels.iter().filter(|(_, text)| !text.is_empty());
-    let labels: Vec<Value> = labels.map(|(span, text)| located(*span, json!({"message": text}))).collect();
-    let approvals: Vec<&[String]> = diagnostic.approvals.iter().map(|way| way.flags.as_slice()).collect();
+    let labels = diagnostic
+        .labels
+        .iter()
+        .filter(|(_, text)| !text.is_empty());
+    let labels: Vec<Value> = labels
+        .map(|(span, text)| located(*span, json!({"message": text})))
+        .collect();
+    let approvals: Vec<&[String]> = diagnostic
+        .approvals
+        .iter()
+        .map(|way| way.flags.as_slice())
+        .collect();
     let object = json!({
         "severity": if diagnostic.is_error() { "error" } else { "warning" },
         "code": diagnostic.code,

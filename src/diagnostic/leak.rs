@@ -13,8 +13,11 @@ pub fn leak(what: &str, span: Span) -> Diagnostic {
             "credentials come from variables (see `auth`); elsewhere, declare a `sensitive` variable and write `{hcl: var.NAME}`"
         }
     };
-    error(CODE, format!("this looks like {what}, which must not reach generated code"))
-        .at(span)
-        .help(help)
-        .note("if it was ever committed, treat it as leaked")
+    error(
+        CODE,
+        format!("this looks like {what}, which must not reach generated code"),
+    )
+    .at(span)
+    .help(help)
+    .note("if it was ever committed, treat it as leaked")
 }

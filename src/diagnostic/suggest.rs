@@ -7,7 +7,12 @@ pub fn nearest<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) ->
     choices
         .into_iter()
         .filter(|choice| choice.len().abs_diff(written.len()) <= allowed)
-        .map(|choice| (strsim::osa_distance(&written, &choice.to_lowercase()), choice))
+        .map(|choice| {
+            (
+                strsim::osa_distance(&written, &choice.to_lowercase()),
+                choice,
+            )
+        })
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, choice)| choice)
@@ -16,7 +21,10 @@ pub fn nearest<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) ->
 /// "`a`, `b`, `c`", cut short when there are many.
 pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 30;
-    let names: Vec<String> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    let names: Vec<String> = names
+        .into_iter()
+        .map(|name| format!("`{}`", name.as_ref()))
+        .collect();
     match names.len() {
         0..=SHOWN => names.join(", "),
         all => format!("{} and {} more", names[..SHOWN].join(", "), all - SHOWN),
@@ -25,7 +33,13 @@ pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
 
 /// Text as one word of a shell command.
 pub fn shell_word(text: &str) -> String {
-    let is_plain =
-        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:@=,+".contains(c));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+    let is_plain = !text.is_empty()
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_./:@=,+".contains(c));
+    if is_plain {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
 }

@@ -25,7 +25,11 @@ impl Changes {
     }
 
     pub fn below(&mut self, spot: &Spot, steps: &[&str], action: Action) {
-        let path = spot.path.iter().map(String::as_str).chain(steps.iter().copied());
+        let path = spot
+            .path
+            .iter()
+            .map(String::as_str)
+            .chain(steps.iter().copied());
         self.push(spot.file, Edit::new(&path.collect::<Vec<_>>(), action));
     }
 
@@ -39,10 +43,15 @@ impl Changes {
 
     /// The new text of each file, by path.
     pub fn into_texts(self, reading: &Reading) -> Refusable<Vec<(String, String)>> {
-        let sources =
-            self.0.into_iter().filter_map(|(file, edits)| Some((file, reading.sources.get(file)?, edits)));
+        let sources = self
+            .0
+            .into_iter()
+            .filter_map(|(file, edits)| Some((file, reading.sources.get(file)?, edits)));
         let edited = sources.map(|(file, source, edits)| {
-            Ok((source.path.clone(), edit::apply(&source.text, file, &tidied(edits, reading))?))
+            Ok((
+                source.path.clone(),
+                edit::apply(&source.text, file, &tidied(edits, reading))?,
+            ))
         });
         edited.collect()
     }
@@ -50,9 +59,15 @@ impl Changes {
 
 /// Removes what removals leave empty, such as `per_region`, and drops the edits inside what goes.
 fn tidied(mut edits: Vec<Edit>, reading: &Reading) -> Vec<Edit> {
-    let mut removed: HashSet<Vec<String>> =
-        edits.iter().filter(|edit| edit.action == Action::Remove).map(|edit| edit.path.clone()).collect();
-    let mut parents: Vec<Vec<String>> = removed.iter().map(|path| path[..path.len() - 1].to_vec()).collect();
+    let mut removed: HashSet<Vec<String>> = edits
+        .iter()
+        .filter(|edit| edit.action == Action::Remove)
+        .map(|edit| edit.path.clone())
+        .collect();
+    let mut parents: Vec<Vec<String>> = removed
+        .iter()
+        .map(|path| path[..path.len() - 1].to_vec())
+        .collect();
     parents.sort();
     parents.dedup();
     while let Some(parent) = parents.pop() {
@@ -61,7 +76,10 @@ fn tidied(mut edits: Vec<Edit>, reading: &Reading) -> Vec<Edit> {
                 && !removed.contains(edit.path.get(..=parent.len()).unwrap_or_default())
         };
         let is_emptied = |spot: Spot| spot.children().all(|child| removed.contains(&child.path));
-        if is_optional(&parent) && reading.spot(&parent).is_some_and(is_emptied) && !edits.iter().any(gains) {
+        if is_optional(&parent)
+            && reading.spot(&parent).is_some_and(is_emptied)
+            && !edits.iter().any(gains)
+        {
             edits.push(Edit::new(&parent, Action::Remove));
             parents.push(parent[..parent.len() - 1].to_vec());
             removed.insert(parent);

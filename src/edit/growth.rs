@@ -23,7 +23,10 @@ impl Draft<'_> {
 
         let mut changes = Changes::default();
         let narrowed = hold_imports(&before, &self.now, &mut changes);
-        self.now.owners().iter().for_each(|owner| hold_references(&before, &self.now, owner, &mut changes));
+        self.now
+            .owners()
+            .iter()
+            .for_each(|owner| hold_references(&before, &self.now, owner, &mut changes));
         self.apply(changes)?;
         let spreading = self.now.entries().filter(|(stack, entry)| {
             places(stack, entry).len() > earlier_places(&before, stack, entry).len()
@@ -36,8 +39,16 @@ impl Draft<'_> {
 }
 
 /// The same entry in an earlier reading.
-fn earlier<'a>(before: &'a Reading, stack: &Stack, entry: &Placed) -> Option<(&'a Stack, &'a Placed)> {
-    let stack = before.model.stacks.iter().find(|old| old.key == stack.key)?;
+fn earlier<'a>(
+    before: &'a Reading,
+    stack: &Stack,
+    entry: &Placed,
+) -> Option<(&'a Stack, &'a Placed)> {
+    let stack = before
+        .model
+        .stacks
+        .iter()
+        .find(|old| old.key == stack.key)?;
     Some((stack, stack.entry(&entry.kind.name, &entry.pair.key)?))
 }
 
@@ -56,9 +67,15 @@ fn holding(before: &Reading, now: &Reading, stack: &Stack, entry: &Placed) -> Ve
     let qualified = |name: String| {
         let ids = |places: &[&Place]| -> Vec<String> {
             let is_there = |place: &&&Place| {
-                place.region_name().is_some_and(|region| region.eq_ignore_ascii_case(&name))
+                place
+                    .region_name()
+                    .is_some_and(|region| region.eq_ignore_ascii_case(&name))
             };
-            places.iter().filter(is_there).map(|place| place.id.clone()).collect()
+            places
+                .iter()
+                .filter(is_there)
+                .map(|place| place.id.clone())
+                .collect()
         };
         Some(ids(&old))
             .filter(|meant| !meant.is_empty() && *meant != ids(&new))
@@ -71,21 +88,39 @@ fn holding(before: &Reading, now: &Reading, stack: &Stack, entry: &Placed) -> Ve
 fn hold_imports(before: &Reading, now: &Reading, changes: &mut Changes) -> Vec<String> {
     let mut narrowed = Vec::new();
     for (stack, entry) in now.entries() {
-        let Some((old_stack, old)) = earlier(before, stack, entry) else { continue };
-        let is_new = |place: usize| old_stack.places.iter().all(|old| old.id != stack.places[place].id);
+        let Some((old_stack, old)) = earlier(before, stack, entry) else {
+            continue;
+        };
+        let is_new = |place: usize| {
+            old_stack
+                .places
+                .iter()
+                .all(|old| old.id != stack.places[place].id)
+        };
         if entry.kind.scope == Scope::Spanning
-            || !stack.items_of(entry).any(|item| is_new(item.place) && item.fields.has("import"))
+            || !stack
+                .items_of(entry)
+                .any(|item| is_new(item.place) && item.fields.has("import"))
         {
             continue;
         }
         let mut by_site = Json::Object(Map::new());
-        for (item, id) in old_stack.items_of(old).filter_map(|item| Some((item, item.fields.get("import")?)))
+        for (item, id) in old_stack
+            .items_of(old)
+            .filter_map(|item| Some((item, item.fields.get("import")?)))
         {
             let at_site = &mut by_site[selector(now, &old_stack.places[item.place])];
-            *item.copy.iter().fold(at_site, |at_site, copy| &mut at_site[&**copy]) = plain(id);
+            *item
+                .copy
+                .iter()
+                .fold(at_site, |at_site, copy| &mut at_site[&**copy]) = plain(id);
         }
         if by_site.as_object().is_some_and(|sites| !sites.is_empty()) {
-            changes.set(&own(stack), &[&entry.kind.name, &entry.pair.key, "import"], by_site);
+            changes.set(
+                &own(stack),
+                &[&entry.kind.name, &entry.pair.key, "import"],
+                by_site,
+            );
             narrowed.push(entry.name());
         }
     }
@@ -94,27 +129,50 @@ fn hold_imports(before: &Reading, now: &Reading, changes: &mut Changes) -> Vec<S
 
 /// A `{ref}` that had one place to mean, and would now have several, gets that place's name.
 fn hold_references(before: &Reading, now: &Reading, owner: &Owner, changes: &mut Changes) {
-    let at_sites =
-        |(stack, entry): &(&Stack, &Placed)| places(stack, entry).iter().any(|place| place.region.is_some());
-    let layers = owner.layers().into_iter().map(|layer| (layer.entries.iter().any(at_sites), layer.spot));
-    for (is_at_site, spot) in layers.chain(owner.spot.get("outputs").map(|outputs| (false, outputs))) {
+    let at_sites = |(stack, entry): &(&Stack, &Placed)| {
+        places(stack, entry)
+            .iter()
+            .any(|place| place.region.is_some())
+    };
+    let layers = owner
+        .layers()
+        .into_iter()
+        .map(|layer| (layer.entries.iter().any(at_sites), layer.spot));
+    for (is_at_site, spot) in
+        layers.chain(owner.spot.get("outputs").map(|outputs| (false, outputs)))
+    {
         for (spot, reference) in spot.references() {
             let meant = |stack: &&Stack| {
                 let target = stack.entry(&reference.kind, &reference.key)?;
                 let is_open = !is_at_site && target.kind.scope != Scope::Spanning;
-                let fits =
-                    |place: &&Place| reference.site.as_ref().map_or(is_open, |site| place.is_named_by(site));
-                let old: Vec<&Place> =
-                    earlier_places(before, stack, target).into_iter().filter(fits).collect();
+                let fits = |place: &&Place| {
+                    reference
+                        .site
+                        .as_ref()
+                        .map_or(is_open, |site| place.is_named_by(site))
+                };
+                let old: Vec<&Place> = earlier_places(before, stack, target)
+                    .into_iter()
+                    .filter(fits)
+                    .collect();
                 let is_ambiguous =
                     old.len() == 1 && places(stack, target).into_iter().filter(fits).count() > 1;
                 is_ambiguous.then(|| selector(now, old[0]))
             };
             let sites: Vec<Option<String>> = owner.stacks.iter().map(meant).collect();
-            if let Some(site @ Some(_)) =
-                sites.first().filter(|first| sites.iter().all(|site| site == *first))
+            if let Some(site @ Some(_)) = sites
+                .first()
+                .filter(|first| sites.iter().all(|site| site == *first))
             {
-                changes.set(&spot, &[], Reference { site: site.clone(), ..reference }.to_string());
+                changes.set(
+                    &spot,
+                    &[],
+                    Reference {
+                        site: site.clone(),
+                        ..reference
+                    }
+                    .to_string(),
+                );
             }
         }
     }

@@ -20,7 +20,8 @@ impl Draft<'_> {
         // An entry that spans sites is one object for the account, with parts at each site.
         items.retain(|(stack, item)| {
             let is_main = part.is_none_or(|part| part == item.kind.part);
-            item.kind.scope != Scope::Spanning || stack.places[item.place].region.is_none() == is_main
+            item.kind.scope != Scope::Spanning
+                || stack.places[item.place].region.is_none() == is_main
         });
         let exact = |(stack, item): (&Stack, &Item)| {
             let mut target = select::target_of(stack, item);
@@ -30,7 +31,11 @@ impl Draft<'_> {
         let targets: Vec<Target> = items.into_iter().map(exact).collect();
         let help = "name a part at one site, as in `.subnet@SITE`, or the whole without `@SITE`";
         if targets.is_empty() {
-            Err(error("unknown-target", format!("`{target}` names no object")).help(help).into())
+            Err(
+                error("unknown-target", format!("`{target}` names no object"))
+                    .help(help)
+                    .into(),
+            )
         } else {
             Ok(targets)
         }
@@ -42,20 +47,31 @@ impl Draft<'_> {
         let (stack, item) = items[0];
         let (place, main) = (&stack.places[item.place], item.kind.part.as_str());
         let is_spanning = item.kind.scope == Scope::Spanning;
-        let (mut path, written) =
-            if is_spanning { spanning_slot(stack, item) } else { slot(&self.now, stack, item) };
+        let (mut path, written) = if is_spanning {
+            spanning_slot(stack, item)
+        } else {
+            slot(&self.now, stack, item)
+        };
         let site = (is_spanning && place.region.is_some()).then(|| {
-            let mut keys = written.iter().flat_map(Spot::children).map(|child| child.key().to_owned());
-            keys.find(|key| place.is_named_by(key)).unwrap_or_else(|| selector(&self.now, place))
+            let mut keys = written
+                .iter()
+                .flat_map(Spot::children)
+                .map(|child| child.key().to_owned());
+            keys.find(|key| place.is_named_by(key))
+                .unwrap_or_else(|| selector(&self.now, place))
         });
-        let below: Vec<String> =
-            site.into_iter().chain(part.filter(|part| *part != main).map(str::to_owned)).collect();
+        let below: Vec<String> = site
+            .into_iter()
+            .chain(part.filter(|part| *part != main).map(str::to_owned))
+            .collect();
         let mut value = json!(id);
         match written.as_ref().map(|spot| spot.node) {
             Some(parts) if parts.is_map() && below.is_empty() => path.push(main.to_owned()),
             Some(main_id) if main_id.text().is_some() && !below.is_empty() => {
                 value = json!({main: main_id.text()});
-                *below.iter().fold(&mut value, |value, step| &mut value[step]) = json!(id);
+                *below
+                    .iter()
+                    .fold(&mut value, |value, step| &mut value[step]) = json!(id);
             }
             _ => path.extend(below),
         }
@@ -63,15 +79,24 @@ impl Draft<'_> {
         let (mut changes, entry) = (Changes::default(), [item.kind.name.as_str(), &item.key]);
         changes.set(
             &own(stack),
-            &entry.into_iter().chain(path.iter().map(String::as_str)).collect::<Vec<_>>(),
+            &entry
+                .into_iter()
+                .chain(path.iter().map(String::as_str))
+                .collect::<Vec<_>>(),
             value,
         );
-        let own_entry = own(stack).get(entry[0]).and_then(|entries| entries.get(entry[1]));
+        let own_entry = own(stack)
+            .get(entry[0])
+            .and_then(|entries| entries.get(entry[1]));
         // An object that is adopted is neither looked up nor ordered.
         let sole_entry = own_entry.filter(|_| siblings(stack, item).count() == 1);
-        let obsolete: Vec<Spot> =
-            ["existing", "order"].iter().filter_map(|key| sole_entry.as_ref()?.get(key)).collect();
-        obsolete.iter().for_each(|spot| changes.at(spot, Action::Remove));
+        let obsolete: Vec<Spot> = ["existing", "order"]
+            .iter()
+            .filter_map(|key| sole_entry.as_ref()?.get(key))
+            .collect();
+        obsolete
+            .iter()
+            .for_each(|spot| changes.at(spot, Action::Remove));
         let obsolete = obsolete.iter().map(|spot| spot.key().to_owned()).collect();
         self.apply(changes)?;
         self.note(obsolete, "`import` takes the place of");
@@ -80,7 +105,10 @@ impl Draft<'_> {
 }
 
 fn siblings<'a>(stack: &'a Stack, item: &Item) -> impl Iterator<Item = &'a Item> + Clone {
-    stack.items.iter().filter(|other| other.kind.name == item.kind.name && other.key == item.key)
+    stack
+        .items
+        .iter()
+        .filter(|other| other.kind.name == item.kind.name && other.key == item.key)
 }
 
 /// Like [`slot`], for an entry that spans sites, whose own ID stands beside those of its sites.
@@ -101,12 +129,15 @@ fn slot<'a>(reading: &Reading, stack: &'a Stack, item: &Item) -> (Vec<String>, O
     let place = &stack.places[item.place];
     let mut needs_site = siblings(stack, item).any(|other| other.place != item.place);
     let mut needs_copy = item.copy.as_deref();
-    let Some(entry) = stack.entry(&item.kind.name, &item.key) else { return (Vec::new(), None) };
+    let Some(entry) = stack.entry(&item.kind.name, &item.key) else {
+        return (Vec::new(), None);
+    };
     let entry = merged(entry);
     let names_only_here = |key: &str| {
         place.is_named_by(key)
-            && siblings(stack, item)
-                .all(|other| other.place == item.place || !stack.places[other.place].is_named_by(key))
+            && siblings(stack, item).all(|other| {
+                other.place == item.place || !stack.places[other.place].is_named_by(key)
+            })
     };
 
     let regional = entry
@@ -115,20 +146,31 @@ fn slot<'a>(reading: &Reading, stack: &'a Stack, item: &Item) -> (Vec<String>, O
         .find(|over| names_only_here(over.key()) && over.node.has("import"));
     needs_site &= regional.is_none();
     let layer = regional.unwrap_or(entry);
-    let by_copy =
-        needs_copy.and_then(|copy| layer.get("per_copy")?.get(copy)).filter(|over| over.node.has("import"));
+    let by_copy = needs_copy
+        .and_then(|copy| layer.get("per_copy")?.get(copy))
+        .filter(|over| over.node.has("import"));
     needs_copy = needs_copy.filter(|_| by_copy.is_none());
     let layer = by_copy.unwrap_or(layer);
 
     let mut path = [&layer.path[..], &["import".to_owned()]].concat();
     let mut written = layer.get("import");
     let is_copy = |key: &str| siblings(stack, item).any(|other| other.copy.as_deref() == Some(key));
-    let is_place =
-        |key: &str| reading.model.accounts.iter().flat_map(Place::all_of).any(|place| place.is_named_by(key));
+    let is_place = |key: &str| {
+        reading
+            .model
+            .accounts
+            .iter()
+            .flat_map(Place::all_of)
+            .any(|place| place.is_named_by(key))
+    };
     loop {
-        let keys: Vec<String> =
-            written.iter().flat_map(Spot::children).map(|child| child.key().to_owned()).collect();
-        let is_by = |test: &dyn Fn(&str) -> bool| !keys.is_empty() && keys.iter().all(|key| test(key));
+        let keys: Vec<String> = written
+            .iter()
+            .flat_map(Spot::children)
+            .map(|child| child.key().to_owned())
+            .collect();
+        let is_by =
+            |test: &dyn Fn(&str) -> bool| !keys.is_empty() && keys.iter().all(|key| test(key));
         let step = match needs_copy {
             Some(copy) if is_by(&is_copy) || !needs_site && !is_by(&is_place) => {
                 needs_copy = None;

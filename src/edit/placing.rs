@@ -18,13 +18,19 @@ pub fn rewrite(
     let mut changed = Vec::new();
     for layer in reading.owners().iter().flat_map(|owner| owner.layers()) {
         let heeding = heeding(reading, &layer);
-        let wishes: Vec<Vec<String>> = heeding.iter().map(|(stack, entry)| wanted(stack, entry)).collect();
+        let wishes: Vec<Vec<String>> = heeding
+            .iter()
+            .map(|(stack, entry)| wanted(stack, entry))
+            .collect();
         let is_agreed = wishes.iter().all(|wish| *wish == wishes[0]);
         for ((stack, entry), wish) in heeding.into_iter().zip(&wishes) {
             let mut layers = reading.layers_of(stack, entry).into_iter();
-            let home =
-                layers.rfind(|layer| layer.get("in").is_some()).or_else(|| reading.declaration(stack, entry));
-            if *wish == selectors(&entry.pair.value) || home.is_none_or(|home| home.path != layer.spot.path) {
+            let home = layers
+                .rfind(|layer| layer.get("in").is_some())
+                .or_else(|| reading.declaration(stack, entry));
+            if *wish == selectors(&entry.pair.value)
+                || home.is_none_or(|home| home.path != layer.spot.path)
+            {
                 continue;
             }
             changed.push(entry.name());
@@ -46,7 +52,9 @@ pub fn rewrite(
 pub fn heeding<'a>(reading: &Reading, layer: &Layer<'a>) -> Vec<(&'a Stack, &'a Placed)> {
     let heeds = |(stack, entry): &(&Stack, &Placed)| {
         let later = reading.layers_of(stack, entry).into_iter().rev();
-        later.take_while(|other| other.path != layer.spot.path).all(|other| other.get("in").is_none())
+        later
+            .take_while(|other| other.path != layer.spot.path)
+            .all(|other| other.get("in").is_none())
     };
     layer.entries.iter().copied().filter(heeds).collect()
 }
@@ -54,12 +62,21 @@ pub fn heeding<'a>(reading: &Reading, layer: &Layer<'a>) -> Vec<(&'a Stack, &'a 
 /// Changes as few of a list's items as it can.
 pub fn write(changes: &mut Changes, layer: &Spot, wanted: &[String]) {
     let written = layer.values_of("in");
-    let is_wanted = |spot: &&Spot| wanted.iter().any(|selector| spot.node.text() == Some(selector));
+    let is_wanted = |spot: &&Spot| {
+        wanted
+            .iter()
+            .any(|selector| spot.node.text() == Some(selector))
+    };
     if written.iter().filter(is_wanted).count() >= wanted.len() {
-        written.iter().filter(|spot| !is_wanted(spot)).for_each(|spot| changes.at(spot, Action::Remove));
+        written
+            .iter()
+            .filter(|spot| !is_wanted(spot))
+            .for_each(|spot| changes.at(spot, Action::Remove));
     } else if written.len() == wanted.len() {
-        let differing =
-            written.iter().zip(wanted).filter(|(spot, selector)| spot.node.text() != Some(selector));
+        let differing = written
+            .iter()
+            .zip(wanted)
+            .filter(|(spot, selector)| spot.node.text() != Some(selector));
         differing.for_each(|(spot, selector)| changes.set(spot, &[], selector.as_str()));
     } else {
         changes.below(layer, &["in"], Action::SetFirst(one_or_many(wanted)));
@@ -80,14 +97,24 @@ pub fn selectors(entry: &Node) -> Vec<String> {
 pub fn selector(reading: &Reading, place: &Place) -> String {
     let is_unique = |name: &&str| {
         let places = reading.model.accounts.iter().flat_map(Place::all_of);
-        places.filter(|other| other.is_named_by(name)).all(|other| other.id == place.id)
+        places
+            .filter(|other| other.is_named_by(name))
+            .all(|other| other.id == place.id)
     };
-    place.region_name().filter(is_unique).unwrap_or(&place.id).to_owned()
+    place
+        .region_name()
+        .filter(is_unique)
+        .unwrap_or(&place.id)
+        .to_owned()
 }
 
 /// Where an entry is, leaving out the account of one that spans sites.
 pub fn places<'a>(stack: &'a Stack, entry: &Placed) -> Vec<&'a Place> {
-    let mut places: Vec<&Place> = entry.places.iter().map(|&index| &stack.places[index]).collect();
+    let mut places: Vec<&Place> = entry
+        .places
+        .iter()
+        .map(|&index| &stack.places[index])
+        .collect();
     if places.iter().any(|place| place.region.is_some()) {
         places.retain(|place| place.region.is_some());
     }

@@ -15,7 +15,11 @@ pub struct Spot<'a> {
 
 impl<'a> Spot<'a> {
     pub fn top(section: &str, pair: &'a Pair) -> Self {
-        Self { file: pair.span.file, path: vec![section.to_owned(), pair.key.to_string()], node: &pair.value }
+        Self {
+            file: pair.span.file,
+            path: vec![section.to_owned(), pair.key.to_string()],
+            node: &pair.value,
+        }
     }
 
     pub fn key(&self) -> &str {
@@ -24,18 +28,34 @@ impl<'a> Spot<'a> {
 
     /// A key set to null is found too.
     pub fn get(&self, key: &str) -> Option<Self> {
-        let pair = self.node.all_pairs().iter().find(|pair| &*pair.key == key)?;
+        let pair = self
+            .node
+            .all_pairs()
+            .iter()
+            .find(|pair| &*pair.key == key)?;
         Some(self.child(key.to_owned(), &pair.value))
     }
 
     pub fn children(&self) -> impl Iterator<Item = Self> {
-        let pairs = self.node.all_pairs().iter().map(|pair| (pair.key.to_string(), &pair.value));
-        let items = self.node.items().iter().enumerate().map(|(index, item)| (index.to_string(), item));
-        pairs.chain(items).map(|(step, node)| self.child(step, node))
+        let pairs = self
+            .node
+            .all_pairs()
+            .iter()
+            .map(|pair| (pair.key.to_string(), &pair.value));
+        let items = self
+            .node
+            .items()
+            .iter()
+            .enumerate()
+            .map(|(index, item)| (index.to_string(), item));
+        pairs
+            .chain(items)
+            .map(|(step, node)| self.child(step, node))
     }
 
     pub fn children_of(&self, key: &str) -> Vec<Self> {
-        self.get(key).map_or(Vec::new(), |spot| spot.children().collect())
+        self.get(key)
+            .map_or(Vec::new(), |spot| spot.children().collect())
     }
 
     /// The items of a list, or a lone value.
@@ -47,20 +67,33 @@ impl<'a> Spot<'a> {
     }
 
     pub fn descendants(&self) -> Vec<Self> {
-        self.children().flat_map(|child| child.descendants().into_iter().chain([child])).collect()
+        self.children()
+            .flat_map(|child| child.descendants().into_iter().chain([child]))
+            .collect()
     }
 
     /// The text of each `{ref}` from here down.
     pub fn references(&self) -> Vec<(Self, Reference)> {
-        let computed =
-            self.descendants().into_iter().filter(|spot| matches!(spot.node.value, Value::Computed(_)));
+        let computed = self
+            .descendants()
+            .into_iter()
+            .filter(|spot| matches!(spot.node.value, Value::Computed(_)));
         computed
-            .filter_map(|spot| Some((spot.get("ref")?, Reference::parse(spot.node.text_of("ref")?)?)))
+            .filter_map(|spot| {
+                Some((
+                    spot.get("ref")?,
+                    Reference::parse(spot.node.text_of("ref")?)?,
+                ))
+            })
             .collect()
     }
 
     fn child(&self, step: String, node: &'a Node) -> Self {
-        Self { file: self.file, path: [&self.path[..], &[step]].concat(), node }
+        Self {
+            file: self.file,
+            path: [&self.path[..], &[step]].concat(),
+            node,
+        }
     }
 }
 
@@ -93,12 +126,26 @@ impl<'a> Owner<'a> {
             };
             let all: Vec<_> = self.stacks.iter().flat_map(of_kind).collect();
             for spot in self.spot.children_of(&kind.name) {
-                let entries =
-                    all.iter().copied().filter(|(_, entry)| &*entry.pair.key == spot.key()).collect();
-                layers.push(Layer { spot, kind, entries });
+                let entries = all
+                    .iter()
+                    .copied()
+                    .filter(|(_, entry)| &*entry.pair.key == spot.key())
+                    .collect();
+                layers.push(Layer {
+                    spot,
+                    kind,
+                    entries,
+                });
             }
-            let defaults = self.spot.get("defaults").and_then(|defaults| defaults.get(&kind.name));
-            layers.extend(defaults.map(|spot| Layer { spot, kind, entries: all }));
+            let defaults = self
+                .spot
+                .get("defaults")
+                .and_then(|defaults| defaults.get(&kind.name));
+            layers.extend(defaults.map(|spot| Layer {
+                spot,
+                kind,
+                entries: all,
+            }));
         }
         layers
     }
@@ -108,18 +155,35 @@ impl<'a> Layer<'a> {
     /// The keys that name a place: those of `per_region`, of a field by region, and of an `import` by site.
     pub fn place_keys(&self) -> Vec<Spot<'a>> {
         let is_copy = |name: &str| {
-            self.entries
-                .iter()
-                .any(|(stack, entry)| stack.items_of(entry).any(|item| item.copy.as_deref() == Some(name)))
+            self.entries.iter().any(|(stack, entry)| {
+                stack
+                    .items_of(entry)
+                    .any(|item| item.copy.as_deref() == Some(name))
+            })
         };
         let mut overrides = self.spot.children_of("per_region");
         let mut keys = overrides.clone();
-        keys.extend(self.kind.by_region.iter().flat_map(|field| self.spot.children_of(field)));
+        keys.extend(
+            self.kind
+                .by_region
+                .iter()
+                .flat_map(|field| self.spot.children_of(field)),
+        );
         overrides.push(self.spot.clone());
-        let by_copy: Vec<Spot> = overrides.iter().flat_map(|spot| spot.children_of("per_copy")).collect();
-        let imports = overrides.iter().chain(&by_copy).filter_map(|spot| spot.get("import"));
+        let by_copy: Vec<Spot> = overrides
+            .iter()
+            .flat_map(|spot| spot.children_of("per_copy"))
+            .collect();
+        let imports = overrides
+            .iter()
+            .chain(&by_copy)
+            .filter_map(|spot| spot.get("import"));
         let may_be_place = |spot: &Spot| !is_copy(spot.key()) && spot.key() != self.kind.part;
-        keys.extend(imports.flat_map(|import| import.descendants()).filter(may_be_place));
+        keys.extend(
+            imports
+                .flat_map(|import| import.descendants())
+                .filter(may_be_place),
+        );
         keys
     }
 }
@@ -135,16 +199,24 @@ impl Reading {
                 .filter(|stack| used_by(stack).any(|name| name == &*pair.key))
                 .collect(),
         });
-        let stacks = self.model.stacks.iter().map(|stack| Owner { spot: own(stack), stacks: vec![stack] });
+        let stacks = self.model.stacks.iter().map(|stack| Owner {
+            spot: own(stack),
+            stacks: vec![stack],
+        });
         blueprints.chain(stacks).collect()
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (&Stack, &Placed)> {
-        self.model.stacks.iter().flat_map(|stack| stack.entries.iter().map(move |entry| (stack, entry)))
+        self.model
+            .stacks
+            .iter()
+            .flat_map(|stack| stack.entries.iter().map(move |entry| (stack, entry)))
     }
 
     pub(super) fn spot(&self, path: &[String]) -> Option<Spot<'_>> {
-        let [section, key, steps @ ..] = path else { return None };
+        let [section, key, steps @ ..] = path else {
+            return None;
+        };
         let pairs = match section.as_str() {
             "accounts" => &self.inventory.accounts,
             "stacks" => &self.inventory.stacks,
@@ -152,34 +224,55 @@ impl Reading {
         };
         let top = Spot::top(section, pairs.iter().find(|pair| &*pair.key == key)?);
         steps.iter().try_fold(top, |spot, step| {
-            spot.get(step).or_else(|| spot.children().find(|item| item.key() == step))
+            spot.get(step)
+                .or_else(|| spot.children().find(|item| item.key() == step))
         })
     }
 
     /// What is written for an entry, in the order of merging: blueprints, defaults, the stack's own.
     pub(super) fn layers_of<'a>(&'a self, stack: &'a Stack, entry: &Placed) -> Vec<Spot<'a>> {
         let (kind, key) = (entry.kind.name.as_str(), &*entry.pair.key);
-        let blueprints =
-            used_by(stack).filter_map(|name| self.spot(&["blueprints", name, kind, key].map(str::to_owned)));
-        let defaults = own(stack).get("defaults").and_then(|defaults| defaults.get(kind));
-        blueprints.chain(defaults).chain(own(stack).get(kind).and_then(|entries| entries.get(key))).collect()
+        let blueprints = used_by(stack)
+            .filter_map(|name| self.spot(&["blueprints", name, kind, key].map(str::to_owned)));
+        let defaults = own(stack)
+            .get("defaults")
+            .and_then(|defaults| defaults.get(kind));
+        blueprints
+            .chain(defaults)
+            .chain(own(stack).get(kind).and_then(|entries| entries.get(key)))
+            .collect()
     }
 
     /// Where an entry is first declared.
     pub(super) fn declaration<'a>(&'a self, stack: &'a Stack, entry: &Placed) -> Option<Spot<'a>> {
-        self.layers_of(stack, entry).into_iter().find(|layer| layer.path[2] != "defaults")
+        self.layers_of(stack, entry)
+            .into_iter()
+            .find(|layer| layer.path[2] != "defaults")
     }
 }
 
 pub fn own(stack: &Stack) -> Spot<'_> {
-    Spot { file: stack.span.file, path: vec!["stacks".to_owned(), stack.key.to_string()], node: &stack.node }
+    Spot {
+        file: stack.span.file,
+        path: vec!["stacks".to_owned(), stack.key.to_string()],
+        node: &stack.node,
+    }
 }
 
 /// An entry with all its layers, which is written nowhere: its paths start inside the entry.
 pub fn merged(entry: &Placed) -> Spot<'_> {
-    Spot { file: entry.pair.span.file, path: Vec::new(), node: &entry.pair.value }
+    Spot {
+        file: entry.pair.span.file,
+        path: Vec::new(),
+        node: &entry.pair.value,
+    }
 }
 
 fn used_by(stack: &Stack) -> impl Iterator<Item = &str> {
-    stack.node.get("use").map_or(&[][..], Node::one_or_many).iter().filter_map(Node::text)
+    stack
+        .node
+        .get("use")
+        .map_or(&[][..], Node::one_or_many)
+        .iter()
+        .filter_map(Node::text)
 }

@@ -27,7 +27,11 @@ pub struct Block {
 impl Block {
     pub fn new(kind: &str, labels: &[&str]) -> Self {
         let labels = labels.iter().map(|&label| label.to_owned()).collect();
-        Self { kind: kind.to_owned(), labels, ..Self::default() }
+        Self {
+            kind: kind.to_owned(),
+            labels,
+            ..Self::default()
+        }
     }
 
     /// The block that `code` was printed from. `None` for empty code.
@@ -37,7 +41,8 @@ impl Block {
 
     /// Puts a comment of ours above the block.
     pub fn explained(mut self, comment: &str) -> Self {
-        self.comments.extend(comment.lines().map(|line| format!("# {line}")));
+        self.comments
+            .extend(comment.lines().map(|line| format!("# {line}")));
         self
     }
 
@@ -76,7 +81,9 @@ impl Block {
     }
 
     pub fn get(&self, wanted: &str) -> Option<&str> {
-        self.arguments().find(|&(name, _)| name == wanted).map(|(_, code)| code)
+        self.arguments()
+            .find(|&(name, _)| name == wanted)
+            .map(|(_, code)| code)
     }
 
     /// An argument that is a plain string.
@@ -94,14 +101,26 @@ impl Block {
                 return;
             }
         }
-        let leading =
-            self.body.iter().take_while(|statement| !matches!(statement, Statement::Block(_))).count();
+        let leading = self
+            .body
+            .iter()
+            .take_while(|statement| !matches!(statement, Statement::Block(_)))
+            .count();
         let is_argument = |statement: &Statement| matches!(statement, Statement::Argument { .. });
         let at = match leading == self.body.len() {
             true => leading,
-            false => self.body[..leading].iter().rposition(is_argument).map_or(0, |last| last + 1),
+            false => self.body[..leading]
+                .iter()
+                .rposition(is_argument)
+                .map_or(0, |last| last + 1),
         };
-        self.body.insert(at, Statement::Argument { name: wanted.to_owned(), code: value });
+        self.body.insert(
+            at,
+            Statement::Argument {
+                name: wanted.to_owned(),
+                code: value,
+            },
+        );
     }
 
     /// Takes out the argument or the blocks of this name.
@@ -185,12 +204,20 @@ pub fn print<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> String {
 /// The blocks of a file.
 pub fn parse(text: &str) -> Result<Vec<Block>, String> {
     let tokens = lex::lex(text)?;
-    let mut parser = Parser { text, rest: &tokens };
-    let blocks = parser.body(0)?.into_iter().filter_map(|statement| match statement {
-        Statement::Block(block) => Some(Ok(block)),
-        Statement::Argument { name, .. } => Some(Err(format!("`{name}` stands outside any block"))),
-        _ => None,
-    });
+    let mut parser = Parser {
+        text,
+        rest: &tokens,
+    };
+    let blocks = parser
+        .body(0)?
+        .into_iter()
+        .filter_map(|statement| match statement {
+            Statement::Block(block) => Some(Ok(block)),
+            Statement::Argument { name, .. } => {
+                Some(Err(format!("`{name}` stands outside any block")))
+            }
+            _ => None,
+        });
     blocks.collect()
 }
 
@@ -210,13 +237,20 @@ impl<'a> Parser<'a> {
                 Kind::Comment => body.push(Statement::Comment(token.text.to_owned())),
                 Kind::Name if self.rest.first().is_some_and(|next| next.text == "=") => {
                     self.rest = &self.rest[1..];
-                    let code = self.expression().ok_or_else(|| format!("`{}` has no value", token.text))?;
+                    let code = self
+                        .expression()
+                        .ok_or_else(|| format!("`{}` has no value", token.text))?;
                     // A trailing comment would have to be aligned with its neighbours: it moves up.
-                    if let Some(comment) = self.rest.first().filter(|next| next.kind == Kind::Comment) {
+                    if let Some(comment) =
+                        self.rest.first().filter(|next| next.kind == Kind::Comment)
+                    {
                         body.push(Statement::Comment(comment.text.to_owned()));
                         self.rest = &self.rest[1..];
                     }
-                    body.push(Statement::Argument { name: token.text.to_owned(), code: code.to_owned() });
+                    body.push(Statement::Argument {
+                        name: token.text.to_owned(),
+                        code: code.to_owned(),
+                    });
                 }
                 Kind::Name if depth < limits::NESTING => {
                     let mut comments = Vec::new();
@@ -238,7 +272,11 @@ impl<'a> Parser<'a> {
             }
             at_line_start = token.kind == Kind::Newline;
         }
-        if depth == 0 { Ok(body) } else { Err("a block is not closed".to_owned()) }
+        if depth == 0 {
+            Ok(body)
+        } else {
+            Err("a block is not closed".to_owned())
+        }
     }
 
     fn labels(&mut self, kind: &str) -> Result<Vec<String>, String> {

@@ -12,7 +12,8 @@ pub fn expression(text: &str) -> Result<String, String> {
     let text = text.trim();
     check_operators(text, 0)?;
     let assignment = format!("x = {text}\n");
-    let body = hcl_edit::parser::parse_body(&assignment).map_err(|problem| problem.message().to_owned())?;
+    let body = hcl_edit::parser::parse_body(&assignment)
+        .map_err(|problem| problem.message().to_owned())?;
     let tokens = lex::lex(text)?;
     if body.len() != 1 || tokens.iter().any(|token| token.kind == lex::Kind::Comment) {
         return Err("it must be one expression, with no comment".to_owned());
@@ -28,8 +29,14 @@ pub fn expression(text: &str) -> Result<String, String> {
     }
     let formatted = format(text)?;
     // A heredoc must end its line, wherever the expression is put.
-    let ends_in_heredoc = tokens.last().is_some_and(|token| token.kind == lex::Kind::Heredoc);
-    Ok(if ends_in_heredoc { format!("({formatted})") } else { formatted.trim_end().to_owned() })
+    let ends_in_heredoc = tokens
+        .last()
+        .is_some_and(|token| token.kind == lex::Kind::Heredoc);
+    Ok(if ends_in_heredoc {
+        format!("({formatted})")
+    } else {
+        formatted.trim_end().to_owned()
+    })
 }
 
 /// Checks a whole file that came from a user's template.
@@ -48,7 +55,10 @@ fn check_operators(text: &str, outside: usize) -> Result<(), String> {
     for token in lex::lex(text)? {
         let inside = around + usize::from(is_operand);
         if inside > limits::NESTED_OPERATORS {
-            return Err(format!("its operators nest more than {} levels deep", limits::NESTED_OPERATORS));
+            return Err(format!(
+                "its operators nest more than {} levels deep",
+                limits::NESTED_OPERATORS
+            ));
         }
         match (token.kind, token.depth_change()) {
             (_, 1) => {
@@ -59,7 +69,10 @@ fn check_operators(text: &str, outside: usize) -> Result<(), String> {
             (Kind::String | Kind::Heredoc, _) => {
                 for range in lex::interpolations(token.text) {
                     // Heredocs count too, since nothing else bounds how deep they nest.
-                    check_operators(&token.text[range], inside + usize::from(token.kind == Kind::Heredoc))?;
+                    check_operators(
+                        &token.text[range],
+                        inside + usize::from(token.kind == Kind::Heredoc),
+                    )?;
                 }
             }
             (Kind::Symbol, _) if matches!(token.text, "," | "=") => is_operand = false,

@@ -58,7 +58,13 @@ fn indent(line: &[Token], open: &mut Vec<isize>) -> usize {
 }
 
 fn write_aligned(run: &mut Vec<(String, &[Token])>, out: &mut String) {
-    let width = |key: &str| if key.is_ascii() { key.len() } else { key.graphemes(true).count() };
+    let width = |key: &str| {
+        if key.is_ascii() {
+            key.len()
+        } else {
+            key.graphemes(true).count()
+        }
+    };
     let widest = run.iter().map(|(key, _)| width(key)).max().unwrap_or(0);
     for (key, value) in run.drain(..) {
         *out += &key;
@@ -76,7 +82,10 @@ fn write_tokens(tokens: &[Token], out: &mut String) {
             _ => *out += token.text,
         }
         let before = index.checked_sub(1).map(|before| &tokens[before]);
-        if tokens.get(index + 1).is_some_and(|next| is_spaced(before, token, next)) {
+        if tokens
+            .get(index + 1)
+            .is_some_and(|next| is_spaced(before, token, next))
+        {
             out.push(' ');
         }
     }
@@ -88,8 +97,8 @@ fn write_template(text: &str, out: &mut String) {
     for range in lex::interpolations(text) {
         // A `~` belongs to its brace.
         let code = &text[range.clone()];
-        let range =
-            range.start + usize::from(code.starts_with('~'))..range.end - usize::from(code.ends_with('~'));
+        let range = range.start + usize::from(code.starts_with('~'))
+            ..range.end - usize::from(code.ends_with('~'));
         if let Some(code) = text.get(range.clone()).and_then(interpolated) {
             *out += &text[copied..range.start];
             *out += &code;

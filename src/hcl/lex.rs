@@ -57,23 +57,39 @@ pub fn lex(text: &str) -> Result<Vec<Token<'_>>, String> {
         let (kind, length) = match (byte, rest.get(1)) {
             (b'\n', _) => (Kind::Newline, 1),
             (b'0'..=b'9', _) => (Kind::Number, number_length(rest)),
-            (b'"', _) => (Kind::String, string_length(rest, 0).ok_or("a string is not closed")?),
-            (b'#', _) | (b'/', Some(b'/')) => (Kind::Comment, text[start..].find('\n').unwrap_or(rest.len())),
-            (b'/', Some(b'*')) => {
-                (Kind::Comment, text[start + 2..].find("*/").ok_or("a comment is not closed")? + 4)
-            }
-            (b'<', Some(b'<')) => {
-                (Kind::Heredoc, heredoc_length(&text[start..]).ok_or("a heredoc is not closed")?)
-            }
+            (b'"', _) => (
+                Kind::String,
+                string_length(rest, 0).ok_or("a string is not closed")?,
+            ),
+            (b'#', _) | (b'/', Some(b'/')) => (
+                Kind::Comment,
+                text[start..].find('\n').unwrap_or(rest.len()),
+            ),
+            (b'/', Some(b'*')) => (
+                Kind::Comment,
+                text[start + 2..]
+                    .find("*/")
+                    .ok_or("a comment is not closed")?
+                    + 4,
+            ),
+            (b'<', Some(b'<')) => (
+                Kind::Heredoc,
+                heredoc_length(&text[start..]).ok_or("a heredoc is not closed")?,
+            ),
             (b'.', Some(b'.')) if rest.starts_with(b"...") => (Kind::Symbol, 3),
             (b'=' | b'!' | b'<' | b'>', Some(b'=')) | (b'=', Some(b'>')) => (Kind::Symbol, 2),
             (b'&' | b'|' | b':', Some(&next)) if next == byte => (Kind::Symbol, 2),
-            _ if byte != b'-' && is_name_byte(byte) => {
-                (Kind::Name, rest.iter().take_while(|&&next| is_name_byte(next)).count())
-            }
+            _ if byte != b'-' && is_name_byte(byte) => (
+                Kind::Name,
+                rest.iter().take_while(|&&next| is_name_byte(next)).count(),
+            ),
             _ => (Kind::Symbol, 1),
         };
-        tokens.push(Token { kind, text: &text[start..start + length], start });
+        tokens.push(Token {
+            kind,
+            text: &text[start..start + length],
+            start,
+        });
         start += length;
     }
     Ok(tokens)
@@ -84,7 +100,10 @@ pub fn interpolations(text: &str) -> Vec<Range<usize>> {
     let bytes = text.as_bytes();
     let mut found = Vec::new();
     let mut at = 1;
-    while let Some(brace) = bytes.get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'{')) {
+    while let Some(brace) = bytes
+        .get(at..)
+        .and_then(|rest| rest.iter().position(|&byte| byte == b'{'))
+    {
         at += brace + 1;
         if opens_code(bytes, at - 1)
             && let Some(length) = code_length(&bytes[at..], 0)
@@ -101,8 +120,8 @@ fn is_name_byte(byte: u8) -> bool {
     const TABLE: [bool; 256] = {
         let (mut table, mut byte) = ([true; 256], 0u8);
         while byte.is_ascii() {
-            table[byte as usize] =
-                byte.is_ascii_alphanumeric() || matches!(byte as char, '_' | '-' | LINK_START | LINK_END);
+            table[byte as usize] = byte.is_ascii_alphanumeric()
+                || matches!(byte as char, '_' | '-' | LINK_START | LINK_END);
             byte += 1;
         }
         table

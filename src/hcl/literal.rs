@@ -21,7 +21,10 @@ pub fn unquote(code: &str) -> Option<String> {
     if lex::lex(code).ok()?.len() > 1 || !lex::interpolations(code).is_empty() {
         return None;
     }
-    hcl_edit::parser::parse_expr(code).ok()?.as_str().map(str::to_owned)
+    hcl_edit::parser::parse_expr(code)
+        .ok()?
+        .as_str()
+        .map(str::to_owned)
 }
 
 /// Lines of text as a heredoc, when one can hold them exactly.
@@ -29,7 +32,12 @@ pub fn heredoc(text: &str) -> Option<String> {
     let fits = text.ends_with('\n')
         && !text.contains(|c| needs_escape(c) && c != '\n' && c != '\t')
         && text.lines().all(|line| line.trim() != "EOT");
-    fits.then(|| format!("<<EOT\n{}EOT", text.replace("${", "$${").replace("%{", "%%{")))
+    fits.then(|| {
+        format!(
+            "<<EOT\n{}EOT",
+            text.replace("${", "$${").replace("%{", "%%{")
+        )
+    })
 }
 
 pub enum Piece {
@@ -62,7 +70,11 @@ pub fn template(pieces: &[Piece]) -> String {
 /// A key of an object: bare only where that cannot be read as something else.
 pub fn key(text: &str) -> String {
     let is_bare = is_identifier(text) && !matches!(text, "for" | "null" | "true" | "false");
-    if is_bare { text.to_owned() } else { quote(text) }
+    if is_bare {
+        text.to_owned()
+    } else {
+        quote(text)
+    }
 }
 
 pub fn is_identifier(text: &str) -> bool {
@@ -89,7 +101,10 @@ pub fn is_reserved(name: &str) -> bool {
 
 /// Whether the text can be a part of an identifier.
 pub fn is_word(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
+    !text.is_empty()
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
 }
 
 fn needs_escape(c: char) -> bool {
@@ -97,7 +112,10 @@ fn needs_escape(c: char) -> bool {
 }
 
 fn escape(text: &str, out: &mut String) {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'{')) {
+    if text
+        .bytes()
+        .all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'{'))
+    {
         return *out += text;
     }
     let mut chars = text.chars().peekable();

@@ -30,7 +30,11 @@ fn collect<'a>(code: &'a str, offset: usize, found: &mut Vec<Traversal<'a>>) {
         match token.kind {
             Kind::String | Kind::Heredoc => {
                 for range in lex::interpolations(token.text) {
-                    collect(&token.text[range.clone()], offset + token.start + range.start, found);
+                    collect(
+                        &token.text[range.clone()],
+                        offset + token.start + range.start,
+                        found,
+                    );
                 }
             }
             Kind::Name if at == 0 || tokens[at - 1].text != "." => {
@@ -45,7 +49,10 @@ fn collect<'a>(code: &'a str, offset: usize, found: &mut Vec<Traversal<'a>>) {
         }
         if at > first {
             let (start, end) = (token.start, tokens[at].end());
-            found.push(Traversal { text: &code[start..end], range: offset + start..offset + end });
+            found.push(Traversal {
+                text: &code[start..end],
+                range: offset + start..offset + end,
+            });
         }
         at += 1;
     }
@@ -63,19 +70,34 @@ pub fn compact(code: &str) -> Cow<'_, str> {
         .filter(|token| !matches!(token.kind, Kind::Newline | Kind::Comment) && token.text != ",");
     // A traversal stays whole, so that what it names can still be found.
     let words: Vec<&str> = kept.map(|token| token.text).collect();
-    words.split(|word| *word == ".").map(|words| words.join(" ")).collect::<Vec<_>>().join(".").into()
+    words
+        .split(|word| *word == ".")
+        .map(|words| words.join(" "))
+        .collect::<Vec<_>>()
+        .join(".")
+        .into()
 }
 
 /// The names of the variables that an expression reads.
 pub fn variables(code: &str) -> Vec<&str> {
-    traversals(code).iter().filter_map(|found| found.text.strip_prefix("var.")?.split('.').next()).collect()
+    traversals(code)
+        .iter()
+        .filter_map(|found| found.text.strip_prefix("var.")?.split('.').next())
+        .collect()
 }
 
 /// The items of a list written out in brackets. Anything else is its own only item.
 pub fn list_items(code: &str) -> Vec<String> {
-    let inner = code.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(code);
+    let inner = code
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+        .unwrap_or(code);
     let mut tokens = lex::lex(inner).unwrap_or_default();
     tokens.retain(|token| !matches!(token.kind, Kind::Newline | Kind::Comment));
-    let items = tokens.split(|token| token.text == ",").filter(|item| !item.is_empty());
-    items.map(|item| item.iter().map(|token| token.text).collect()).collect()
+    let items = tokens
+        .split(|token| token.text == ",")
+        .filter(|item| !item.is_empty());
+    items
+        .map(|item| item.iter().map(|token| token.text).collect())
+        .collect()
 }

@@ -23,13 +23,24 @@ impl Scope<'_> {
         let text = node.text()?;
         let (message, help) = match (text.parse::<IpNet>(), text.parse::<IpAddr>()) {
             (Ok(range), _) if range == range.trunc() => return Some(range),
-            (Ok(range), _) => ("has bits set past its prefix", format!("write `{}`", range.trunc())),
-            (_, Ok(address)) => {
-                ("has no prefix length", format!("for this one address, write `{}`", IpNet::from(address)))
-            }
-            _ => ("is not a CIDR", "write a range such as `10.0.0.0/24`".to_owned()),
+            (Ok(range), _) => (
+                "has bits set past its prefix",
+                format!("write `{}`", range.trunc()),
+            ),
+            (_, Ok(address)) => (
+                "has no prefix length",
+                format!("for this one address, write `{}`", IpNet::from(address)),
+            ),
+            _ => (
+                "is not a CIDR",
+                "write a range such as `10.0.0.0/24`".to_owned(),
+            ),
         };
-        self.report(error("invalid-address", format!("`{text}` {message}")).at(node.span).help(help));
+        self.report(
+            error("invalid-address", format!("`{text}` {message}"))
+                .at(node.span)
+                .help(help),
+        );
         None
     }
 
@@ -37,7 +48,8 @@ impl Scope<'_> {
     pub(super) fn address(&mut self, node: &Node, within: Option<&Node>) -> Option<IpAddr> {
         let text = node.text()?;
         let Ok(address) = text.parse::<IpAddr>() else {
-            let problem = error("invalid-address", format!("`{text}` is not an IP address")).at(node.span);
+            let problem =
+                error("invalid-address", format!("`{text}` is not an IP address")).at(node.span);
             self.report(problem.help("write an address such as `10.0.0.5`"));
             return None;
         };
@@ -46,9 +58,15 @@ impl Scope<'_> {
                 && address != range.network()
                 && (address.is_ipv6() || address != range.broadcast())
         };
-        if let Some((range, cidr)) = range_of(within).zip(within).filter(|(range, _)| !is_host(*range)) {
-            let problem =
-                error("invalid-address", format!("{address} is not a host address of {range}")).at(node.span);
+        if let Some((range, cidr)) = range_of(within)
+            .zip(within)
+            .filter(|(range, _)| !is_host(*range))
+        {
+            let problem = error(
+                "invalid-address",
+                format!("{address} is not a host address of {range}"),
+            )
+            .at(node.span);
             self.report(
                 problem
                     .label(cidr.span, "the range")

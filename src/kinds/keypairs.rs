@@ -12,7 +12,10 @@ pub(super) fn prepare(scope: &mut Scope) {
     }
     scope.claim_name(&scope.place.id);
     let name = &scope.item.name;
-    if !name.chars().all(|c| c.is_ascii_alphanumeric() || " _-@.".contains(c)) {
+    if !name
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || " _-@.".contains(c))
+    {
         let problem = error(
             "invalid-name",
             "a keypair's name holds only letters, digits, spaces, `_`, `-`, `@` and `.`",
@@ -28,22 +31,35 @@ pub(super) fn public_key<'a>(scope: &mut Scope<'a>) -> Option<&'a str> {
     let node = scope.fields.get("public_key")?;
     let key = node.text()?.trim();
     let mut words = key.split_whitespace();
-    let (algorithm, blob) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let (algorithm, blob) = (
+        words.next().unwrap_or_default(),
+        words.next().unwrap_or_default(),
+    );
     let fault = if key.starts_with("----") {
         "convert it to OpenSSH's one-line form with `ssh-keygen -i -f FILE`"
     } else if key.lines().count() > 1 {
         "give one key, on one line"
     } else if key.ends_with(".pub") && blob.is_empty() {
         "to read a file, write `{file: PATH}`"
-    } else if !["ssh-", "ecdsa-", "sk-"].iter().any(|start| algorithm.starts_with(start)) {
+    } else if !["ssh-", "ecdsa-", "sk-"]
+        .iter()
+        .any(|start| algorithm.starts_with(start))
+    {
         "it starts with its type, such as `ssh-ed25519`: see the `.pub` file"
-    } else if !STANDARD.decode(blob).is_ok_and(|blob| is_whole(&blob, algorithm)) {
+    } else if !STANDARD
+        .decode(blob)
+        .is_ok_and(|blob| is_whole(&blob, algorithm))
+    {
         "it is cut short or altered: copy it again from the `.pub` file"
     } else {
         scope.set("public_key", key);
         return Some(algorithm);
     };
-    scope.report(error("invalid-public-key", "this is not an OpenSSH public key").at(node.span).help(fault));
+    scope.report(
+        error("invalid-public-key", "this is not an OpenSSH public key")
+            .at(node.span)
+            .help(fault),
+    );
     None
 }
 

@@ -10,11 +10,19 @@ const WITHOUT_PROJECT: [&str; 2] = ["ovh_cloud_project", "ovh_cloud_project_ranc
 pub(super) fn prepare_resource(scope: &mut Scope) {
     let fields = scope.fields;
     if scope.item.is_existing() && !fields.has("type") {
-        let problem = error("missing-key", "a lookup needs the `type` of its data source");
+        let problem = error(
+            "missing-key",
+            "a lookup needs the `type` of its data source",
+        );
         scope.report(problem.at(scope.item.span).help("add `type`"));
     }
-    let Some(resource_type) = fields.text_of("type") else { return };
-    scope.set("takes_region", rules::provider_of(resource_type) == "openstack");
+    let Some(resource_type) = fields.text_of("type") else {
+        return;
+    };
+    scope.set(
+        "takes_region",
+        rules::provider_of(resource_type) == "openstack",
+    );
     scope.set(
         "takes_project",
         resource_type.starts_with("ovh_cloud_") && !WITHOUT_PROJECT.contains(&resource_type),
@@ -22,21 +30,35 @@ pub(super) fn prepare_resource(scope: &mut Scope) {
     // Not every type has a name, so the key is not made one.
     scope.set(
         "takes_name",
-        fields.has("name") || fields.get("existing").is_some_and(|name| name.boolean().is_none()),
+        fields.has("name")
+            || fields
+                .get("existing")
+                .is_some_and(|name| name.boolean().is_none()),
     );
     let is_ordered = fields.flag("order") == Some(true);
-    if rules::of(resource_type).ordered && !is_ordered && !fields.has("import") && !scope.item.is_existing() {
+    if rules::of(resource_type).ordered
+        && !is_ordered
+        && !fields.has("import")
+        && !scope.item.is_existing()
+    {
         let problem = error(
             "missing-key",
             format!("creating an {resource_type} places an order, and nothing is ordered unasked"),
         );
-        scope.report(problem.at(scope.item.span).help("add `import` to adopt one, or `order: true`"));
+        scope.report(
+            problem
+                .at(scope.item.span)
+                .help("add `import` to adopt one, or `order: true`"),
+        );
     }
 }
 
 pub(super) fn prepare_module(scope: &mut Scope) {
     let fields = scope.fields;
-    if let Some(path) = fields.text_of("source").and_then(|source| source.strip_prefix("./")) {
+    if let Some(path) = fields
+        .text_of("source")
+        .and_then(|source| source.strip_prefix("./"))
+    {
         // From <stack's folder>/modules/<site>/ up to the project.
         let levels = scope.stack.folder.split('/').count() + 2;
         scope.set("source", format!("{}{path}", "../".repeat(levels)));
@@ -49,11 +71,16 @@ pub(super) fn prepare_module(scope: &mut Scope) {
         }
     }
     // `depends_on` means here what it means in any module call.
-    for reserved in
-        fields.pairs_of("inputs").filter(|pair| hcl::is_reserved(&pair.key) && &*pair.key != "depends_on")
+    for reserved in fields
+        .pairs_of("inputs")
+        .filter(|pair| hcl::is_reserved(&pair.key) && &*pair.key != "depends_on")
     {
         scope.report(
-            error("reserved-name", format!("no module has a variable `{}`", reserved.key)).at(reserved.span),
+            error(
+                "reserved-name",
+                format!("no module has a variable `{}`", reserved.key),
+            )
+            .at(reserved.span),
         );
     }
 }

@@ -44,17 +44,31 @@ pub(super) fn prepare(scope: &mut Scope) {
     // Instances name their groups, and Nova refuses a name that two groups have.
     scope.claim_name(&scope.place.id);
     if scope.item.name == "default" && !scope.fields.has("import") {
-        let problem =
-            error("reserved-name", "every project already has a group called `default`").at(scope.item.span);
+        let problem = error(
+            "reserved-name",
+            "every project already has a group called `default`",
+        )
+        .at(scope.item.span);
         scope.report(problem.help("use `existing: default`, or `import` it"));
     }
     let mut first: HashMap<String, Span> = HashMap::new();
     let mut rules = Vec::new();
-    for written in scope.fields.items_of("rules").iter().filter(|rule| !rule.holds_invalid()) {
-        let Some(rule) = rule(scope, written) else { continue };
-        match first.insert(rule.text_of("part").unwrap_or_default().to_owned(), written.span) {
+    for written in scope
+        .fields
+        .items_of("rules")
+        .iter()
+        .filter(|rule| !rule.holds_invalid())
+    {
+        let Some(rule) = rule(scope, written) else {
+            continue;
+        };
+        match first.insert(
+            rule.text_of("part").unwrap_or_default().to_owned(),
+            written.span,
+        ) {
             Some(other) => {
-                let problem = error("duplicate-rule", "the group already has this rule").at(written.span);
+                let problem =
+                    error("duplicate-rule", "the group already has this rule").at(written.span);
                 scope.report(problem.label(other, "first given here").help("remove one"));
             }
             None => rules.push(rule),
@@ -64,25 +78,35 @@ pub(super) fn prepare(scope: &mut Scope) {
 }
 
 fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
-    let (direction, short, peer) = match (rule.get("from"), rule.get("to")) {
-        (Some(peer), None) => ("ingress", "in", peer),
-        (None, Some(peer)) => ("egress", "out", peer),
-        _ => {
-            let problem =
-                error("conflicting-keys", "a rule has exactly one of `from` and `to`").at(rule.span);
-            scope.report(
-                problem.help("`from` allows inbound traffic and `to` outbound; `0.0.0.0/0` is everyone"),
-            );
-            return None;
-        }
-    };
+    let (direction, short, peer) =
+        match (rule.get("from"), rule.get("to")) {
+            (Some(peer), None) => ("ingress", "in", peer),
+            (None, Some(peer)) => ("egress", "out", peer),
+            _ => {
+                let problem = error(
+                    "conflicting-keys",
+                    "a rule has exactly one of `from` and `to`",
+                )
+                .at(rule.span);
+                scope.report(problem.help(
+                    "`from` allows inbound traffic and `to` outbound; `0.0.0.0/0` is everyone",
+                ));
+                return None;
+            }
+        };
     let group = scope.linked(peer);
-    let range = if group.is_some() { None } else { Some(scope.range(peer)?) };
-    let asks_ipv6 = rule.text_of("ethertype").map(|ethertype| ethertype == "IPv6");
+    let range = if group.is_some() {
+        None
+    } else {
+        Some(scope.range(peer)?)
+    };
+    let asks_ipv6 = rule
+        .text_of("ethertype")
+        .map(|ethertype| ethertype == "IPv6");
     let is_ipv6 = range.map_or(asks_ipv6 == Some(true), |range| range.addr().is_ipv6());
     if asks_ipv6.is_some_and(|asked| asked != is_ipv6) {
-        let problem =
-            error("conflicting-keys", "the CIDR is of the other IP version").at(rule.span_of("ethertype"));
+        let problem = error("conflicting-keys", "the CIDR is of the other IP version")
+            .at(rule.span_of("ethertype"));
         scope.report(problem.help("remove `ethertype`; the CIDR gives it"));
     }
     let protocol = protocol(scope, rule, is_ipv6)?;
@@ -93,8 +117,11 @@ fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
         && is_everyone
         && scope.fields.flag("default_egress") != Some(false)
     {
-        let problem =
-            error("duplicate-rule", "every new group already allows all outbound traffic").at(rule.span);
+        let problem = error(
+            "duplicate-rule",
+            "every new group already allows all outbound traffic",
+        )
+        .at(rule.span);
         scope.report(problem.help("remove the rule, or set `default_egress: false`"));
     }
 
@@ -112,11 +139,21 @@ fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
         None => String::new(),
     };
     Some(Node::map([
-        ("part", format!("{short}_{protocol}_{port_name}_{peer_name}").to_snake_case().into()),
+        (
+            "part",
+            format!("{short}_{protocol}_{port_name}_{peer_name}")
+                .to_snake_case()
+                .into(),
+        ),
         ("direction", direction.into()),
         ("ethertype", if is_ipv6 { "IPv6" } else { "IPv4" }.into()),
         ("protocol", (protocol != "any").then_some(protocol).into()),
-        ("ports", ports.map(|(first, last)| vec![i64::from(first), i64::from(last)]).into()),
+        (
+            "ports",
+            ports
+                .map(|(first, last)| vec![i64::from(first), i64::from(last)])
+                .into(),
+        ),
         ("cidr", range.map(|range| range.to_string()).into()),
         ("group", group.map(|_| peer).into()),
         ("description", rule.get("description").into()),
@@ -125,9 +162,15 @@ fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
 
 fn protocol(scope: &mut Scope, rule: &Node, is_ipv6: bool) -> Option<String> {
     let default = if rule.has("ports") { "tcp" } else { "any" };
-    let name = rule.text_of("protocol").unwrap_or(default).to_ascii_lowercase();
-    let problem = error("invalid-value", format!("`{name}` is not a protocol of this IP version"))
-        .at(rule.span_of("protocol"));
+    let name = rule
+        .text_of("protocol")
+        .unwrap_or(default)
+        .to_ascii_lowercase();
+    let problem = error(
+        "invalid-value",
+        format!("`{name}` is not a protocol of this IP version"),
+    )
+    .at(rule.span_of("protocol"));
     match name.as_str() {
         // Neutron stores all three as the last, and any other spelling would differ on every plan.
         "icmp" | "icmpv6" | "ipv6-icmp" if is_ipv6 => return Some("ipv6-icmp".to_owned()),
@@ -140,7 +183,9 @@ fn protocol(scope: &mut Scope, rule: &Node, is_ipv6: bool) -> Option<String> {
 
 /// `Some(None)` is every port, which is how Neutron stores 1-65535.
 fn ports(scope: &mut Scope, rule: &Node, protocol: &str) -> Option<Option<(u16, u16)>> {
-    let Some(text) = rule.text_of("ports") else { return Some(None) };
+    let Some(text) = rule.text_of("ports") else {
+        return Some(None);
+    };
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let fault = match (first.parse::<u16>(), last.parse::<u16>()) {
         _ if !PROTOCOLS[..5].contains(&protocol) && !["6", "17"].contains(&protocol) => {

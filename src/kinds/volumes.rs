@@ -11,7 +11,10 @@ pub(super) fn prepare(scope: &mut Scope) {
     if !scope.item.is_existing() {
         check_type(scope, scope.fields);
         scope.check_zone(scope.fields.get("zone"));
-        scope.set("image_is_id", scope.fields.text_of("image").is_some_and(rules::is_uuid));
+        scope.set(
+            "image_is_id",
+            scope.fields.text_of("image").is_some_and(rules::is_uuid),
+        );
     }
 }
 
@@ -29,13 +32,20 @@ pub(super) fn is_multiattach(scope: &Scope, volume: &Node) -> bool {
 pub(super) fn check_type(scope: &mut Scope, volume: &Node) {
     let (account, span) = (scope.account(), volume.span_of("type"));
     let is_cataloged = account.cloud == Cloud::Ovh && !account.node.has("multiattach_types");
-    let Some((name, region)) = volume.text_of("type").zip(scope.region()).filter(|_| is_cataloged) else {
+    let Some((name, region)) = volume
+        .text_of("type")
+        .zip(scope.region())
+        .filter(|_| is_cataloged)
+    else {
         return;
     };
     if name == OVH.multiattach_type && region.facts.is_some() && !has_zones(scope) {
         let problem = error(
             "not-offered",
-            format!("{name} volumes exist only in 3-AZ regions, not in {}", region.name),
+            format!(
+                "{name} volumes exist only in 3-AZ regions, not in {}",
+                region.name
+            ),
         );
         scope.report(
             problem
@@ -48,11 +58,17 @@ pub(super) fn check_type(scope: &mut Scope, volume: &Node) {
     if let Some(near) =
         nearest(name, OVH.volume_types.iter().map(String::as_str)).filter(|near| *near != name)
     {
-        let problem = warning("not-offered", format!("the catalog has no volume type `{name}`")).at(span);
+        let problem = warning(
+            "not-offered",
+            format!("the catalog has no volume type `{name}`"),
+        )
+        .at(span);
         scope.report(problem.help(format!("did you mean `{near}`?")));
     }
 }
 
 fn has_zones(scope: &Scope) -> bool {
-    scope.region().is_some_and(|region| !region.zones.is_empty())
+    scope
+        .region()
+        .is_some_and(|region| !region.zones.is_empty())
 }

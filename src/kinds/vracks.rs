@@ -9,24 +9,46 @@ pub(super) fn prepare(scope: &mut Scope) {
     let is_ordered = fields.flag("order") == Some(true);
     let is_present = fields.has("import") || scope.item.is_existing();
     if is_ordered && is_present {
-        let problem = error("conflicting-keys", "a vRack is ordered or already there, not both")
-            .at(fields.span_of("order"));
-        scope.report(problem.help("remove `order`: an imported vRack can then never be bought again"));
+        let problem = error(
+            "conflicting-keys",
+            "a vRack is ordered or already there, not both",
+        )
+        .at(fields.span_of("order"));
+        scope.report(
+            problem.help("remove `order`: an imported vRack can then never be bought again"),
+        );
     } else if !is_ordered && !is_present && !scope.item.is_broken {
         let problem = error("missing-key", "nothing is ordered unasked").at(scope.item.span);
-        scope.report(problem.help("add `import: pn-NNNNNN` to adopt a vRack, or `order: true` to order one"));
-    }
-    if let Some(form) = IdForm::Vrack.mismatch(&scope.item.name).filter(|_| scope.item.is_existing()) {
         scope.report(
-            error("invalid-value", format!("a vRack is looked up by {form}")).at(fields.span_of("existing")),
+            problem.help("add `import: pn-NNNNNN` to adopt a vRack, or `order: true` to order one"),
+        );
+    }
+    if let Some(form) = IdForm::Vrack
+        .mismatch(&scope.item.name)
+        .filter(|_| scope.item.is_existing())
+    {
+        scope.report(
+            error("invalid-value", format!("a vRack is looked up by {form}"))
+                .at(fields.span_of("existing")),
         );
     }
 
-    let Some(attach) = fields.get("attach").filter(|attach| attach.boolean() != Some(false)) else { return };
-    if let Some((_, other)) = scope.claim(format!("vrack of {:?}", scope.account().project()), attach.span) {
+    let Some(attach) = fields
+        .get("attach")
+        .filter(|attach| attach.boolean() != Some(false))
+    else {
+        return;
+    };
+    if let Some((_, other)) = scope.claim(
+        format!("vrack of {:?}", scope.account().project()),
+        attach.span,
+    ) {
         let problem = error(
             "conflicting-keys",
-            format!("the project of `{}` is attached to two vRacks", scope.account().key),
+            format!(
+                "the project of `{}` is attached to two vRacks",
+                scope.account().key
+            ),
         );
         scope.report(
             problem
@@ -38,11 +60,14 @@ pub(super) fn prepare(scope: &mut Scope) {
     if attach.text() == Some("new") {
         scope.set("created_parts", vec!["project"]);
     } else if is_ordered {
-        let problem =
-            warning("may-fail", "new projects come with a vRack attached, and cannot join a second")
-                .at(attach.span);
+        let problem = warning(
+            "may-fail",
+            "new projects come with a vRack attached, and cannot join a second",
+        )
+        .at(attach.span);
         scope.report(
-            problem.help("import that vRack instead, or write `attach: new` if the project has none"),
+            problem
+                .help("import that vRack instead, or write `attach: new` if the project has none"),
         );
     }
 }

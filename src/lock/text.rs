@@ -13,7 +13,8 @@ use crate::diagnostic::{Diagnostic, error};
 use crate::folder;
 
 const VERSION: &str = "1";
-const HEADER: &str = "# Written by scaffold: what it generated last. Commit this file, and do not edit it.\n";
+const HEADER: &str =
+    "# Written by scaffold: what it generated last. Commit this file, and do not edit it.\n";
 
 impl Lock {
     pub fn parse(text: &str) -> Result<Self, Box<Diagnostic>> {
@@ -37,7 +38,9 @@ impl Lock {
                 ("version", None) if key.parse::<u32>().is_ok() => {
                     let problem = error(
                         "lock-unusable",
-                        format!("{FILE} has format version {key}, and this scaffold reads {VERSION}"),
+                        format!(
+                            "{FILE} has format version {key}, and this scaffold reads {VERSION}"
+                        ),
                     );
                     return Err(problem.help("upgrade scaffold").into());
                 }
@@ -47,7 +50,8 @@ impl Lock {
                         .map_err(|_| "this stack cannot be read")
                 }
                 ("end", Some((name, record))) if *name == key => check(key, record).map(|()| {
-                    lock.stacks.extend(open.take().map(|(name, record)| (name.to_owned(), record)));
+                    lock.stacks
+                        .extend(open.take().map(|(name, record)| (name.to_owned(), record)));
                 }),
                 ("file", Some((_, record))) => insert(&mut record.files, key, json),
                 ("place", Some((_, record))) => insert(&mut record.places, key, json),
@@ -61,7 +65,10 @@ impl Lock {
             result.map_err(|cause| unusable(number, cause))?;
         }
         if open.is_some() || !has_version {
-            return Err(unusable(text.lines().count().max(1), "the lock is cut short"));
+            return Err(unusable(
+                text.lines().count().max(1),
+                "the lock is cut short",
+            ));
         }
         Ok(lock)
     }
@@ -103,15 +110,22 @@ fn insert<T: DeserializeOwned>(
     json: &str,
 ) -> Result<(), &'static str> {
     let record = serde_json::from_str(json).map_err(|_| "this line cannot be read")?;
-    records.insert(key.to_owned(), record).map_or(Ok(()), |_| Err("this line repeats an earlier one"))
+    records
+        .insert(key.to_owned(), record)
+        .map_or(Ok(()), |_| Err("this line repeats an earlier one"))
 }
 
 /// What the lock names gets deleted or written back as code, so it must be what we would have written.
 fn check(name: &str, record: &StackRecord) -> Result<(), &'static str> {
-    let is_ours =
-        |path: &String| folder::stays_inside(path) && (path.ends_with(".tf") || path == "README.md");
-    let in_own_folder = record.folder.rsplit_once('/').is_some_and(|(_, last)| last == name);
-    if !folder::stays_inside(&record.folder) || !in_own_folder || !record.files.keys().all(is_ours) {
+    let is_ours = |path: &String| {
+        folder::stays_inside(path) && (path.ends_with(".tf") || path == "README.md")
+    };
+    let in_own_folder = record
+        .folder
+        .rsplit_once('/')
+        .is_some_and(|(_, last)| last == name);
+    if !folder::stays_inside(&record.folder) || !in_own_folder || !record.files.keys().all(is_ours)
+    {
         return Err("this stack names a file that scaffold does not write");
     }
     let code = record
@@ -120,8 +134,15 @@ fn check(name: &str, record: &StackRecord) -> Result<(), &'static str> {
         .map(|provider| &provider.code)
         .chain(record.variables.values())
         .chain([&record.backend]);
-    let is_whole = record.removed.values().all(|resource| resource.fate.is_some());
-    if !is_whole || code.into_iter().any(|code| crate::hcl::parse(code).is_err()) {
+    let is_whole = record
+        .removed
+        .values()
+        .all(|resource| resource.fate.is_some());
+    if !is_whole
+        || code
+            .into_iter()
+            .any(|code| crate::hcl::parse(code).is_err())
+    {
         return Err("this stack is damaged");
     }
     Ok(())

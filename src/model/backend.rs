@@ -31,16 +31,29 @@ const BACKENDS: [(&str, Option<&str>); 13] = [
 ];
 
 impl Backend {
-    pub(super) fn resolve(stack: &Pair, project: &str, diagnostics: &mut Diagnostics) -> Option<Self> {
-        let pair = stack.value.all_pairs_of("backend").first().filter(|pair| !pair.value.holds_invalid())?;
-        let args = literal(&crate::inventory::or_empty(&pair.value), &stack.key, diagnostics);
+    pub(super) fn resolve(
+        stack: &Pair,
+        project: &str,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Self> {
+        let pair = stack
+            .value
+            .all_pairs_of("backend")
+            .first()
+            .filter(|pair| !pair.value.holds_invalid())?;
+        let args = literal(
+            &crate::inventory::or_empty(&pair.value),
+            &stack.key,
+            diagnostics,
+        );
         // The project's name is in the key, so that two projects can share a bucket.
         let own = format!("{project}/{}", stack.key);
         if &*pair.key == "ovh_s3" {
             return ovh_s3(&args, &own, diagnostics);
         }
         let Some((_, separator)) = BACKENDS.iter().find(|(name, _)| *name == &*pair.key) else {
-            let problem = error("unknown-key", format!("there is no backend `{}`", pair.key)).at(pair.span);
+            let problem =
+                error("unknown-key", format!("there is no backend `{}`", pair.key)).at(pair.span);
             diagnostics.push(problem.suggest(&pair.key, BACKENDS.map(|(name, _)| name)));
             return None;
         };
@@ -49,7 +62,12 @@ impl Backend {
             _ => (key, own.into()),
         });
         let args = args.overridden_by(&Node::map(default));
-        Some(Self { name: pair.key.to_string(), span: pair.span, args, country: None })
+        Some(Self {
+            name: pair.key.to_string(),
+            span: pair.span,
+            args,
+            country: None,
+        })
     }
 
     /// The least that tells one state from another. Any other argument may differ between two that are the same.
@@ -78,8 +96,9 @@ impl Backend {
             "workspace_dir",
             "workspaces",
         ];
-        let values =
-            NAMING.iter().filter_map(|name| Some(format!(" {name}={}", self.args.get(name)?.to_json())));
+        let values = NAMING
+            .iter()
+            .filter_map(|name| Some(format!(" {name}={}", self.args.get(name)?.to_json())));
         format!("{}{}", self.name, values.collect::<String>())
     }
 
@@ -99,34 +118,53 @@ impl Backend {
 
 /// Fills in `{stack}`. A backend is read before any variable, so nothing in it can be computed.
 fn literal(node: &Node, stack: &str, diagnostics: &mut Diagnostics) -> Node {
-    if ["hcl", "ref", "file", "format"].iter().any(|key| node.has(key)) {
+    if ["hcl", "ref", "file", "format"]
+        .iter()
+        .any(|key| node.has(key))
+    {
         let problem = error("invalid-value", "a backend takes only plain values").at(node.span);
-        diagnostics
-            .push(problem.help("use `{stack}` in text, or pass the value with `init -backend-config`"));
+        diagnostics.push(
+            problem.help("use `{stack}` in text, or pass the value with `init -backend-config`"),
+        );
     }
     match &node.value {
-        Value::Scalar(text, Type::Text) => node.with(Node::from(text.replace("{stack}", stack)).value),
+        Value::Scalar(text, Type::Text) => {
+            node.with(Node::from(text.replace("{stack}", stack)).value)
+        }
         _ => node.map_children(|_, value| literal(value, stack, diagnostics)),
     }
 }
 
 fn ovh_s3(args: &Node, own: &str, diagnostics: &mut Diagnostics) -> Option<Backend> {
     let (written, span) = (args.text_of("region")?, args.span_of("region"));
-    let by_compute = catalog::region(&OVH.regions, written).and_then(|region| region.storage.as_deref());
+    let by_compute =
+        catalog::region(&OVH.regions, written).and_then(|region| region.storage.as_deref());
     let Some(region) = OVH.storage_region(by_compute.unwrap_or(written)) else {
-        let names = || OVH.storage_regions.iter().map(|region| region.name.as_str());
-        let problem =
-            error("unknown-region", format!("the catalog has no storage region `{written}`")).at(span);
+        let names = || {
+            OVH.storage_regions
+                .iter()
+                .map(|region| region.name.as_str())
+        };
+        let problem = error(
+            "unknown-region",
+            format!("the catalog has no storage region `{written}`"),
+        )
+        .at(span);
         let problem = problem.suggest(nearest(written, names()).unwrap_or_default(), names());
         diagnostics.push(problem.help("for a new one, use the `s3` backend with raw arguments"));
         return None;
     };
-    let key = args.text_of("key").map_or(format!("{own}/terraform.tfstate"), str::to_owned);
+    let key = args
+        .text_of("key")
+        .map_or(format!("{own}/terraform.tfstate"), str::to_owned);
     let settings = [
         ("bucket", args.get("bucket").into()),
         ("key", key.into()),
         ("region", region.name.to_ascii_lowercase().into()),
-        ("endpoints", Node::map([("s3", region.s3_endpoint.as_str().into())])),
+        (
+            "endpoints",
+            Node::map([("s3", region.s3_endpoint.as_str().into())]),
+        ),
     ];
     // The `skip_` flags turn off the calls that only AWS answers.
     let flags = [
@@ -136,6 +174,15 @@ fn ovh_s3(args: &Node, own: &str, diagnostics: &mut Diagnostics) -> Option<Backe
         "skip_requesting_account_id",
         "skip_s3_checksum",
     ];
-    let args = Node::map(settings.into_iter().chain(flags.map(|flag| (flag, true.into()))));
-    Some(Backend { name: "s3".to_owned(), span, args, country: Some(&region.country) })
+    let args = Node::map(
+        settings
+            .into_iter()
+            .chain(flags.map(|flag| (flag, true.into()))),
+    );
+    Some(Backend {
+        name: "s3".to_owned(),
+        span,
+        args,
+        country: Some(&region.country),
+    })
 }

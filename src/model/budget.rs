@@ -22,9 +22,16 @@ impl Budget {
         span: Span,
         diagnostics: &mut Diagnostics,
     ) -> Option<()> {
-        let members =
-            kind.members.iter().map(|name| fields.items_of(name).len() + fields.all_pairs_of(name).len());
-        self.spend(1 + members.sum::<usize>(), weight(fields), span, diagnostics)
+        let members = kind
+            .members
+            .iter()
+            .map(|name| fields.items_of(name).len() + fields.all_pairs_of(name).len());
+        self.spend(
+            1 + members.sum::<usize>(),
+            weight(fields),
+            span,
+            diagnostics,
+        )
     }
 
     pub fn spend(
@@ -43,8 +50,10 @@ impl Budget {
         } else {
             return Some(());
         };
-        let problem =
-            error("over-limit", format!("with every copy at every site, the project has more than {excess}"));
+        let problem = error(
+            "over-limit",
+            format!("with every copy at every site, the project has more than {excess}"),
+        );
         diagnostics.push(problem.at(span).help("split it into several inventories"));
         None
     }

@@ -30,8 +30,18 @@ pub(super) fn place_all(
         check_swaps(&entries, diagnostics);
         for pair in &entries {
             let (placed, errors) = (items.len(), diagnostics.error_count());
-            let places = Entry { kind, pair, stack, selectors }.place(&mut items, budget, diagnostics)?;
-            stack.entries.push(Placed { kind, pair: pair.clone(), places });
+            let places = Entry {
+                kind,
+                pair,
+                stack,
+                selectors,
+            }
+            .place(&mut items, budget, diagnostics)?;
+            stack.entries.push(Placed {
+                kind,
+                pair: pair.clone(),
+                places,
+            });
             if items.len() == placed && diagnostics.error_count() > errors {
                 stack.unplaced.push((kind, pair.key.clone()));
             }
@@ -43,13 +53,21 @@ pub(super) fn place_all(
 
 /// Each key would keep its address, so nothing later could tell that the two were meant to trade.
 fn check_swaps(entries: &[Pair], diagnostics: &mut Diagnostics) {
-    let renamed: Vec<(&Pair, &str)> =
-        entries.iter().filter_map(|pair| Some((pair, pair.value.text_of("renamed_from")?))).collect();
+    let renamed: Vec<(&Pair, &str)> = entries
+        .iter()
+        .filter_map(|pair| Some((pair, pair.value.text_of("renamed_from")?)))
+        .collect();
     for (pair, former) in &renamed {
-        if renamed.iter().any(|(other, its_former)| &*other.key == *former && *its_former == &*pair.key) {
+        if renamed
+            .iter()
+            .any(|(other, its_former)| &*other.key == *former && *its_former == &*pair.key)
+        {
             let problem = error(
                 "address-reused",
-                format!("`{}` cannot trade names with `{former}` in one step", pair.key),
+                format!(
+                    "`{}` cannot trade names with `{former}` in one step",
+                    pair.key
+                ),
             );
             diagnostics.push(
                 problem
@@ -82,16 +100,25 @@ impl Entry<'_> {
         let mut is_plain_checked = false;
         for &index in &places {
             let place = &self.stack.places[index];
-            let mut overrides: Vec<&Pair> =
-                entry.pairs_of("per_region").filter(|pair| place.is_named_by(&pair.key)).collect();
+            let mut overrides: Vec<&Pair> = entry
+                .pairs_of("per_region")
+                .filter(|pair| place.is_named_by(&pair.key))
+                .collect();
             overrides.sort_by_key(|pair| place.narrowness(&pair.key));
             let here = overrides
                 .iter()
-                .fold(entry.without(&["per_region", "in"]), |fields, over| fields.overridden_by(&over.value));
-            let (copies, shared) = (copies(&here, diagnostics), here.without(&["per_copy", "copies"]));
+                .fold(entry.without(&["per_region", "in"]), |fields, over| {
+                    fields.overridden_by(&over.value)
+                });
+            let (copies, shared) = (
+                copies(&here, diagnostics),
+                here.without(&["per_copy", "copies"]),
+            );
 
             for (position, copy) in copies.iter().enumerate() {
-                let own = copy.as_ref().and_then(|copy| here.get("per_copy")?.get(copy));
+                let own = copy
+                    .as_ref()
+                    .and_then(|copy| here.get("per_copy")?.get(copy));
                 let fields = own.map_or(shared.clone(), |own| shared.overridden_by(own));
                 budget.spend_on(self.kind, &fields, self.pair.span, diagnostics)?;
                 let is_plain = overrides.is_empty() && own.is_none();
@@ -108,9 +135,9 @@ impl Entry<'_> {
                     place: index,
                     copy: copy.clone(),
                     is_first_copy: position == 0,
-                    label: copy
-                        .as_ref()
-                        .map_or(key.clone(), |copy| format!("{key}_{}", copy.to_snake_case())),
+                    label: copy.as_ref().map_or(key.clone(), |copy| {
+                        format!("{key}_{}", copy.to_snake_case())
+                    }),
                     name: self.name(&fields, place, copy.as_deref(), is_numbered, diagnostics),
                     is_broken: false,
                     fields: if entry.is_map() {
@@ -127,7 +154,9 @@ impl Entry<'_> {
             self.check_copy_overrides(&all_copies, diagnostics);
         }
         if diagnostics.error_count() > errors || entry.holds_invalid() {
-            items[first..].iter_mut().for_each(|item| item.is_broken = true);
+            items[first..]
+                .iter_mut()
+                .for_each(|item| item.is_broken = true);
         }
         Some(places)
     }
@@ -137,37 +166,66 @@ impl Entry<'_> {
             return;
         }
         if !is_existing(fields) {
-            return self.kind.schema().check_complete(fields, self.pair.span, diagnostics);
+            return self
+                .kind
+                .schema()
+                .check_complete(fields, self.pair.span, diagnostics);
         }
         let span = fields.span_of("existing");
         if !self.kind.lookup {
-            let problem =
-                error("cannot-look-up", format!("the provider cannot find {} by name", self.kind.name));
+            let problem = error(
+                "cannot-look-up",
+                format!("the provider cannot find {} by name", self.kind.name),
+            );
             diagnostics.push(
-                problem.at(span).help("use `import` to manage it, or give its attributes as plain values"),
+                problem
+                    .at(span)
+                    .help("use `import` to manage it, or give its attributes as plain values"),
             );
         } else if let Some(import) = fields.pair("import") {
-            let problem =
-                error("conflicting-keys", "`existing` leaves an object alone, but `import` manages it");
-            diagnostics
-                .push(problem.at(import.span).label(span, "looked up here").help("keep one of the two"));
+            let problem = error(
+                "conflicting-keys",
+                "`existing` leaves an object alone, but `import` manages it",
+            );
+            diagnostics.push(
+                problem
+                    .at(import.span)
+                    .label(span, "looked up here")
+                    .help("keep one of the two"),
+            );
         }
     }
 }
 
 /// An entry without `copies` has one copy, with no name.
 fn copies(fields: &Node, diagnostics: &mut Diagnostics) -> Vec<Option<Rc<str>>> {
-    let Some(node) = fields.get("copies").filter(|node| !node.holds_invalid()) else { return vec![None] };
-    let count = node.integer().map_or(node.items().len(), |count| count.unsigned_abs() as usize);
+    let Some(node) = fields.get("copies").filter(|node| !node.holds_invalid()) else {
+        return vec![None];
+    };
+    let count = node
+        .integer()
+        .map_or(node.items().len(), |count| count.unsigned_abs() as usize);
     if count > limits::COPIES {
         diagnostics.push(
-            error("over-limit", format!("an entry has at most {} copies at one place", limits::COPIES))
-                .at(node.span),
+            error(
+                "over-limit",
+                format!(
+                    "an entry has at most {} copies at one place",
+                    limits::COPIES
+                ),
+            )
+            .at(node.span),
         );
         return vec![None];
     }
     match node.integer() {
-        Some(_) => (1..=count).map(|number| Some(number.to_string().into())).collect(),
-        None => node.items().iter().map(|name| name.text().map(Into::into)).collect(),
+        Some(_) => (1..=count)
+            .map(|number| Some(number.to_string().into()))
+            .collect(),
+        None => node
+            .items()
+            .iter()
+            .map(|name| name.text().map(Into::into))
+            .collect(),
     }
 }

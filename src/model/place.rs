@@ -22,19 +22,27 @@ impl Place {
     /// The account, then each of its sites.
     pub fn all_of(account: &Rc<Account>) -> Vec<Self> {
         let (key, prefix) = (&account.key, account.prefix());
-        let whole =
-            Self { account: account.clone(), region: None, id: key.to_string(), module: prefix.clone() };
+        let whole = Self {
+            account: account.clone(),
+            region: None,
+            id: key.to_string(),
+            module: prefix.clone(),
+        };
         let site = |region: &Rc<Region>| Self {
             account: account.clone(),
             region: Some(region.clone()),
             id: format!("{key}/{}", region.name),
             module: format!("{prefix}_{}", region.name.to_snake_case()),
         };
-        std::iter::once(whole).chain(account.regions.iter().map(site)).collect()
+        std::iter::once(whole)
+            .chain(account.regions.iter().map(site))
+            .collect()
     }
 
     pub fn span(&self) -> Span {
-        self.region.as_ref().map_or(self.account.span, |region| region.span)
+        self.region
+            .as_ref()
+            .map_or(self.account.span, |region| region.span)
     }
 
     pub fn region_name(&self) -> Option<&str> {
@@ -47,8 +55,9 @@ impl Place {
 
     /// Whether an account, a region or `account/region` takes in the place with this ID.
     pub fn names(selector: &str, id: &str) -> bool {
-        let (account, region) =
-            id.split_once('/').map_or((id, None), |(account, region)| (account, Some(region)));
+        let (account, region) = id
+            .split_once('/')
+            .map_or((id, None), |(account, region)| (account, Some(region)));
         let is_region = |name: &str| region.is_some_and(|region| region.eq_ignore_ascii_case(name));
         match selector.split_once('/') {
             Some((owner, name)) => owner == account && is_region(name),
@@ -66,8 +75,11 @@ impl Place {
             true => place.id.as_str(),
             false => place.region_name().unwrap_or(&place.id),
         });
-        error("unknown-place", format!("this stack has no account or region `{selector}`"))
-            .at(span)
-            .suggest(selector, names)
+        error(
+            "unknown-place",
+            format!("this stack has no account or region `{selector}`"),
+        )
+        .at(span)
+        .suggest(selector, names)
     }
 }

@@ -25,14 +25,21 @@ impl Reference {
         let mut names: Vec<String> = names.split('.').map(str::to_owned).collect();
         let is_valid = names.len() >= 2 + usize::from(!indexed.is_empty())
             && names.iter().all(|name| is_word(name))
-            && site.as_deref().is_none_or(|site| site.splitn(2, '/').all(is_word))
+            && site
+                .as_deref()
+                .is_none_or(|site| site.splitn(2, '/').all(is_word))
             && is_steps(indexed);
         if !is_valid {
             return None;
         }
         *names.last_mut()? += indexed;
         let path = names.split_off(2);
-        Some(Self { key: names.pop()?, kind: names.pop()?, site, path })
+        Some(Self {
+            key: names.pop()?,
+            kind: names.pop()?,
+            site,
+            path,
+        })
     }
 }
 
@@ -46,15 +53,24 @@ impl std::fmt::Display for Reference {
 
 /// Whether the text is only steps such as `[0]`, `[*]`, `["key"]` and `.name`.
 fn is_steps(text: &str) -> bool {
-    let is_key = |key: &str| key.chars().all(|c| c.is_ascii_alphanumeric() || "_-./ *".contains(c));
+    let is_key = |key: &str| {
+        key.chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-./ *".contains(c))
+    };
     let is_step = |step: &str| {
-        let Some((index, names)) = step.split_once(']') else { return false };
-        let key = index.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let Some((index, names)) = step.split_once(']') else {
+            return false;
+        };
+        let key = index
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'));
         (index == "*"
             || index.bytes().all(|byte| byte.is_ascii_digit()) && !index.is_empty()
             || key.is_some_and(is_key))
             && (names.is_empty()
-                || names.strip_prefix('.').is_some_and(|names| names.split('.').all(is_identifier)))
+                || names
+                    .strip_prefix('.')
+                    .is_some_and(|names| names.split('.').all(is_identifier)))
     };
     text.split('[').skip(1).all(is_step)
 }
@@ -67,7 +83,8 @@ pub fn link_code(index: usize, path: &str) -> String {
     code.push(LINK_START);
     code += &index.to_string();
     code.push('_');
-    path.bytes().for_each(|byte| code.extend([digit(byte >> 4), digit(byte & 15)]));
+    path.bytes()
+        .for_each(|byte| code.extend([digit(byte >> 4), digit(byte & 15)]));
     code.push(LINK_END);
     code
 }
@@ -78,6 +95,14 @@ pub fn split_link(code: &str) -> Option<(&str, usize, String, &str)> {
     let (link, after) = rest.split_once(LINK_END)?;
     let (index, path) = link.split_once('_')?;
     let byte = |at: usize| u8::from_str_radix(path.get(at..at + 2)?, 16).ok();
-    let path: Vec<u8> = (0..path.len()).step_by(2).map(byte).collect::<Option<_>>()?;
-    Some((before, index.parse().ok()?, String::from_utf8(path).ok()?, after))
+    let path: Vec<u8> = (0..path.len())
+        .step_by(2)
+        .map(byte)
+        .collect::<Option<_>>()?;
+    Some((
+        before,
+        index.parse().ok()?,
+        String::from_utf8(path).ok()?,
+        after,
+    ))
 }

@@ -33,10 +33,21 @@ pub(super) fn resolve(account: &Account, diagnostics: &mut Diagnostics) -> Vec<R
         let written = node.get("name").unwrap_or(node);
         let Some(name) = written.text() else { continue };
         let facts = known.and_then(|known| catalog::region(known, name));
-        let region = Region::new(account, node, facts.map_or(name, |facts| &facts.name), written.span, facts);
+        let region = Region::new(
+            account,
+            node,
+            facts.map_or(name, |facts| &facts.name),
+            written.span,
+            facts,
+        );
         if let Some(earlier) = first.insert(region.name.to_snake_case(), region.span) {
-            let problem = error("name-clash", format!("region {name} is listed twice")).at(region.span);
-            diagnostics.push(problem.label(earlier, "first listed here").help("remove one"));
+            let problem =
+                error("name-clash", format!("region {name} is listed twice")).at(region.span);
+            diagnostics.push(
+                problem
+                    .label(earlier, "first listed here")
+                    .help("remove one"),
+            );
             continue;
         }
         let problem = match (facts, known) {
@@ -62,7 +73,8 @@ impl Account {
 
     /// A plain OpenStack account that signs in at OVHcloud has the same regions, and the same traps.
     fn realm_endpoint(&self) -> Option<&'static catalog::Endpoint> {
-        self.endpoint.or_else(|| OVH.signing_in_at(self.node.text_of("auth_url")?))
+        self.endpoint
+            .or_else(|| OVH.signing_in_at(self.node.text_of("auth_url")?))
     }
 }
 
@@ -74,9 +86,14 @@ impl Region {
         span: Span,
         facts: Option<&'static catalog::Region>,
     ) -> Self {
-        let zones = declared
-            .get("zones")
-            .map(|zones| zones.items().iter().filter_map(Node::text).map(str::to_owned).collect());
+        let zones = declared.get("zones").map(|zones| {
+            zones
+                .items()
+                .iter()
+                .filter_map(Node::text)
+                .map(str::to_owned)
+                .collect()
+        });
         Self {
             name: name.to_owned(),
             span,
@@ -84,18 +101,23 @@ impl Region {
                 .text_of("country")
                 .map(str::to_ascii_uppercase)
                 .or(facts.map(|facts| facts.country.clone())),
-            auth_url: account.auth_url().map(|url| url.replace("{region}", &name.to_ascii_lowercase())),
+            auth_url: account
+                .auth_url()
+                .map(|url| url.replace("{region}", &name.to_ascii_lowercase())),
             storage: declared
                 .text_of("storage")
                 .map(str::to_owned)
                 .or(facts.and_then(|facts| facts.storage.clone())),
-            zones: zones.or(facts.map(|facts| facts.zones.clone())).unwrap_or_default(),
+            zones: zones
+                .or(facts.map(|facts| facts.zones.clone()))
+                .unwrap_or_default(),
             facts,
         }
     }
 
     pub fn is_local_zone(&self) -> bool {
-        self.facts.map_or(self.name.contains("-LZ-"), |facts| facts.local_zone)
+        self.facts
+            .map_or(self.name.contains("-LZ-"), |facts| facts.local_zone)
     }
 }
 
@@ -107,26 +129,42 @@ fn check_known(
 ) -> Option<Diagnostic> {
     let name = &region.name;
     if let Some(endpoint) = endpoint.filter(|endpoint| endpoint.realm != facts.realm) {
-        let home = OVH.endpoints.iter().find(|home| home.realm == facts.realm)?;
+        let home = OVH
+            .endpoints
+            .iter()
+            .find(|home| home.realm == facts.realm)?;
         let (owner, subsidiary) = match facts.realm.as_str() {
             "us" => ("belongs to OVHcloud US", "`subsidiary: US`"),
-            _ => ("is out of reach of OVHcloud US", "a subsidiary outside the US"),
+            _ => (
+                "is out of reach of OVHcloud US",
+                "a subsidiary outside the US",
+            ),
         };
-        let decided_by = if account.endpoint.is_some() { "subsidiary" } else { "auth_url" };
+        let decided_by = if account.endpoint.is_some() {
+            "subsidiary"
+        } else {
+            "auth_url"
+        };
         let problem = error("region-wrong-subsidiary", format!("{name} {owner}"))
             .label(region.span, format!("served only by {}", home.auth_url))
             .label(
                 account.node.span_of(decided_by),
                 format!("this account signs in at {}", endpoint.auth_url),
             );
-        return Some(problem.help(format!("put it under an account of its own with {subsidiary}")));
+        return Some(problem.help(format!(
+            "put it under an account of its own with {subsidiary}"
+        )));
     }
     let doubt = match facts {
         _ if facts.legacy => format!("{name} is an old region, and may be closed to your project"),
         _ if facts.unconfirmed => format!("the exact name of {name} is not confirmed"),
         _ => return None,
     };
-    Some(warning("doubtful-region", doubt).at(region.span).help("compare it with `openstack region list`"))
+    Some(
+        warning("doubtful-region", doubt)
+            .at(region.span)
+            .help("compare it with `openstack region list`"),
+    )
 }
 
 fn check_unknown(
@@ -137,7 +175,10 @@ fn check_unknown(
 ) -> Option<Diagnostic> {
     let name = &region.name;
     let stores_there = |other: &&catalog::Region| {
-        other.storage.as_ref().is_some_and(|storage| storage.eq_ignore_ascii_case(name))
+        other
+            .storage
+            .as_ref()
+            .is_some_and(|storage| storage.eq_ignore_ascii_case(name))
     };
     let compute: Vec<&str> = known
         .iter()
@@ -146,21 +187,28 @@ fn check_unknown(
         .map(|other| other.name.as_str())
         .collect();
     if !compute.is_empty() {
-        let problem =
-            error("storage-region", format!("{name} is a storage region, with no compute or networks"))
-                .at(region.span);
-        return Some(
-            problem
-                .help(format!("use {}; buckets and databases there get {name} by themselves", list(compute))),
-        );
+        let problem = error(
+            "storage-region",
+            format!("{name} is a storage region, with no compute or networks"),
+        )
+        .at(region.span);
+        return Some(problem.help(format!(
+            "use {}; buckets and databases there get {name} by themselves",
+            list(compute)
+        )));
     }
-    let reachable = known
-        .iter()
-        .filter(|other| !other.legacy && endpoint.is_none_or(|endpoint| endpoint.realm == other.realm));
+    let reachable = known.iter().filter(|other| {
+        !other.legacy && endpoint.is_none_or(|endpoint| endpoint.realm == other.realm)
+    });
     (!is_declared).then(|| {
-        error("unknown-region", format!("the catalog has no region `{name}`"))
-            .at(region.span)
-            .suggest(name, reachable.map(|other| other.name.as_str()))
-            .help(format!("if it is new, declare it: `{{name: {name}, country: FR}}`, with its own country"))
+        error(
+            "unknown-region",
+            format!("the catalog has no region `{name}`"),
+        )
+        .at(region.span)
+        .suggest(name, reachable.map(|other| other.name.as_str()))
+        .help(format!(
+            "if it is new, declare it: `{{name: {name}, country: FR}}`, with its own country"
+        ))
     })
 }

@@ -38,7 +38,11 @@ impl<'a> Resolver<'a> {
         Self {
             inventory,
             model,
-            accounts: model.accounts.iter().map(|account| (&*account.key, account)).collect(),
+            accounts: model
+                .accounts
+                .iter()
+                .map(|account| (&*account.key, account))
+                .collect(),
             selectors,
             providers: versions::providers(&inventory.root, diagnostics),
             states: HashMap::new(),
@@ -57,7 +61,11 @@ impl<'a> Resolver<'a> {
             span: pair.span,
             node: node.clone(),
             folder: format!("{}/{}", self.model.output, pair.key),
-            places: accounts.iter().flatten().flat_map(|account| Place::all_of(account)).collect(),
+            places: accounts
+                .iter()
+                .flatten()
+                .flat_map(|account| Place::all_of(account))
+                .collect(),
             backend: Backend::resolve(pair, &self.model.name, diagnostics),
             entries: Vec::new(),
             items: Vec::new(),
@@ -67,7 +75,8 @@ impl<'a> Resolver<'a> {
             variables: merged("variables", Node::map([])),
             outputs: merged("outputs", Node::map([])),
         };
-        self.budget.spend(stack.places.len(), 0, pair.span, diagnostics)?;
+        self.budget
+            .spend(stack.places.len(), 0, pair.span, diagnostics)?;
         self.check_state(&stack, diagnostics);
         check_modules(&stack, diagnostics);
         stack.check_residency(diagnostics);
@@ -82,16 +91,28 @@ impl<'a> Resolver<'a> {
             for provider in &stack.providers {
                 versions::check_age(&provider.key, provider.value.get("version"), diagnostics);
             }
-            entries::place_all(&mut stack, &blueprints, &self.selectors, &mut self.budget, diagnostics)
+            entries::place_all(
+                &mut stack,
+                &blueprints,
+                &self.selectors,
+                &mut self.budget,
+                diagnostics,
+            )
         })?;
         check_shared_environment(&stack, diagnostics);
         Some(stack)
     }
 
-    fn accounts(&self, stack: &Node, diagnostics: &mut Diagnostics) -> Vec<Option<&'a Rc<Account>>> {
+    fn accounts(
+        &self,
+        stack: &Node,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Option<&'a Rc<Account>>> {
         let declared = || self.inventory.accounts.iter().map(|pair| &*pair.key);
         let Some(names) = stack.get("accounts") else {
-            return declared().map(|key| self.accounts.get(key).copied()).collect();
+            return declared()
+                .map(|key| self.accounts.get(key).copied())
+                .collect();
         };
         let mut find = |name: &Node| {
             let key = name.text()?;
@@ -113,24 +134,41 @@ impl<'a> Resolver<'a> {
             let key = name.text()?;
             let found = declared.iter().find(|pair| &*pair.key == key);
             if found.is_none() {
-                let problem =
-                    error("unknown-reference", format!("there is no blueprint `{key}`")).at(name.span);
+                let problem = error(
+                    "unknown-reference",
+                    format!("there is no blueprint `{key}`"),
+                )
+                .at(name.span);
                 diagnostics.push(problem.suggest(key, declared.iter().map(|pair| &*pair.key)));
             }
             found.map(|pair| &pair.value)
         };
-        stack.get("use").map_or(&[][..], Node::one_or_many).iter().filter_map(find).collect()
+        stack
+            .get("use")
+            .map_or(&[][..], Node::one_or_many)
+            .iter()
+            .filter_map(find)
+            .collect()
     }
 
     fn check_state(&mut self, stack: &Stack, diagnostics: &mut Diagnostics) {
-        let Some(backend) = &stack.backend else { return };
+        let Some(backend) = &stack.backend else {
+            return;
+        };
         // A relative path is inside the stack's own folder.
-        let is_own =
-            backend.name == "local" && backend.args.text_of("path").is_none_or(crate::folder::stays_inside);
+        let is_own = backend.name == "local"
+            && backend
+                .args
+                .text_of("path")
+                .is_none_or(crate::folder::stays_inside);
         if !is_own && let Some(other) = self.states.insert(backend.state_name(), stack.span) {
-            let problem =
-                error("shared-state", format!("stack `{}` would share its state with another", stack.key));
-            let problem = problem.at(stack.span).label(other, "this stack uses the same place");
+            let problem = error(
+                "shared-state",
+                format!("stack `{}` would share its state with another", stack.key),
+            );
+            let problem = problem
+                .at(stack.span)
+                .label(other, "this stack uses the same place");
             diagnostics.push(problem.help("put `{stack}` in the backend's key or address"));
         }
     }
@@ -139,7 +177,11 @@ impl<'a> Resolver<'a> {
 /// Reports the keys that a value of a top-level section lacks.
 pub(super) fn check_complete(section: &str, pair: &Pair, diagnostics: &mut Diagnostics) {
     let alone = pair.value.with(Value::Map(Rc::new([pair.clone()])));
-    let document = Node::map([("version", 1.into()), ("name", "name".into()), (section, alone)]);
+    let document = Node::map([
+        ("version", 1.into()),
+        ("name", "name".into()),
+        (section, alone),
+    ]);
     schema::INVENTORY.check_complete(&document, pair.span, diagnostics);
 }
 
@@ -151,16 +193,27 @@ fn check_settings(stack: &Stack, pair: &Pair, diagnostics: &mut Diagnostics) {
         ("providers", section(&stack.providers)),
         ("outputs", section(&stack.outputs)),
     ]);
-    check_complete("stacks", &Pair { value: settings, ..pair.clone() }, diagnostics);
+    check_complete(
+        "stacks",
+        &Pair {
+            value: settings,
+            ..pair.clone()
+        },
+        diagnostics,
+    );
 }
 
 fn check_modules(stack: &Stack, diagnostics: &mut Diagnostics) {
     let mut first: HashMap<&str, &Place> = HashMap::new();
     for place in &stack.places {
         if let Some(other) = first.insert(&place.module, place) {
-            let message =
-                format!("`{}` and `{}` would both be `module.{}`", other.id, place.id, place.module);
-            let problem = error("name-clash", message).at(place.span()).label(other.span(), "the other one");
+            let message = format!(
+                "`{}` and `{}` would both be `module.{}`",
+                other.id, place.id, place.module
+            );
+            let problem = error("name-clash", message)
+                .at(place.span())
+                .label(other.span(), "the other one");
             diagnostics.push(problem.help("rename one of the accounts"));
         }
     }
@@ -189,6 +242,7 @@ fn check_shared_environment(stack: &Stack, diagnostics: &mut Diagnostics) {
         let problem = error("auth-mode", message)
             .at(account.node.span_of("auth"))
             .label(other.node.span_of("auth"), "the other one");
-        diagnostics.push(problem.help("remove `auth: env`, so that each account has its own variables"));
+        diagnostics
+            .push(problem.help("remove `auth: env`, so that each account has its own variables"));
     }
 }

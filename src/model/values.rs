@@ -25,7 +25,12 @@ pub(super) struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(folder: &'a dyn Folder, sources: &'a Sources) -> Self {
-        Self { folder, sources, read: HashMap::new(), bytes: 0 }
+        Self {
+            folder,
+            sources,
+            read: HashMap::new(),
+            bytes: 0,
+        }
     }
 
     pub fn are_too_large(&self) -> bool {
@@ -33,7 +38,12 @@ impl<'a> Files<'a> {
     }
 
     fn path(&self, written: &str, span: Span) -> String {
-        folder::beside(self.sources.get(span.file).map_or("", |source| &source.path), written)
+        folder::beside(
+            self.sources
+                .get(span.file)
+                .map_or("", |source| &source.path),
+            written,
+        )
     }
 
     fn text(&mut self, written: &str, span: Span) -> Result<Rc<str>, Miss> {
@@ -52,7 +62,9 @@ impl<'a> Files<'a> {
                 }).into())
             }
         });
-        let text = read.clone().map_err(|problem| Some(Box::new(problem.at(span))))?;
+        let text = read
+            .clone()
+            .map_err(|problem| Some(Box::new(problem.at(span))))?;
         self.spend(text.len(), span)?;
         Ok(text)
     }
@@ -61,9 +73,18 @@ impl<'a> Files<'a> {
     fn module(&self, written: &str, span: Span) -> Result<Value, Miss> {
         let path = self.path(written, span);
         // `.tf`, `.tf.json` and `.tofu`.
-        if self.folder.find(&path, "*.t[fo]*").is_ok_and(|files| files.is_empty()) {
-            let problem = error("unreadable-file", format!("there is no module in {path}")).at(span);
-            return Err(Some(problem.help("the path is relative to the file that names it").into()));
+        if self
+            .folder
+            .find(&path, "*.t[fo]*")
+            .is_ok_and(|files| files.is_empty())
+        {
+            let problem =
+                error("unreadable-file", format!("there is no module in {path}")).at(span);
+            return Err(Some(
+                problem
+                    .help("the path is relative to the file that names it")
+                    .into(),
+            ));
         }
         Ok(Node::from(format!("./{path}")).value)
     }
@@ -84,7 +105,13 @@ impl<'a> Files<'a> {
 
 pub(super) fn evaluate(stack: &mut Stack, files: &mut Files, diagnostics: &mut Diagnostics) {
     let links = Links::new(stack);
-    let mut evaluator = Evaluator { stack, links: Some(&links), item: None, files, diagnostics };
+    let mut evaluator = Evaluator {
+        stack,
+        links: Some(&links),
+        item: None,
+        files,
+        diagnostics,
+    };
     let mut fields = Vec::new();
     for item in &stack.items {
         evaluator.item = Some(item);
@@ -94,18 +121,27 @@ pub(super) fn evaluate(stack: &mut Stack, files: &mut Files, diagnostics: &mut D
     let outputs = evaluator.pairs(&stack.outputs);
     // Providers and variables are set up before any resource, so they cannot refer to one.
     evaluator.links = None;
-    let (providers, variables) = (evaluator.pairs(&stack.providers), evaluator.pairs(&stack.variables));
+    let (providers, variables) = (
+        evaluator.pairs(&stack.providers),
+        evaluator.pairs(&stack.variables),
+    );
     let written = stack
         .accounts()
         .filter_map(|account| Some((account.key.clone(), account.node.get("provider_args")?)));
-    let provider_args = written.map(|(account, args)| (account, evaluator.value(args))).collect();
+    let provider_args = written
+        .map(|(account, args)| (account, evaluator.value(args)))
+        .collect();
 
     for (item, fields) in stack.items.iter_mut().zip(fields) {
         item.is_broken |= fields.holds_invalid();
         item.fields = fields;
     }
-    (stack.outputs, stack.providers, stack.variables, stack.provider_args) =
-        (outputs, providers, variables, provider_args);
+    (
+        stack.outputs,
+        stack.providers,
+        stack.variables,
+        stack.provider_args,
+    ) = (outputs, providers, variables, provider_args);
 }
 
 struct Evaluator<'a, 'b> {
@@ -119,14 +155,23 @@ struct Evaluator<'a, 'b> {
 
 impl Evaluator<'_, '_> {
     fn pairs(&mut self, pairs: &[Pair]) -> Vec<Pair> {
-        pairs.iter().map(|pair| Pair { value: self.value(&pair.value), ..pair.clone() }).collect()
+        pairs
+            .iter()
+            .map(|pair| Pair {
+                value: self.value(&pair.value),
+                ..pair.clone()
+            })
+            .collect()
     }
 
     fn fields(&mut self, item: &Item) -> Node {
         // What is only looked up makes no use of the keys that defaults gave it.
-        let is_unused = |value: &Node| item.is_existing() && value.find(&mut is_unresolved).is_some();
+        let is_unused =
+            |value: &Node| item.is_existing() && value.find(&mut is_unresolved).is_some();
         item.fields.map_children(|pair, value| match value.text() {
-            _ if is_unused(value) && pair.is_none_or(|pair| !matches!(&*pair.key, "args" | "blocks")) => {
+            _ if is_unused(value)
+                && pair.is_none_or(|pair| !matches!(&*pair.key, "args" | "blocks")) =>
+            {
                 value.with(Value::Null)
             }
             Some(path)
@@ -165,11 +210,15 @@ impl Evaluator<'_, '_> {
     }
 
     fn computed(&mut self, node: &Node) -> Result<Value, Miss> {
-        let wrong = |message: &str, span: Span| Some(Box::new(error("invalid-value", message).at(span)));
-        let mut pairs = node.pairs().filter(|pair| !(node.has("format") && &*pair.key == "with"));
-        let (Some(Pair { key, value, .. }), None) =
-            (pairs.next().filter(|pair| &*pair.key != "with"), pairs.next())
-        else {
+        let wrong =
+            |message: &str, span: Span| Some(Box::new(error("invalid-value", message).at(span)));
+        let mut pairs = node
+            .pairs()
+            .filter(|pair| !(node.has("format") && &*pair.key == "with"));
+        let (Some(Pair { key, value, .. }), None) = (
+            pairs.next().filter(|pair| &*pair.key != "with"),
+            pairs.next(),
+        ) else {
             return Err(wrong(
                 "a value is one of `{file}`, `{ref}`, `{format, with}` and `{hcl}`",
                 node.span,
@@ -178,22 +227,39 @@ impl Evaluator<'_, '_> {
         if &**key == "format" {
             return self.format(value, node.all_pairs_of("with"));
         }
-        let text = value.text().ok_or_else(|| wrong(&format!("`{key}` must be text"), value.span))?;
+        let text = value
+            .text()
+            .ok_or_else(|| wrong(&format!("`{key}` must be text"), value.span))?;
         match &**key {
-            "file" => Ok(Value::Scalar(self.files.text(text, value.span)?, Type::Text)),
-            "hcl" => hcl::expression(text).map(|code| Node::code(&code).value).map_err(|cause| {
-                Some(
-                    error("invalid-hcl", format!("this is not an HCL expression: {cause}"))
+            "file" => Ok(Value::Scalar(
+                self.files.text(text, value.span)?,
+                Type::Text,
+            )),
+            "hcl" => hcl::expression(text)
+                .map(|code| Node::code(&code).value)
+                .map_err(|cause| {
+                    Some(
+                        error(
+                            "invalid-hcl",
+                            format!("this is not an HCL expression: {cause}"),
+                        )
                         .at(value.span)
                         .into(),
-                )
-            }),
+                    )
+                }),
             _ => {
-                let links = self
-                    .links
-                    .ok_or_else(|| wrong("a provider or a variable cannot refer to an entry", value.span))?;
-                let reference = Reference::parse(text)
-                    .ok_or_else(|| wrong("a reference is `KIND.KEY[@SITE][.PART].ATTRIBUTE`", value.span))?;
+                let links = self.links.ok_or_else(|| {
+                    wrong(
+                        "a provider or a variable cannot refer to an entry",
+                        value.span,
+                    )
+                })?;
+                let reference = Reference::parse(text).ok_or_else(|| {
+                    wrong(
+                        "a reference is `KIND.KEY[@SITE][.PART].ATTRIBUTE`",
+                        value.span,
+                    )
+                })?;
                 let (index, path) = links.reference(&reference, self.item, value.span)?;
                 Ok(Node::code(&link_code(index, &path)).value)
             }
@@ -203,15 +269,27 @@ impl Evaluator<'_, '_> {
     /// Braces around anything but a known name stay text, so JSON and shell scripts need no escapes.
     fn format(&mut self, format: &Node, with: &[Pair]) -> Result<Value, Miss> {
         let not_text = |node: &Node| {
-            let problem = error("invalid-value", "`format` works on text and single values").at(node.span);
+            let problem =
+                error("invalid-value", "`format` works on text and single values").at(node.span);
             (!node.holds_invalid()).then(|| problem.into())
         };
         let format = self.value(format);
         let mut rest = format.text().ok_or_else(|| not_text(&format))?;
         let values = self.pairs(with);
-        if let Some(unused) = values.iter().find(|pair| !rest.contains(&format!("{{{}}}", pair.key))) {
-            let problem = error("unknown-placeholder", format!("the format has no `{{{}}}`", unused.key));
-            return Err(Some(problem.at(unused.span).help("use it, or remove it from `with`").into()));
+        if let Some(unused) = values
+            .iter()
+            .find(|pair| !rest.contains(&format!("{{{}}}", pair.key)))
+        {
+            let problem = error(
+                "unknown-placeholder",
+                format!("the format has no `{{{}}}`", unused.key),
+            );
+            return Err(Some(
+                problem
+                    .at(unused.span)
+                    .help("use it, or remove it from `with`")
+                    .into(),
+            ));
         }
         let (mut pieces, mut text) = (Vec::new(), String::new());
         while let Some((before, after)) = rest.split_once('{') {
@@ -220,18 +298,28 @@ impl Evaluator<'_, '_> {
                 .find(['{', '}'])
                 .filter(|&end| after[end..].starts_with('}'))
                 .map_or("", |end| &after[..end]);
-            let given = values.iter().find(|pair| &*pair.key == name).map(|pair| pair.value.clone());
-            let Some(value) =
-                given.or_else(|| self.built_in(name).filter(|_| !before.ends_with('$')).map(Node::from))
-            else {
+            let given = values
+                .iter()
+                .find(|pair| &*pair.key == name)
+                .map(|pair| pair.value.clone());
+            let Some(value) = given.or_else(|| {
+                self.built_in(name)
+                    .filter(|_| !before.ends_with('$'))
+                    .map(Node::from)
+            }) else {
                 text.push('{');
                 rest = after;
                 continue;
             };
-            let Value::Scalar(filling, kind) = &value.value else { return Err(not_text(&value)) };
+            let Value::Scalar(filling, kind) = &value.value else {
+                return Err(not_text(&value));
+            };
             self.files.spend(filling.len(), format.span)?;
             if *kind == Type::Code {
-                pieces.extend([Piece::Text(std::mem::take(&mut text)), Piece::Code(filling.to_string())]);
+                pieces.extend([
+                    Piece::Text(std::mem::take(&mut text)),
+                    Piece::Code(filling.to_string()),
+                ]);
             } else {
                 text += filling;
             }
@@ -259,5 +347,8 @@ impl Evaluator<'_, '_> {
 }
 
 fn is_unresolved(node: &Node) -> bool {
-    matches!(node.value, Value::Computed(_) | Value::Scalar(_, Type::Key(_)))
+    matches!(
+        node.value,
+        Value::Computed(_) | Value::Scalar(_, Type::Key(_))
+    )
 }

@@ -9,19 +9,32 @@ use crate::yaml::Node;
 pub(super) fn providers(root: &Node, diagnostics: &mut Diagnostics) -> Node {
     for pair in root.pairs_of("provider_versions") {
         if catalog::provider(&pair.key).is_none() {
-            let problem =
-                error("unknown-key", format!("`{}` is not a built-in provider", pair.key)).at(pair.span);
-            let problem = problem.suggest(&pair.key, PROVIDERS.iter().map(|provider| provider.name.as_str()));
-            diagnostics.push(problem.note("a further provider has its version under a stack's `providers`"));
+            let problem = error(
+                "unknown-key",
+                format!("`{}` is not a built-in provider", pair.key),
+            )
+            .at(pair.span);
+            let problem = problem.suggest(
+                &pair.key,
+                PROVIDERS.iter().map(|provider| provider.name.as_str()),
+            );
+            diagnostics.push(
+                problem.note("a further provider has its version under a stack's `providers`"),
+            );
         }
         check_age(&pair.key, Some(&pair.value), diagnostics);
     }
     Node::map(PROVIDERS.iter().map(|provider| {
-        let version = root.get("provider_versions").and_then(|versions| versions.text_of(&provider.name));
+        let version = root
+            .get("provider_versions")
+            .and_then(|versions| versions.text_of(&provider.name));
         let version = version.unwrap_or(&provider.version);
         (
             provider.name.as_str(),
-            Node::map([("source", provider.source.as_str().into()), ("version", version.into())]),
+            Node::map([
+                ("source", provider.source.as_str().into()),
+                ("version", version.into()),
+            ]),
         )
     }))
 }
@@ -29,13 +42,24 @@ pub(super) fn providers(root: &Node, diagnostics: &mut Diagnostics) -> Node {
 /// A built-in provider must be new enough for the generated code. A version with no span was checked already.
 pub(super) fn check_age(name: &str, version: Option<&Node>, diagnostics: &mut Diagnostics) {
     let written = version.filter(|version| version.span != Span::NONE);
-    let Some((provider, version)) = catalog::provider(name).zip(written) else { return };
-    if version.text().is_some_and(|constraint| newest_allowed(constraint) < provider.oldest) {
+    let Some((provider, version)) = catalog::provider(name).zip(written) else {
+        return;
+    };
+    if version
+        .text()
+        .is_some_and(|constraint| newest_allowed(constraint) < provider.oldest)
+    {
         let [major, minor] = provider.oldest;
-        let problem =
-            error("old-provider", format!("the generated code needs {name} {major}.{minor} or later"));
-        diagnostics
-            .push(problem.at(version.span).note(&provider.why).help(format!("use `{}`", provider.version)));
+        let problem = error(
+            "old-provider",
+            format!("the generated code needs {name} {major}.{minor} or later"),
+        );
+        diagnostics.push(
+            problem
+                .at(version.span)
+                .note(&provider.why)
+                .help(format!("use `{}`", provider.version)),
+        );
     }
 }
 
@@ -43,8 +67,11 @@ pub(super) fn check_age(name: &str, version: Option<&Node>, diagnostics: &mut Di
 fn newest_allowed(constraint: &str) -> [u32; 2] {
     let bound = |clause: &str| {
         let (operator, version) = clause.split_at(clause.find(|c: char| c.is_ascii_digit())?);
-        let numbers: Vec<u32> =
-            version.trim().split(['.', '-']).map_while(|number| number.parse().ok()).collect();
+        let numbers: Vec<u32> = version
+            .trim()
+            .split(['.', '-'])
+            .map_while(|number| number.parse().ok())
+            .collect();
         let [major, minor, patch] = [0, 1, 2].map(|at| numbers.get(at).copied().unwrap_or(0));
         match operator.trim() {
             "~>" if numbers.len() < 3 => Some([major, u32::MAX]),
@@ -54,5 +81,9 @@ fn newest_allowed(constraint: &str) -> [u32; 2] {
             _ => None,
         }
     };
-    constraint.split(',').filter_map(bound).min().unwrap_or([u32::MAX; 2])
+    constraint
+        .split(',')
+        .filter_map(bound)
+        .min()
+        .unwrap_or([u32::MAX; 2])
 }

@@ -14,17 +14,27 @@ pub fn read_lock(folder: &dyn Folder) -> Result<(Lock, Option<String>), Box<Diag
     match folder.text(lock::FILE, limits::RECORD_BYTES) {
         Ok(text) => Ok((
             Lock::parse(&text)?,
-            Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text }),
+            Some(if text.contains('\r') {
+                text.replace("\r\n", "\n")
+            } else {
+                text
+            }),
         )),
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok((Lock::default(), None)),
-        Err(cause) => Err(error("lock-unusable", format!("cannot read {}: {cause}", lock::FILE)).into()),
+        Err(cause) => Err(error(
+            "lock-unusable",
+            format!("cannot read {}: {cause}", lock::FILE),
+        )
+        .into()),
     }
 }
 
 impl Run<'_> {
     /// Returns the lock's text, if there is one.
     pub(super) fn open_lock(&mut self, folder: &dyn Folder) -> Option<String> {
-        let (lock, text) = read_lock(folder).map_err(|problem| self.diagnostics.push(*problem)).ok()?;
+        let (lock, text) = read_lock(folder)
+            .map_err(|problem| self.diagnostics.push(*problem))
+            .ok()?;
         self.lock = lock;
         self.check_selected();
         self.find_unrecorded(text.is_some());
@@ -39,36 +49,59 @@ impl Run<'_> {
 
     fn check_selected(&mut self) {
         let declared = self.model.stacks.iter().map(|stack| &*stack.key);
-        let known: BTreeSet<&str> = declared.chain(self.lock.stacks.keys().map(String::as_str)).collect();
-        for name in self.selected.iter().filter(|name| !known.contains(name.as_str())) {
+        let known: BTreeSet<&str> = declared
+            .chain(self.lock.stacks.keys().map(String::as_str))
+            .collect();
+        for name in self
+            .selected
+            .iter()
+            .filter(|name| !known.contains(name.as_str()))
+        {
             let problem = error("unknown-reference", format!("there is no stack `{name}`"));
-            self.refusals.push(problem.suggest(name, known.iter().copied()));
+            self.refusals
+                .push(problem.suggest(name, known.iter().copied()));
         }
     }
 
     fn find_unrecorded(&mut self, has_lock: bool) {
         let stacks = &self.model.stacks;
-        let carried_on = stacks.iter().filter(|stack| self.former_name(stack).is_some());
+        let carried_on = stacks
+            .iter()
+            .filter(|stack| self.former_name(stack).is_some());
         let recorded = carried_on
             .map(|stack| &stack.folder)
             .chain(self.lock.stacks.values().map(|record| &record.folder));
-        self.unrecorded =
-            self.planner.unrecorded_roots(&self.model.output, &recorded.map(String::as_str).collect());
+        self.unrecorded = self
+            .planner
+            .unrecorded_roots(&self.model.output, &recorded.map(String::as_str).collect());
         let is_orphan = |root: &&String| stacks.iter().all(|stack| stack.folder != **root);
         if !self.unrecorded.is_empty() && !self.request.relock {
-            let what = if has_lock { "has no record of" } else { "is missing, but there is" };
+            let what = if has_lock {
+                "has no record of"
+            } else {
+                "is missing, but there is"
+            };
             let problem = error(
                 "lock-unusable",
-                format!("{} {what} generated code in {}", lock::FILE, list(&self.unrecorded)),
+                format!(
+                    "{} {what} generated code in {}",
+                    lock::FILE,
+                    list(&self.unrecorded)
+                ),
             )
             .note("without it, nothing would notice what an edit destroys")
             .help(format!("restore it: `git checkout -- {}`", lock::FILE))
             .help("if that code was never applied, delete its folder");
             let effect = "rebuild the lock, if the inventory still gives exactly that code";
-            self.diagnostics.push(problem.way_out(effect, vec!["--relock".to_owned()]));
+            self.diagnostics
+                .push(problem.way_out(effect, vec!["--relock".to_owned()]));
         } else if let Some(root) = self.unrecorded.iter().find(is_orphan) {
-            let problem = error("lock-unusable", format!("the inventory has no stack for {root}"));
-            self.refusals.push(problem.help("put the stack back, or delete the folder"));
+            let problem = error(
+                "lock-unusable",
+                format!("the inventory has no stack for {root}"),
+            );
+            self.refusals
+                .push(problem.help("put the stack back, or delete the folder"));
         }
     }
 
@@ -76,10 +109,12 @@ impl Run<'_> {
     pub(super) fn can_relock(&mut self, root: &str, files: &BTreeMap<String, String>) -> bool {
         let is_exact = self.planner.holds_exactly(root, files);
         if !is_exact {
-            let message =
-                format!("the inventory does not give the code in {root}, so the lock cannot be rebuilt");
+            let message = format!(
+                "the inventory does not give the code in {root}, so the lock cannot be rebuilt"
+            );
             let help = "put the inventory back as it was when that code was generated; history cannot be rebuilt, so restore the lock";
-            self.diagnostics.push(error("lock-unusable", message).help(help));
+            self.diagnostics
+                .push(error("lock-unusable", message).help(help));
         }
         is_exact
     }

@@ -11,10 +11,12 @@ use crate::{hcl, rules};
 impl Comparison<'_> {
     /// Gives the old record's places the names that renamed accounts have now.
     pub(super) fn follow_accounts(&mut self) {
-        let mut accounts: Vec<(&String, &(Span, Option<String>))> = self.declared.accounts.iter().collect();
+        let mut accounts: Vec<(&String, &(Span, Option<String>))> =
+            self.declared.accounts.iter().collect();
         accounts.sort();
         for (account, (span, said)) in accounts {
-            let is_gone = |key: &str| self.old.places.contains_key(key) && !self.new.places.contains_key(key);
+            let is_gone =
+                |key: &str| self.old.places.contains_key(key) && !self.new.places.contains_key(key);
             let undone = || {
                 self.old
                     .places
@@ -24,24 +26,29 @@ impl Comparison<'_> {
             };
             let former = said.as_ref().filter(|key| is_gone(key)).or_else(undone);
             let is_known = self.old.places.contains_key(account);
-            let is_still_declared = said
-                .as_ref()
-                .is_some_and(|key| self.old.places.contains_key(key) && self.new.places.contains_key(key));
-            let is_taken = former.is_some_and(|key| self.former_accounts.values().any(|taken| taken == key));
+            let is_still_declared = said.as_ref().is_some_and(|key| {
+                self.old.places.contains_key(key) && self.new.places.contains_key(key)
+            });
+            let is_taken =
+                former.is_some_and(|key| self.former_accounts.values().any(|taken| taken == key));
             let is_vacated = self
                 .old
                 .places
                 .iter()
                 .any(|(key, place)| place.formerly.contains(account) && Some(key) != former);
-            if (is_known && former.is_some()) || is_taken || (!is_known && (is_still_declared || is_vacated))
+            if (is_known && former.is_some())
+                || is_taken
+                || (!is_known && (is_still_declared || is_vacated))
             {
                 let problem = error(
                     "address-reused",
                     format!("the key of account `{account}`, or its former key, is still in use"),
                 )
                 .at(*span);
-                self.diagnostics
-                    .push(problem.help("rename, apply and run `scaffold prune` before a key is used again"));
+                self.diagnostics.push(
+                    problem
+                        .help("rename, apply and run `scaffold prune` before a key is used again"),
+                );
             } else if let Some(former) = former {
                 self.former_accounts.insert(account.clone(), former.clone());
             }
@@ -50,7 +57,11 @@ impl Comparison<'_> {
             self.rename_account(&former, &account);
         }
         for (id, place) in &mut self.new.places {
-            place.formerly = self.old.places.get(id).map_or(Vec::new(), |old| old.formerly.clone());
+            place.formerly = self
+                .old
+                .places
+                .get(id)
+                .map_or(Vec::new(), |old| old.formerly.clone());
         }
     }
 
@@ -78,13 +89,19 @@ impl Comparison<'_> {
             .values_mut()
             .chain(self.old.removed.values_mut())
             .for_each(|resource| rename(&mut resource.place));
-        for provider in
-            self.old.providers.values_mut().filter(|provider| lock::account_of(&provider.place) == former)
+        for provider in self
+            .old
+            .providers
+            .values_mut()
+            .filter(|provider| lock::account_of(&provider.place) == former)
         {
             rename(&mut provider.place);
             // The old aliases read the new variables, so that nobody has to export both.
             let renamed = provider.code.replace(&from, &to);
-            if hcl::variables(&renamed).iter().all(|name| self.new.variables.contains_key(*name)) {
+            if hcl::variables(&renamed)
+                .iter()
+                .all(|name| self.new.variables.contains_key(*name))
+            {
                 provider.code = renamed;
             }
         }
@@ -103,7 +120,10 @@ impl Comparison<'_> {
             if self.new.providers.contains_key(&address) {
                 continue;
             }
-            let (name, account) = (lock::provider_name(&address), lock::account_of(&provider.place));
+            let (name, account) = (
+                lock::provider_name(&address),
+                lock::account_of(&provider.place),
+            );
             // A user's module may have used any provider.
             let has_work = needed.iter().any(|(owner, used)| {
                 (account.is_empty() || owner == account) && (used == name || used == "module")
@@ -113,15 +133,27 @@ impl Comparison<'_> {
                     || self.former_accounts.contains_key(account));
             if provider.retired
                 || has_work
-                || (has_left && self.approval(&[Flag::Unapplied], &provider.place, None).is_none())
+                || (has_left
+                    && self
+                        .approval(&[Flag::Unapplied], &provider.place, None)
+                        .is_none())
             {
                 let used = hcl::variables(&provider.code)
                     .into_iter()
                     .filter_map(|name| self.old.variables.get_key_value(name));
                 for (name, code) in used {
-                    self.new.variables.entry(name.clone()).or_insert_with(|| code.clone());
+                    self.new
+                        .variables
+                        .entry(name.clone())
+                        .or_insert_with(|| code.clone());
                 }
-                self.new.providers.insert(address, Provider { retired: true, ..provider });
+                self.new.providers.insert(
+                    address,
+                    Provider {
+                        retired: true,
+                        ..provider
+                    },
+                );
             }
         }
     }

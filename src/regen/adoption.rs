@@ -37,10 +37,24 @@ impl Adoption {
         let adopted: HashSet<&String> = self.moves.iter().map(|moved| &moved.to).collect();
         forecast.retain(|change| !adopted.contains(&change.address));
         let mut add = |action, address: &str, resource: &Resource| {
-            forecast.push(Change::new(&self.stack, action, address, resource, String::new()));
+            forecast.push(Change::new(
+                &self.stack,
+                action,
+                address,
+                resource,
+                String::new(),
+            ));
         };
-        for Move { from, to, imported, is_protected } in &self.moves {
-            let Some(resource) = record.resources.get_mut(to) else { continue };
+        for Move {
+            from,
+            to,
+            imported,
+            is_protected,
+        } in &self.moves
+        {
+            let Some(resource) = record.resources.get_mut(to) else {
+                continue;
+            };
             resource.imported = resource.imported.take().or(imported.clone());
             resource.protected |= is_protected;
             if from != to {
@@ -55,13 +69,25 @@ impl Adoption {
                 fate: Some(Fate::Forget),
                 ..Resource::default()
             };
-            if record.removed.insert(address.clone(), resource.clone()).is_none() {
-                let place = if place.is_empty() { "no account".to_owned() } else { place.clone() };
+            if record
+                .removed
+                .insert(address.clone(), resource.clone())
+                .is_none()
+            {
+                let place = if place.is_empty() {
+                    "no account".to_owned()
+                } else {
+                    place.clone()
+                };
                 add(Action::Forget, address, &Resource { place, ..resource });
             }
             // `terraform_data` is built in.
-            if forgotten.provider != "terraform" && !record.providers.contains_key(&forgotten.provider) {
-                record.providers.insert(forgotten.provider.clone(), forgotten.old_provider(record));
+            if forgotten.provider != "terraform"
+                && !record.providers.contains_key(&forgotten.provider)
+            {
+                record
+                    .providers
+                    .insert(forgotten.provider.clone(), forgotten.old_provider(record));
             }
         }
         super::forecast::sort(forecast);
@@ -71,14 +97,23 @@ impl Adoption {
 impl Forgotten {
     /// A move needs no provider, but forgetting needs the old one, so it is set up like today's.
     fn old_provider(&self, record: &StackRecord) -> Provider {
-        let (name, alias) = self.provider.split_once('.').unwrap_or((&self.provider, ""));
-        let mut live = record.providers.iter().filter(|(address, _)| lock::provider_name(address) == name);
-        let model =
-            live.find(|(_, provider)| provider.place == self.place).map(|(_, provider)| provider.clone());
+        let (name, alias) = self
+            .provider
+            .split_once('.')
+            .unwrap_or((&self.provider, ""));
+        let mut live = record
+            .providers
+            .iter()
+            .filter(|(address, _)| lock::provider_name(address) == name);
+        let model = live
+            .find(|(_, provider)| provider.place == self.place)
+            .map(|(_, provider)| provider.clone());
         let model = model.unwrap_or_else(|| Provider {
             place: self.place.clone(),
             source: self.source.clone(),
-            version: catalog::provider(name).map_or(">= 0.0.1", |known| &known.version).to_owned(),
+            version: catalog::provider(name)
+                .map_or(">= 0.0.1", |known| &known.version)
+                .to_owned(),
             ..Provider::default()
         });
         let mut block = Block::read(&model.code).unwrap_or_else(|| Block::new("provider", &[name]));
@@ -86,7 +121,15 @@ impl Forgotten {
             "" => drop(block.take("alias")),
             _ => block.set("alias", hcl::quote(alias)),
         }
-        let code = if block.body.is_empty() { String::new() } else { hcl::print([&block]) };
-        Provider { code, retired: true, ..model }
+        let code = if block.body.is_empty() {
+            String::new()
+        } else {
+            hcl::print([&block])
+        };
+        Provider {
+            code,
+            retired: true,
+            ..model
+        }
     }
 }

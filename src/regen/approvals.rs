@@ -15,7 +15,13 @@ pub enum Flag {
 }
 
 impl Flag {
-    pub const ALL: [Self; 5] = [Self::Forget, Self::Destroy, Self::Replace, Self::Migrated, Self::Unapplied];
+    pub const ALL: [Self; 5] = [
+        Self::Forget,
+        Self::Destroy,
+        Self::Replace,
+        Self::Migrated,
+        Self::Unapplied,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -78,10 +84,12 @@ impl Approvals {
         subject: &Subject,
         is_eligible: impl Fn(&Target) -> bool,
     ) -> Option<Flag> {
-        let given =
-            flags.iter().rev().flat_map(|&flag| self.0.iter().filter(move |approval| approval.flag == flag));
-        let covering =
-            given.filter(|approval| is_eligible(&approval.target) && approval.target.covers(subject));
+        let given = flags
+            .iter()
+            .rev()
+            .flat_map(|&flag| self.0.iter().filter(move |approval| approval.flag == flag));
+        let covering = given
+            .filter(|approval| is_eligible(&approval.target) && approval.target.covers(subject));
         let chosen = covering.max_by_key(|approval| approval.target.exactness())?;
         chosen.is_used.set(true);
         Some(chosen.flag)
@@ -89,17 +97,30 @@ impl Approvals {
 
     /// Reports flags that contradict each other, and those that met nothing.
     pub fn report(&self, diagnostics: &mut Diagnostics) {
-        for Approval { flag, target, is_used } in &self.0 {
+        for Approval {
+            flag,
+            target,
+            is_used,
+        } in &self.0
+        {
             if *flag == Flag::Destroy
-                && self.0.iter().any(|other| other.flag == Flag::Forget && other.target == *target)
+                && self
+                    .0
+                    .iter()
+                    .any(|other| other.flag == Flag::Forget && other.target == *target)
             {
                 diagnostics.push(
-                    error("unused-approval", format!("`{target}` cannot be both forgotten and destroyed"))
-                        .help("give one of the two"),
+                    error(
+                        "unused-approval",
+                        format!("`{target}` cannot be both forgotten and destroyed"),
+                    )
+                    .help("give one of the two"),
                 );
             } else if !is_used.get() {
-                let problem =
-                    warning("unused-approval", format!("`{} {target}` approves nothing", flag.name()));
+                let problem = warning(
+                    "unused-approval",
+                    format!("`{} {target}` approves nothing", flag.name()),
+                );
                 diagnostics.push(problem.note("an approval covers only what changes in this run"));
             }
         }

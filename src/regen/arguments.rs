@@ -10,8 +10,15 @@ use crate::lock::{Fate, Resource};
 impl Comparison<'_> {
     pub(super) fn compare_arguments(&mut self) {
         self.inherit();
-        let moved = self.sources.iter().map(|(new, old)| (old.as_str(), new.as_str())).collect();
-        let mut progress = Progress { moved, effects: BTreeMap::new() };
+        let moved = self
+            .sources
+            .iter()
+            .map(|(new, old)| (old.as_str(), new.as_str()))
+            .collect();
+        let mut progress = Progress {
+            moved,
+            effects: BTreeMap::new(),
+        };
         let is_edited = |address: &str, source: &str| {
             let (old, new) = (&self.old.resources[source], &self.new.resources[address]);
             address != source || old.args != new.args || !old.dormant.is_empty()
@@ -23,7 +30,11 @@ impl Comparison<'_> {
             .map(|(address, _)| address.as_str())
             .collect();
         let is_unchanged = queue.is_empty() && self.sources.len() == self.new.resources.len();
-        let users = if is_unchanged { HashMap::new() } else { self.users() };
+        let users = if is_unchanged {
+            HashMap::new()
+        } else {
+            self.users()
+        };
         // Another resource may stand where one stood, so what names a new address is looked at too.
         queue.extend(
             users
@@ -60,8 +71,11 @@ impl Comparison<'_> {
     fn inherit(&mut self) {
         for (address, new) in &mut self.new.resources {
             let returns = || self.old.removed.get(address);
-            let Some(old) =
-                self.sources.get(address).map(|source| &self.old.resources[source]).or_else(returns)
+            let Some(old) = self
+                .sources
+                .get(address)
+                .map(|source| &self.old.resources[source])
+                .or_else(returns)
             else {
                 continue;
             };
@@ -94,6 +108,9 @@ impl Comparison<'_> {
                 progress.effects.insert(address.clone(), effect);
             }
         }
-        returning.into_iter().map(|(address, _)| address.clone()).collect()
+        returning
+            .into_iter()
+            .map(|(address, _)| address.clone())
+            .collect()
     }
 }

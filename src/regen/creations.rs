@@ -12,24 +12,40 @@ impl Comparison<'_> {
     pub(super) fn forecast_new(&mut self) {
         let key = |resource: &Resource| (resource.place.clone(), resource.name());
         let is_forgotten = |old: &&Resource| old.fate == Some(Fate::Forget);
-        let forgotten: HashSet<(String, String)> =
-            self.old.removed.values().filter(is_forgotten).map(key).collect();
+        let forgotten: HashSet<(String, String)> = self
+            .old
+            .removed
+            .values()
+            .filter(is_forgotten)
+            .map(key)
+            .collect();
         for (address, new) in &self.new.resources {
             let (hint, rule) = (&self.hints[address], rules::find(type_of(address)));
-            let is_unapplied = || self.approval(&[Flag::Unapplied], &new.place, Some(new)).is_some();
+            let is_unapplied = || {
+                self.approval(&[Flag::Unapplied], &new.place, Some(new))
+                    .is_some()
+            };
             let was_forgotten = || {
                 self.old.removed.get(address).filter(is_forgotten).is_some()
                     || (!forgotten.is_empty() && forgotten.contains(&key(new)))
             };
-            let outcome = match self.sources.get(address).map(|source| &self.old.resources[source].imported) {
+            let outcome = match self
+                .sources
+                .get(address)
+                .map(|source| &self.old.resources[source].imported)
+            {
                 Some(id) if !hint.has_import || *id == new.imported => continue,
                 Some(Some(_)) if !is_unapplied() => {
                     let problem = error(
                         "never-applied",
-                        format!("`{}` is already imported, so Terraform would ignore its new ID", new.entry),
+                        format!(
+                            "`{}` is already imported, so Terraform would ignore its new ID",
+                            new.entry
+                        ),
                     );
-                    Err(problem
-                        .help("to manage another object, forget this one and import that under a new key"))
+                    Err(problem.help(
+                        "to manage another object, forget this one and import that under a new key",
+                    ))
                 }
                 Some(_) => Ok((Action::Import, "unless the state already holds it")),
                 None if hint.has_import => Ok((Action::Import, "")),
@@ -46,13 +62,21 @@ impl Comparison<'_> {
                 }
                 None => Ok((
                     Action::Create,
-                    if rule.is_some_and(|rule| rule.ordered) { "this places an order" } else { "" },
+                    if rule.is_some_and(|rule| rule.ordered) {
+                        "this places an order"
+                    } else {
+                        ""
+                    },
                 )),
             };
             match outcome {
-                Ok((action, detail)) => {
-                    self.changes.push(Change::new(self.name, action, address, new, detail.to_owned()))
-                }
+                Ok((action, detail)) => self.changes.push(Change::new(
+                    self.name,
+                    action,
+                    address,
+                    new,
+                    detail.to_owned(),
+                )),
                 Err(problem) => {
                     let target = format!("{}:{}", self.name, new.entry);
                     self.refusals.add(

@@ -14,7 +14,9 @@ const WAYS_OUT: &[Flag] = &[Flag::Migrated, Flag::Replace, Flag::Unapplied];
 
 impl Comparison<'_> {
     pub(super) fn decide(&mut self, address: &str, effect: Effect, is_returning: bool) {
-        let Some(mut new) = self.new.resources.get(address).cloned() else { return };
+        let Some(mut new) = self.new.resources.get(address).cloned() else {
+            return;
+        };
         if is_returning {
             new.replacing |= effect.is_replaced();
             self.new.resources.insert(address.to_owned(), new);
@@ -22,9 +24,13 @@ impl Comparison<'_> {
         }
         let old = &self.old.resources[&self.sources[address]];
         let said = |flags: &[Flag]| {
-            [&new, old].into_iter().find_map(|it| self.approval(flags, &new.place, Some(it)))
+            [&new, old]
+                .into_iter()
+                .find_map(|it| self.approval(flags, &new.place, Some(it)))
         };
-        if let Some(problem) = self.namesake(address, &effect).filter(|_| said(&[Flag::Unapplied]).is_none())
+        if let Some(problem) = self
+            .namesake(address, &effect)
+            .filter(|_| said(&[Flag::Unapplied]).is_none())
         {
             return self.refuse(address, problem, &[Flag::Unapplied]);
         }
@@ -38,20 +44,32 @@ impl Comparison<'_> {
                 .approvals
                 .find_by_entry(&[Flag::Migrated], &self.subject(&new.place, Some(&new)))
                 .is_some();
-        match (is_notable.then(|| said(&[Flag::Unapplied, Flag::Replace])).flatten(), obstacle) {
+        match (
+            is_notable
+                .then(|| said(&[Flag::Unapplied, Flag::Replace]))
+                .flatten(),
+            obstacle,
+        ) {
             (Some(Flag::Unapplied), _) => {
                 new.replacing = false;
                 let detail = "taken as it is, since the last version was never applied";
                 self.forecast(Action::Update, address, &new, detail.to_owned());
             }
             (None, Some(problem)) if !effect.is_forced && !is_done => {
-                self.refuse(address, problem, if by_hand { WAYS_OUT } else { &WAYS_OUT[1..] });
+                self.refuse(
+                    address,
+                    problem,
+                    if by_hand { WAYS_OUT } else { &WAYS_OUT[1..] },
+                );
             }
             (said, _) if effect.is_replaced() || said.is_some() => {
                 new.replacing = true;
                 let needs_replace_flag = effect.replaces.is_empty();
-                let detail =
-                    if needs_replace_flag { "on purpose".to_owned() } else { self.cause(address, &effect) };
+                let detail = if needs_replace_flag {
+                    "on purpose".to_owned()
+                } else {
+                    self.cause(address, &effect)
+                };
                 self.changes.push(Change {
                     needs_replace_flag,
                     ..Change::new(self.name, Action::Replace, address, &new, detail)
@@ -67,7 +85,12 @@ impl Comparison<'_> {
 
     fn refuse(&mut self, address: &str, problem: Diagnostic, flags: &'static [Flag]) {
         let target = format!("{}:{}", self.name, self.new.resources[address].entry);
-        self.refusals.add(problem.at(self.hints[address].span), target, flags, Some(address.to_owned()));
+        self.refusals.add(
+            problem.at(self.hints[address].span),
+            target,
+            flags,
+            Some(address.to_owned()),
+        );
     }
 
     /// A replacement that is created first stands beside the old one, so the two need different names.
@@ -75,17 +98,26 @@ impl Comparison<'_> {
         let named_by = &rules::of(type_of(address)).named_by;
         // While a replacement is pending, a further name might be the one that the old object has.
         let is_pending = self.old.resources[&self.sources[address]].replacing;
-        let may_clash = if self.is_renamed(address) { is_pending } else { effect.is_replaced() };
+        let may_clash = if self.is_renamed(address) {
+            is_pending
+        } else {
+            effect.is_replaced()
+        };
         if !may_clash || named_by.is_empty() {
             return None;
         }
-        let (_, user) =
-            self.new.resources.iter().find(|(user, resource)| uses((user, resource), address, named_by))?;
+        let (_, user) = self
+            .new
+            .resources
+            .iter()
+            .find(|(user, resource)| uses((user, resource), address, named_by))?;
         let entry = &self.new.resources[address].entry;
-        let message =
-            format!("`{entry}` cannot be replaced under the same name while `{}` uses it", user.entry);
-        let problem =
-            error("replace-unapproved", message).note("the cloud refuses a name that two of them have");
+        let message = format!(
+            "`{entry}` cannot be replaced under the same name while `{}` uses it",
+            user.entry
+        );
+        let problem = error("replace-unapproved", message)
+            .note("the cloud refuses a name that two of them have");
         Some(problem.help(if is_pending {
             "apply and prune its last replacement first"
         } else {
@@ -103,23 +135,46 @@ impl Comparison<'_> {
     ) -> Option<Diagnostic> {
         let entry = &resource.entry;
         if !effect.replaces.is_empty() {
-            let problem =
-                error("replace-unapproved", format!("`{entry}` is protected, and would be replaced"));
-            let problem = problem.note(format!("a change of {} forces that", top_level(&effect.replaces)));
-            let cautions = effect.replaces.iter().filter_map(|path| rule.cautions.get(path));
+            let problem = error(
+                "replace-unapproved",
+                format!("`{entry}` is protected, and would be replaced"),
+            );
+            let problem = problem.note(format!(
+                "a change of {} forces that",
+                top_level(&effect.replaces)
+            ));
+            let cautions = effect
+                .replaces
+                .iter()
+                .filter_map(|path| rule.cautions.get(path));
             let problem = cautions.fold(problem, Diagnostic::help);
-            let keep_name = "a new key or a copy changes the default name; `name` keeps the old one";
-            let names =
-                ["name", "key_pair"].iter().any(|name| effect.replaces.iter().any(|path| path == name));
-            return is_protected.then(|| if names { problem.help(keep_name) } else { problem });
+            let keep_name =
+                "a new key or a copy changes the default name; `name` keeps the old one";
+            let names = ["name", "key_pair"]
+                .iter()
+                .any(|name| effect.replaces.iter().any(|path| path == name));
+            return is_protected.then(|| {
+                if names {
+                    problem.help(keep_name)
+                } else {
+                    problem
+                }
+            });
         }
         if let Some(held) = &effect.holds {
-            let held = self.new.resources.get(held).map_or(held.clone(), Resource::name);
+            let held = self
+                .new
+                .resources
+                .get(held)
+                .map_or(held.clone(), Resource::name);
             let problem = error(
                 "replace-unapproved",
                 format!("`{held}` must be replaced, and cannot be while `{entry}` uses it"),
             );
-            Some(problem.help("add a new one under another key and move over to it, or replace both"))
+            Some(
+                problem
+                    .help("add a new one under another key and move over to it, or replace both"),
+            )
         } else if let Some(lost) = &effect.loses {
             let lost = &self.new.resources[lost];
             let field = if lost.copy.is_empty() {
@@ -128,10 +183,12 @@ impl Comparison<'_> {
                 format!("`per_copy: {{{}: {{name: OLD}}}}`", lost.copy)
             };
             let lost = &lost.entry;
-            let problem =
-                error("replace-unapproved", format!("a new name for `{lost}` would replace `{entry}`"));
-            let problem =
-                problem.note("the provider finds it again by its old name, so a later plan would miss it");
+            let problem = error(
+                "replace-unapproved",
+                format!("a new name for `{lost}` would replace `{entry}`"),
+            );
+            let problem = problem
+                .note("the provider finds it again by its old name, so a later plan would miss it");
             Some(problem.help(format!("keep the old one with {field} on `{lost}`")))
         } else if !effect.rebuilds.is_empty() {
             let problem = error(
@@ -143,8 +200,10 @@ impl Comparison<'_> {
                 top_level(&effect.rebuilds)
             )))
         } else if !effect.shrinks.is_empty() {
-            let problem =
-                error("never-applied", format!("{} of `{entry}` cannot shrink", top_level(&effect.shrinks)));
+            let problem = error(
+                "never-applied",
+                format!("{} of `{entry}` cannot shrink", top_level(&effect.shrinks)),
+            );
             Some(
                 problem
                     .note("the plan would pass, and the apply would fail")
@@ -154,9 +213,15 @@ impl Comparison<'_> {
             let NeverUnset { why, help, .. } = &rule.never_unset[path];
             let name = path.trim_end_matches(".#");
             Some(
-                error("never-applied", format!("`{name}` cannot be taken out of `{entry}`"))
-                    .note(why)
-                    .help(help.as_deref().unwrap_or("take it out by hand, then confirm that")),
+                error(
+                    "never-applied",
+                    format!("`{name}` cannot be taken out of `{entry}`"),
+                )
+                .note(why)
+                .help(
+                    help.as_deref()
+                        .unwrap_or("take it out by hand, then confirm that"),
+                ),
             )
         } else if !effect.never_applied.is_empty() {
             let problem = error(
@@ -166,9 +231,13 @@ impl Comparison<'_> {
                     top_level(&effect.never_applied)
                 ),
             );
-            let counter = effect.never_applied.iter().find_map(|path| rule.counted_by.get(path));
-            let other_way =
-                counter.map_or(String::new(), |name| format!(", or change `{name}` along with it"));
+            let counter = effect
+                .never_applied
+                .iter()
+                .find_map(|path| rule.counted_by.get(path));
+            let other_way = counter.map_or(String::new(), |name| {
+                format!(", or change `{name}` along with it")
+            });
             Some(problem.help(format!("put the old value back{other_way}")))
         } else {
             None
@@ -178,27 +247,42 @@ impl Comparison<'_> {
     /// Names the other entry when a replacement comes through a reference.
     fn cause(&self, address: &str, effect: &Effect) -> String {
         let new = &self.new.resources[address];
-        let forcing = new.args.iter().filter(|(path, _)| effect.replaces.contains(path));
+        let forcing = new
+            .args
+            .iter()
+            .filter(|(path, _)| effect.replaces.contains(path));
         let used = forcing.flat_map(|(_, fingerprint)| references(fingerprint, address));
         let through: BTreeSet<String> = used
             .filter_map(|(_, used)| Some(self.new.resources.get(&used)?.entry.clone()))
             .filter(|entry| *entry != new.entry)
             .collect();
-        let through = if through.is_empty() { String::new() } else { format!(", through {}", list(through)) };
+        let through = if through.is_empty() {
+            String::new()
+        } else {
+            format!(", through {}", list(through))
+        };
         format!("forced by {}{through}", top_level(&effect.replaces))
     }
 
     fn forecast_update(&mut self, address: &str, resource: &Resource, effect: &Effect) {
         let rule = rules::find(type_of(address));
-        let changed: BTreeSet<&str> =
-            effect.in_place().map(|path| path.split('.').next().unwrap_or(path)).collect();
+        let changed: BTreeSet<&str> = effect
+            .in_place()
+            .map(|path| path.split('.').next().unwrap_or(path))
+            .collect();
         if !changed.is_empty() {
-            let cautions = changed.iter().filter_map(|name| rule?.cautions.get(*name)).map(String::as_str);
-            let unknown =
-                rule.is_none().then_some("there are no rules for this type, so the plan may replace it");
+            let cautions = changed
+                .iter()
+                .filter_map(|name| rule?.cautions.get(*name))
+                .map(String::as_str);
+            let unknown = rule
+                .is_none()
+                .then_some("there are no rules for this type, so the plan may replace it");
             let detail = cautions
                 .chain(unknown)
-                .fold(list(&changed), |detail, caution| format!("{detail}; {caution}"));
+                .fold(list(&changed), |detail, caution| {
+                    format!("{detail}; {caution}")
+                });
             self.forecast(Action::Update, address, resource, detail);
         }
         if !effect.ignored.is_empty() {
@@ -210,12 +294,20 @@ impl Comparison<'_> {
                     self.name, resource.entry
                 ),
             };
-            let detail = format!("{}: Terraform will do nothing; {advice}", list(&effect.ignored));
+            let detail = format!(
+                "{}: Terraform will do nothing; {advice}",
+                list(&effect.ignored)
+            );
             self.forecast(Action::Ignored, address, resource, detail);
         }
     }
 }
 
 fn top_level(paths: &[String]) -> String {
-    list(paths.iter().map(|path| path.split('.').next().unwrap_or(path)).collect::<BTreeSet<_>>())
+    list(
+        paths
+            .iter()
+            .map(|path| path.split('.').next().unwrap_or(path))
+            .collect::<BTreeSet<_>>(),
+    )
 }

@@ -36,7 +36,14 @@ impl Effect {
 
     /// The changes that cannot be made in place, though they do not replace it.
     fn stuck(&self) -> impl Iterator<Item = &String> {
-        [&self.rebuilds, &self.never_applied, &self.shrinks, &self.unsets].into_iter().flatten()
+        [
+            &self.rebuilds,
+            &self.never_applied,
+            &self.shrinks,
+            &self.unsets,
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// The changes that a plan shows as an update.
@@ -54,7 +61,10 @@ impl Effect {
             .chain(&self.loses)
             .count()
             == 0
-            && self.unsets.iter().all(|path| rule.never_unset[path].help.is_none())
+            && self
+                .unsets
+                .iter()
+                .all(|path| rule.never_unset[path].help.is_none())
     }
 
     fn is_planned(&self) -> bool {
@@ -82,16 +92,27 @@ impl Comparison<'_> {
         let is_returning = old.fate.is_some();
         let is_replaced = |used: &str| {
             progress.effects.get(used).is_some_and(Effect::is_replaced)
-                || (is_returning && self.new.resources.get(used).is_some_and(|used| used.replacing))
+                || (is_returning
+                    && self
+                        .new
+                        .resources
+                        .get(used)
+                        .is_some_and(|used| used.replacing))
         };
         let is_unknown = |(dependence, used): (Dependence, String)| match dependence {
             Dependence::Attribute => is_replaced(&used),
-            Dependence::ThroughLookup => progress.effects.get(&used).is_some_and(Effect::is_planned),
+            Dependence::ThroughLookup => {
+                progress.effects.get(&used).is_some_and(Effect::is_planned)
+            }
             Dependence::Argument | Dependence::Lookup => false,
         };
         let mut effect = Effect::default();
-        let paths: BTreeSet<&String> =
-            old.args.keys().chain(old.dormant.keys()).chain(new.args.keys()).collect();
+        let paths: BTreeSet<&String> = old
+            .args
+            .keys()
+            .chain(old.dormant.keys())
+            .chain(new.args.keys())
+            .collect();
         for path in paths {
             let [generated, wanted] =
                 [old, new].map(|resource| resource.args.get(path).map_or("", String::as_str));
@@ -110,7 +131,8 @@ impl Comparison<'_> {
             }
             let name = path.trim_end_matches(".#").to_owned();
             let is_stuck = |unset: &NeverUnset| !self.can_unset(unset, (applied, source), new);
-            let cannot_unset = wanted.is_empty() && rule.never_unset.get(path).is_some_and(is_stuck);
+            let cannot_unset =
+                wanted.is_empty() && rule.never_unset.get(path).is_some_and(is_stuck);
             // What is ignored only because it is left out was not ignored when it was taken out.
             if is_ignored(path, ignored)
                 && !(cannot_unset && !generated.is_empty() && rule.ignores_unset(path))
@@ -119,11 +141,16 @@ impl Comparison<'_> {
                 effect.ignored.extend(differs(generated).then_some(name));
                 continue;
             }
-            let counter = path.strip_suffix(".#").and_then(|blocks| rule.counted_by.get(blocks));
-            let is_recounted = counter.is_some_and(|counter| old.args.get(counter) != new.args.get(counter));
+            let counter = path
+                .strip_suffix(".#")
+                .and_then(|blocks| rule.counted_by.get(blocks));
+            let is_recounted =
+                counter.is_some_and(|counter| old.args.get(counter) != new.args.get(counter));
             if cannot_unset {
                 effect.unsets.push(path.clone());
-            } else if covers(&rule.replaces, path) || (path == "region" && address.contains(".openstack_")) {
+            } else if covers(&rule.replaces, path)
+                || (path == "region" && address.contains(".openstack_"))
+            {
                 effect.replaces.push(name);
             } else if covers(&rule.rebuilds, path) {
                 effect.rebuilds.push(name);
@@ -149,9 +176,15 @@ impl Comparison<'_> {
     /// `old` is the fingerprint that is taken out, with its resource's address.
     fn can_unset(&self, unset: &NeverUnset, old: (&str, &str), new: &Resource) -> bool {
         let is_destroyed = |(_, used): (Dependence, String)| {
-            self.new.removed.get(&used).is_some_and(|used| used.fate != Some(Fate::Forget))
+            self.new
+                .removed
+                .get(&used)
+                .is_some_and(|used| used.fate != Some(Fate::Forget))
         };
-        unset.unless.as_ref().is_some_and(|other| new.args.contains_key(other))
+        unset
+            .unless
+            .as_ref()
+            .is_some_and(|other| new.args.contains_key(other))
             || (unset.unless_destroyed && references(old.0, old.1).any(is_destroyed))
     }
 
@@ -162,11 +195,22 @@ impl Comparison<'_> {
             let keeping = rules::of(type_of(used)).name_kept_by.get(type_of(address));
             keeping.is_some_and(|paths| covers(paths, path)) && self.is_renamed(used)
         };
-        for (path, fingerprint) in resource.args.iter().filter(|(path, _)| !is_ignored(path, ignored)) {
+        for (path, fingerprint) in resource
+            .args
+            .iter()
+            .filter(|(path, _)| !is_ignored(path, ignored))
+        {
             for (_, used) in references(fingerprint, address) {
-                let part = self.new.resources.get(&used).filter(|part| part.entry == resource.entry);
+                let part = self
+                    .new
+                    .resources
+                    .get(&used)
+                    .filter(|part| part.entry == resource.entry);
                 let further = part.into_iter().flat_map(|part| dependencies(&used, part));
-                if let Some(lost) = further.chain([used.clone()]).find(|used| is_lost(used, path)) {
+                if let Some(lost) = further
+                    .chain([used.clone()])
+                    .find(|used| is_lost(used, path))
+                {
                     return Some(lost);
                 }
             }
@@ -185,11 +229,21 @@ impl Comparison<'_> {
     /// Any `--replace` that covers a change of this run; for an earlier one, only one that names the entry.
     fn is_forced(&self, resource: &Resource, effect: &Effect) -> bool {
         let subject = self.subject(&resource.place, Some(resource));
-        let in_the_way = effect.stuck().chain(&effect.ignored).chain(&effect.holds).chain(&effect.loses);
+        let in_the_way = effect
+            .stuck()
+            .chain(&effect.ignored)
+            .chain(&effect.holds)
+            .chain(&effect.loses);
         if in_the_way.count() > 0 {
-            self.approvals.find(&[Flag::Unapplied, Flag::Replace], &subject) == Some(Flag::Replace)
+            self.approvals
+                .find(&[Flag::Unapplied, Flag::Replace], &subject)
+                == Some(Flag::Replace)
         } else {
-            !effect.dormant.is_empty() && self.approvals.find_by_entry(&[Flag::Replace], &subject).is_some()
+            !effect.dormant.is_empty()
+                && self
+                    .approvals
+                    .find_by_entry(&[Flag::Replace], &subject)
+                    .is_some()
         }
     }
 
@@ -200,20 +254,32 @@ impl Comparison<'_> {
                 .filter(|(dependence, _)| *dependence != Dependence::Argument)
                 .collect()
         };
-        let is_same_object =
-            |((was, before), (is, after)): (&(Dependence, String), &(Dependence, String))| match (was, is) {
-                // An object that is forgotten and then looked up, or looked up and then imported, keeps its ID.
-                (Dependence::Attribute, Dependence::Lookup) => {
-                    self.new.removed.get(before).is_some_and(|old| old.fate == Some(Fate::Forget))
-                        && after.starts_with(type_of(before))
-                }
-                (Dependence::Lookup, Dependence::Attribute) => {
-                    !self.sources.contains_key(after)
-                        && self.new.resources.get(after).is_some_and(|new| new.imported.is_some())
-                }
-                (Dependence::Lookup, _) | (_, Dependence::Lookup) => before == after,
-                _ => progress.moved.get(before.as_str()).map_or(before == after, |moved| moved == after),
-            };
+        let is_same_object = |((was, before), (is, after)): (
+            &(Dependence, String),
+            &(Dependence, String),
+        )| match (was, is) {
+            // An object that is forgotten and then looked up, or looked up and then imported, keeps its ID.
+            (Dependence::Attribute, Dependence::Lookup) => {
+                self.new
+                    .removed
+                    .get(before)
+                    .is_some_and(|old| old.fate == Some(Fate::Forget))
+                    && after.starts_with(type_of(before))
+            }
+            (Dependence::Lookup, Dependence::Attribute) => {
+                !self.sources.contains_key(after)
+                    && self
+                        .new
+                        .resources
+                        .get(after)
+                        .is_some_and(|new| new.imported.is_some())
+            }
+            (Dependence::Lookup, _) | (_, Dependence::Lookup) => before == after,
+            _ => progress
+                .moved
+                .get(before.as_str())
+                .map_or(before == after, |moved| moved == after),
+        };
         let (before, after) = (deciding(old), deciding(new));
         fingerprint::value(old.0) == fingerprint::value(new.0)
             && before.len() == after.len()
@@ -222,7 +288,9 @@ impl Comparison<'_> {
 }
 
 fn is_ignored(path: &str, ignored: &[String]) -> bool {
-    ignored.iter().any(|ignored| ignored == "all" || is_within(path, ignored))
+    ignored
+        .iter()
+        .any(|ignored| ignored == "all" || is_within(path, ignored))
 }
 
 /// Whether both fingerprints are numbers or versions, and the first is the lower.

@@ -26,9 +26,18 @@ pub(super) fn arguments(draft: &Draft, part: &Part) -> BTreeMap<String, String> 
     flatten(&part.block, "", 0, &mut codes, &mut arguments);
     let home = draft.item_of(part).place;
     let rule = part.rule();
-    let mut reader = Reader { draft, home, text: String::new(), references: String::new() };
+    let mut reader = Reader {
+        draft,
+        home,
+        text: String::new(),
+        references: String::new(),
+    };
     for (path, mut codes) in codes {
-        if rule.counted_by.keys().any(|blocks| rules::is_within(&path, blocks)) {
+        if rule
+            .counted_by
+            .keys()
+            .any(|blocks| rules::is_within(&path, blocks))
+        {
             codes.dedup_by_key(|(_, code)| *code);
         }
         reader.text.clear();
@@ -40,7 +49,10 @@ pub(super) fn arguments(draft: &Draft, part: &Part) -> BTreeMap<String, String> 
         }
         let is_plain = matches!(&*reader.text, "true" | "false")
             || (reader.text.len() < 7 && reader.text.parse::<u32>().is_ok());
-        let version = rule.grows_only.contains(&path).then(|| hcl::unquote(&reader.text));
+        let version = rule
+            .grows_only
+            .contains(&path)
+            .then(|| hcl::unquote(&reader.text));
         let version = version.flatten().filter(|text| numbers(text).is_some());
         let value = if is_plain {
             reader.text.clone()
@@ -65,14 +77,28 @@ fn flatten<'a>(
     codes: &mut BTreeMap<String, Vec<(usize, &'a str)>>,
     counts: &mut BTreeMap<String, String>,
 ) {
-    for (name, code) in block.arguments().filter(|(name, _)| !prefix.is_empty() || *name != "depends_on") {
-        codes.entry([prefix, name].concat()).or_default().push((position, code));
+    for (name, code) in block
+        .arguments()
+        .filter(|(name, _)| !prefix.is_empty() || *name != "depends_on")
+    {
+        codes
+            .entry([prefix, name].concat())
+            .or_default()
+            .push((position, code));
     }
     for nested in block.blocks().filter(|nested| nested.kind != "lifecycle") {
-        let count = counts.entry(format!("{prefix}{}.#", nested.kind)).or_default();
+        let count = counts
+            .entry(format!("{prefix}{}.#", nested.kind))
+            .or_default();
         let position: usize = count.parse().unwrap_or(0);
         *count = (position + 1).to_string();
-        flatten(nested, &format!("{prefix}{}.", nested.kind), position, codes, counts);
+        flatten(
+            nested,
+            &format!("{prefix}{}.", nested.kind),
+            position,
+            codes,
+            counts,
+        );
     }
 }
 
@@ -97,7 +123,11 @@ impl Reader<'_> {
                     self.read_part(&self.draft.parts[part], attributes, depth)
                 }
                 Referent::Variable(name) => {
-                    let default = self.draft.variables.get(name).and_then(|variable| variable.get("default"));
+                    let default = self
+                        .draft
+                        .variables
+                        .get(name)
+                        .and_then(|variable| variable.get("default"));
                     self.text += &default.map_or(traversal.text.into(), hcl::compact);
                     self.text += &traversal.text[name.len() + "var.".len()..];
                 }
@@ -109,20 +139,38 @@ impl Reader<'_> {
 
     fn read_part(&mut self, part: &Part, attributes: &str, depth: usize) {
         let place = self.draft.item_of(part).place;
-        let is_simple =
-            |code: &&str| depth < DEPTH && part.block.kind != "module" && hcl::traversals(code).len() <= 1;
-        let name = part.rule().repeats.get(attributes).map_or(attributes, String::as_str);
+        let is_simple = |code: &&str| {
+            depth < DEPTH && part.block.kind != "module" && hcl::traversals(code).len() <= 1
+        };
+        let name = part
+            .rule()
+            .repeats
+            .get(attributes)
+            .map_or(attributes, String::as_str);
         let argument = part.block.get(name).filter(is_simple);
         if part.role == Role::Managed {
             self.references += if argument.is_some() { " =" } else { " " };
-            self.references +=
-                &if place == self.home { part.address.clone() } else { self.draft.address_of(part) };
+            self.references += &if place == self.home {
+                part.address.clone()
+            } else {
+                self.draft.address_of(part)
+            };
         } else if argument.is_none() && depth < DEPTH {
-            let mut lookup = Reader { text: String::new(), references: String::new(), ..*self };
-            part.block.each_code(&mut |code| lookup.read(place, code, depth + DEPTH / 4));
-            self.references += &format!(" ?{}:{}", part.resource_type(), lock::digest(&lookup.text));
-            let read_after = lookup.references.split_whitespace().filter(|word| !word.starts_with('?'));
-            self.references.extend(read_after.flat_map(|word| [" ~", word.trim_start_matches(['=', '~'])]));
+            let mut lookup = Reader {
+                text: String::new(),
+                references: String::new(),
+                ..*self
+            };
+            part.block
+                .each_code(&mut |code| lookup.read(place, code, depth + DEPTH / 4));
+            self.references +=
+                &format!(" ?{}:{}", part.resource_type(), lock::digest(&lookup.text));
+            let read_after = lookup
+                .references
+                .split_whitespace()
+                .filter(|word| !word.starts_with('?'));
+            self.references
+                .extend(read_after.flat_map(|word| [" ~", word.trim_start_matches(['=', '~'])]));
         }
         match argument {
             Some(code) => self.read(place, code, depth + 1),
@@ -154,7 +202,11 @@ pub(super) fn references<'a>(
         let is_whole = address.matches('.').count() > 1;
         (
             dependence,
-            if is_whole { address.to_owned() } else { format!("{}.{address}", lock::module_of(owner)) },
+            if is_whole {
+                address.to_owned()
+            } else {
+                format!("{}.{address}", lock::module_of(owner))
+            },
         )
     })
 }
@@ -177,13 +229,19 @@ pub(super) fn dependencies_in<'a>(
     resource: &'a lock::Resource,
     is_followed: impl Fn(&str) -> bool + 'a,
 ) -> impl Iterator<Item = String> + 'a {
-    let followed = resource.args.iter().filter(move |(path, _)| is_followed(path));
+    let followed = resource
+        .args
+        .iter()
+        .filter(move |(path, _)| is_followed(path));
     let all = followed.flat_map(move |(_, fingerprint)| references(fingerprint, address));
-    all.filter(|(dependence, _)| *dependence != Dependence::Lookup).map(|(_, address)| address)
+    all.filter(|(dependence, _)| *dependence != Dependence::Lookup)
+        .map(|(_, address)| address)
 }
 
 /// Whether `user` refers to `used`, in an argument that `users` gives for its type.
 pub(super) fn uses(user: (&str, &lock::Resource), used: &str, users: &rules::Users) -> bool {
-    let Some(paths) = users.get(lock::type_of(user.0)) else { return false };
+    let Some(paths) = users.get(lock::type_of(user.0)) else {
+        return false;
+    };
     dependencies_in(user.0, user.1, |path| rules::covers(paths, path)).any(|other| other == used)
 }

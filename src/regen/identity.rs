@@ -32,11 +32,20 @@ impl Comparison<'_> {
         if (was == is && old_folder == new_folder) || self.approval(MOVED, "", None).is_some() {
             return;
         }
-        let span = if was == is { self.declared.stack } else { self.declared.backend };
-        let mut problem =
-            error("state-moved", format!("stack `{}` would no longer find its state", self.name)).at(span);
+        let span = if was == is {
+            self.declared.stack
+        } else {
+            self.declared.backend
+        };
+        let mut problem = error(
+            "state-moved",
+            format!("stack `{}` would no longer find its state", self.name),
+        )
+        .at(span);
         if old_folder != new_folder {
-            problem = problem.note(format!("its folder changes from {old_folder} to {new_folder}"));
+            problem = problem.note(format!(
+                "its folder changes from {old_folder} to {new_folder}"
+            ));
             problem = problem.help(format!(
                 "move the folder first, with its state and your own files: `mv {} {}`",
                 shell_word(old_folder),
@@ -45,53 +54,67 @@ impl Comparison<'_> {
         }
         if was != is {
             problem = problem.note(format!("its backend was {was}\nand would be    {is}"));
-            problem = problem.help("approve this, then run `tofu init -migrate-state` before any plan");
+            problem =
+                problem.help("approve this, then run `tofu init -migrate-state` before any plan");
         }
-        self.refusals.add(problem, format!("{}:", self.name), MOVED, None);
+        self.refusals
+            .add(problem, format!("{}:", self.name), MOVED, None);
     }
 
     pub(super) fn check_identities(&mut self) {
         let mut before: HashMap<(&str, &str), &Provider> = HashMap::new();
         for (address, provider) in &self.old.providers {
-            let known = before.entry((lock::provider_name(address), &provider.place)).or_insert(provider);
+            let known = before
+                .entry((lock::provider_name(address), &provider.place))
+                .or_insert(provider);
             *known = if known.retired { provider } else { known };
         }
         let mut kept_projects = Vec::new();
         for (address, provider) in &self.new.providers {
             // A retired alias whose name comes back must point where it did, whichever account has it now.
-            let Some(&old) = before.get(&(lock::provider_name(address), provider.place.as_str())).or(self
-                .old
-                .providers
-                .get(address)
-                .as_ref())
+            let Some(&old) = before
+                .get(&(lock::provider_name(address), provider.place.as_str()))
+                .or(self.old.providers.get(address).as_ref())
             else {
                 continue;
             };
-            if let Some(project) =
-                old.identity.get("project").filter(|_| !provider.identity.contains_key("project"))
+            if let Some(project) = old
+                .identity
+                .get("project")
+                .filter(|_| !provider.identity.contains_key("project"))
             {
                 kept_projects.push((address.clone(), project.clone()));
             }
-            let Some(difference) = difference(&old.identity, &provider.identity) else { continue };
+            let Some(difference) = difference(&old.identity, &provider.identity) else {
+                continue;
+            };
             let account = lock::account_of(&provider.place);
             if self.approval(MOVED, &provider.place, None).is_none() {
                 let problem = error(
                     "account-retargeted",
-                    format!("account `{account}` would point somewhere else in stack `{}`", self.name),
+                    format!(
+                        "account `{account}` would point somewhere else in stack `{}`",
+                        self.name
+                    ),
                 );
                 let problem = problem
-                    .at(self.declared.accounts.get(account).map_or(Span::NONE, |(span, _)| *span))
+                    .at(self
+                        .declared
+                        .accounts
+                        .get(account)
+                        .map_or(Span::NONE, |(span, _)| *span))
                     .note(difference);
                 let problem = problem.note("Terraform would find nothing there, create everything anew, and leave what exists unmanaged");
-                let problem = problem.help("to move house, add the new project as an account of its own");
-                self.refusals.add(problem, format!("{}:{account}", self.name), MOVED, None);
+                let problem =
+                    problem.help("to move house, add the new project as an account of its own");
+                self.refusals
+                    .add(problem, format!("{}:{account}", self.name), MOVED, None);
             }
         }
         for (address, project) in kept_projects {
-            self.new
-                .providers
-                .entry(address)
-                .and_modify(|provider| drop(provider.identity.insert("project".to_owned(), project)));
+            self.new.providers.entry(address).and_modify(|provider| {
+                drop(provider.identity.insert("project".to_owned(), project))
+            });
         }
     }
 }
@@ -111,7 +134,9 @@ fn difference(old: &BTreeMap<String, String>, new: &BTreeMap<String, String>) ->
 /// say how to sign in, lock or retry.
 fn state_location<'a>(name: &str, arguments: impl Iterator<Item = (&'a str, String)>) -> String {
     let deciding = arguments.filter(|(name, _)| !is_harmless(name));
-    let mut deciding: Vec<String> = deciding.map(|(name, value)| format!(" {name} = {value}")).collect();
+    let mut deciding: Vec<String> = deciding
+        .map(|(name, value)| format!(" {name} = {value}"))
+        .collect();
     deciding.sort();
     format!("{name}{}", deciding.join(","))
 }

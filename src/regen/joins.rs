@@ -27,12 +27,16 @@ impl<'a> Join<'a> {
         to_new: impl Fn(String) -> Option<String>,
     ) -> Option<Self> {
         let resource_type = type_of(address);
-        let fixed =
-            resource.args.iter().filter(|(path, _)| rules::covers(&rules::of(resource_type).replaces, path));
+        let fixed = resource
+            .args
+            .iter()
+            .filter(|(path, _)| rules::covers(&rules::of(resource_type).replaces, path));
         let join = Self {
             place: &resource.place,
             resource_type,
-            ends: dependencies(address, resource).map(to_new).collect::<Option<_>>()?,
+            ends: dependencies(address, resource)
+                .map(to_new)
+                .collect::<Option<_>>()?,
             fixed: fixed
                 .map(|(path, fingerprint)| (path.as_str(), fingerprint::value(fingerprint)))
                 .collect(),
@@ -43,36 +47,52 @@ impl<'a> Join<'a> {
 
 impl Comparison<'_> {
     pub(super) fn match_joins(&mut self) {
-        let moved: HashMap<&String, &String> = self.sources.iter().map(|(new, old)| (old, new)).collect();
+        let moved: HashMap<&String, &String> =
+            self.sources.iter().map(|(new, old)| (old, new)).collect();
         let is_renamed = |end: String| {
             moved
                 .get(&end)
                 .is_some_and(|new| self.old.resources[&end].entry != self.new.resources[*new].entry)
         };
         let mut gone: HashMap<Join, Vec<&String>> = HashMap::new();
-        for (address, resource) in
-            self.old.resources.iter().filter(|(address, _)| !moved.contains_key(address))
+        for (address, resource) in self
+            .old
+            .resources
+            .iter()
+            .filter(|(address, _)| !moved.contains_key(address))
         {
             if dependencies(address, resource).any(is_renamed)
-                && let Some(join) = Join::new(address, resource, |end| moved.get(&end).copied().cloned())
+                && let Some(join) =
+                    Join::new(address, resource, |end| moved.get(&end).copied().cloned())
             {
                 gone.entry(join).or_default().push(address);
             }
         }
         let mut found = Vec::new();
-        for (address, resource) in
-            self.new.resources.iter().filter(|(address, _)| !self.sources.contains_key(*address))
+        for (address, resource) in self
+            .new
+            .resources
+            .iter()
+            .filter(|(address, _)| !self.sources.contains_key(*address))
         {
-            let Some(candidates) = Join::new(address, resource, Some).and_then(|join| gone.get_mut(&join))
+            let Some(candidates) =
+                Join::new(address, resource, Some).and_then(|join| gone.get_mut(&join))
             else {
                 continue;
             };
             // Ports of several copies join the same network, so the owner must match too.
-            let former_entry = self.hints[address].renamed_from.as_ref().map(|(entry, _)| entry);
+            let former_entry = self.hints[address]
+                .renamed_from
+                .as_ref()
+                .map(|(entry, _)| entry);
             let is_same_owner = |old: &Resource| {
-                (old.entry == resource.entry || Some(&old.entry) == former_entry) && old.copy == resource.copy
+                (old.entry == resource.entry || Some(&old.entry) == former_entry)
+                    && old.copy == resource.copy
             };
-            if let Some(at) = candidates.iter().position(|old| is_same_owner(&self.old.resources[*old])) {
+            if let Some(at) = candidates
+                .iter()
+                .position(|old| is_same_owner(&self.old.resources[*old]))
+            {
                 found.push((address.clone(), candidates.remove(at).clone()));
             }
         }

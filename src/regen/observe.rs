@@ -66,9 +66,13 @@ pub fn observe(draft: &Draft) -> Observed {
         ..StackRecord::default()
     };
     for place in &stack.places {
-        record
-            .places
-            .insert(place.id.clone(), lock::Place { module: place.module.clone(), formerly: Vec::new() });
+        record.places.insert(
+            place.id.clone(),
+            lock::Place {
+                module: place.module.clone(),
+                formerly: Vec::new(),
+            },
+        );
     }
     observe_providers(draft, &mut record);
     let mut hints = HashMap::new();
@@ -93,15 +97,31 @@ pub fn observe(draft: &Draft) -> Observed {
         record.resources.insert(address, resource(draft, part));
     }
     let accounts = stack.accounts().map(|account| {
-        (account.key.to_string(), (account.span, account.node.text_of("renamed_from").map(str::to_owned)))
+        (
+            account.key.to_string(),
+            (
+                account.span,
+                account.node.text_of("renamed_from").map(str::to_owned),
+            ),
+        )
     });
     let existing = stack.items.iter().filter(|item| item.is_existing());
-    let looked_up = existing.map(|item| (item.entry(), stack.places[item.place].id.clone())).collect();
-    let backend = stack.node.pair("backend").map_or(stack.span, |pair| pair.span);
+    let looked_up = existing
+        .map(|item| (item.entry(), stack.places[item.place].id.clone()))
+        .collect();
+    let backend = stack
+        .node
+        .pair("backend")
+        .map_or(stack.span, |pair| pair.span);
     Observed {
         record,
         hints,
-        declared: Declared { stack: stack.span, backend, looked_up, accounts: accounts.collect() },
+        declared: Declared {
+            stack: stack.span,
+            backend,
+            looked_up,
+            accounts: accounts.collect(),
+        },
     }
 }
 
@@ -120,7 +140,10 @@ fn resource(draft: &Draft, part: &Part) -> Resource {
         part: part.name.clone(),
         protected: is_protected(part),
         imported: part.import.clone(),
-        regions: regions.iter().filter_map(|code| hcl::unquote(code)).collect(),
+        regions: regions
+            .iter()
+            .filter_map(|code| hcl::unquote(code))
+            .collect(),
         args: fingerprint::arguments(draft, part),
         ..Resource::default()
     }
@@ -130,28 +153,56 @@ fn observe_providers(draft: &Draft, record: &mut StackRecord) {
     let stack = draft.stack;
     for provider in &draft.providers {
         let place = provider.place.map(|index| &stack.places[index]);
-        let settings = stack.providers.iter().find(|pair| *pair.key == provider.name).map(|pair| &pair.value);
-        let setting =
-            |key: &str| settings.and_then(|settings| settings.text_of(key)).unwrap_or_default().to_owned();
-        let mut identity =
-            provider.block.as_ref().map(|block| identity(&provider.name, block)).unwrap_or_default();
+        let settings = stack
+            .providers
+            .iter()
+            .find(|pair| *pair.key == provider.name)
+            .map(|pair| &pair.value);
+        let setting = |key: &str| {
+            settings
+                .and_then(|settings| settings.text_of(key))
+                .unwrap_or_default()
+                .to_owned()
+        };
+        let mut identity = provider
+            .block
+            .as_ref()
+            .map(|block| identity(&provider.name, block))
+            .unwrap_or_default();
         // Not every way of signing in names the project in the block.
-        let declared =
-            place.and_then(|place| place.account.project().or(place.account.node.text_of("account_id")));
-        let rendered = provider.block.as_ref().and_then(|block| block.get("tenant_id")).map(text);
-        identity
-            .extend(rendered.or(declared.map(str::to_owned)).map(|project| ("project".to_owned(), project)));
+        let declared = place.and_then(|place| {
+            place
+                .account
+                .project()
+                .or(place.account.node.text_of("account_id"))
+        });
+        let rendered = provider
+            .block
+            .as_ref()
+            .and_then(|block| block.get("tenant_id"))
+            .map(text);
+        identity.extend(
+            rendered
+                .or(declared.map(str::to_owned))
+                .map(|project| ("project".to_owned(), project)),
+        );
         if let Some(block) = &provider.block {
             block.each_code(&mut |code| {
-                for (name, variable) in
-                    hcl::variables(code).into_iter().filter_map(|name| draft.variables.get_key_value(name))
+                for (name, variable) in hcl::variables(code)
+                    .into_iter()
+                    .filter_map(|name| draft.variables.get_key_value(name))
                 {
-                    record.variables.entry(name.clone()).or_insert_with(|| hcl::print([variable]));
+                    record
+                        .variables
+                        .entry(name.clone())
+                        .or_insert_with(|| hcl::print([variable]));
                 }
             });
         }
-        let (place, code) =
-            (place.map_or(String::new(), |place| place.id.clone()), hcl::print(&provider.block));
+        let (place, code) = (
+            place.map_or(String::new(), |place| place.id.clone()),
+            hcl::print(&provider.block),
+        );
         let observed = lock::Provider {
             place,
             source: setting("source"),
@@ -166,15 +217,21 @@ fn observe_providers(draft: &Draft, record: &mut StackRecord) {
 
 fn identity(provider: &str, block: &Block) -> BTreeMap<String, String> {
     let arguments = catalog::provider(provider).map_or(&[][..], |provider| &provider.identity);
-    arguments.iter().filter_map(|name| Some((name.clone(), text(block.get(name)?)))).collect()
+    arguments
+        .iter()
+        .filter_map(|name| Some((name.clone(), text(block.get(name)?))))
+        .collect()
 }
 
 /// Keystone answers with or without `/v3`, so the spelling of one URL is no change.
 fn text(code: &str) -> String {
     let text = hcl::unquote(code).unwrap_or_else(|| code.to_owned());
-    text.trim_end_matches('/').trim_end_matches("/v3").to_owned()
+    text.trim_end_matches('/')
+        .trim_end_matches("/v3")
+        .to_owned()
 }
 
 pub fn is_protected(part: &Part) -> bool {
-    part.protect.unwrap_or(part.rule().protect.is_some() || part.import.is_some())
+    part.protect
+        .unwrap_or(part.rule().protect.is_some() || part.import.is_some())
 }

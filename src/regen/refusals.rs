@@ -36,12 +36,26 @@ impl Refusals {
 
     pub fn report(self, diagnostics: &mut Diagnostics) {
         const SHOWN: usize = 4;
-        for ((_, target), Refusal { mut diagnostic, flags, affected }) in self.0 {
+        for (
+            (_, target),
+            Refusal {
+                mut diagnostic,
+                flags,
+                affected,
+            },
+        ) in self.0
+        {
             let more = affected.len().saturating_sub(SHOWN);
             if !affected.is_empty() {
-                let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
-                diagnostic =
-                    diagnostic.note(format!("this concerns {}{rest}", list(affected.iter().take(SHOWN))));
+                let rest = if more > 0 {
+                    format!(" and {more} more")
+                } else {
+                    String::new()
+                };
+                diagnostic = diagnostic.note(format!(
+                    "this concerns {}{rest}",
+                    list(affected.iter().take(SHOWN))
+                ));
             }
             let with_flag = |diagnostic: Diagnostic, flag: &Flag| {
                 diagnostic.way_out(flag.effect(), vec![flag.name().to_owned(), target.clone()])

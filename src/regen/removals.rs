@@ -16,33 +16,50 @@ type Gone = BTreeMap<String, Resource>;
 
 /// A resource that has moved was generated before the last version too, so that may well be applied.
 fn choices(resource: &Resource) -> &'static [Flag] {
-    if resource.formerly.is_empty() { CHOICES } else { &CHOICES[..2] }
+    if resource.formerly.is_empty() {
+        CHOICES
+    } else {
+        &CHOICES[..2]
+    }
 }
 
 impl Comparison<'_> {
     pub(super) fn decide_removals(&mut self) {
         let followed: BTreeSet<&String> = self.sources.values().collect();
-        let gone = self.old.resources.iter().filter(|(address, _)| !followed.contains(address));
-        let gone: Gone = gone.map(|(address, resource)| (address.clone(), resource.clone())).collect();
+        let gone = self
+            .old
+            .resources
+            .iter()
+            .filter(|(address, _)| !followed.contains(address));
+        let gone: Gone = gone
+            .map(|(address, resource)| (address.clone(), resource.clone()))
+            .collect();
         self.carry_removed(&gone);
         let deleted_in_place = self.check_lost_regions();
-        let said = |resource: &Resource| self.approval(choices(resource), &resource.place, Some(resource));
-        let said: BTreeMap<&String, Option<Flag>> =
-            gone.iter().map(|(address, resource)| (address, said(resource))).collect();
+        let said =
+            |resource: &Resource| self.approval(choices(resource), &resource.place, Some(resource));
+        let said: BTreeMap<&String, Option<Flag>> = gone
+            .iter()
+            .map(|(address, resource)| (address, said(resource)))
+            .collect();
         let relied_on = self.relied_on(&gone, |address| said[address] == Some(Flag::Forget));
 
         for (address, resource) in &gone {
             let entry = (resource.entry.clone(), resource.place.clone());
             let reason = if self.declared.looked_up.contains(&entry) {
-                Some("it is now looked up with `existing`, so it is probably meant to stay".to_owned())
+                Some(
+                    "it is now looked up with `existing`, so it is probably meant to stay"
+                        .to_owned(),
+                )
             } else if resource.protected {
                 let reason = rules::of(lock::type_of(address)).protect.as_ref();
-                Some(
-                    reason
-                        .map_or("it is protected".to_owned(), |reason| format!("it is protected: {reason}")),
-                )
+                Some(reason.map_or("it is protected".to_owned(), |reason| {
+                    format!("it is protected: {reason}")
+                }))
             } else {
-                relied_on.contains(&entry).then(|| "something that is forgotten still uses it".to_owned())
+                relied_on
+                    .contains(&entry)
+                    .then(|| "something that is forgotten still uses it".to_owned())
             };
             let fate = match (said[address], reason) {
                 (Some(Flag::Forget), _) => Fate::Forget,
@@ -59,26 +76,54 @@ impl Comparison<'_> {
                 }
                 (None, None) => Fate::Lapse,
             };
-            let action = if fate == Fate::Forget { Action::Forget } else { Action::Destroy };
+            let action = if fate == Fate::Forget {
+                Action::Forget
+            } else {
+                Action::Destroy
+            };
             self.forecast(action, address, resource, String::new());
-            self.new.removed.insert(address.clone(), Resource { fate: Some(fate), ..resource.clone() });
+            self.new.removed.insert(
+                address.clone(),
+                Resource {
+                    fate: Some(fate),
+                    ..resource.clone()
+                },
+            );
         }
         self.decide_places(&gone);
     }
 
     /// The entries and places that are gone, and that something forgotten, now or earlier, stands on.
-    fn relied_on(&self, gone: &Gone, is_forgotten: impl Fn(&String) -> bool) -> BTreeSet<(String, String)> {
-        let earlier = self.new.removed.iter().filter(|(_, resource)| resource.fate == Some(Fate::Forget));
-        let forgotten = gone.iter().filter(|(address, _)| is_forgotten(address)).chain(earlier);
-        let mut next: Vec<String> =
-            forgotten.flat_map(|(address, resource)| dependencies(address, resource)).collect();
+    fn relied_on(
+        &self,
+        gone: &Gone,
+        is_forgotten: impl Fn(&String) -> bool,
+    ) -> BTreeSet<(String, String)> {
+        let earlier = self
+            .new
+            .removed
+            .iter()
+            .filter(|(_, resource)| resource.fate == Some(Fate::Forget));
+        let forgotten = gone
+            .iter()
+            .filter(|(address, _)| is_forgotten(address))
+            .chain(earlier);
+        let mut next: Vec<String> = forgotten
+            .flat_map(|(address, resource)| dependencies(address, resource))
+            .collect();
         let mut reached = BTreeSet::new();
         while let Some(address) = next.pop() {
-            if let Some(resource) = gone.get(&address).filter(|_| reached.insert(address.clone())) {
+            if let Some(resource) = gone
+                .get(&address)
+                .filter(|_| reached.insert(address.clone()))
+            {
                 next.extend(dependencies(&address, resource));
             }
         }
-        reached.iter().map(|address| (gone[address].entry.clone(), gone[address].place.clone())).collect()
+        reached
+            .iter()
+            .map(|address| (gone[address].entry.clone(), gone[address].place.clone()))
+            .collect()
     }
 
     /// Earlier removals stay until they are pruned, or until the resource comes back.
@@ -91,24 +136,44 @@ impl Comparison<'_> {
                 && !self.new.resources.contains_key(&address)
                 && self
                     .approvals
-                    .find_by_entry(&[Flag::Forget], &self.subject(&resource.place, Some(&resource)))
+                    .find_by_entry(
+                        &[Flag::Forget],
+                        &self.subject(&resource.place, Some(&resource)),
+                    )
                     .is_some()
             {
                 resource.fate = Some(Fate::Forget);
-                self.forecast(Action::Forget, &address, &resource, "in place of destroying it".to_owned());
+                self.forecast(
+                    Action::Forget,
+                    &address,
+                    &resource,
+                    "in place of destroying it".to_owned(),
+                );
             }
             if !self.new.resources.contains_key(&address) {
                 self.new.removed.insert(address, resource);
             }
         }
-        let live: BTreeSet<String> =
-            self.new.places.values().map(|place| format!("module.{}", place.module)).collect();
-        self.new.forgotten_modules = self.old.forgotten_modules.difference(&live).cloned().collect();
+        let live: BTreeSet<String> = self
+            .new
+            .places
+            .values()
+            .map(|place| format!("module.{}", place.module))
+            .collect();
+        self.new.forgotten_modules = self
+            .old
+            .forgotten_modules
+            .difference(&live)
+            .cloned()
+            .collect();
     }
 
     /// A place needs a decision even when it is empty, since users' own files may use its provider.
     fn decide_places(&mut self, gone: &Gone) {
-        let held: BTreeSet<&str> = gone.values().map(|resource| resource.place.as_str()).collect();
+        let held: BTreeSet<&str> = gone
+            .values()
+            .map(|resource| resource.place.as_str())
+            .collect();
         let places: Vec<(String, String)> = self
             .old
             .places
@@ -126,7 +191,9 @@ impl Comparison<'_> {
                 .all(|(_, resource)| resource.fate == Some(Fate::Forget));
             let is_reused = self.new.places.values().any(|place| place.module == name);
             match self.approval(CHOICES, &id, None) {
-                Some(Flag::Forget) if is_all_forgotten && !is_reused && (is_site || held.contains(&*id)) => {
+                Some(Flag::Forget)
+                    if is_all_forgotten && !is_reused && (is_site || held.contains(&*id)) =>
+                {
                     self.new.forgotten_modules.insert(module);
                 }
                 None if is_site && !held.contains(&*id) => self.refuse_place(&id, None),
@@ -138,13 +205,21 @@ impl Comparison<'_> {
     fn refuse_place(&mut self, place: &str, held: Option<&Resource>) {
         let account = lock::account_of(place);
         let (what, target, span) = match self.declared.accounts.get(account) {
-            _ if self.new.removed_stack => {
-                (format!("stack `{}` has left the inventory", self.name), "", Span::NONE)
-            }
-            None => {
-                (format!("account `{account}` has left stack `{}`", self.name), account, self.declared.stack)
-            }
-            Some((span, _)) => (format!("site {place} has left stack `{}`", self.name), place, *span),
+            _ if self.new.removed_stack => (
+                format!("stack `{}` has left the inventory", self.name),
+                "",
+                Span::NONE,
+            ),
+            None => (
+                format!("account `{account}` has left stack `{}`", self.name),
+                account,
+                self.declared.stack,
+            ),
+            Some((span, _)) => (
+                format!("site {place} has left stack `{}`", self.name),
+                place,
+                *span,
+            ),
         };
         let mut problem = error("removal-unapproved", what)
             .at(span)
@@ -152,8 +227,9 @@ impl Comparison<'_> {
         if !target.contains('/') {
             problem = problem.help("if it was renamed, add `renamed_from` under its new key");
         }
-        let affected =
-            held.filter(|held| held.part.is_empty()).map(|held| format!("{}@{place}", held.name()));
+        let affected = held
+            .filter(|held| held.part.is_empty())
+            .map(|held| format!("{}@{place}", held.name()));
         self.refusals.add(
             problem,
             format!("{}:{target}", self.name),
@@ -164,21 +240,32 @@ impl Comparison<'_> {
 
     fn refuse_removal(&mut self, address: &str, resource: &Resource, reason: String) {
         // The widest target that names only what is gone.
-        let remaining = || self.new.resources.iter().filter(|(_, other)| other.entry == resource.entry);
+        let remaining = || {
+            self.new
+                .resources
+                .iter()
+                .filter(|(_, other)| other.entry == resource.entry)
+        };
         let here = || remaining().filter(|(_, other)| other.place == resource.place);
         let target = if remaining().next().is_none() {
             resource.entry.clone()
         } else if here().next().is_none() {
             format!("{}@{}", resource.entry, resource.place)
-        } else if here().all(|(_, other)| other.copy != resource.copy) && !resource.copy.is_empty() {
+        } else if here().all(|(_, other)| other.copy != resource.copy) && !resource.copy.is_empty()
+        {
             format!("{}.{}", resource.entry, resource.copy)
         } else {
             resource.name()
         };
-        let span = remaining().next().map_or(self.declared.stack, |(other, _)| self.hints[other].span);
-        let problem = error("removal-unapproved", format!("`{target}` has left stack `{}`", self.name))
-            .at(span)
-            .note(reason);
+        let span = remaining()
+            .next()
+            .map_or(self.declared.stack, |(other, _)| self.hints[other].span);
+        let problem = error(
+            "removal-unapproved",
+            format!("`{target}` has left stack `{}`", self.name),
+        )
+        .at(span)
+        .note(reason);
         let problem = if target == resource.entry {
             problem.help("if it was renamed, add `renamed_from` under its new key")
         } else {
@@ -196,13 +283,23 @@ impl Comparison<'_> {
     /// Returns each entry and site for which that is approved.
     fn check_lost_regions(&mut self) -> BTreeSet<(String, String)> {
         let mut approved = BTreeSet::new();
-        let spanning =
-            self.sources.iter().filter(|(_, source)| !self.old.resources[*source].regions.is_empty());
-        for (address, source) in
-            spanning.map(|(address, source)| (address.clone(), source.clone())).collect::<Vec<_>>()
+        let spanning = self
+            .sources
+            .iter()
+            .filter(|(_, source)| !self.old.resources[*source].regions.is_empty());
+        for (address, source) in spanning
+            .map(|(address, source)| (address.clone(), source.clone()))
+            .collect::<Vec<_>>()
         {
-            let (old, new) = (self.old.resources[&source].clone(), self.new.resources[&address].clone());
-            for region in old.regions.iter().filter(|region| !new.regions.contains(region)) {
+            let (old, new) = (
+                self.old.resources[&source].clone(),
+                self.new.resources[&address].clone(),
+            );
+            for region in old
+                .regions
+                .iter()
+                .filter(|region| !new.regions.contains(region))
+            {
                 let site = format!("{}/{region}", lock::account_of(&new.place));
                 match self.approval(CHOICES, &site, Some(&new)) {
                     Some(Flag::Unapplied) => {}
@@ -215,14 +312,19 @@ impl Comparison<'_> {
                         self.forecast(
                             Action::Destroy,
                             &address,
-                            &Resource { place: site, ..new.clone() },
+                            &Resource {
+                                place: site,
+                                ..new.clone()
+                            },
                             "deleted in this region, by an update in place".to_owned(),
                         );
                     }
                     _ => {
-                        let problem =
-                            error("region-deleted", format!("`{}` would be deleted in {region}", new.entry))
-                                .at(self.hints[&address].span);
+                        let problem = error(
+                            "region-deleted",
+                            format!("`{}` would be deleted in {region}", new.entry),
+                        )
+                        .at(self.hints[&address].span);
                         let problem = problem.note(
                             "the provider deletes the network there, and the plan shows only an update",
                         );

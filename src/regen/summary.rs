@@ -29,23 +29,55 @@ pub fn summary(changes: &[Change]) -> String {
                 continue;
             }
             out.extend(heading.take().map(|name| format!("stack {name}\n")));
-            let shown = if is_harmful || sites.len() <= 4 { sites.len() } else { 3 };
-            let more = (shown < sites.len()).then(|| format!("and {} more sites", sites.len() - shown));
-            out += &wrapped("  ", sites[..shown].iter().map(|&site| site.to_owned()).chain(more));
+            let shown = if is_harmful || sites.len() <= 4 {
+                sites.len()
+            } else {
+                3
+            };
+            let more =
+                (shown < sites.len()).then(|| format!("and {} more sites", sites.len() - shown));
+            out += &wrapped(
+                "  ",
+                sites[..shown]
+                    .iter()
+                    .map(|&site| site.to_owned())
+                    .chain(more),
+            );
             out += &lines;
         }
     }
     if hidden > 0 {
-        let _ =
-            writeln!(out, "and {hidden} more sites, where nothing is lost; `--format json` lists everything");
+        let _ = writeln!(
+            out,
+            "and {hidden} more sites, where nothing is lost; `--format json` lists everything"
+        );
     }
     let mut totals: BTreeMap<Action, usize> = BTreeMap::new();
-    changes.iter().for_each(|change| *totals.entry(change.action).or_default() += 1);
+    changes
+        .iter()
+        .for_each(|change| *totals.entry(change.action).or_default() += 1);
     let total = |(action, count): (&Action, &usize)| {
-        format!("{count} {}{}", if *action == Action::Ignored { "" } else { "to " }, action.word())
+        format!(
+            "{count} {}{}",
+            if *action == Action::Ignored {
+                ""
+            } else {
+                "to "
+            },
+            action.word()
+        )
     };
     if !totals.is_empty() {
-        let _ = writeln!(out, "Forecast: {}.", totals.iter().rev().map(total).collect::<Vec<_>>().join(", "));
+        let _ = writeln!(
+            out,
+            "Forecast: {}.",
+            totals
+                .iter()
+                .rev()
+                .map(total)
+                .collect::<Vec<_>>()
+                .join(", ")
+        );
     }
     out
 }
@@ -79,12 +111,15 @@ fn site_lines(changes: &[Change]) -> String {
 /// Whether an entry's first resource is created too, so that the entry as a whole is new.
 fn is_whole(changes: &[Change], change: &Change) -> bool {
     let is_first = |other: &Change| {
-        other.target.strip_prefix(&other.entry).is_some_and(|rest| matches!(rest, "" | ".1"))
+        other
+            .target
+            .strip_prefix(&other.entry)
+            .is_some_and(|rest| matches!(rest, "" | ".1"))
     };
     is_first(change)
-        || changes
-            .iter()
-            .any(|other| other.action == Action::Create && other.entry == change.entry && is_first(other))
+        || changes.iter().any(|other| {
+            other.action == Action::Create && other.entry == change.entry && is_first(other)
+        })
 }
 
 fn wrapped(start: &str, names: impl Iterator<Item = String>) -> String {

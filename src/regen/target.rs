@@ -40,18 +40,32 @@ impl FromStr for Target {
         let usage = || {
             "a target is `all`, `STACK:`, `[STACK:]ACCOUNT[/REGION]` or `[STACK:]KIND.KEY[.COPY][.PART][@SITE]`".to_owned()
         };
-        let (stack, rest) = text.split_once(':').map_or((None, text), |(stack, rest)| (Some(stack), rest));
+        let (stack, rest) = text
+            .split_once(':')
+            .map_or((None, text), |(stack, rest)| (Some(stack), rest));
         if !stack.is_none_or(is_word) {
             return Err(usage());
         }
-        let whole = Self { stack: stack.map(str::to_owned), ..Self::default() };
+        let whole = Self {
+            stack: stack.map(str::to_owned),
+            ..Self::default()
+        };
         if rest == "all" || (rest.is_empty() && stack.is_some()) {
             return Ok(whole);
         } else if rest.splitn(2, '/').all(is_word) {
-            return Ok(Self { place: Some(rest.to_owned()), ..whole });
+            return Ok(Self {
+                place: Some(rest.to_owned()),
+                ..whole
+            });
         }
-        let parsed = Reference::parse(rest).filter(|parsed| parsed.path.len() <= 2 && !rest.contains('['));
-        let Reference { kind, key, site, path } = parsed.ok_or_else(usage)?;
+        let parsed =
+            Reference::parse(rest).filter(|parsed| parsed.path.len() <= 2 && !rest.contains('['));
+        let Reference {
+            kind,
+            key,
+            site,
+            path,
+        } = parsed.ok_or_else(usage)?;
         if schema::kind(&kind).is_none() {
             let near = nearest(&kind, KINDS.iter().map(|kind| kind.name.as_str()));
             return Err(format!(
@@ -59,7 +73,12 @@ impl FromStr for Target {
                 near.map_or(String::new(), |near| format!("; did you mean `{near}`?"))
             ));
         }
-        Ok(Self { place: site, entry: Some((kind, key)), path, ..whole })
+        Ok(Self {
+            place: site,
+            entry: Some((kind, key)),
+            path,
+            ..whole
+        })
     }
 }
 
@@ -83,19 +102,28 @@ impl fmt::Display for Target {
 impl Target {
     pub(super) fn covers(&self, subject: &Subject) -> bool {
         let names_place = |selector: &str| {
-            let region = subject.place.find('/').map_or("", |at| &subject.place[at..]);
+            let region = subject
+                .place
+                .find('/')
+                .map_or("", |at| &subject.place[at..]);
             Place::names(selector, subject.place)
                 || subject
                     .former_account
                     .is_some_and(|account| Place::names(selector, &format!("{account}{region}")))
         };
-        self.stack.as_deref().is_none_or(|stack| subject.stacks.contains(&stack))
+        self.stack
+            .as_deref()
+            .is_none_or(|stack| subject.stacks.contains(&stack))
             && self.place.as_deref().is_none_or(names_place)
-            && (self.entry.is_none() || subject.resource.is_some_and(|resource| self.names(resource)))
+            && (self.entry.is_none()
+                || subject
+                    .resource
+                    .is_some_and(|resource| self.names(resource)))
     }
 
     fn names(&self, resource: &Resource) -> bool {
-        let (Some((kind, key)), Some((its_kind, its_key))) = (&self.entry, resource.entry.split_once('.'))
+        let (Some((kind, key)), Some((its_kind, its_key))) =
+            (&self.entry, resource.entry.split_once('.'))
         else {
             return false;
         };
@@ -114,7 +142,15 @@ impl Target {
 
     /// Of two targets that cover one thing, the greater is meant.
     pub(super) fn exactness(&self) -> (bool, usize, usize, bool) {
-        let place = self.place.as_ref().map_or(0, |place| place.split('/').count());
-        (self.entry.is_some(), self.path.len(), place, self.stack.is_some())
+        let place = self
+            .place
+            .as_ref()
+            .map_or(0, |place| place.split('/').count());
+        (
+            self.entry.is_some(),
+            self.path.len(),
+            place,
+            self.stack.is_some(),
+        )
     }
 }

@@ -9,7 +9,11 @@ pub(super) fn of(provider: &str, auth: &Auth) -> &'static [Credential] {
     match (provider, auth) {
         (_, Auth::Env) | ("openstack", Auth::CloudsYaml(_)) => &[],
         ("openstack", Auth::ApplicationCredential) => &[
-            ("application_credential_id", "application_credential_id", "application credential ID"),
+            (
+                "application_credential_id",
+                "application_credential_id",
+                "application credential ID",
+            ),
             (
                 "application_credential_secret",
                 "application_credential_secret",
@@ -25,8 +29,16 @@ pub(super) fn of(provider: &str, auth: &Auth) -> &'static [Credential] {
             ("client_secret", "client_secret", "OAuth2 client secret"),
         ],
         ("ovh", _) => &[
-            ("application_key", "application_key", "OVH API application key"),
-            ("application_secret", "application_secret", "OVH API application secret"),
+            (
+                "application_key",
+                "application_key",
+                "OVH API application key",
+            ),
+            (
+                "application_secret",
+                "application_secret",
+                "OVH API application secret",
+            ),
             ("consumer_key", "consumer_key", "OVH API consumer key"),
         ],
         _ => &[("ibmcloud_api_key", "api_key", "IBM Cloud API key")],
@@ -42,5 +54,7 @@ pub fn endings() -> impl Iterator<Item = &'static str> {
         ("ovh", Auth::Oauth2),
         ("ibm", Auth::Variables),
     ];
-    ways.into_iter().flat_map(|(provider, auth)| of(provider, &auth)).map(|(_, ending, _)| *ending)
+    ways.into_iter()
+        .flat_map(|(provider, auth)| of(provider, &auth))
+        .map(|(_, ending, _)| *ending)
 }

@@ -103,7 +103,13 @@ impl<'a> Draft<'a> {
 
     /// The address from the root.
     pub fn address_of(&self, part: &Part) -> String {
-        ["module.", &self.stack.places[self.item_of(part).place].module, ".", &part.address].concat()
+        [
+            "module.",
+            &self.stack.places[self.item_of(part).place].module,
+            ".",
+            &part.address,
+        ]
+        .concat()
     }
 
     pub fn managed(&self) -> impl Iterator<Item = &Part> {
@@ -120,16 +126,24 @@ impl<'a> Draft<'a> {
     pub fn referent<'b>(&'b self, place: usize, traversal: &'b str) -> Referent<'b> {
         let module = &self.modules[place];
         let names = if traversal.starts_with("data.") { 3 } else { 2 };
-        let end = traversal.match_indices('.').nth(names - 1).map_or(traversal.len(), |(at, _)| at);
+        let end = traversal
+            .match_indices('.')
+            .nth(names - 1)
+            .map_or(traversal.len(), |(at, _)| at);
         let (address, attributes) = traversal.split_at(end);
         match address.strip_prefix("var.") {
-            Some(name) => module.inputs.get(name).map_or(Referent::Variable(name), |wire| {
-                Referent::Wire(wire.place, &self.modules[wire.place].exports[&wire.output])
-            }),
+            Some(name) => module
+                .inputs
+                .get(name)
+                .map_or(Referent::Variable(name), |wire| {
+                    Referent::Wire(wire.place, &self.modules[wire.place].exports[&wire.output])
+                }),
             None => module
                 .by_address
                 .get(address)
-                .map_or(Referent::Other, |&part| Referent::Part(part, attributes.trim_start_matches('.'))),
+                .map_or(Referent::Other, |&part| {
+                    Referent::Part(part, attributes.trim_start_matches('.'))
+                }),
         }
     }
 }
@@ -137,7 +151,11 @@ impl<'a> Draft<'a> {
 impl Part {
     /// The key of its lifecycle rules.
     pub fn resource_type(&self) -> &str {
-        if self.block.kind == "module" { "module" } else { &self.block.labels[0] }
+        if self.block.kind == "module" {
+            "module"
+        } else {
+            &self.block.labels[0]
+        }
     }
 
     pub fn rule(&self) -> &'static rules::Rule {
@@ -148,6 +166,8 @@ impl Part {
 impl Provider {
     /// `openstack.eu_gra11`, or the name alone.
     pub fn address(&self, stack: &Stack) -> String {
-        self.place.map_or(self.name.clone(), |place| format!("{}.{}", self.name, stack.places[place].module))
+        self.place.map_or(self.name.clone(), |place| {
+            format!("{}.{}", self.name, stack.places[place].module)
+        })
     }
 }

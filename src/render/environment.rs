@@ -10,22 +10,36 @@ use crate::rules;
 
 /// The environment variables that planning the stack needs.
 pub fn environment(draft: Option<&Draft>, record: &StackRecord) -> Vec<String> {
-    let mut names: Vec<String> =
-        needed_variables(draft, record).iter().map(|name| format!("TF_VAR_{name}")).collect();
+    let mut names: Vec<String> = needed_variables(draft, record)
+        .iter()
+        .map(|name| format!("TF_VAR_{name}"))
+        .collect();
     let working = working_providers(draft, record);
-    for account in
-        draft.iter().flat_map(|draft| draft.stack.accounts()).filter(|account| account.auth == Auth::Env)
+    for account in draft
+        .iter()
+        .flat_map(|draft| draft.stack.accounts())
+        .filter(|account| account.auth == Auth::Env)
     {
-        for provider in
-            account.cloud.providers().iter().filter(|&&provider| working.contains(&(&*account.key, provider)))
+        for provider in account
+            .cloud
+            .providers()
+            .iter()
+            .filter(|&&provider| working.contains(&(&*account.key, provider)))
         {
             let read: &[&str] = match *provider {
                 "openstack" => &["OS_USERNAME", "OS_PASSWORD", "OS_USER_DOMAIN_NAME"],
-                "ovh" => &["OVH_APPLICATION_KEY", "OVH_APPLICATION_SECRET", "OVH_CONSUMER_KEY"],
+                "ovh" => &[
+                    "OVH_APPLICATION_KEY",
+                    "OVH_APPLICATION_SECRET",
+                    "OVH_CONSUMER_KEY",
+                ],
                 _ => &["IC_API_KEY"],
             };
-            let new: Vec<String> =
-                read.iter().map(|&name| name.to_owned()).filter(|name| !names.contains(name)).collect();
+            let new: Vec<String> = read
+                .iter()
+                .map(|&name| name.to_owned())
+                .filter(|name| !names.contains(name))
+                .collect();
             names.extend(new);
         }
     }
@@ -47,14 +61,19 @@ pub(super) fn needed_variables(draft: Option<&Draft>, record: &StackRecord) -> B
         } else {
             working.remove(&key)
         };
-        if let Some(block) =
-            (is_working || provider.place.is_empty()).then(|| Block::read(&provider.code)).flatten()
+        if let Some(block) = (is_working || provider.place.is_empty())
+            .then(|| Block::read(&provider.code))
+            .flatten()
         {
-            block.each_code(&mut |code| needed.extend(hcl::variables(code).into_iter().map(str::to_owned)));
+            block.each_code(&mut |code| {
+                needed.extend(hcl::variables(code).into_iter().map(str::to_owned))
+            });
         }
     }
-    for (name, block) in
-        draft.iter().flat_map(|draft| &draft.variables).filter(|(_, block)| block.get("nullable").is_none())
+    for (name, block) in draft
+        .iter()
+        .flat_map(|draft| &draft.variables)
+        .filter(|(_, block)| block.get("nullable").is_none())
     {
         match block.get("default") {
             Some(_) => needed.remove(name),
@@ -65,7 +84,10 @@ pub(super) fn needed_variables(draft: Option<&Draft>, record: &StackRecord) -> B
 }
 
 /// Each account and provider that the engine will sign in with.
-fn working_providers<'a>(draft: Option<&'a Draft>, record: &'a StackRecord) -> BTreeSet<(&'a str, &'a str)> {
+fn working_providers<'a>(
+    draft: Option<&'a Draft>,
+    record: &'a StackRecord,
+) -> BTreeSet<(&'a str, &'a str)> {
     let mut working: BTreeSet<_> = working_history(record).collect();
     if let Some(Draft { stack, modules, .. }) = draft {
         for (place, module) in stack.places.iter().zip(modules) {
@@ -91,6 +113,8 @@ fn working_history(record: &StackRecord) -> impl Iterator<Item = (&str, &str)> {
             "module" => vec!["openstack", "ovh", "ibm"],
             resource_type => vec![rules::provider_of(resource_type)],
         };
-        providers.into_iter().map(|provider| (lock::account_of(&resource.place), provider))
+        providers
+            .into_iter()
+            .map(|provider| (lock::account_of(&resource.place), provider))
     })
 }

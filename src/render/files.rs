@@ -18,14 +18,22 @@ pub fn is_generated(text: &str) -> bool {
 pub(super) struct Files(pub BTreeMap<String, String>);
 
 impl Files {
-    pub fn add<'a>(&mut self, path: impl Into<String>, blocks: impl IntoIterator<Item = &'a Block>) {
+    pub fn add<'a>(
+        &mut self,
+        path: impl Into<String>,
+        blocks: impl IntoIterator<Item = &'a Block>,
+    ) {
         let code = hcl::print(blocks);
         let gap = if code.is_empty() { "\n" } else { "\n\n" };
-        self.0.insert(path.into(), ["# ", NOTICE, gap, &code].concat());
+        self.0
+            .insert(path.into(), ["# ", NOTICE, gap, &code].concat());
     }
 
     pub fn add_readme(&mut self, text: &str) {
-        self.0.insert("README.md".to_owned(), format!("<!-- {NOTICE} -->\n\n{text}"));
+        self.0.insert(
+            "README.md".to_owned(),
+            format!("<!-- {NOTICE} -->\n\n{text}"),
+        );
     }
 
     pub fn add_if_any(&mut self, path: impl Into<String>, blocks: &[Block]) {
@@ -39,7 +47,10 @@ impl Files {
 pub(super) fn versions(names: BTreeSet<&str>, record: &StackRecord) -> Block {
     let mut required = Block::new("required_providers", &[]);
     for name in names {
-        let all = record.providers.iter().filter(|(address, _)| provider_name(address) == name);
+        let all = record
+            .providers
+            .iter()
+            .filter(|(address, _)| provider_name(address) == name);
         if let Some((_, provider)) = all.min_by_key(|(_, provider)| provider.retired) {
             required.set(
                 name,
@@ -50,5 +61,7 @@ pub(super) fn versions(names: BTreeSet<&str>, record: &StackRecord) -> Block {
             );
         }
     }
-    Block::new("terraform", &[]).with("required_version", hcl::quote(ENGINES)).with_block(required)
+    Block::new("terraform", &[])
+        .with("required_version", hcl::quote(ENGINES))
+        .with_block(required)
 }

@@ -10,7 +10,11 @@ use crate::{hcl, rules};
 pub(super) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
     let unknown = |name: &str, span: Span| -> Diagnostic {
-        let problem = error("unknown-reference", format!("the stack has no variable `{name}`")).at(span);
+        let problem = error(
+            "unknown-reference",
+            format!("the stack has no variable `{name}`"),
+        )
+        .at(span);
         problem
             .suggest(name, stack.variables.iter().map(|pair| &*pair.key))
             .help("declare it under the stack's `variables`")
@@ -33,8 +37,10 @@ pub(super) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
                     Referent::Variable(name) if draft.variables.contains_key(name) => {
                         variables.push((item.place, name.to_owned()))
                     }
-                    Referent::Variable(name) => diagnostics
-                        .push(unknown(name, code_span(&item.fields, traversal.text).unwrap_or(item.span))),
+                    Referent::Variable(name) => diagnostics.push(unknown(
+                        name,
+                        code_span(&item.fields, traversal.text).unwrap_or(item.span),
+                    )),
                     Referent::Other => {}
                 }
             }
@@ -43,15 +49,19 @@ pub(super) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     for (place, name) in variables {
         draft.modules[place].variables.insert(name);
     }
-    let settings = stack
-        .provider_args
-        .values()
-        .chain(stack.providers.iter().chain(&stack.outputs).map(|pair| &pair.value));
+    let settings = stack.provider_args.values().chain(
+        stack
+            .providers
+            .iter()
+            .chain(&stack.outputs)
+            .map(|pair| &pair.value),
+    );
     for node in settings {
         node.find(&mut |node| {
             if let Value::Scalar(code, Type::Code) = &node.value {
-                let names =
-                    hcl::variables(code).into_iter().filter(|name| !draft.variables.contains_key(*name));
+                let names = hcl::variables(code)
+                    .into_iter()
+                    .filter(|name| !draft.variables.contains_key(*name));
                 names.for_each(|name| diagnostics.push(unknown(name, node.span)));
             }
             false
@@ -66,12 +76,21 @@ pub(super) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
 /// An `existing` entry that nothing uses still checks that the object is there.
 fn mark_unused_lookups(draft: &mut Draft, edges: &[Vec<usize>]) {
     let mut is_used = vec![false; draft.parts.len()];
-    edges.iter().flatten().for_each(|&target| is_used[target] = true);
-    for (part, _) in
-        draft.parts.iter_mut().zip(is_used).filter(|(part, is_used)| part.role == Role::Lookup && !is_used)
+    edges
+        .iter()
+        .flatten()
+        .for_each(|&target| is_used[target] = true);
+    for (part, _) in draft
+        .parts
+        .iter_mut()
+        .zip(is_used)
+        .filter(|(part, is_used)| part.role == Role::Lookup && !is_used)
     {
         let exports = &draft.modules[draft.stack.items[part.item].place].exports;
-        if !exports.values().any(|code| rules::is_within(code, &part.address)) {
+        if !exports
+            .values()
+            .any(|code| rules::is_within(code, &part.address))
+        {
             part.block = std::mem::take(&mut part.block).explained(UNUSED);
         }
     }
@@ -90,7 +109,9 @@ fn find_cycle(edges: &[Vec<usize>]) -> Option<Vec<usize>> {
         targets.iter().for_each(|&target| users[target].push(from));
     }
     let mut waiting: Vec<usize> = edges.iter().map(Vec::len).collect();
-    let mut free: Vec<usize> = (0..edges.len()).filter(|&node| waiting[node] == 0).collect();
+    let mut free: Vec<usize> = (0..edges.len())
+        .filter(|&node| waiting[node] == 0)
+        .collect();
     while let Some(node) = free.pop() {
         for &user in &users[node] {
             waiting[user] -= 1;
@@ -108,13 +129,23 @@ fn find_cycle(edges: &[Vec<usize>]) -> Option<Vec<usize>> {
 }
 
 fn cycle_error(draft: &Draft, cycle: &[usize]) -> Diagnostic {
-    let mut problem = error("reference-cycle", "these entries wait for each other, so none can be created");
+    let mut problem = error(
+        "reference-cycle",
+        "these entries wait for each other, so none can be created",
+    );
     for (at, &from) in cycle.iter().enumerate().take(10) {
-        let (from, to) = (&draft.parts[from], &draft.parts[cycle[(at + 1) % cycle.len()]]);
+        let (from, to) = (
+            &draft.parts[from],
+            &draft.parts[cycle[(at + 1) % cycle.len()]],
+        );
         let (item, target) = (draft.item_of(from), draft.item_of(to));
-        let span = link_span(&item.fields, to.item, None).or_else(|| code_span(&item.fields, &to.address));
+        let span =
+            link_span(&item.fields, to.item, None).or_else(|| code_span(&item.fields, &to.address));
         if let Some(span) = span.or((from.item != to.item).then_some(item.span)) {
-            problem = problem.label(span, format!("`{}` waits for `{}`", item.entry(), target.entry()));
+            problem = problem.label(
+                span,
+                format!("`{}` waits for `{}`", item.entry(), target.entry()),
+            );
         }
     }
     problem

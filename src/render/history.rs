@@ -9,7 +9,9 @@ pub(super) fn moved(record: &StackRecord) -> Vec<Block> {
     for (address, resource) in record.resources.iter().chain(&record.removed) {
         let destinations = resource.formerly.iter().skip(1).chain([address]);
         let moves = resource.formerly.iter().zip(destinations);
-        blocks.extend(moves.map(|(from, to)| Block::new("moved", &[]).with("from", from).with("to", to)));
+        blocks.extend(
+            moves.map(|(from, to)| Block::new("moved", &[]).with("from", from).with("to", to)),
+        );
     }
     blocks
 }
@@ -21,7 +23,11 @@ pub(super) fn removed(record: &StackRecord) -> Vec<Block> {
             .with("from", from)
             .with_block(Block::new("lifecycle", &[]).with("destroy", destroy.to_string()))
     };
-    let mut blocks: Vec<Block> = record.forgotten_modules.iter().map(|module| block(module, false)).collect();
+    let mut blocks: Vec<Block> = record
+        .forgotten_modules
+        .iter()
+        .map(|module| block(module, false))
+        .collect();
     for (address, resource) in &record.removed {
         match resource.fate {
             Some(Fate::Forget) if !record.forgotten_modules.contains(lock::module_of(address)) => {

@@ -24,16 +24,20 @@ pub(super) fn resolve(
     let stack = draft.stack;
     let given = given(draft, diagnostics);
     for (index, item) in stack.items.iter().enumerate() {
-        let Some(import) = item.fields.pair("import") else { continue };
+        let Some(import) = item.fields.pair("import") else {
+            continue;
+        };
         let is_adopted = |item: usize| {
-            draft
-                .parts_of(item)
-                .any(|at| draft.parts[at].name.is_empty() && given.get(&at).is_some_and(|(id, _)| *id != NEW))
+            draft.parts_of(item).any(|at| {
+                draft.parts[at].name.is_empty() && given.get(&at).is_some_and(|(id, _)| *id != NEW)
+            })
         };
         let is_adopted = is_adopted(index) || stack.whole_of(index).is_some_and(is_adopted);
         let mut created = Vec::new();
-        for at in
-            draft.parts_of(index).filter(|&at| draft.parts[at].role == Role::Managed).collect::<Vec<_>>()
+        for at in draft
+            .parts_of(index)
+            .filter(|&at| draft.parts[at].role == Role::Managed)
+            .collect::<Vec<_>>()
         {
             let part = &draft.parts[at];
             let (id, span) = match given.get(&at) {
@@ -53,16 +57,27 @@ pub(super) fn resolve(
                 continue;
             };
             // A name is an ID only at its own site.
-            let is_name =
-                part.rule().import.as_ref().is_none_or(|import| import.is.is_some() && import.id.is_none());
-            let scope = if is_name { stack.places[item.place].id.as_str() } else { "" };
+            let is_name = part
+                .rule()
+                .import
+                .as_ref()
+                .is_none_or(|import| import.is.is_some() && import.id.is_none());
+            let scope = if is_name {
+                stack.places[item.place].id.as_str()
+            } else {
+                ""
+            };
             let owner = format!("{}:{}", stack.key, draft.address_of(part));
-            if let Some((other, other_span)) =
-                imported.insert(format!("{} {scope} {id}", part.resource_type()), (owner.clone(), span))
-            {
-                let problem = error("duplicate-import", format!("`{id}` would be imported twice"))
-                    .at(span)
-                    .label(other_span, "also here");
+            if let Some((other, other_span)) = imported.insert(
+                format!("{} {scope} {id}", part.resource_type()),
+                (owner.clone(), span),
+            ) {
+                let problem = error(
+                    "duplicate-import",
+                    format!("`{id}` would be imported twice"),
+                )
+                .at(span)
+                .label(other_span, "also here");
                 diagnostics.push(
                     problem
                         .note(format!("as {other} and as {owner}"))
@@ -74,7 +89,11 @@ pub(super) fn resolve(
         if let Some(first) = created.first() {
             let problem = warning(
                 "import-incomplete",
-                format!("`{}` is imported, but {} would be created", item.entry(), list(&created)),
+                format!(
+                    "`{}` is imported, but {} would be created",
+                    item.entry(),
+                    list(&created)
+                ),
             );
             let help = format!(
                 "name the parts, as in `import: {{{}: ID, {first}: ID}}`; `{first}: {NEW}` confirms a new one",
@@ -88,7 +107,9 @@ pub(super) fn resolve(
 fn given<'a>(draft: &Draft<'a>, diagnostics: &mut Diagnostics) -> Given<'a> {
     let (mut given, mut names) = (Given::new(), PartNames::default());
     for (index, item) in draft.stack.items.iter().enumerate() {
-        let Some(import) = item.fields.get("import") else { continue };
+        let Some(import) = item.fields.get("import") else {
+            continue;
+        };
         let range = draft.parts_of(index);
         let parts = &draft.parts[range.clone()];
         let created = item
@@ -98,13 +119,23 @@ fn given<'a>(draft: &Draft<'a>, diagnostics: &mut Diagnostics) -> Given<'a> {
             .flat_map(|(_, parts)| parts.items());
         let created = created.filter_map(|name| raw::find(parts, item, name.text()?));
         given.extend(created.map(|at| (range.start + at, (NEW, Span::NONE))));
-        let mut named: Vec<(Option<usize>, &Node)> =
-            import.pairs().map(|pair| (names.find(parts, item, pair), &pair.value)).collect();
+        let mut named: Vec<(Option<usize>, &Node)> = import
+            .pairs()
+            .map(|pair| (names.find(parts, item, pair), &pair.value))
+            .collect();
         // At a spanning entry's site, an ID that is not the entry's own is that of the first part there.
-        let whole =
-            draft.stack.whole_of(index).and_then(|whole| draft.stack.items[whole].fields.get("import"));
-        let first = whole.filter(|whole| whole.span != import.span && !parts.is_empty()).map(|_| 0);
-        named.extend(import.text().map(|_| (raw::find(parts, item, "").or(first), import)));
+        let whole = draft
+            .stack
+            .whole_of(index)
+            .and_then(|whole| draft.stack.items[whole].fields.get("import"));
+        let first = whole
+            .filter(|whole| whole.span != import.span && !parts.is_empty())
+            .map(|_| 0);
+        named.extend(
+            import
+                .text()
+                .map(|_| (raw::find(parts, item, "").or(first), import)),
+        );
         for (at, id) in named.into_iter().filter_map(|(at, id)| Some((at?, id))) {
             match id.text() {
                 Some(text) => drop(given.insert(range.start + at, (text, id.span))),
@@ -120,12 +151,21 @@ fn given<'a>(draft: &Draft<'a>, diagnostics: &mut Diagnostics) -> Given<'a> {
     given
 }
 
-fn compound(draft: &Draft, part: &Part, id: &str, given: &Given) -> Result<String, Box<Diagnostic>> {
+fn compound(
+    draft: &Draft,
+    part: &Part,
+    id: &str,
+    given: &Given,
+) -> Result<String, Box<Diagnostic>> {
     let resource_type = part.resource_type();
-    let Some(rule) = rules::find(resource_type) else { return Ok(id.to_owned()) };
+    let Some(rule) = rules::find(resource_type) else {
+        return Ok(id.to_owned());
+    };
     let wrong = |message: String| error("invalid-import", message);
-    let import =
-        rule.import.as_ref().ok_or_else(|| wrong(format!("the provider cannot import a {resource_type}")))?;
+    let import = rule
+        .import
+        .as_ref()
+        .ok_or_else(|| wrong(format!("the provider cannot import a {resource_type}")))?;
     let pattern = import.id.as_deref().unwrap_or("{id}");
     let slashes = |text: &str| text.matches('/').count();
     let mismatch = import.form.mismatch(id);
@@ -147,19 +187,30 @@ fn compound(draft: &Draft, part: &Part, id: &str, given: &Given) -> Result<Strin
         .and_then(|name| Some((name, part.block.literal(name)?)))
         .filter(|(_, value)| value != id)
     {
-        let problem = wrong(format!("this would import `{id}` and then replace it by `{value}`"));
+        let problem = wrong(format!(
+            "this would import `{id}` and then replace it by `{value}`"
+        ));
         return Err(problem.help(format!("add `{argument}: {id}`")).into());
     }
     fill(draft, part, pattern, id, given).ok_or_else(|| {
-        let problem =
-            wrong(format!("the provider imports this as `{pattern}`, and not all of that is known"));
-        problem.help("import what it belongs to as well, or give the whole ID").into()
+        let problem = wrong(format!(
+            "the provider imports this as `{pattern}`, and not all of that is known"
+        ));
+        problem
+            .help("import what it belongs to as well, or give the whole ID")
+            .into()
     })
 }
 
 /// The ID of a part that has none of its own, such as an attachment, when both its ends are imported.
 fn derived(draft: &Draft, part: &Part, given: &Given) -> Option<String> {
-    let pattern = part.rule().import.as_ref()?.id.as_deref().filter(|pattern| !pattern.contains("{id}"))?;
+    let pattern = part
+        .rule()
+        .import
+        .as_ref()?
+        .id
+        .as_deref()
+        .filter(|pattern| !pattern.contains("{id}"))?;
     fill(draft, part, pattern, "", given)
 }
 
@@ -170,7 +221,13 @@ fn fill(draft: &Draft, part: &Part, pattern: &str, id: &str, given: &Given) -> O
         let (argument, rest) = piece.split_once('}')?;
         filled += &match argument {
             "id" => id.to_owned(),
-            _ => known_value(draft, draft.item_of(part).place, part.block.get(argument)?, given, 0)?,
+            _ => known_value(
+                draft,
+                draft.item_of(part).place,
+                part.block.get(argument)?,
+                given,
+                0,
+            )?,
         };
         filled += rest;
     }
@@ -178,7 +235,13 @@ fn fill(draft: &Draft, part: &Part, pattern: &str, id: &str, given: &Given) -> O
 }
 
 /// A literal, an argument of another resource that is one, or the ID that another is imported by.
-fn known_value(draft: &Draft, place: usize, code: &str, given: &Given, depth: usize) -> Option<String> {
+fn known_value(
+    draft: &Draft,
+    place: usize,
+    code: &str,
+    given: &Given,
+    depth: usize,
+) -> Option<String> {
     hcl::unquote(code).or_else(|| match draft.referent(place, code) {
         _ if depth > 8 => None,
         Referent::Wire(place, code) => known_value(draft, place, code, given, depth + 1),
@@ -189,7 +252,11 @@ fn known_value(draft: &Draft, place: usize, code: &str, given: &Given, depth: us
                 .filter(|(id, _)| *id != NEW && !attribute.contains('['))
                 // An IBM service instance is imported by its CRN, of which its GUID is a field.
                 .and_then(|&(id, _)| {
-                    if attribute == "guid" { id.split(':').nth(7) } else { Some(plain(&draft.parts[at], id)) }
+                    if attribute == "guid" {
+                        id.split(':').nth(7)
+                    } else {
+                        Some(plain(&draft.parts[at], id))
+                    }
                 })
                 .map(str::to_owned),
         },
@@ -199,8 +266,13 @@ fn known_value(draft: &Draft, place: usize, code: &str, given: &Given, depth: us
 
 /// The object's own ID, though the user may have given the provider's compound one.
 fn plain<'a>(part: &Part, id: &'a str) -> &'a str {
-    let pattern = part.rule().import.as_ref().and_then(|import| import.id.as_deref());
-    let before =
-        pattern.and_then(|pattern| pattern.strip_suffix("{id}")).map_or(0, |it| it.matches('/').count());
+    let pattern = part
+        .rule()
+        .import
+        .as_ref()
+        .and_then(|import| import.id.as_deref());
+    let before = pattern
+        .and_then(|pattern| pattern.strip_suffix("{id}"))
+        .map_or(0, |it| it.matches('/').count());
     id.splitn(before + 1, '/').nth(before).unwrap_or(id)
 }

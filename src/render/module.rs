@@ -39,13 +39,20 @@ pub(super) fn write(
     }
     let mut outputs = outputs.into_blocks();
     for output in &outputs {
-        root.add(output, &place.id, format!("module.{}.{}", place.module, output.name()));
+        root.add(
+            output,
+            &place.id,
+            format!("module.{}.{}", place.module, output.name()),
+        );
     }
     for (name, code) in &module.exports {
         if outputs.iter().any(|other| other.name() == name) {
             diagnostics.push(
-                error("name-clash", format!("module `{}` would have two outputs `{name}`", place.module))
-                    .at(place.span()),
+                error(
+                    "name-clash",
+                    format!("module `{}` would have two outputs `{name}`", place.module),
+                )
+                .at(place.span()),
             );
         }
         outputs.push(
@@ -57,7 +64,12 @@ pub(super) fn write(
 
     // A site always gets its alias, so that a user's own files there work from the start.
     let mut names: BTreeSet<&str> = module.providers.iter().map(String::as_str).collect();
-    names.extend(place.region.as_ref().map(|_| place.account.cloud.site_provider()));
+    names.extend(
+        place
+            .region
+            .as_ref()
+            .map(|_| place.account.cloud.site_provider()),
+    );
     let alias = |name: &str| match name {
         "ovh" => format!("ovh.{}", place.account.prefix()),
         _ if Cloud::has_provider(name) => format!("{name}.{}", place.module),
@@ -67,15 +79,23 @@ pub(super) fn write(
         .with("source", hcl::quote(&format!("./modules/{}", place.module)));
     let mut call = call
         .with_blank()
-        .with("providers", value::object(names.iter().map(|name| (name, alias(name)))))
+        .with(
+            "providers",
+            value::object(names.iter().map(|name| (name, alias(name)))),
+        )
         .with_blank();
     let mut variables = Vec::new();
     for (name, wire) in &module.inputs {
         let source = &draft.stack.places[wire.place];
         call.set(name, format!("module.{}.{}", source.module, wire.output));
-        let description = format!("{} at {}.", draft.modules[wire.place].exports[&wire.output], source.id);
+        let description = format!(
+            "{} at {}.",
+            draft.modules[wire.place].exports[&wire.output], source.id
+        );
         variables.push(
-            Block::new("variable", &[name]).with("description", hcl::quote(&description)).with("type", "any"),
+            Block::new("variable", &[name])
+                .with("description", hcl::quote(&description))
+                .with("type", "any"),
         );
     }
     for name in &module.variables {
@@ -98,12 +118,17 @@ pub(super) struct Outputs(BTreeMap<String, (Block, Vec<(String, String)>)>);
 
 impl Outputs {
     fn add(&mut self, output: &Block, key: &str, code: String) {
-        let (_, values) =
-            self.0.entry(output.name().to_owned()).or_insert_with(|| (output.clone(), Vec::new()));
+        let (_, values) = self
+            .0
+            .entry(output.name().to_owned())
+            .or_insert_with(|| (output.clone(), Vec::new()));
         values.push((key.to_owned(), code));
     }
 
     pub fn into_blocks(self) -> Vec<Block> {
-        self.0.into_values().map(|(block, values)| block.with("value", value::object(values))).collect()
+        self.0
+            .into_values()
+            .map(|(block, values)| block.with("value", value::object(values)))
+            .collect()
     }
 }

@@ -10,10 +10,21 @@ use crate::model::{Stack, link_code};
 
 pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
-    for (index, item) in stack.items.iter().enumerate().filter(|(_, item)| !item.is_broken) {
+    for (index, item) in stack
+        .items
+        .iter()
+        .enumerate()
+        .filter(|(_, item)| !item.is_broken)
+    {
         let template = format!("kinds/{}.tf.tera", item.kind.name);
-        match templates.blocks(&template, &context(stack, index), &["resource", "data", "module", "output"]) {
-            Ok(blocks) => blocks.into_iter().for_each(|block| add(draft, index, block, diagnostics)),
+        match templates.blocks(
+            &template,
+            &context(stack, index),
+            &["resource", "data", "module", "output"],
+        ) {
+            Ok(blocks) => blocks
+                .into_iter()
+                .for_each(|block| add(draft, index, block, diagnostics)),
             Err(problem) => diagnostics.push(problem.label(item.span, "for this entry")),
         }
     }
@@ -33,7 +44,10 @@ fn context(stack: &Stack, index: usize) -> Context {
         ("subsidiary", subsidiary.as_deref()),
         ("external_network", account.external_network()),
         ("region", place.region_name()),
-        ("storage_region", region.and_then(|region| region.storage.as_deref())),
+        (
+            "storage_region",
+            region.and_then(|region| region.storage.as_deref()),
+        ),
         ("key", Some(&*item.key)),
         ("copy", item.copy.as_deref()),
     ];
@@ -63,13 +77,20 @@ fn add(draft: &mut Draft, index: usize, block: Block, diagnostics: &mut Diagnost
         _ => (Role::Output, "output."),
     };
     let address = format!("{prefix}{}", block.labels.join("."));
-    let suffix =
-        block.name().strip_prefix(&item.label).filter(|rest| rest.is_empty() || rest.starts_with('_'));
-    let name = suffix.map_or(block.name(), |suffix| suffix.trim_start_matches('_')).to_owned();
+    let suffix = block
+        .name()
+        .strip_prefix(&item.label)
+        .filter(|rest| rest.is_empty() || rest.starts_with('_'));
+    let name = suffix
+        .map_or(block.name(), |suffix| suffix.trim_start_matches('_'))
+        .to_owned();
     let module = &mut draft.modules[item.place];
     // Entries that make the same lookup share it.
     let is_same = |&other: &usize| hcl::print([&draft.parts[other].block]) == hcl::print([&block]);
-    if role == Role::Lookup && !name.is_empty() && module.by_address.get(&address).is_some_and(is_same) {
+    if role == Role::Lookup
+        && !name.is_empty()
+        && module.by_address.get(&address).is_some_and(is_same)
+    {
         return;
     }
     if role != Role::Output
@@ -78,9 +99,18 @@ fn add(draft: &mut Draft, index: usize, block: Block, diagnostics: &mut Diagnost
         let other = &draft.stack.items[draft.parts[other].item];
         let problem = error(
             "name-clash",
-            format!("`{}` and `{}` would both make `{address}`", other.entry(), item.entry()),
+            format!(
+                "`{}` and `{}` would both make `{address}`",
+                other.entry(),
+                item.entry()
+            ),
         );
-        diagnostics.push(problem.at(item.span).label(other.span, "the other one").help("rename one of them"));
+        diagnostics.push(
+            problem
+                .at(item.span)
+                .label(other.span, "the other one")
+                .help("rename one of them"),
+        );
     }
     module.parts.push(draft.parts.len());
     draft.parts.push(Part {

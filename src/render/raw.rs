@@ -36,7 +36,11 @@ pub(super) fn apply(draft: &mut Draft, diagnostics: &mut Diagnostics) {
 /// The position of a part, preferring a resource to a data source.
 pub(super) fn find(parts: &[Part], item: &Item, name: &str) -> Option<usize> {
     let name = name.to_snake_case();
-    let with = |name: &str, role: Role| parts.iter().position(|part| part.role == role && part.name == name);
+    let with = |name: &str, role: Role| {
+        parts
+            .iter()
+            .position(|part| part.role == role && part.name == name)
+    };
     let named = |name: &str| with(name, Role::Managed).or_else(|| with(name, Role::Lookup));
     named(&name).or_else(|| named("").filter(|_| name == item.kind.part))
 }
@@ -51,13 +55,19 @@ pub(super) struct PartNames {
 impl PartNames {
     pub fn find(&mut self, parts: &[Part], item: &Item, pair: &Pair) -> Option<usize> {
         let found = find(parts, item, &pair.key);
-        let wanted =
-            self.wanted.entry(pair.span).or_insert_with(|| Some((pair.key.to_string(), BTreeSet::new())));
+        let wanted = self
+            .wanted
+            .entry(pair.span)
+            .or_insert_with(|| Some((pair.key.to_string(), BTreeSet::new())));
         match wanted {
             Some((_, known)) if found.is_none() && !item.is_broken => {
                 let managed = parts.iter().filter(|part| part.role == Role::Managed);
                 known.extend(managed.map(|part| {
-                    if part.name.is_empty() { item.kind.part.clone() } else { part.name.clone() }
+                    if part.name.is_empty() {
+                        item.kind.part.clone()
+                    } else {
+                        part.name.clone()
+                    }
                 }));
             }
             _ => *wanted = None,
@@ -66,10 +76,13 @@ impl PartNames {
     }
 
     pub fn report(self, diagnostics: &mut Diagnostics) {
-        for (span, (name, known)) in
-            self.wanted.into_iter().filter_map(|(span, wanted)| Some((span, wanted?)))
+        for (span, (name, known)) in self
+            .wanted
+            .into_iter()
+            .filter_map(|(span, wanted)| Some((span, wanted?)))
         {
-            let problem = error("unknown-part", format!("this entry has no part `{name}`")).at(span);
+            let problem =
+                error("unknown-part", format!("this entry has no part `{name}`")).at(span);
             diagnostics.push(problem.suggest(&name, known.iter().map(String::as_str)));
         }
     }
@@ -86,13 +99,19 @@ fn overlay(part: &mut Part, raw: &Node, diagnostics: &mut Diagnostics) {
             _ => continue,
         };
         diagnostics.push(
-            error("reserved-name", format!("`{}` cannot be set here", pair.key)).at(pair.span).help(instead),
+            error(
+                "reserved-name",
+                format!("`{}` cannot be set here", pair.key),
+            )
+            .at(pair.span)
+            .help(instead),
         );
     }
     set_arguments(&mut part.block, raw.all_pairs_of("args"));
     set_blocks(&mut part.block, raw.all_pairs_of("blocks"), diagnostics);
     let ignored = raw.get("ignore_changes").map_or(&[][..], Node::one_or_many);
-    part.ignore_changes.extend(ignored.iter().filter_map(Node::text).map(str::to_owned));
+    part.ignore_changes
+        .extend(ignored.iter().filter_map(Node::text).map(str::to_owned));
 }
 
 pub(super) fn set_arguments(block: &mut Block, arguments: &[Pair]) {
@@ -109,11 +128,23 @@ pub(super) fn set_arguments(block: &mut Block, arguments: &[Pair]) {
 pub(super) fn set_blocks(block: &mut Block, blocks: &[Pair], diagnostics: &mut Diagnostics) {
     for pair in blocks {
         block.take(&pair.key);
-        for body in pair.value.one_or_many().iter().filter(|body| !body.is_null()) {
+        for body in pair
+            .value
+            .one_or_many()
+            .iter()
+            .filter(|body| !body.is_null())
+        {
             let mut names = body.pairs().chain([pair]);
             if let Some(odd) = names.find(|pair| !hcl::is_identifier(&pair.key) || !body.is_map()) {
-                let problem = error("invalid-name", "a block is a map from names of arguments to values");
-                diagnostics.push(problem.at(odd.span).help("a map with other keys belongs under `args`"));
+                let problem = error(
+                    "invalid-name",
+                    "a block is a map from names of arguments to values",
+                );
+                diagnostics.push(
+                    problem
+                        .at(odd.span)
+                        .help("a map with other keys belongs under `args`"),
+                );
                 continue;
             }
             let mut nested = Block::new(&pair.key, &[]);
@@ -126,12 +157,23 @@ pub(super) fn set_blocks(block: &mut Block, blocks: &[Pair], diagnostics: &mut D
 
 /// Moves what a user's own `lifecycle` ignores to where the lock sees it, and returns its protection.
 fn take_lifecycle(part: &mut Part) -> Option<bool> {
-    let lifecycle = part.block.body.iter_mut().find_map(|statement| match statement {
-        Statement::Block(block) if block.kind == "lifecycle" => Some(block),
-        _ => None,
-    })?;
-    let ignored = lifecycle.get("ignore_changes").map(hcl::list_items).unwrap_or_default();
-    part.ignore_changes.extend(ignored.into_iter().map(|item| hcl::unquote(&item).unwrap_or(item)));
+    let lifecycle = part
+        .block
+        .body
+        .iter_mut()
+        .find_map(|statement| match statement {
+            Statement::Block(block) if block.kind == "lifecycle" => Some(block),
+            _ => None,
+        })?;
+    let ignored = lifecycle
+        .get("ignore_changes")
+        .map(hcl::list_items)
+        .unwrap_or_default();
+    part.ignore_changes.extend(
+        ignored
+            .into_iter()
+            .map(|item| hcl::unquote(&item).unwrap_or(item)),
+    );
     let protect = lifecycle.get("prevent_destroy").map(|code| code == "true");
     lifecycle.take("ignore_changes");
     lifecycle.take("prevent_destroy");

@@ -17,25 +17,37 @@ pub(super) fn context(
     has_history: bool,
 ) -> Context {
     let (mut sites, mut accounts, mut clouds) = (Vec::new(), Vec::new(), BTreeSet::new());
-    for (draft, (place, module)) in draft
-        .iter()
-        .flat_map(|draft| draft.stack.places.iter().zip(&draft.modules).map(move |pair| (draft, pair)))
-    {
-        let managed =
-            module.parts.iter().map(|&index| &draft.parts[index]).filter(|part| part.role == Role::Managed);
+    for (draft, (place, module)) in draft.iter().flat_map(|draft| {
+        draft
+            .stack
+            .places
+            .iter()
+            .zip(&draft.modules)
+            .map(move |pair| (draft, pair))
+    }) {
+        let managed = module
+            .parts
+            .iter()
+            .map(|&index| &draft.parts[index])
+            .filter(|part| part.role == Role::Managed);
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         managed
             .clone()
             .filter(|part| part.name.is_empty())
             .for_each(|part| *counts.entry(&draft.item_of(part).kind.name).or_default() += 1);
-        let contents: String = counts.iter().map(|(kind, count)| format!("<br>{kind}: {count}")).collect();
+        let contents: String = counts
+            .iter()
+            .map(|(kind, count)| format!("<br>{kind}: {count}"))
+            .collect();
         let (account, region) = (&place.account, place.region.as_deref());
         let city = region
             .and_then(|region| region.facts)
             .map(|facts| facts.city.as_str())
             .filter(|city| !city.is_empty());
-        let location: Vec<&str> =
-            city.into_iter().chain(region.and_then(|region| region.country.as_deref())).collect();
+        let location: Vec<&str> = city
+            .into_iter()
+            .chain(region.and_then(|region| region.country.as_deref()))
+            .collect();
         let row = json!({
             "id": place.id,
             "module": place.module,

@@ -38,9 +38,14 @@ impl Renderer {
                     ));
                 }
             }
-            let imported = draft.parts.iter().filter_map(|part| Some((part, part.import.as_ref()?)));
+            let imported = draft
+                .parts
+                .iter()
+                .filter_map(|part| Some((part, part.import.as_ref()?)));
             imports.extend(imported.map(|(part, id)| {
-                Block::new("import", &[]).with("to", draft.address_of(part)).with("id", hcl::quote(id))
+                Block::new("import", &[])
+                    .with("to", draft.address_of(part))
+                    .with("id", hcl::quote(id))
             }));
         }
         let marker = record.marker(project, name);
@@ -50,22 +55,29 @@ impl Renderer {
         let variables = root_variables(draft, record, &providers, [&main, &outputs]);
         files.add(
             "versions.tf",
-            [&versions(record.providers.keys().map(|address| provider_name(address)).collect(), record)],
+            [&versions(
+                record
+                    .providers
+                    .keys()
+                    .map(|address| provider_name(address))
+                    .collect(),
+                record,
+            )],
         );
         files.add("providers.tf", &providers);
         files.add("variables.tf", &variables);
         files.add("main.tf", &main);
         files.add("outputs.tf", &outputs);
-        let backend =
-            Block::read(&record.backend).map(|backend| Block::new("terraform", &[]).with_block(backend));
+        let backend = Block::read(&record.backend)
+            .map(|backend| Block::new("terraform", &[]).with_block(backend));
         files.add_if_any("backend.tf", backend.as_slice());
         files.add_if_any("imports.tf", &imports);
         files.add_if_any("moved.tf", &history::moved(record));
         files.add_if_any("removed.tf", &history::removed(record));
-        match self
-            .templates
-            .text("stack/README.md.tera", &readme::context(project, name, draft, record, marker.is_some()))
-        {
+        match self.templates.text(
+            "stack/README.md.tera",
+            &readme::context(project, name, draft, record, marker.is_some()),
+        ) {
             Ok(text) => files.add_readme(&text),
             Err(problem) => diagnostics.push(*problem),
         }
@@ -80,19 +92,26 @@ fn root_outputs(
     marker: Option<&str>,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Block> {
-    for (own, pair) in draft.iter().flat_map(|draft| draft.outputs.iter().zip(&draft.stack.outputs)) {
+    for (own, pair) in draft
+        .iter()
+        .flat_map(|draft| draft.outputs.iter().zip(&draft.stack.outputs))
+    {
         if own.name() == lock::MARKER || outputs.iter().any(|other| other.name() == own.name()) {
             diagnostics.push(
-                error("name-clash", format!("scaffold already writes an output `{}`", own.name()))
-                    .at(pair.span)
-                    .help("rename it"),
+                error(
+                    "name-clash",
+                    format!("scaffold already writes an output `{}`", own.name()),
+                )
+                .at(pair.span)
+                .help("rename it"),
             );
         }
         outputs.push(own.clone());
     }
     outputs.extend(marker.map(|marker| {
-        let description =
-            hcl::quote("Shows `scaffold prune` that a state has been through this stack's history.");
+        let description = hcl::quote(
+            "Shows `scaffold prune` that a state has been through this stack's history.",
+        );
         Block::new("output", &[lock::MARKER])
             .with("description", description)
             .with("value", hcl::quote(marker))
@@ -108,19 +127,27 @@ fn provider_blocks(record: &StackRecord, main: &[Block]) -> Vec<Block> {
         .collect();
     let mut providers: Vec<_> = record.providers.iter().collect();
     providers.sort_by_key(|(address, provider)| {
-        (provider.retired, provider.place.is_empty(), &provider.place, *address)
+        (
+            provider.retired,
+            provider.place.is_empty(),
+            &provider.place,
+            *address,
+        )
     });
     let block = |(address, provider): (&String, &lock::Provider)| {
         let mut block = Block::read(&provider.code)?;
         if provider.retired {
             block.comments.clear();
-            block = block.explained("Kept for what the state may still hold here, until `scaffold prune`.");
+            block = block
+                .explained("Kept for what the state may still hold here, until `scaffold prune`.");
         }
-        Some(if used.contains(address.as_str()) || !address.contains('.') {
-            block
-        } else {
-            block.explained(UNUSED)
-        })
+        Some(
+            if used.contains(address.as_str()) || !address.contains('.') {
+                block
+            } else {
+                block.explained(UNUSED)
+            },
+        )
     };
     providers.into_iter().filter_map(block).collect()
 }
@@ -137,7 +164,10 @@ fn root_variables(
         .filter_map(|(name, code)| Some((name.as_str(), Block::read(code)?)))
         .collect();
     variables.extend(
-        draft.iter().flat_map(|draft| &draft.variables).map(|(name, block)| (name.as_str(), block.clone())),
+        draft
+            .iter()
+            .flat_map(|draft| &draft.variables)
+            .map(|(name, block)| (name.as_str(), block.clone())),
     );
     let mut used: BTreeSet<&str> = BTreeSet::new();
     for block in providers.iter().chain(users.into_iter().flatten()) {
@@ -149,7 +179,11 @@ fn root_variables(
         if !needed.contains(name) && !block.take("nullable").is_empty() {
             block.set("default", "null".to_owned());
         }
-        if used.contains(name) { block } else { block.explained(UNUSED) }
+        if used.contains(name) {
+            block
+        } else {
+            block.explained(UNUSED)
+        }
     };
     variables.into_iter().map(finish).collect()
 }

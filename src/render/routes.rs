@@ -10,7 +10,10 @@ use crate::rules;
 /// The provider checks its credentials with these.
 const SIGN_IN: &str = "GET /auth/details";
 
-pub(super) fn by_account(draft: Option<&Draft>, record: &StackRecord) -> BTreeMap<String, Vec<String>> {
+pub(super) fn by_account(
+    draft: Option<&Draft>,
+    record: &StackRecord,
+) -> BTreeMap<String, Vec<String>> {
     let mut routes: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     let mut add = |place: &str,
                    resource_type: &str,
@@ -22,16 +25,28 @@ pub(super) fn by_account(draft: Option<&Draft>, record: &StackRecord) -> BTreeMa
             .providers
             .iter()
             .find(|(address, provider)| address.starts_with("ovh.") && provider.place == account);
-        let project =
-            api.and_then(|(_, provider)| provider.identity.get("project")).map_or("*", String::as_str);
-        let of_account =
-            routes.entry(account.to_owned()).or_insert_with(|| BTreeSet::from([SIGN_IN.to_owned()]));
+        let project = api
+            .and_then(|(_, provider)| provider.identity.get("project"))
+            .map_or("*", String::as_str);
+        let of_account = routes
+            .entry(account.to_owned())
+            .or_insert_with(|| BTreeSet::from([SIGN_IN.to_owned()]));
         if needed.iter().all(|routes| routes.is_empty()) {
-            of_account.insert(format!("(and those of {resource_type}, which scaffold does not know)"));
+            of_account.insert(format!(
+                "(and those of {resource_type}, which scaffold does not know)"
+            ));
         }
-        of_account.extend(needed.into_iter().flatten().map(|route| filled(route, project, block, id)));
+        of_account.extend(
+            needed
+                .into_iter()
+                .flatten()
+                .map(|route| filled(route, project, block, id)),
+        );
     };
-    for (draft, part) in draft.iter().flat_map(|draft| draft.parts.iter().map(move |part| (draft, part))) {
+    for (draft, part) in draft
+        .iter()
+        .flat_map(|draft| draft.parts.iter().map(move |part| (draft, part)))
+    {
         if part.role == Role::Output || rules::provider_of(part.resource_type()) != "ovh" {
             continue;
         }
@@ -52,29 +67,59 @@ pub(super) fn by_account(draft: Option<&Draft>, record: &StackRecord) -> BTreeMa
             id,
         );
     }
-    for (address, resource) in
-        record.removed.iter().filter(|(address, _)| rules::provider_of(lock::type_of(address)) == "ovh")
+    for (address, resource) in record
+        .removed
+        .iter()
+        .filter(|(address, _)| rules::provider_of(lock::type_of(address)) == "ovh")
     {
         let known = &rules::of(lock::type_of(address)).routes;
-        let deleting = if resource.fate == Some(Fate::Forget) { &[][..] } else { &known.delete };
-        add(&resource.place, lock::type_of(address), vec![&known.read, deleting], None, None);
+        let deleting = if resource.fate == Some(Fate::Forget) {
+            &[][..]
+        } else {
+            &known.delete
+        };
+        add(
+            &resource.place,
+            lock::type_of(address),
+            vec![&known.read, deleting],
+            None,
+            None,
+        );
     }
     let by_path = |routes: BTreeSet<String>| {
         let mut routes = Vec::from_iter(routes);
         routes.sort_by_cached_key(|route| route.split_once(' ').map(|(_, path)| path.to_owned()));
         routes
     };
-    routes.into_iter().map(|(account, routes)| (account, by_path(routes))).collect()
+    routes
+        .into_iter()
+        .map(|(account, routes)| (account, by_path(routes)))
+        .collect()
 }
 
 /// What is not known before the apply becomes `*`.
 fn filled(route: &str, project: &str, block: Option<&Block>, imported: Option<&str>) -> String {
-    let is_plain = |text: &String| text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-    let segment = |segment: &str| match segment.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
-        Some("id") => imported.and_then(|id| id.rsplit('/').next()).map(str::to_owned).filter(is_plain),
-        Some(argument) => block.and_then(|block| block.literal(argument)).filter(is_plain),
+    let is_plain = |text: &String| {
+        text.chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    let segment = |segment: &str| match segment
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'))
+    {
+        Some("id") => imported
+            .and_then(|id| id.rsplit('/').next())
+            .map(str::to_owned)
+            .filter(is_plain),
+        Some(argument) => block
+            .and_then(|block| block.literal(argument))
+            .filter(is_plain),
         None => Some(segment.to_owned()),
     };
     let route = route.replacen(" P", &format!(" /cloud/project/{project}"), 1);
-    route.split('/').map(|name| segment(name).unwrap_or_else(|| "*".to_owned())).collect::<Vec<_>>().join("/")
+    route
+        .split('/')
+        .map(|name| segment(name).unwrap_or_else(|| "*".to_owned()))
+        .collect::<Vec<_>>()
+        .join("/")
 }

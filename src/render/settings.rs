@@ -9,11 +9,21 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
     draft.backend = stack.backend.as_ref().map(|backend| {
         let mut block = Block::new("backend", &[&backend.name]);
-        let (blocks, arguments): (Vec<_>, Vec<_>) =
-            backend.args.pairs().cloned().partition(|pair| backend.is_block(&pair.key));
-        for odd in arguments.iter().filter(|pair| !hcl::is_identifier(&pair.key)) {
+        let (blocks, arguments): (Vec<_>, Vec<_>) = backend
+            .args
+            .pairs()
+            .cloned()
+            .partition(|pair| backend.is_block(&pair.key));
+        for odd in arguments
+            .iter()
+            .filter(|pair| !hcl::is_identifier(&pair.key))
+        {
             diagnostics.push(
-                error("invalid-name", "this key must be the name of a Terraform argument").at(odd.span),
+                error(
+                    "invalid-name",
+                    "this key must be the name of a Terraform argument",
+                )
+                .at(odd.span),
             );
         }
         raw::set_arguments(&mut block, &arguments);
@@ -23,30 +33,43 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     for pair in &stack.variables {
         if hcl::is_reserved(&pair.key) {
             diagnostics.push(
-                error("reserved-name", format!("no variable can be called `{}`", pair.key))
-                    .at(pair.span)
-                    .help("rename it"),
+                error(
+                    "reserved-name",
+                    format!("no variable can be called `{}`", pair.key),
+                )
+                .at(pair.span)
+                .help("rename it"),
             );
         }
         let kind = match pair.value.text_of("type").unwrap_or("string") {
             bare @ ("list" | "map" | "set") => format!("{bare}(any)"),
-            written => hcl::expression(written).and_then(type_expression).unwrap_or_else(|cause| {
-                diagnostics.push(
-                    error("invalid-hcl", format!("this is not a type: {cause}"))
-                        .at(pair.value.span_of("type")),
-                );
-                "any".to_owned()
-            }),
+            written => hcl::expression(written)
+                .and_then(type_expression)
+                .unwrap_or_else(|cause| {
+                    diagnostics.push(
+                        error("invalid-hcl", format!("this is not a type: {cause}"))
+                            .at(pair.value.span_of("type")),
+                    );
+                    "any".to_owned()
+                }),
         };
-        let block = with_settings(Block::new("variable", &[&pair.key]), &pair.value, &["description"])
-            .with("type", kind);
+        let block = with_settings(
+            Block::new("variable", &[&pair.key]),
+            &pair.value,
+            &["description"],
+        )
+        .with("type", kind);
         draft.variables.insert(
             pair.key.to_string(),
             with_settings(block, &pair.value, &["default", "sensitive", "ephemeral"]),
         );
     }
     let outputs = stack.outputs.iter().map(|pair| {
-        with_settings(Block::new("output", &[&pair.key]), &pair.value, &["description", "value", "sensitive"])
+        with_settings(
+            Block::new("output", &[&pair.key]),
+            &pair.value,
+            &["description", "value", "sensitive"],
+        )
     });
     draft.outputs = outputs.collect();
     for pair in &stack.outputs {
@@ -56,8 +79,12 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
 
 fn check_output(draft: &Draft, output: &Node, diagnostics: &mut Diagnostics) {
     let reads = |mark: &str| {
-        let is_marked =
-            |name: &str| draft.variables.get(name).is_some_and(|variable| variable.get(mark) == Some("true"));
+        let is_marked = |name: &str| {
+            draft
+                .variables
+                .get(name)
+                .is_some_and(|variable| variable.get(mark) == Some("true"))
+        };
         // A function such as `nonsensitive` may lift the mark.
         output.find(&mut |node| match &node.value {
             Value::Scalar(code, Type::Code) => {
@@ -67,16 +94,24 @@ fn check_output(draft: &Draft, output: &Node, diagnostics: &mut Diagnostics) {
         })
     };
     if let Some(node) = reads("ephemeral") {
-        let problem = error("sensitive-output", "no output can hold an ephemeral variable").at(node.span);
+        let problem = error(
+            "sensitive-output",
+            "no output can hold an ephemeral variable",
+        )
+        .at(node.span);
         diagnostics.push(problem.help("remove the output, or the variable's `ephemeral`"));
-    } else if let Some(node) = reads("sensitive").filter(|_| output.flag("sensitive") != Some(true)) {
+    } else if let Some(node) = reads("sensitive").filter(|_| output.flag("sensitive") != Some(true))
+    {
         diagnostics.push(unmarked_secret().at(node.span));
     }
 }
 
 pub(super) fn unmarked_secret() -> Diagnostic {
-    error("sensitive-output", "this output holds a secret, so the engine would refuse to plan it")
-        .help("add `sensitive: true`")
+    error(
+        "sensitive-output",
+        "this output holds a secret, so the engine would refuse to plan it",
+    )
+    .help("add `sensitive: true`")
 }
 
 /// Catches a misspelt or quoted type. What is inside its brackets is left to the engine.
@@ -92,5 +127,7 @@ fn type_expression(code: String) -> Result<String, String> {
 
 fn with_settings(block: Block, settings: &Node, keys: &[&str]) -> Block {
     let given = keys.iter().filter_map(|key| settings.pair(key));
-    given.fold(block, |block, pair| block.with(&pair.key, value::code(&pair.value)))
+    given.fold(block, |block, pair| {
+        block.with(&pair.key, value::code(&pair.value))
+    })
 }

@@ -46,25 +46,36 @@ impl Templates {
             reference(value, options.must_get("to")?)
         });
         tera.register_filter("markdown", markdown);
-        let kept = built_in_templates().filter(|(name, _)| own.iter().all(|(other, _)| other != name));
-        let all = kept
-            .map(|(name, text)| (name, text as &str))
-            .chain(own.iter().map(|(name, text)| (name.as_str(), text.as_str())));
+        let kept =
+            built_in_templates().filter(|(name, _)| own.iter().all(|(other, _)| other != name));
+        let all = kept.map(|(name, text)| (name, text as &str)).chain(
+            own.iter()
+                .map(|(name, text)| (name.as_str(), text.as_str())),
+        );
         if let Err(cause) = tera.add_raw_templates(all) {
             diagnostics.push(
-                error("template", format!("a template in {TEMPLATE_FOLDER}/ does not load"))
-                    .note(secret::mask(&cause.to_string())),
+                error(
+                    "template",
+                    format!("a template in {TEMPLATE_FOLDER}/ does not load"),
+                )
+                .note(secret::mask(&cause.to_string())),
             );
             return None;
         }
-        Some(Self { tera, overridden: own.into_iter().map(|(name, _)| name).collect() })
+        Some(Self {
+            tera,
+            overridden: own.into_iter().map(|(name, _)| name).collect(),
+        })
     }
 
     pub fn text(&self, name: &str, context: &Context) -> Result<String, Box<Diagnostic>> {
         let mut text = Bounded(Vec::with_capacity(4 << 10));
         let result = self.tera.render_to(name, context, &mut text);
         if text.is_full() {
-            return Err(fault(name, &format!("it renders more than {} MiB", limits::FILE_BYTES >> 20)));
+            return Err(fault(
+                name,
+                &format!("it renders more than {} MiB", limits::FILE_BYTES >> 20),
+            ));
         }
         result.map_err(|cause| fault(name, &cause.to_string()))?;
         String::from_utf8(text.0).map_err(|cause| fault(name, &cause.to_string()))
@@ -83,16 +94,27 @@ impl Templates {
         }
         let blocks = hcl::parse(&text).map_err(|cause| fault(name, &cause))?;
         for block in &blocks {
-            let labels = if matches!(block.kind.as_str(), "resource" | "data") { 2 } else { 1 };
+            let labels = if matches!(block.kind.as_str(), "resource" | "data") {
+                2
+            } else {
+                1
+            };
             if !allowed.contains(&block.kind.as_str()) {
                 return Err(fault(
                     name,
-                    &format!("it renders `{}`, but may only render {}", block.kind, allowed.join(", ")),
+                    &format!(
+                        "it renders `{}`, but may only render {}",
+                        block.kind,
+                        allowed.join(", ")
+                    ),
                 ));
             } else if block.labels.len() != labels
                 || !block.labels.iter().all(|label| hcl::is_identifier(label))
             {
-                return Err(fault(name, &format!("a `{}` block needs {labels} plain names", block.kind)));
+                return Err(fault(
+                    name,
+                    &format!("a `{}` block needs {labels} plain names", block.kind),
+                ));
             } else if block.get("count").or(block.get("for_each")).is_some() {
                 return Err(fault(
                     name,
@@ -115,7 +137,11 @@ impl Bounded {
 
 impl io::Write for Bounded {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.is_full() { Err(io::ErrorKind::FileTooLarge.into()) } else { self.0.write(bytes) }
+        if self.is_full() {
+            Err(io::ErrorKind::FileTooLarge.into())
+        } else {
+            self.0.write(bytes)
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -124,28 +150,42 @@ impl io::Write for Bounded {
 }
 
 fn fault(name: &str, cause: &str) -> Box<Diagnostic> {
-    error("template", format!("{TEMPLATE_FOLDER}/{name} does not render")).note(secret::mask(cause)).into()
+    error(
+        "template",
+        format!("{TEMPLATE_FOLDER}/{name} does not render"),
+    )
+    .note(secret::mask(cause))
+    .into()
 }
 
 fn overrides(folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Vec<(String, String)>> {
     let read = |path: String| {
-        let text = folder.text(&path, limits::FILE_BYTES).map_err(|cause| format!("{path}: {cause}"))?;
-        Ok((path[TEMPLATE_FOLDER.len() + 1..].to_owned(), text.replace("\r\n", "\n")))
+        let text = folder
+            .text(&path, limits::FILE_BYTES)
+            .map_err(|cause| format!("{path}: {cause}"))?;
+        Ok((
+            path[TEMPLATE_FOLDER.len() + 1..].to_owned(),
+            text.replace("\r\n", "\n"),
+        ))
     };
-    let paths =
-        folder.find(TEMPLATE_FOLDER, "**/*.tera").map_err(|cause| format!("{TEMPLATE_FOLDER}: {cause}"));
-    let own: Vec<(String, String)> = match paths.and_then(|paths| paths.into_iter().map(read).collect()) {
-        Ok(own) => own,
-        Err(cause) => {
-            diagnostics.push(error("unreadable-file", format!("cannot read {cause}")));
-            return None;
-        }
-    };
+    let paths = folder
+        .find(TEMPLATE_FOLDER, "**/*.tera")
+        .map_err(|cause| format!("{TEMPLATE_FOLDER}: {cause}"));
+    let own: Vec<(String, String)> =
+        match paths.and_then(|paths| paths.into_iter().map(read).collect()) {
+            Ok(own) => own,
+            Err(cause) => {
+                diagnostics.push(error("unreadable-file", format!("cannot read {cause}")));
+                return None;
+            }
+        };
     for (name, text) in &own {
         let is_included = own.iter().any(|(_, other)| other.contains(name.as_str()));
         if !is_included && built_in_templates().all(|(known, _)| known != name) {
-            let problem =
-                warning("template", format!("{TEMPLATE_FOLDER}/{name} overrides no built-in template"));
+            let problem = warning(
+                "template",
+                format!("{TEMPLATE_FOLDER}/{name} overrides no built-in template"),
+            );
             diagnostics.push(problem.suggest(name, built_in_templates().map(|(known, _)| known)));
         }
         if text.contains("PRIVATE KEY-----") {
@@ -161,14 +201,20 @@ fn overrides(folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Vec<(
 /// Lines of text as a heredoc where that is exact; only for the whole value of an argument.
 fn heredoc(value: &Value, _: Kwargs, _: &State) -> Value {
     let text = value.as_str().filter(|_| !value.is_safe());
-    Value::safe_string(&text.and_then(hcl::heredoc).unwrap_or_else(|| value::to_hcl(value)))
+    Value::safe_string(
+        &text
+            .and_then(hcl::heredoc)
+            .unwrap_or_else(|| value::to_hcl(value)),
+    )
 }
 
 /// Text as part of a name, unquoted.
 fn name(text: &str, _: Kwargs, _: &State) -> TeraResult<Value> {
     match text.is_empty() || hcl::is_word(text) {
         true => Ok(Value::safe_string(text)),
-        false => Err(tera::Error::message("`name` takes only letters, digits, `-` and `_`")),
+        false => Err(tera::Error::message(
+            "`name` takes only letters, digits, `-` and `_`",
+        )),
     }
 }
 
@@ -181,7 +227,10 @@ fn reference(value: &Value, path: &str) -> TeraResult<Value> {
             .collect::<TeraResult<Vec<_>>>()
             .map(Value::from);
     }
-    let link = value.as_str().filter(|_| value.is_safe()).and_then(split_link);
+    let link = value
+        .as_str()
+        .filter(|_| value.is_safe())
+        .and_then(split_link);
     let (_, item, ..) =
         link.ok_or_else(|| tera::Error::message("`ref` takes a field that names another entry"))?;
     Ok(Value::safe_string(&link_code(item, path)))
@@ -189,7 +238,9 @@ fn reference(value: &Value, path: &str) -> TeraResult<Value> {
 
 fn markdown(text: &str, _: Kwargs, _: &State) -> String {
     let escaped = text.chars().flat_map(|c| match c {
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '#' => [Some('\\'), Some(c)],
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '#' => {
+            [Some('\\'), Some(c)]
+        }
         _ => [None, Some(if c.is_control() { ' ' } else { c })],
     });
     escaped.flatten().collect()

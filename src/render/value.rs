@@ -15,9 +15,9 @@ pub fn from_node(node: &Node) -> Value {
     match &node.value {
         yaml::Value::Scalar(text, Type::Code) => Value::safe_string(text),
         yaml::Value::Scalar(_, Type::Link(item)) => Value::safe_string(&link_code(*item, "")),
-        yaml::Value::Scalar(text, Type::Number) => {
-            node.integer().map_or_else(|| Value::safe_string(text), Value::from)
-        }
+        yaml::Value::Scalar(text, Type::Number) => node
+            .integer()
+            .map_or_else(|| Value::safe_string(text), Value::from),
         yaml::Value::Scalar(_, Type::Bool) => node.boolean().into(),
         yaml::Value::Scalar(text, _) => Value::normal_string(text),
         yaml::Value::List(items) => items.iter().map(from_node).collect::<Vec<_>>().into(),
@@ -38,7 +38,10 @@ pub fn to_hcl(value: &Value) -> String {
     if let Some(items) = value.as_array() {
         list(items.iter().map(to_hcl).collect())
     } else if let Some(map) = value.as_map() {
-        object(map.iter().map(|(key, value)| (key.to_string(), to_hcl(value))))
+        object(
+            map.iter()
+                .map(|(key, value)| (key.to_string(), to_hcl(value))),
+        )
     } else if let Some(text) = value.as_str().filter(|_| !value.is_safe()) {
         hcl::quote(text)
     } else if value.is_none() {

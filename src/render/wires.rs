@@ -16,19 +16,35 @@ pub(super) fn connect(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     for index in 0..draft.parts.len() {
         let item = &stack.items[draft.parts[index].item];
         let mut is_linked = false;
-        draft.parts[index].block.each_code(&mut |code| is_linked |= code.contains(LINK_START));
+        draft.parts[index]
+            .block
+            .each_code(&mut |code| is_linked |= code.contains(LINK_START));
         if !is_linked {
             continue;
         }
         // Resolving reads the names of the other blocks, so only the body is taken out.
-        let mut block =
-            Block { body: std::mem::take(&mut draft.parts[index].block.body), ..Block::default() };
-        connect_block(draft, &mut block, Some(item.place), (&item.fields, item.span), diagnostics);
+        let mut block = Block {
+            body: std::mem::take(&mut draft.parts[index].block.body),
+            ..Block::default()
+        };
+        connect_block(
+            draft,
+            &mut block,
+            Some(item.place),
+            (&item.fields, item.span),
+            diagnostics,
+        );
         draft.parts[index].block.body = block.body;
     }
     for (index, pair) in stack.outputs.iter().enumerate() {
         let mut block = draft.outputs[index].clone();
-        connect_block(draft, &mut block, None, (&pair.value, pair.span), diagnostics);
+        connect_block(
+            draft,
+            &mut block,
+            None,
+            (&pair.value, pair.span),
+            diagnostics,
+        );
         draft.outputs[index] = block;
     }
 }
@@ -36,7 +52,11 @@ pub(super) fn connect(draft: &mut Draft, diagnostics: &mut Diagnostics) {
 /// Where `fields` name an item, for errors.
 pub(super) fn link_span(fields: &Node, item: usize, path: Option<&str>) -> Option<Span> {
     let code = link_code(item, path.unwrap_or_default());
-    let wanted = if path.is_some() { &code[..] } else { &code[..code.len() - 1] };
+    let wanted = if path.is_some() {
+        &code[..]
+    } else {
+        &code[..code.len() - 1]
+    };
     let mut names_it = |node: &Node| {
         node.link() == Some(item)
             || matches!(&node.value, Value::Scalar(code, Type::Code) if code.contains(wanted))
@@ -55,11 +75,12 @@ fn connect_block(
     let may_hold_secrets = from.is_some() || block.get("sensitive") == Some("true");
     block.each_code_mut(&mut |code| {
         while let Some((before, item, path, after)) = split_link(code) {
-            let address = address(draft, item, &path, from, may_hold_secrets).unwrap_or_else(|problem| {
-                let span = link_span(written.0, item, Some(&path)).unwrap_or(written.1);
-                diagnostics.extend(problem.map(|problem| problem.at(span)));
-                "null".to_owned()
-            });
+            let address =
+                address(draft, item, &path, from, may_hold_secrets).unwrap_or_else(|problem| {
+                    let span = link_span(written.0, item, Some(&path)).unwrap_or(written.1);
+                    diagnostics.extend(problem.map(|problem| problem.at(span)));
+                    "null".to_owned()
+                });
             *code = [before, &address, after].concat();
         }
     });
@@ -76,32 +97,60 @@ fn address(
     let (part, stack) = (&draft.parts[part], draft.stack);
     let owner = draft.item_of(part);
     if !may_hold_secrets
-        && part.rule().secrets.iter().any(|secret| attributes.is_empty() || attributes.starts_with(secret))
+        && part
+            .rule()
+            .secrets
+            .iter()
+            .any(|secret| attributes.is_empty() || attributes.starts_with(secret))
     {
         return Err(Some(settings::unmarked_secret().into()));
     }
-    let step =
-        |name: &str| if name.parse::<u32>().is_ok() { format!("[{name}]") } else { format!(".{name}") };
+    let step = |name: &str| {
+        if name.parse::<u32>().is_ok() {
+            format!("[{name}]")
+        } else {
+            format!(".{name}")
+        }
+    };
     let (names, indices) = attributes.split_at(attributes.find('[').unwrap_or(attributes.len()));
-    let code =
-        format!("{}{}{indices}", part.address, names.split_terminator('.').map(step).collect::<String>());
+    let code = format!(
+        "{}{}{indices}",
+        part.address,
+        names.split_terminator('.').map(step).collect::<String>()
+    );
     if from == Some(owner.place) {
         return Ok(code);
     }
     let output = format!("{}_{}_{attributes}", owner.kind.part, part.block.name()).to_snake_case();
     let source = &stack.places[owner.place].module;
     let variable = format!("{source}_{output}");
-    let exported = draft.modules[owner.place].exports.insert(output.clone(), code.clone());
-    let wire = Wire { place: owner.place, output: output.clone() };
+    let exported = draft.modules[owner.place]
+        .exports
+        .insert(output.clone(), code.clone());
+    let wire = Wire {
+        place: owner.place,
+        output: output.clone(),
+    };
     let wired = from.and_then(|from| draft.modules[from].inputs.insert(variable.clone(), wire));
     if exported.is_some_and(|other| other != code)
         || wired.is_some_and(|other| other.place != owner.place)
         || draft.variables.contains_key(&variable)
     {
-        let problem = error("name-clash", format!("two values would both pass through `{variable}`"));
-        return Err(Some(problem.help("rename one of the entries, or the variable").into()));
+        let problem = error(
+            "name-clash",
+            format!("two values would both pass through `{variable}`"),
+        );
+        return Err(Some(
+            problem
+                .help("rename one of the entries, or the variable")
+                .into(),
+        ));
     }
-    Ok(if from.is_some() { format!("var.{variable}") } else { format!("module.{source}.{output}") })
+    Ok(if from.is_some() {
+        format!("var.{variable}")
+    } else {
+        format!("module.{source}.{output}")
+    })
 }
 
 /// The part that a path starts with, or else the main resource, and the attributes that follow.
@@ -120,8 +169,14 @@ fn target<'a>(
     // A spanning entry's main resource belongs to its item for the account.
     let main = || find(index, "").or_else(|| find(draft.stack.whole_of(index)?, ""));
     let wanted = first.to_snake_case();
-    let named = own.clone().any(|at| draft.parts[at].role != Role::Output && draft.parts[at].name == wanted);
-    if let Some(part) = named.then(|| find(index, first)).flatten().filter(|_| !first.is_empty()) {
+    let named = own
+        .clone()
+        .any(|at| draft.parts[at].role != Role::Output && draft.parts[at].name == wanted);
+    if let Some(part) = named
+        .then(|| find(index, first))
+        .flatten()
+        .filter(|_| !first.is_empty())
+    {
         return Ok((part, rest));
     }
     let names = own
@@ -135,11 +190,27 @@ fn target<'a>(
         && (is_misspelt() || rest == "id");
     let is_unrendered = |item: usize| draft.parts_of(item).is_empty();
     match main() {
-        Some(part) if !is_missing_part || draft.parts[part].block.kind == "module" => Ok((part, path)),
-        _ if item.is_broken || draft.stack.whole_of(index).map_or(own.is_empty(), is_unrendered) => Err(None),
+        Some(part) if !is_missing_part || draft.parts[part].block.kind == "module" => {
+            Ok((part, path))
+        }
+        _ if item.is_broken
+            || draft
+                .stack
+                .whole_of(index)
+                .map_or(own.is_empty(), is_unrendered) =>
+        {
+            Err(None)
+        }
         _ => {
-            let problem = error("unknown-part", format!("`{}` has no part `{first}`", item.entry()));
-            Err(Some(problem.suggest(first, names.map(|part| part.name.as_str())).into()))
+            let problem = error(
+                "unknown-part",
+                format!("`{}` has no part `{first}`", item.entry()),
+            );
+            Err(Some(
+                problem
+                    .suggest(first, names.map(|part| part.name.as_str()))
+                    .into(),
+            ))
         }
     }
 }

@@ -10,20 +10,35 @@ use crate::catalog::{IBM_REGIONS, OVH, PRESETS, Region};
 
 pub fn editor() -> Value {
     let shared = ["entry", "computed"].map(|name| inline(&COMMON["$defs"][name]["properties"]));
-    let shared = shared.into_iter().filter_map(|properties| properties.as_object().cloned()).flatten();
+    let shared = shared
+        .into_iter()
+        .filter_map(|properties| properties.as_object().cloned())
+        .flatten();
     // Overrides refer to their own kind, so they cannot be shared.
-    let shared: Map<String, Value> =
-        shared.filter(|(_, schema)| schema["additionalProperties"]["$ref"] != "#").collect();
-    let loosen = |schema: &Value, own: &str| Loosener { shared: &shared, own }.schema(schema, true);
+    let shared: Map<String, Value> = shared
+        .filter(|(_, schema)| schema["additionalProperties"]["$ref"] != "#")
+        .collect();
+    let loosen = |schema: &Value, own: &str| {
+        Loosener {
+            shared: &shared,
+            own,
+        }
+        .schema(schema, true)
+    };
 
     let mut schema = json!({"$schema": "http://json-schema.org/draft-07/schema#"});
     super::merge_missing(&mut schema, loosen(&INVENTORY.json, ""));
     let account = &INVENTORY.json["properties"]["accounts"]["additionalProperties"];
-    schema["properties"]["accounts"]["additionalProperties"]["required"] = account["required"].clone();
+    schema["properties"]["accounts"]["additionalProperties"]["required"] =
+        account["required"].clone();
     offer_catalog(&mut schema["properties"]["accounts"]["additionalProperties"]);
     let stack = &mut schema["properties"]["stacks"]["additionalProperties"]["properties"];
-    let storage = OVH.storage_regions.iter().map(|region| region.name.as_str());
-    stack["backend"]["properties"]["ovh_s3"]["properties"]["region"]["examples"] = storage.collect();
+    let storage = OVH
+        .storage_regions
+        .iter()
+        .map(|region| region.name.as_str());
+    stack["backend"]["properties"]["ovh_s3"]["properties"]["region"]["examples"] =
+        storage.collect();
 
     for kind in KINDS.iter() {
         let entry = definition(&kind.name);
@@ -55,7 +70,9 @@ struct Loosener<'a> {
 impl Loosener<'_> {
     /// A partial value is merged with others, so it may lack keys. Lists are never merged.
     fn schema(&self, schema: &Value, is_partial: bool) -> Value {
-        let Value::Object(keywords) = schema else { return schema.clone() };
+        let Value::Object(keywords) = schema else {
+            return schema.clone();
+        };
         let loosened = keywords.iter().filter_map(|(keyword, value)| {
             let value = match keyword.as_str() {
                 "required" if is_partial => return None,
@@ -67,7 +84,9 @@ impl Loosener<'_> {
                 "additionalProperties" => self.schema(value, is_partial),
                 "properties" => {
                     let properties = value.as_object().into_iter().flatten();
-                    properties.map(|(name, value)| (name, self.property(name, value, is_partial))).collect()
+                    properties
+                        .map(|(name, value)| (name, self.property(name, value, is_partial)))
+                        .collect()
                 }
                 _ => value.clone(),
             };
@@ -75,10 +94,14 @@ impl Loosener<'_> {
         });
         let mut loosened: Value = loosened.collect();
         if let Some(choices) = schema["enum"].as_array() {
-            let names =
-                choices.iter().map(|choice| choice.as_str().map_or(choice.to_string(), str::to_owned));
+            let names = choices
+                .iter()
+                .map(|choice| choice.as_str().map_or(choice.to_string(), str::to_owned));
             let names: Vec<String> = names.collect();
-            super::merge_missing(&mut loosened, one_of(&names, &format!("one of {}", names.join(", "))));
+            super::merge_missing(
+                &mut loosened,
+                one_of(&names, &format!("one of {}", names.join(", "))),
+            );
             loosened["examples"] = choices.clone().into();
         }
         loosened
@@ -94,8 +117,15 @@ impl Loosener<'_> {
 
 /// Any scalar is text where text is wanted, and null unsets a value.
 fn types(wanted: &Value) -> Value {
-    let mut types = wanted.as_array().cloned().unwrap_or_else(|| vec![wanted.clone()]);
-    let more = if types.contains(&"string".into()) { &["number", "boolean", "null"][..] } else { &["null"] };
+    let mut types = wanted
+        .as_array()
+        .cloned()
+        .unwrap_or_else(|| vec![wanted.clone()]);
+    let more = if types.contains(&"string".into()) {
+        &["number", "boolean", "null"][..]
+    } else {
+        &["null"]
+    };
     for name in more.iter().copied().map(Value::from) {
         if !types.contains(&name) {
             types.push(name);
@@ -112,11 +142,16 @@ fn one_of(names: &[impl AsRef<str>], expected: &str) -> Value {
 
 fn any_case(names: &[&str]) -> String {
     let either = |c: char| match c {
-        _ if c.is_ascii_alphabetic() => format!("[{}{}]", c.to_ascii_uppercase(), c.to_ascii_lowercase()),
+        _ if c.is_ascii_alphabetic() => {
+            format!("[{}{}]", c.to_ascii_uppercase(), c.to_ascii_lowercase())
+        }
         '.' | '+' => format!("[{c}]"),
         _ => c.to_string(),
     };
-    let names: Vec<String> = names.iter().map(|name| name.chars().map(either).collect()).collect();
+    let names: Vec<String> = names
+        .iter()
+        .map(|name| name.chars().map(either).collect())
+        .collect();
     format!("^({})$", names.join("|"))
 }
 
@@ -126,7 +161,10 @@ fn offer_catalog(account: &mut Value) {
     let presets: Vec<&str> = PRESETS.iter().map(|preset| preset.name.as_str()).collect();
     super::merge_missing(
         &mut account["properties"]["subsidiary"],
-        one_of(&subsidiaries, "an OVHcloud subsidiary, such as FR, CA or US"),
+        one_of(
+            &subsidiaries,
+            "an OVHcloud subsidiary, such as FR, CA or US",
+        ),
     );
     super::merge_missing(
         &mut account["properties"]["preset"],
@@ -135,12 +173,19 @@ fn offer_catalog(account: &mut Value) {
 
     let when = |key: &str, values: &[&str], regions: Vec<&Region>| {
         let names: Vec<&str> = regions.iter().map(|region| region.name.as_str()).collect();
-        let mut items =
-            one_of(&names, "a region of this account; declare a new one as {name: X, country: FR}");
-        items["examples"] =
-            regions.iter().filter(|region| !region.legacy).map(|region| region.name.as_str()).collect();
-        let (condition, regions) =
-            (json!({"type": "string", "pattern": any_case(values)}), json!({"items": items}));
+        let mut items = one_of(
+            &names,
+            "a region of this account; declare a new one as {name: X, country: FR}",
+        );
+        items["examples"] = regions
+            .iter()
+            .filter(|region| !region.legacy)
+            .map(|region| region.name.as_str())
+            .collect();
+        let (condition, regions) = (
+            json!({"type": "string", "pattern": any_case(values)}),
+            json!({"items": items}),
+        );
         let described = |key: &str, mut schema: Value| {
             schema["description"] = account["properties"][key]["description"].clone();
             json!({key: schema})
@@ -155,11 +200,15 @@ fn offer_catalog(account: &mut Value) {
         when(
             "subsidiary",
             &codes,
-            OVH.regions.iter().filter(|region| region.realm == endpoint.realm).collect(),
+            OVH.regions
+                .iter()
+                .filter(|region| region.realm == endpoint.realm)
+                .collect(),
         )
     });
-    let by_preset =
-        PRESETS.iter().map(|preset| when("preset", &[&preset.name], preset.regions.iter().collect()));
+    let by_preset = PRESETS
+        .iter()
+        .map(|preset| when("preset", &[&preset.name], preset.regions.iter().collect()));
     let ibm = when("cloud", &["ibm"], IBM_REGIONS.iter().collect());
     account["allOf"] = by_subsidiary.chain(by_preset).chain([ibm]).collect();
 }

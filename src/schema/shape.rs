@@ -15,26 +15,39 @@ pub fn shape(node: &Node, schema: &'static Json, root: &'static Json) -> Node {
     match &node.value {
         _ if !schema.is_object() => node.clone(),
         _ if computed == Some("deep") => anything(node),
-        Value::Scalar(text, kind) => node.with(scalar(text, *kind, schema).unwrap_or(node.value.clone())),
+        Value::Scalar(text, kind) => {
+            node.with(scalar(text, *kind, schema).unwrap_or(node.value.clone()))
+        }
         Value::Map(pairs) if computed.is_some() => {
             shape(&node.with(Value::Computed(pairs.clone())), schema, root)
         }
-        _ => node
-            .map_children(|pair, value| shape(value, child(schema, pair.map(|pair| &*pair.key), root), root)),
+        _ => node.map_children(|pair, value| {
+            shape(
+                value,
+                child(schema, pair.map(|pair| &*pair.key), root),
+                root,
+            )
+        }),
     }
 }
 
 /// A raw value, in which only the keys tell a computed value from a map.
 fn anything(node: &Node) -> Node {
     let shaped = node.map_children(|_, value| anything(value));
-    let Value::Map(pairs) = &shaped.value else { return shaped };
+    let Value::Map(pairs) = &shaped.value else {
+        return shaped;
+    };
     let is_computed = match &pairs[..] {
         [only] if &*only.key == "format" => only.value.text().is_none_or(|text| text.contains('{')),
         [only] => matches!(&*only.key, "file" | "ref" | "hcl"),
         [_, _] => shaped.has("format") && shaped.has("with"),
         _ => false,
     };
-    if is_computed { node.with(Value::Computed(pairs.clone())) } else { shaped }
+    if is_computed {
+        node.with(Value::Computed(pairs.clone()))
+    } else {
+        shaped
+    }
 }
 
 fn scalar(text: &str, kind: Type, schema: &'static Json) -> Option<Value> {
@@ -49,14 +62,22 @@ fn scalar(text: &str, kind: Type, schema: &'static Json) -> Option<Value> {
         "false" | "no" | "off" => Some(false),
         _ => None,
     };
-    let choice = choices.iter().filter_map(Json::as_str).find(|choice| choice.eq_ignore_ascii_case(text));
+    let choice = choices
+        .iter()
+        .filter_map(Json::as_str)
+        .find(|choice| choice.eq_ignore_ascii_case(text));
     if let Some(choice) = choice {
         Some(Node::from(choice).value)
-    } else if let Some(flag) = flag.filter(|_| allows_flag && (kind == Type::Bool || !allows("string"))) {
+    } else if let Some(flag) =
+        flag.filter(|_| allows_flag && (kind == Type::Bool || !allows("string")))
+    {
         Some(Node::from(flag).value)
     } else if let Some(number) = text.parse::<i64>().ok().filter(|_| allows("integer")) {
         Some(Node::from(number).value)
-    } else if let Some(kinds) = schema["x-refers"].as_array().filter(|_| !is_exempt(text, schema)) {
+    } else if let Some(kinds) = schema["x-refers"]
+        .as_array()
+        .filter(|_| !is_exempt(text, schema))
+    {
         Some(Value::Scalar(text.into(), Type::Key(kinds)))
     } else {
         (allows("string") && kind != Type::Text).then(|| Node::from(text).value)
@@ -67,5 +88,11 @@ fn is_exempt(text: &str, schema: &Json) -> bool {
     // No key starts with a digit or holds a colon.
     let is_address = text.starts_with(|c: char| c.is_ascii_digit()) || text.contains(':');
     let words = schema["x-unless"].as_array().into_iter().flatten();
-    words.filter_map(Json::as_str).any(|word| if word == "address" { is_address } else { word == text })
+    words.filter_map(Json::as_str).any(|word| {
+        if word == "address" {
+            is_address
+        } else {
+            word == text
+        }
+    })
 }

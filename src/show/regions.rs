@@ -35,19 +35,35 @@ pub struct Listed {
 }
 
 pub fn list(filter: &Filter) -> Found<Vec<Listed>> {
-    if let Some(code) = filter.subsidiary.filter(|code| OVH.endpoint_of(code).is_none()) {
-        let problem = error("unknown-subsidiary", format!("OVHcloud has no subsidiary `{code}`"));
+    if let Some(code) = filter
+        .subsidiary
+        .filter(|code| OVH.endpoint_of(code).is_none())
+    {
+        let problem = error(
+            "unknown-subsidiary",
+            format!("OVHcloud has no subsidiary `{code}`"),
+        );
         return Err(problem.suggest("", OVH.subsidiaries()).into());
     }
     if let Some(name) = filter.preset.filter(|name| catalog::preset(name).is_none()) {
         let problem = error("unknown-preset", format!("there is no preset `{name}`"));
-        return Err(problem.suggest(name, PRESETS.iter().map(|preset| preset.name.as_str())).into());
+        return Err(problem
+            .suggest(name, PRESETS.iter().map(|preset| preset.name.as_str()))
+            .into());
     }
-    let ovh = OVH.regions.iter().map(|region| Listed::new(region, Cloud::Ovh, None));
+    let ovh = OVH
+        .regions
+        .iter()
+        .map(|region| Listed::new(region, Cloud::Ovh, None));
     let presets = PRESETS.iter().flat_map(|preset| {
-        preset.regions.iter().map(|region| Listed::new(region, Cloud::Openstack, Some(&preset.name)))
+        preset
+            .regions
+            .iter()
+            .map(|region| Listed::new(region, Cloud::Openstack, Some(&preset.name)))
     });
-    let ibm = IBM_REGIONS.iter().map(|region| Listed::new(region, Cloud::Ibm, None));
+    let ibm = IBM_REGIONS
+        .iter()
+        .map(|region| Listed::new(region, Cloud::Ibm, None));
     let fits = |wanted: Option<&str>, names: &[&str]| {
         wanted.is_none_or(|wanted| names.iter().any(|name| name.eq_ignore_ascii_case(wanted)))
     };
@@ -55,7 +71,9 @@ pub fn list(filter: &Filter) -> Found<Vec<Listed>> {
         fits(filter.cloud, &[region.cloud])
             && fits(filter.subsidiary, &region.subsidiaries)
             && fits(filter.preset, region.preset.as_slice())
-            && filter.country.is_none_or(|code| catalog::is_within(region.country, code))
+            && filter
+                .country
+                .is_none_or(|code| catalog::is_within(region.country, code))
             && (filter.with_legacy || !region.legacy)
     };
     Ok(ovh.chain(presets).chain(ibm).filter(is_wanted).collect())
@@ -70,8 +88,11 @@ pub fn text(regions: &[Listed]) -> String {
         }
     }
     let section = |heading: &String| {
-        let rows: Vec<[String; 4]> =
-            regions.iter().filter(|region| region.heading() == *heading).map(Listed::row).collect();
+        let rows: Vec<[String; 4]> = regions
+            .iter()
+            .filter(|region| region.heading() == *heading)
+            .map(Listed::row)
+            .collect();
         format!("{heading}\n{}", table::render("  ", &rows))
     };
     match headings.iter().map(section).collect::<Vec<_>>() {
@@ -82,12 +103,18 @@ pub fn text(regions: &[Listed]) -> String {
 
 impl Listed {
     fn new(region: &'static Region, cloud: Cloud, preset: Option<&'static str>) -> Self {
-        let endpoints = OVH.endpoints.iter().filter(|endpoint| endpoint.realm == region.realm);
+        let endpoints = OVH
+            .endpoints
+            .iter()
+            .filter(|endpoint| endpoint.realm == region.realm);
         Self {
             name: &region.name,
             cloud: cloud.name(),
             preset,
-            subsidiaries: endpoints.flat_map(|endpoint| &endpoint.subsidiaries).map(String::as_str).collect(),
+            subsidiaries: endpoints
+                .flat_map(|endpoint| &endpoint.subsidiaries)
+                .map(String::as_str)
+                .collect(),
             city: Some(region.city.as_str()).filter(|city| !city.is_empty()),
             country: &region.country,
             storage: region.storage.as_deref(),
@@ -109,13 +136,21 @@ impl Listed {
 
     fn row(&self) -> [String; 4] {
         let notes = [
-            self.storage.filter(|storage| *storage != self.name).map(|storage| format!("storage {storage}")),
+            self.storage
+                .filter(|storage| *storage != self.name)
+                .map(|storage| format!("storage {storage}")),
             (!self.zones.is_empty()).then(|| format!("{} zones", self.zones.len())),
             self.local_zone.then(|| "local zone".to_owned()),
             self.unconfirmed.then(|| "name unconfirmed".to_owned()),
             self.legacy.then(|| "old".to_owned()),
         ];
         let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        [self.name, self.city.unwrap_or_default(), self.country, &notes].map(str::to_owned)
+        [
+            self.name,
+            self.city.unwrap_or_default(),
+            self.country,
+            &notes,
+        ]
+        .map(str::to_owned)
     }
 }

@@ -27,13 +27,25 @@ pub struct Setting {
 
 impl Setting {
     pub fn row(&self) -> [String; 4] {
-        let value = self.value.as_str().map_or_else(|| write::flow(&self.value), write::scalar);
+        let value = self
+            .value
+            .as_str()
+            .map_or_else(|| write::flow(&self.value), write::scalar);
         let value = match value.chars().nth(WIDTH) {
             Some(_) => value.chars().take(WIDTH - 3).chain("...".chars()).collect(),
             None => value,
         };
-        let position = self.file.as_ref().zip(self.line).map(|(file, line)| format!("{file}:{line}"));
-        [self.key.clone(), value, position.unwrap_or_default(), self.from.join(", ")]
+        let position = self
+            .file
+            .as_ref()
+            .zip(self.line)
+            .map(|(file, line)| format!("{file}:{line}"));
+        [
+            self.key.clone(),
+            value,
+            position.unwrap_or_default(),
+            self.from.join(", "),
+        ]
     }
 }
 
@@ -45,15 +57,21 @@ pub struct Origins<'a> {
 
 impl<'a> Origins<'a> {
     pub fn new(sources: &'a Sources) -> Self {
-        Self { sources, files: HashMap::new() }
+        Self {
+            sources,
+            files: HashMap::new(),
+        }
     }
 
     pub fn settings(&mut self, stack: &Stack, item: &Item) -> Vec<Setting> {
-        let entry = stack.entry(&item.kind.name, &item.key).map(|entry| &entry.pair.value);
+        let entry = stack
+            .entry(&item.kind.name, &item.key)
+            .map(|entry| &entry.pair.value);
         let placing = ["in", "copies"].into_iter().filter_map(|key| {
             let entry = entry?;
-            let regional =
-                entry.pairs_of("per_region").filter(|over| stack.places[item.place].is_named_by(&over.key));
+            let regional = entry
+                .pairs_of("per_region")
+                .filter(|over| stack.places[item.place].is_named_by(&over.key));
             let narrowest = regional
                 .filter(|over| over.value.has(key))
                 .max_by_key(|over| stack.places[item.place].narrowness(&over.key));
@@ -78,7 +96,9 @@ impl<'a> Origins<'a> {
             value: self.value(node),
             file: position.as_ref().map(|at| at.path.to_owned()),
             line: position.map(|at| at.line),
-            from: self.written(node.span).map_or(Vec::new(), |(path, _)| layers(&path)),
+            from: self
+                .written(node.span)
+                .map_or(Vec::new(), |(path, _)| layers(&path)),
         });
     }
 
@@ -86,20 +106,35 @@ impl<'a> Origins<'a> {
     fn value(&mut self, node: &Node) -> Json {
         match &node.value {
             Value::List(items) => items.iter().map(|item| self.value(item)).collect(),
-            Value::Map(_) => node.pairs().map(|pair| (&*pair.key, self.value(&pair.value))).collect(),
+            Value::Map(_) => node
+                .pairs()
+                .map(|pair| (&*pair.key, self.value(&pair.value)))
+                .collect(),
             resolved => {
                 let is_code = matches!(resolved, Value::Scalar(_, Type::Code));
                 let written = self.written(node.span).map(|(_, written)| written);
-                plain(written.filter(|written| is_code || written.has("file")).unwrap_or(node))
+                plain(
+                    written
+                        .filter(|written| is_code || written.has("file"))
+                        .unwrap_or(node),
+                )
             }
         }
     }
 
     fn written(&mut self, span: Span) -> Option<(Vec<String>, &Node)> {
-        let parse =
-            || yaml::parse(&self.sources.get(span.file)?.text, span.file, &mut Diagnostics::default());
+        let parse = || {
+            yaml::parse(
+                &self.sources.get(span.file)?.text,
+                span.file,
+                &mut Diagnostics::default(),
+            )
+        };
         let root = self.files.entry(span.file).or_insert_with(parse).as_ref()?;
-        Some((path_to(root, span)?, root.find(&mut |node| node.span == span)?))
+        Some((
+            path_to(root, span)?,
+            root.find(&mut |node| node.span == span)?,
+        ))
     }
 }
 
@@ -111,7 +146,9 @@ fn layers(path: &[String]) -> Vec<String> {
         [anchor, ..] if anchor.starts_with("x-") => vec![anchor.to_owned()],
         _ => Vec::new(),
     };
-    let overrides = path.windows(2).filter(|steps| matches!(steps[0], "per_region" | "per_copy"));
+    let overrides = path
+        .windows(2)
+        .filter(|steps| matches!(steps[0], "per_region" | "per_copy"));
     layers.extend(overrides.map(|steps| steps.join(" ")));
     layers
 }

@@ -69,8 +69,11 @@ impl Account {
             None => json!(region),
         };
         let auth = (self.auth != Auth::Variables).then(|| json!(self.auth));
-        let arguments: Map<_, _> =
-            self.openstack_args.iter().map(|(name, text)| ((*name).into(), json!(text))).collect();
+        let arguments: Map<_, _> = self
+            .openstack_args
+            .iter()
+            .map(|(name, text)| ((*name).into(), json!(text)))
+            .collect();
         let mut fields = json!({
             "cloud": self.cloud.name(),
             "subsidiary": self.subsidiary,
@@ -92,14 +95,20 @@ impl Account {
     }
 
     pub fn first_region(&self) -> &str {
-        self.regions.first().and_then(|region| region.split(':').next()).unwrap_or_default()
+        self.regions
+            .first()
+            .and_then(|region| region.split(':').next())
+            .unwrap_or_default()
     }
 
     /// The catalog's regions that this account can reach.
     pub fn reachable_regions(&self) -> Vec<&'static Region> {
         match self.cloud {
             Cloud::Ovh => {
-                let endpoint = self.subsidiary.as_deref().and_then(|code| OVH.endpoint_of(code));
+                let endpoint = self
+                    .subsidiary
+                    .as_deref()
+                    .and_then(|code| OVH.endpoint_of(code));
                 OVH.regions
                     .iter()
                     .filter(|region| endpoint.is_none_or(|known| known.realm == region.realm))
@@ -127,11 +136,18 @@ impl Account {
             account.subsidiary.get_or_insert_with(|| "FR".into());
         }
         if self.cloud == Cloud::Openstack && self.preset.is_none() && self.clouds_yaml.is_none() {
-            account.auth_url.get_or_insert_with(|| "https://keystone.invalid/v3".into());
+            account
+                .auth_url
+                .get_or_insert_with(|| "https://keystone.invalid/v3".into());
         }
         if self.regions.is_empty() {
             let reachable = account.reachable_regions();
-            account.regions.push(reachable.first().map_or("RegionOne", |region| &region.name).to_owned());
+            account.regions.push(
+                reachable
+                    .first()
+                    .map_or("RegionOne", |region| &region.name)
+                    .to_owned(),
+            );
         }
         account
     }

@@ -9,9 +9,14 @@ use crate::model::Cloud;
 
 /// What each environment has of its own.
 pub fn per_environment(answers: &Answers) -> Value {
-    let mut all = Entries { answers, by_kind: json!({}) };
-    let (ibm, openstack): (Vec<&Member>, _) =
-        answers.members.iter().partition(|member| member.account.cloud == Cloud::Ibm);
+    let mut all = Entries {
+        answers,
+        by_kind: json!({}),
+    };
+    let (ibm, openstack): (Vec<&Member>, _) = answers
+        .members
+        .iter()
+        .partition(|member| member.account.cloud == Cloud::Ibm);
     if !openstack.is_empty() {
         all.on_openstack(&openstack);
     }
@@ -27,7 +32,8 @@ pub fn shared(answers: &Answers) -> Value {
     for member in &answers.members {
         let account = &member.account;
         if let Some(id) = &member.vrack {
-            by_kind["vracks"][key("core", member, answers)] = json!({"in": account.name, "import": id});
+            by_kind["vracks"][key("core", member, answers)] =
+                json!({"in": account.name, "import": id});
         }
         if let Some(name) = &member.project_name {
             by_kind["resources"][key("project", member, answers)] = json!({
@@ -39,8 +45,7 @@ pub fn shared(answers: &Answers) -> Value {
         }
         // IBM Cloud takes a key only once a region, under whatever name.
         if account.cloud == Cloud::Ibm && answers.public_key.is_some() {
-            by_kind["ssh_keys"]["ops"] =
-                json!({"in": "all", "name": ibm_name(answers, "ops"), "public_key": {"file": KEY_FILE}});
+            by_kind["ssh_keys"]["ops"] = json!({"in": "all", "name": ibm_name(answers, "ops"), "public_key": {"file": KEY_FILE}});
         }
     }
     by_kind
@@ -66,7 +71,12 @@ impl Entries<'_> {
         if !answers.has_server() {
             return;
         }
-        self.add("security_groups", "ssh", "all", json!({"rules": [{"ports": 22, "from": "0.0.0.0/0"}]}));
+        self.add(
+            "security_groups",
+            "ssh",
+            "all",
+            json!({"rules": [{"ports": 22, "from": "0.0.0.0/0"}]}),
+        );
         for member in members {
             let site = first_site(member);
             let mut fields = json!({"flavor": member.flavor, "image": member.image, "keypair": "ops", "security_groups": ["ssh"]});
@@ -85,17 +95,28 @@ impl Entries<'_> {
     fn on_ibm(&mut self, members: &[&Member]) {
         let answers = self.answers;
         if self.has_network() {
-            self.add("vpcs", "app", "all", json!({"subnets": {"one": {"zone": 1, "cidr": "10.2.0.0/24"}}}));
+            self.add(
+                "vpcs",
+                "app",
+                "all",
+                json!({"subnets": {"one": {"zone": 1, "cidr": "10.2.0.0/24"}}}),
+            );
         }
         if !answers.has_server() {
             return;
         }
         if answers.environments.len() > 1 {
-            self.by_kind["ssh_keys"]["ops"] = json!({"in": "all", "existing": ibm_name(answers, "ops")});
+            self.by_kind["ssh_keys"]["ops"] =
+                json!({"in": "all", "existing": ibm_name(answers, "ops")});
         }
         for member in members {
             let fields = json!({"vpc": "app", "subnet": "one", "profile": member.flavor, "image": member.image, "keys": ["ops"]});
-            self.add("vpc_instances", &key("web", member, answers), &first_site(member), fields);
+            self.add(
+                "vpc_instances",
+                &key("web", member, answers),
+                &first_site(member),
+                fields,
+            );
         }
     }
 

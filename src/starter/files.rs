@@ -22,15 +22,23 @@ impl Answers {
     /// The inventory and the files that it names.
     pub fn inventory_files(&self) -> BTreeMap<String, String> {
         let answers = self.with_stand_ins();
-        let inventory = render(include_str!("../../templates/new/inventory.yaml"), &answers.context());
+        let inventory = render(
+            include_str!("../../templates/new/inventory.yaml"),
+            &answers.context(),
+        );
         let key = answers.public_key.map(|text| (KEY_FILE.to_owned(), text));
-        key.into_iter().chain([(inventory::FILE.to_owned(), inventory)]).collect()
+        key.into_iter()
+            .chain([(inventory::FILE.to_owned(), inventory)])
+            .collect()
     }
 
     /// Adds the README and the rest to an inventory's files, and points editors at the schema.
     pub fn with_companions(&self, mut files: BTreeMap<String, String>) -> BTreeMap<String, String> {
         let texts = [
-            render(include_str!("../../templates/new/README.md"), &json!({"name": self.name})),
+            render(
+                include_str!("../../templates/new/README.md"),
+                &json!({"name": self.name}),
+            ),
             include_str!("../../templates/new/gitignore").to_owned(),
             format!("{:#}\n", schema::editor()),
         ];
@@ -39,7 +47,10 @@ impl Answers {
             files.entry(path.to_owned()).or_insert(text);
         }
         if let Some(text) = files.get_mut(inventory::FILE) {
-            text.insert_str(0, &format!("# yaml-language-server: $schema={SCHEMA_FILE}\n"));
+            text.insert_str(
+                0,
+                &format!("# yaml-language-server: $schema={SCHEMA_FILE}\n"),
+            );
         }
         files
     }
@@ -50,11 +61,18 @@ impl Answers {
         answers.state_bucket.get_or_insert_with(|| "state".into());
         answers.state_region.get_or_insert_with(|| "GRA".into());
         if self.has_server() {
-            answers
-                .public_key
-                .get_or_insert_with(|| format!("ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI{}", "A".repeat(43)));
-            for Member { account, flavor, image, .. } in &mut answers.members {
-                let network = (account.cloud == Cloud::Openstack).then_some(&mut account.external_network);
+            answers.public_key.get_or_insert_with(|| {
+                format!("ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI{}", "A".repeat(43))
+            });
+            for Member {
+                account,
+                flavor,
+                image,
+                ..
+            } in &mut answers.members
+            {
+                let network =
+                    (account.cloud == Cloud::Openstack).then_some(&mut account.external_network);
                 for name in [flavor, image].into_iter().chain(network) {
                     name.get_or_insert_with(|| "stand-in".into());
                 }
@@ -82,9 +100,12 @@ impl Answers {
         let (bucket, region) = (&self.state_bucket, &self.state_region);
         match self.backend {
             Backend::Local => {}
-            Backend::OvhS3 => settings["backend"]["ovh_s3"] = json!({"bucket": bucket, "region": region}),
+            Backend::OvhS3 => {
+                settings["backend"]["ovh_s3"] = json!({"bucket": bucket, "region": region})
+            }
             Backend::S3 => {
-                settings["backend"]["s3"] = json!({"bucket": bucket, "region": region, "use_lockfile": true})
+                settings["backend"]["s3"] =
+                    json!({"bucket": bucket, "region": region, "use_lockfile": true})
             }
         }
         if let [only] = self.environments.as_slice() {
@@ -98,8 +119,13 @@ impl Answers {
         }
         settings["use"] = json!([BLUEPRINT]);
         let none = json!({});
-        let stack =
-            |name: &String| owner(name, &settings, if name == SHARED_STACK { &shared } else { &none });
+        let stack = |name: &String| {
+            owner(
+                name,
+                &settings,
+                if name == SHARED_STACK { &shared } else { &none },
+            )
+        };
         stacks.extend(self.environments.iter().map(stack));
         (vec![owner(BLUEPRINT, &none, &own)], stacks)
     }
@@ -109,17 +135,23 @@ impl Ci {
     fn file(self) -> Option<(&'static str, &'static str)> {
         match self {
             Self::None => None,
-            Self::Github => {
-                Some((".github/workflows/scaffold.yml", include_str!("../../templates/new/github.yml")))
-            }
-            Self::Gitlab => Some((".gitlab-ci.yml", include_str!("../../templates/new/gitlab.yml"))),
+            Self::Github => Some((
+                ".github/workflows/scaffold.yml",
+                include_str!("../../templates/new/github.yml"),
+            )),
+            Self::Gitlab => Some((
+                ".gitlab-ci.yml",
+                include_str!("../../templates/new/gitlab.yml"),
+            )),
         }
     }
 }
 
 fn owner(key: &str, settings: &Value, by_kind: &Value) -> Value {
     let text = |(key, value): (&String, &Value)| indented(&json!({key: value}));
-    let kinds: Map<_, _> = pairs(by_kind).map(|pair| (pair.0.clone(), text(pair).into())).collect();
+    let kinds: Map<_, _> = pairs(by_kind)
+        .map(|pair| (pair.0.clone(), text(pair).into()))
+        .collect();
     json!({"key": write::key(key), "settings": pairs(settings).map(text).collect::<Value>(), "kinds": kinds})
 }
 
@@ -129,7 +161,11 @@ fn pairs(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 /// As the value of an account, a blueprint or a stack.
 fn indented(value: &Value) -> String {
-    write::document(value).lines().map(|line| format!("    {line}")).collect::<Vec<_>>().join("\n")
+    write::document(value)
+        .lines()
+        .map(|line| format!("    {line}"))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn render(template: &str, context: &Value) -> String {

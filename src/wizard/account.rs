@@ -34,12 +34,20 @@ pub fn ask(
         openrc: origin.path.clone().filter(|_| origin.name.is_none()),
         ..Account::default()
     };
-    let draft = &mut Draft { dialog, answers, check: &|account| check(&account.with_stand_ins()) };
+    let draft = &mut Draft {
+        dialog,
+        answers,
+        check: &|account| check(&account.with_stand_ins()),
+    };
     subsidiary(draft, flags.subsidiary.as_deref(), login)?;
     preset(draft, flags, login)?;
     auth_url(draft, flags.auth_url.as_deref(), login)?;
     auth(draft, flags.auth_name(), &origin)?;
-    domain(draft, flags.domain.as_deref().or(login.domain.as_deref()), login)?;
+    domain(
+        draft,
+        flags.domain.as_deref().or(login.domain.as_deref()),
+        login,
+    )?;
     project(draft, flags.project.as_deref().or(login.project.as_deref()))?;
     regions(draft, joined(&flags.regions), login)?;
     resource_group(draft, flags.resource_group.as_deref())?;
@@ -59,21 +67,36 @@ fn subsidiary(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Sto
     if draft.answers.cloud != Cloud::Ovh && given.is_none() {
         return Ok(());
     }
-    let fits =
-        |name: &str| login.endpoints.is_empty() || login.endpoints.iter().any(|known| known.name == name);
+    let fits = |name: &str| {
+        login.endpoints.is_empty() || login.endpoints.iter().any(|known| known.name == name)
+    };
     let mut codes: Vec<(&str, String)> = Vec::new();
     for endpoint in OVH.endpoints.iter().filter(|endpoint| fits(&endpoint.name)) {
         let about = |code| format!("{:18} {}", OVH.subsidiary_names[code], endpoint.name);
-        codes.extend(endpoint.subsidiaries.iter().map(|code| (code.as_str(), about(code))));
+        codes.extend(
+            endpoint
+                .subsidiaries
+                .iter()
+                .map(|code| (code.as_str(), about(code))),
+        );
     }
     let only = (codes.len() == 1).then(|| codes[0].0);
     let question = Question::new("--subsidiary CODE", "Subsidiary")
         .hint("The OVHcloud site that bills you. It decides the API and the regions on offer.")
         .choices(codes.clone());
     draft.ask(question, given.or(only), |account, code| {
-        if let Some(other) = OVH.endpoint_of(code).filter(|endpoint| !fits(&endpoint.name)) {
-            let message = format!("subsidiary {code} belongs to {}, which the file is not for", other.name);
-            return Err(refuse(message, format!("choose from {}", list(codes.iter().map(|(code, _)| code)))));
+        if let Some(other) = OVH
+            .endpoint_of(code)
+            .filter(|endpoint| !fits(&endpoint.name))
+        {
+            let message = format!(
+                "subsidiary {code} belongs to {}, which the file is not for",
+                other.name
+            );
+            return Err(refuse(
+                message,
+                format!("choose from {}", list(codes.iter().map(|(code, _)| code))),
+            ));
         }
         account.subsidiary = Some(code.to_uppercase());
         Ok(())
@@ -81,31 +104,47 @@ fn subsidiary(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Sto
 }
 
 fn preset(draft: Form, flags: &AccountFlags, login: &Login) -> Result<(), Stop> {
-    let is_open =
-        draft.answers.cloud == Cloud::Openstack && flags.auth_url.is_none() && flags.clouds_yaml.is_none();
-    let given =
-        flags.preset.as_deref().or(login.preset.filter(|_| is_open).map(|preset| preset.name.as_str()));
+    let is_open = draft.answers.cloud == Cloud::Openstack
+        && flags.auth_url.is_none()
+        && flags.clouds_yaml.is_none();
+    let given = flags.preset.as_deref().or(login
+        .preset
+        .filter(|_| is_open)
+        .map(|preset| preset.name.as_str()));
     if given.is_none() && (!is_open || login.auth_url.is_some()) {
         return Ok(());
     }
     let countries = |regions: &[Region]| {
-        let mut countries: Vec<&str> = regions.iter().map(|region| region.country.as_str()).collect();
+        let mut countries: Vec<&str> = regions
+            .iter()
+            .map(|region| region.country.as_str())
+            .collect();
         countries.dedup();
         countries.join(", ")
     };
     let question = Question::new("--preset NAME", "Known provider")
         .choice(NONE, "A private cloud, or one not listed")
-        .choices(PRESETS.iter().map(|preset| (&preset.name, countries(&preset.regions))))
+        .choices(
+            PRESETS
+                .iter()
+                .map(|preset| (&preset.name, countries(&preset.regions))),
+        )
         .default(NONE);
-    draft.ask_text(question, given, |account, name| account.preset = unless_declined(&name.to_lowercase()))
+    draft.ask_text(question, given, |account, name| {
+        account.preset = unless_declined(&name.to_lowercase())
+    })
 }
 
 fn auth_url(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Stop> {
     let account = &draft.answers;
-    let is_needed =
-        account.cloud == Cloud::Openstack && account.preset.is_none() && account.clouds_yaml.is_none();
+    let is_needed = account.cloud == Cloud::Openstack
+        && account.preset.is_none()
+        && account.clouds_yaml.is_none();
     let overrides = |url: &&str| account.cloud == Cloud::Ovh && OVH.signing_in_at(url).is_none();
-    let given = given.or(login.auth_url.as_deref().filter(|url| is_needed || overrides(url)));
+    let given = given.or(login
+        .auth_url
+        .as_deref()
+        .filter(|url| is_needed || overrides(url)));
     if !is_needed && given.is_none() {
         return Ok(());
     }
@@ -129,13 +168,17 @@ fn auth(draft: Form, given: Option<String>, origin: &Origin) -> Result<(), Stop>
         Some(SignIn::Other) => Some(Auth::Env),
     };
     let given = given.or(found.as_ref().map(name_of));
-    if given.is_none() && (draft.answers.cloud != Cloud::Openstack || origin.login.sign_in.is_some()) {
+    if given.is_none()
+        && (draft.answers.cloud != Cloud::Openstack || origin.login.sign_in.is_some())
+    {
         return Ok(());
     }
     let question = Question::new("--auth METHOD", "Sign in with")
         .values(&[Auth::Variables, Auth::ApplicationCredential, Auth::Env])
         .default(name_of(&Auth::Variables));
-    draft.ask(question, given.as_deref(), |account, name| value_named(name).map(|auth| account.auth = auth))
+    draft.ask(question, given.as_deref(), |account, name| {
+        value_named(name).map(|auth| account.auth = auth)
+    })
 }
 
 fn domain(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Stop> {
@@ -143,12 +186,16 @@ fn domain(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Stop> {
         return Ok(());
     }
     let question = Question::new("--domain NAME", "User's domain").default(&OVH.domain);
-    draft.ask_text(question, given, |account, name| account.domain = (name != OVH.domain).then_some(name))
+    draft.ask_text(question, given, |account, name| {
+        account.domain = (name != OVH.domain).then_some(name)
+    })
 }
 
 /// Other ways to sign in to OpenStack decide the domain and the project themselves.
 fn has_password(account: &Account) -> bool {
-    account.cloud == Cloud::Openstack && account.auth == Auth::Variables && account.clouds_yaml.is_none()
+    account.cloud == Cloud::Openstack
+        && account.auth == Auth::Variables
+        && account.clouds_yaml.is_none()
 }
 
 fn project(draft: Form, given: Option<&str>) -> Result<(), Stop> {
@@ -164,21 +211,29 @@ fn project(draft: Form, given: Option<&str>) -> Result<(), Stop> {
 
 fn regions(draft: Form, given: Option<String>, login: &Login) -> Result<(), Stop> {
     let known = draft.answers.reachable_regions();
-    let find = |name: &str| known.iter().find(|region| region.name.eq_ignore_ascii_case(name));
+    let find = |name: &str| {
+        known
+            .iter()
+            .find(|region| region.name.eq_ignore_ascii_case(name))
+    };
     let spelt = |name: &str| find(name).map_or(name, |region| &region.name).to_owned();
     let mut offered: Vec<String> = login.regions.iter().map(|name| spelt(name)).collect();
-    let others = known.iter().filter(|region| !region.legacy && !offered.contains(&region.name));
+    let others = known
+        .iter()
+        .filter(|region| !region.legacy && !offered.contains(&region.name));
     offered.extend(others.map(|region| region.name.clone()).collect::<Vec<_>>());
     let mut question = Question::new("--region NAME", "Regions").list();
-    question = question.choices(
-        offered.iter().map(|name| (name, find(name).map(|region| place(region)).unwrap_or_default())),
-    );
+    question = question.choices(offered.iter().map(|name| {
+        (
+            name,
+            find(name).map(|region| place(region)).unwrap_or_default(),
+        )
+    }));
     question = match (known.is_empty(), offered.is_empty()) {
         (false, _) => question.or_other("Other regions, as NAME:COUNTRY"),
         (true, false) => question.or_other("Other regions"),
-        (true, true) => {
-            question.hint("As the cloud spells them, such as RegionOne. Put commas between several.")
-        }
+        (true, true) => question
+            .hint("As the cloud spells them, such as RegionOne. Put commas between several."),
     };
     match login.regions.as_slice() {
         [] => {}
@@ -188,16 +243,25 @@ fn regions(draft: Form, given: Option<String>, login: &Login) -> Result<(), Stop
     draft.ask(question, given.as_deref(), |account, answer| {
         account.regions = split(answer).map(spelt).collect();
         if account.regions.is_empty() {
-            return Err(refuse("an account needs a region", "in a list, tick one with Space before Enter"));
+            return Err(refuse(
+                "an account needs a region",
+                "in a list, tick one with Space before Enter",
+            ));
         }
         Ok(())
     })
 }
 
 fn place(region: &Region) -> String {
-    let city = if region.city.is_empty() { String::new() } else { format!("{}, ", region.city) };
+    let city = if region.city.is_empty() {
+        String::new()
+    } else {
+        format!("{}, ", region.city)
+    };
     let kind = match region {
-        Region { local_zone: true, .. } => " (local zone)".into(),
+        Region {
+            local_zone: true, ..
+        } => " (local zone)".into(),
         Region { zones, .. } if !zones.is_empty() => format!(" ({} zones)", zones.len()),
         _ => String::new(),
     };
@@ -210,23 +274,39 @@ fn resource_group(draft: Form, given: Option<&str>) -> Result<(), Stop> {
         return Ok(());
     }
     let question = Question::new("--resource-group NAME", "Resource group").default(USUAL);
-    draft.ask_text(question, given, |account, name| account.resource_group = (name != USUAL).then_some(name))
+    draft.ask_text(question, given, |account, name| {
+        account.resource_group = (name != USUAL).then_some(name)
+    })
 }
 
 fn name(draft: Form, given: Option<&str>, origin: &Origin, taken: &[String]) -> Result<(), Stop> {
     let account = &draft.answers;
-    let endpoint = account.subsidiary.as_deref().and_then(|code| OVH.endpoint_of(code));
+    let endpoint = account
+        .subsidiary
+        .as_deref()
+        .and_then(|code| OVH.endpoint_of(code));
     // Horizon calls every cloud `openstack`, and an ovh.conf names only the endpoint.
-    let in_file = origin.name.clone().filter(|name| name != "openstack" && OVH.endpoint(name).is_none());
+    let in_file = origin
+        .name
+        .clone()
+        .filter(|name| name != "openstack" && OVH.endpoint(name).is_none());
     let usual = in_file
         .and_then(|name| crate::starter::name_from(&name))
         .or(endpoint.map(|endpoint| endpoint.name.trim_start_matches("ovh-").to_owned()))
-        .or(account.preset.as_deref().and_then(catalog::preset).map(|preset| preset.name.clone()))
+        .or(account
+            .preset
+            .as_deref()
+            .and_then(catalog::preset)
+            .map(|preset| preset.name.clone()))
         .unwrap_or_else(|| name_of(&account.cloud));
-    let question = Question::new("--account NAME", "Name for this account").default(unused(&usual, taken));
+    let question =
+        Question::new("--account NAME", "Name for this account").default(unused(&usual, taken));
     draft.ask(question, given, |account, name| {
         if taken.iter().any(|other| other == name) {
-            return Err(refuse(format!("there is already an account `{name}`"), "choose another name"));
+            return Err(refuse(
+                format!("there is already an account `{name}`"),
+                "choose another name",
+            ));
         }
         account.name = name.to_owned();
         Ok(())
@@ -234,6 +314,7 @@ fn name(draft: Form, given: Option<&str>, origin: &Origin, taken: &[String]) -> 
 }
 
 fn unused(name: &str, taken: &[String]) -> String {
-    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}{number}")));
+    let mut names =
+        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}{number}")));
     names.find(|name| !taken.contains(name)).unwrap_or_default()
 }

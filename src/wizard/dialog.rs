@@ -26,7 +26,10 @@ impl Dialog {
     /// Without a terminal it is silent, whatever was wanted.
     pub fn new(wanted: Mode) -> Self {
         let has_terminal = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
-        Self { mode: if has_terminal { wanted } else { Mode::Silent }, unanswered: RefCell::default() }
+        Self {
+            mode: if has_terminal { wanted } else { Mode::Silent },
+            unanswered: RefCell::default(),
+        }
     }
 
     pub fn is_guided(&self) -> bool {
@@ -77,14 +80,23 @@ impl Dialog {
 
     /// Only a guided dialog asks; any other takes the default.
     pub fn confirm(&self, prompt: &str, default: bool) -> Result<bool, Stop> {
-        if self.is_guided() { terminal::confirm(prompt, default) } else { Ok(default) }
+        if self.is_guided() {
+            terminal::confirm(prompt, default)
+        } else {
+            Ok(default)
+        }
     }
 
     pub(super) fn require_answers(&self) -> Result<(), Stop> {
-        let problem = error("missing-answer", "some answers are missing, and they cannot be asked for");
+        let problem = error(
+            "missing-answer",
+            "some answers are missing, and they cannot be asked for",
+        );
         match self.unanswered.take() {
             lines if lines.is_empty() => Ok(()),
-            lines => Err(Stop::Unanswered(lines.into_iter().fold(problem, Diagnostic::help).into())),
+            lines => Err(Stop::Unanswered(
+                lines.into_iter().fold(problem, Diagnostic::help).into(),
+            )),
         }
     }
 }
@@ -98,7 +110,11 @@ fn wanted(question: &Question) -> String {
         1..=SHOWN => line += &format!(": one of {}", list(values)),
         _ => line += &format!(", such as {}", list(values.take(SHOWN))),
     }
-    if question.hint.is_empty() { line } else { format!("{line}\n{}", question.hint) }
+    if question.hint.is_empty() {
+        line
+    } else {
+        format!("{line}\n{}", question.hint)
+    }
 }
 
 /// Answers that grow one at a time, and are right after each.
@@ -119,7 +135,11 @@ impl<T: Clone> Draft<'_, T> {
             let mut answers = self.answers.clone();
             record(&mut answers, answer)?;
             let errors = self.errors_in(&answers);
-            if errors.is_empty() { Ok(answers) } else { Err(errors) }
+            if errors.is_empty() {
+                Ok(answers)
+            } else {
+                Err(errors)
+            }
         };
         if let Some(answers) = self.dialog.ask(&question, given, accept)? {
             self.answers = answers;
@@ -143,7 +163,11 @@ impl<T: Clone> Draft<'_, T> {
     /// Checks what was set without a question.
     pub fn verify(&self) -> Result<(), Stop> {
         let errors = self.errors_in(&self.answers);
-        if errors.is_empty() { Ok(()) } else { Err(Stop::Refused(errors)) }
+        if errors.is_empty() {
+            Ok(())
+        } else {
+            Err(Stop::Refused(errors))
+        }
     }
 
     fn errors_in(&self, answers: &T) -> Refusal {
@@ -151,7 +175,14 @@ impl<T: Clone> Draft<'_, T> {
         if !self.dialog.unanswered.borrow().is_empty() {
             return Vec::new();
         }
-        let errors = (self.check)(answers).into_iter().filter(|found| found.is_error());
-        errors.map(|problem| Diagnostic { labels: Vec::new(), ..problem }).collect()
+        let errors = (self.check)(answers)
+            .into_iter()
+            .filter(|found| found.is_error());
+        errors
+            .map(|problem| Diagnostic {
+                labels: Vec::new(),
+                ..problem
+            })
+            .collect()
     }
 }

@@ -5,11 +5,19 @@ use super::{Dialog, Stop, refuse};
 use crate::regen::Target;
 
 pub fn new_key(dialog: &Dialog, target: &Target, given: Option<&str>) -> Result<String, Stop> {
-    text(dialog, &Question::new("NEW", format!("New key for {target}")), given)
+    text(
+        dialog,
+        &Question::new("NEW", format!("New key for {target}")),
+        given,
+    )
 }
 
 pub fn import_id(dialog: &Dialog, target: &Target, given: Option<&str>) -> Result<String, Stop> {
-    text(dialog, &Question::new("ID", format!("ID of {target}")), given)
+    text(
+        dialog,
+        &Question::new("ID", format!("ID of {target}")),
+        given,
+    )
 }
 
 /// Asks only if there are several.
@@ -18,13 +26,28 @@ pub fn one_of(dialog: &Dialog, mut targets: Vec<Target>) -> Result<Target, Stop>
     let question = Question::new("TARGET", "Which one?")
         .hint("An ID names one object, and this entry makes several.")
         .choices(names.iter().map(|name| (name, "")));
-    let answer = text(dialog, &question, names.first().filter(|_| names.len() == 1).map(String::as_str))?;
-    Ok(targets.swap_remove(names.iter().position(|name| *name == answer).unwrap_or_default()))
+    let answer = text(
+        dialog,
+        &question,
+        names
+            .first()
+            .filter(|_| names.len() == 1)
+            .map(String::as_str),
+    )?;
+    Ok(targets.swap_remove(
+        names
+            .iter()
+            .position(|name| *name == answer)
+            .unwrap_or_default(),
+    ))
 }
 
 fn text(dialog: &Dialog, question: &Question, given: Option<&str>) -> Result<String, Stop> {
     let answer = dialog.ask(question, given, |answer| match answer {
-        "" => Err(refuse("the answer is empty", format!("give `{}`", question.flag))),
+        "" => Err(refuse(
+            "the answer is empty",
+            format!("give `{}`", question.flag),
+        )),
         _ => Ok(answer.to_owned()),
     })?;
     dialog.require_answers()?;

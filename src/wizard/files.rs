@@ -12,23 +12,36 @@ const LIMIT: u64 = 1 << 20;
 /// No shell has seen a path typed at a prompt, so `~` and the quotes of a dragged file are still there.
 pub fn locate(typed: &str) -> PathBuf {
     let path = typed.trim_matches(['\'', '"']);
-    let at_home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let at_home = path
+        .strip_prefix("~/")
+        .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     at_home.unwrap_or_else(|| path.into())
 }
 
 pub fn read(typed: &str) -> Result<String, Refusal> {
     let bytes = File::open(locate(typed)).and_then(|file| workspace::read_limited(file, LIMIT));
-    bytes.and_then(|bytes| source::decode(&bytes)).map_err(|cause| {
-        refuse(format!("cannot read `{typed}`: {cause}"), "give a text file's path, from the working folder")
-    })
+    bytes
+        .and_then(|bytes| source::decode(&bytes))
+        .map_err(|cause| {
+            refuse(
+                format!("cannot read `{typed}`: {cause}"),
+                "give a text file's path, from the working folder",
+            )
+        })
 }
 
 /// The user's own public keys, as `~/.ssh/NAME.pub`.
 pub fn public_keys() -> Vec<String> {
-    let entries = std::fs::read_dir(locate("~/.ssh")).into_iter().flatten().flatten();
+    let entries = std::fs::read_dir(locate("~/.ssh"))
+        .into_iter()
+        .flatten()
+        .flatten();
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     let is_key = |name: &String| name.ends_with(".pub") && !name.ends_with("-cert.pub");
-    let mut paths: Vec<String> = names.filter(is_key).map(|name| format!("~/.ssh/{name}")).collect();
+    let mut paths: Vec<String> = names
+        .filter(is_key)
+        .map(|name| format!("~/.ssh/{name}"))
+        .collect();
     paths.sort();
     paths
 }

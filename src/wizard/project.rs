@@ -31,7 +31,11 @@ pub fn ask(
         environments: vec![FIRST_ENVIRONMENT.into()],
         ..Answers::default()
     };
-    let draft = &mut Draft { dialog, answers, check };
+    let draft = &mut Draft {
+        dialog,
+        answers,
+        check,
+    };
     let mut members: Vec<MemberFlags> = Vec::new();
     while let Some(flags) = next_member(dialog, &mut scripted)? {
         member(draft, &flags)?;
@@ -62,27 +66,43 @@ fn next_member(
 ) -> Result<Option<MemberFlags>, Stop> {
     match scripted.next() {
         Some(flags) => Ok(Some(flags)),
-        None => Ok(dialog.confirm("Add another account?", false)?.then(MemberFlags::default)),
+        None => Ok(dialog
+            .confirm("Add another account?", false)?
+            .then(MemberFlags::default)),
     }
 }
 
 fn member(draft: Form, flags: &MemberFlags) -> Result<(), Stop> {
     let with = |account: &Account| {
         let mut answers = draft.answers.clone();
-        answers.members.push(Member { account: account.clone(), ..Member::default() });
+        answers.members.push(Member {
+            account: account.clone(),
+            ..Member::default()
+        });
         answers
     };
-    let taken: Vec<String> = draft.answers.members.iter().map(|member| member.account.name.clone()).collect();
-    let account =
-        account::ask(draft.dialog, &flags.account, &taken, &|account| (draft.check)(&with(account)))?;
+    let taken: Vec<String> = draft
+        .answers
+        .members
+        .iter()
+        .map(|member| member.account.name.clone())
+        .collect();
+    let account = account::ask(draft.dialog, &flags.account, &taken, &|account| {
+        (draft.check)(&with(account))
+    })?;
     draft.answers = with(&account);
     let is_given = flags.import_vrack.is_some() || flags.import_project.is_some();
     if account.cloud != Cloud::Ovh && is_given {
-        return Err(misplaced("--import-vrack` or `--import-project", "an account with `--cloud ovh`"));
+        return Err(misplaced(
+            "--import-vrack` or `--import-project",
+            "an account with `--cloud ovh`",
+        ));
     }
     if is_given
         || account.cloud == Cloud::Ovh
-            && draft.dialog.confirm("Import a vRack, or this project itself?", false)?
+            && draft
+                .dialog
+                .confirm("Import a vRack, or this project itself?", false)?
     {
         vrack(draft, taken.len(), flags.import_vrack.as_deref())?;
         project_name(draft, taken.len(), flags.import_project.as_deref())?;
@@ -91,14 +111,19 @@ fn member(draft: Form, flags: &MemberFlags) -> Result<(), Stop> {
 }
 
 fn misplaced(flag: &str, needed: &str) -> Stop {
-    Stop::Refused(refuse(format!("`{flag}` has no use here"), format!("it goes with {needed}")))
+    Stop::Refused(refuse(
+        format!("`{flag}` has no use here"),
+        format!("it goes with {needed}"),
+    ))
 }
 
 fn vrack(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
     let question = Question::new("--import-vrack ID", "vRack to import")
         .hint("Its ID, such as pn-000001. Nothing is ordered.")
         .default(NONE);
-    draft.ask_text(question, given, |answers, id| answers.members[member].vrack = unless_declined(&id))
+    draft.ask_text(question, given, |answers, id| {
+        answers.members[member].vrack = unless_declined(&id)
+    })
 }
 
 fn project_name(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
@@ -115,7 +140,11 @@ fn name(draft: Form, given: Option<&str>) -> Result<(), Stop> {
     if given.is_none() {
         return Ok(());
     }
-    draft.ask_text(Question::new("--name NAME", "Name"), given, |answers, name| answers.name = name)
+    draft.ask_text(
+        Question::new("--name NAME", "Name"),
+        given,
+        |answers, name| answers.name = name,
+    )
 }
 
 fn environments(draft: Form, given: Option<String>) -> Result<(), Stop> {
@@ -125,7 +154,10 @@ fn environments(draft: Form, given: Option<String>) -> Result<(), Stop> {
     draft.ask(question, given.as_deref(), |answers, names| {
         answers.environments = split(names).map(str::to_owned).collect();
         if answers.environments.is_empty() {
-            return Err(refuse("a project needs an environment", "give a name, such as `prod`"));
+            return Err(refuse(
+                "a project needs an environment",
+                "give a name, such as `prod`",
+            ));
         }
         Ok(())
     })
@@ -135,25 +167,33 @@ fn backend(draft: Form, given: Option<String>) -> Result<(), Stop> {
     let question = Question::new("--backend KIND", "Keep the state in")
         .values(Backend::value_variants())
         .default(name_of(&Backend::Local));
-    draft
-        .ask(question, given.as_deref(), |answers, name| value_named(name).map(|kind| answers.backend = kind))
+    draft.ask(question, given.as_deref(), |answers, name| {
+        value_named(name).map(|kind| answers.backend = kind)
+    })
 }
 
 fn state_bucket(draft: Form, given: Option<&str>) -> Result<(), Stop> {
     if draft.answers.backend == Backend::Local {
         return given.map_or(Ok(()), |_| Err(misplaced("--state-bucket", "`--backend`")));
     }
-    let question = Question::new("--state-bucket NAME", "State bucket").hint("It must exist before `init`.");
-    draft.ask_text(question, given, |answers, name| answers.state_bucket = Some(name))
+    let question =
+        Question::new("--state-bucket NAME", "State bucket").hint("It must exist before `init`.");
+    draft.ask_text(question, given, |answers, name| {
+        answers.state_bucket = Some(name)
+    })
 }
 
 fn state_region(draft: Form, given: Option<&str>) -> Result<(), Stop> {
     let question = Question::new("--state-region NAME", "The bucket's region");
     let question = match draft.answers.backend {
-        Backend::Local => return given.map_or(Ok(()), |_| Err(misplaced("--state-region", "`--backend`"))),
-        Backend::OvhS3 => {
-            question.choices(OVH.storage_regions.iter().map(|region| (&region.name, &region.country)))
+        Backend::Local => {
+            return given.map_or(Ok(()), |_| Err(misplaced("--state-region", "`--backend`")));
         }
+        Backend::OvhS3 => question.choices(
+            OVH.storage_regions
+                .iter()
+                .map(|region| (&region.name, &region.country)),
+        ),
         Backend::S3 => question.hint("Such as eu-west-3."),
     };
     let is_ovh = draft.answers.backend == Backend::OvhS3;
@@ -168,15 +208,21 @@ fn resources(draft: Form, given: Option<String>) -> Result<(), Stop> {
         .list()
         .default(name_of(&Resource::Network));
     draft.ask(question, given.as_deref(), |answers, names| {
-        answers.resources =
-            split(names).filter(|name| *name != NONE).map(value_named).collect::<Result<_, _>>()?;
+        answers.resources = split(names)
+            .filter(|name| *name != NONE)
+            .map(value_named)
+            .collect::<Result<_, _>>()?;
         Ok(())
     })
 }
 
 fn public_key(draft: Form, given: Option<&str>) -> Result<(), Stop> {
     let may_decline = draft.dialog.is_guided() && given.is_none();
-    let found = if may_decline { files::public_keys() } else { Vec::new() };
+    let found = if may_decline {
+        files::public_keys()
+    } else {
+        Vec::new()
+    };
     let mut question = Question::new("--public-key FILE", "SSH public key")
         .choices(found.iter().map(|path| (path, "")))
         .or_other("SSH public key's file");
@@ -190,9 +236,14 @@ fn public_key(draft: Form, given: Option<&str>) -> Result<(), Stop> {
         if path != NONE {
             answers.public_key = Some(format!("{}\n", files::read(path)?.trim()));
         } else if answers.has_server() && !may_decline {
-            return Err(refuse("the server needs a public key", "give one, or leave the server out"));
+            return Err(refuse(
+                "the server needs a public key",
+                "give one, or leave the server out",
+            ));
         } else {
-            answers.resources.retain(|resource| *resource != Resource::Server);
+            answers
+                .resources
+                .retain(|resource| *resource != Resource::Server);
         }
         Ok(())
     })
@@ -203,13 +254,18 @@ fn flavor(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
         return given.map_or(Ok(()), |_| Err(misplaced("--flavor", "`--starter server`")));
     }
     let account = &draft.answers.members[member].account;
-    let question = Question::new("--flavor NAME", format!("Server's flavor in {}", account.name));
+    let question = Question::new(
+        "--flavor NAME",
+        format!("Server's flavor in {}", account.name),
+    );
     let question = match account.cloud {
         Cloud::Ovh => question.default("b3-8"),
         Cloud::Openstack => question.hint("`openstack flavor list` shows them."),
         Cloud::Ibm => question.default("bx2-2x8"),
     };
-    draft.ask_text(question, given, |answers, name| answers.members[member].flavor = Some(name))
+    draft.ask_text(question, given, |answers, name| {
+        answers.members[member].flavor = Some(name)
+    })
 }
 
 fn image(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
@@ -217,24 +273,36 @@ fn image(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
         return given.map_or(Ok(()), |_| Err(misplaced("--image", "`--starter server`")));
     }
     let account = &draft.answers.members[member].account;
-    let question = Question::new("--image NAME", format!("Server's image in {}", account.name));
+    let question = Question::new(
+        "--image NAME",
+        format!("Server's image in {}", account.name),
+    );
     let question = match account.cloud {
         Cloud::Ovh => question.default("Ubuntu 24.04"),
         Cloud::Openstack => question.hint("`openstack image list` shows them."),
         Cloud::Ibm => question.hint("`ibmcloud is images` shows them."),
     };
-    draft.ask_text(question, given, |answers, name| answers.members[member].image = Some(name))
+    draft.ask_text(question, given, |answers, name| {
+        answers.members[member].image = Some(name)
+    })
 }
 
 /// Its flag is one of the account's, and has been taken by now.
 fn external_network(draft: Form, member: usize) -> Result<(), Stop> {
     let account = &draft.answers.members[member].account;
-    if !draft.answers.has_server() || account.cloud != Cloud::Openstack || account.external_network.is_some()
+    if !draft.answers.has_server()
+        || account.cloud != Cloud::Openstack
+        || account.external_network.is_some()
     {
         return Ok(());
     }
-    let question = Question::new("--external-network NAME", format!("External network in {}", account.name))
-        .hint("The server's public address comes from it. `openstack network list --external` shows it.");
+    let question = Question::new(
+        "--external-network NAME",
+        format!("External network in {}", account.name),
+    )
+    .hint(
+        "The server's public address comes from it. `openstack network list --external` shows it.",
+    );
     draft.ask_text(question, None, |answers, name| {
         answers.members[member].account.external_network = Some(name)
     })
@@ -244,5 +312,7 @@ fn ci(draft: Form, given: Option<String>) -> Result<(), Stop> {
     let question = Question::new("--ci KIND", "Check the generated code in CI")
         .values(Ci::value_variants())
         .default(name_of(&Ci::None));
-    draft.ask(question, given.as_deref(), |answers, name| value_named(name).map(|kind| answers.ci = kind))
+    draft.ask(question, given.as_deref(), |answers, name| {
+        value_named(name).map(|kind| answers.ci = kind)
+    })
 }

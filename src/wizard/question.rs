@@ -32,38 +32,75 @@ pub const NONE: &str = "none";
 impl Question {
     pub fn new(flag: &'static str, prompt: impl Into<String>) -> Self {
         let (hint, choices) = Default::default();
-        Self { flag, prompt: prompt.into(), hint, default: None, choices, is_list: false, other: None }
+        Self {
+            flag,
+            prompt: prompt.into(),
+            hint,
+            default: None,
+            choices,
+            is_list: false,
+            other: None,
+        }
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: hint.into(), ..self }
+        Self {
+            hint: hint.into(),
+            ..self
+        }
     }
 
     pub fn default(self, answer: impl Into<String>) -> Self {
-        Self { default: Some(answer.into()), ..self }
+        Self {
+            default: Some(answer.into()),
+            ..self
+        }
     }
 
     pub fn choice(mut self, value: impl Into<String>, about: impl Into<String>) -> Self {
-        self.choices.push(Choice { value: value.into(), about: about.into() });
+        self.choices.push(Choice {
+            value: value.into(),
+            about: about.into(),
+        });
         self
     }
 
-    pub fn choices(self, all: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
-        all.into_iter().fold(self, |question, (value, about)| question.choice(value, about))
+    pub fn choices(
+        self,
+        all: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) -> Self {
+        all.into_iter().fold(self, |question, (value, about)| {
+            question.choice(value, about)
+        })
     }
 
     /// The values of a flag, described as `--help` describes them.
     pub fn values<E: ValueEnum>(self, offered: &[E]) -> Self {
-        let about = |value: &E| value.to_possible_value()?.get_help().map(ToString::to_string);
-        self.choices(offered.iter().map(|value| (name_of(value), about(value).unwrap_or_default())))
+        let about = |value: &E| {
+            value
+                .to_possible_value()?
+                .get_help()
+                .map(ToString::to_string)
+        };
+        self.choices(
+            offered
+                .iter()
+                .map(|value| (name_of(value), about(value).unwrap_or_default())),
+        )
     }
 
     pub fn list(self) -> Self {
-        Self { is_list: true, ..self }
+        Self {
+            is_list: true,
+            ..self
+        }
     }
 
     pub fn or_other(self, prompt: &'static str) -> Self {
-        Self { other: Some(prompt), ..self }
+        Self {
+            other: Some(prompt),
+            ..self
+        }
     }
 
     pub fn flag_name(&self) -> &'static str {
@@ -72,13 +109,19 @@ impl Question {
 }
 
 pub fn name_of<E: ValueEnum>(value: &E) -> String {
-    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    value
+        .to_possible_value()
+        .map(|value| value.get_name().to_owned())
+        .unwrap_or_default()
 }
 
 pub fn value_named<E: ValueEnum>(name: &str) -> Result<E, Refusal> {
     E::from_str(name, true).map_err(|_| {
         let names = list(E::value_variants().iter().map(name_of));
-        refuse(format!("`{name}` is not one of the choices"), format!("choose from {names}"))
+        refuse(
+            format!("`{name}` is not one of the choices"),
+            format!("choose from {names}"),
+        )
     })
 }
 

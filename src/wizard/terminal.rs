@@ -18,7 +18,9 @@ const ROWS: usize = 17;
 pub fn ask(question: &Question) -> Result<String, Stop> {
     let lines = hint(&question.hint);
     let answer = answer(question)?;
-    Term::stderr().clear_last_lines(lines).map_err(Stop::Terminal)?;
+    Term::stderr()
+        .clear_last_lines(lines)
+        .map_err(Stop::Terminal)?;
     Ok(answer)
 }
 
@@ -27,51 +29,93 @@ fn answer(question: &Question) -> Result<String, Stop> {
     if question.choices.is_empty() {
         return typed(question.other.unwrap_or(&question.prompt), default);
     }
-    let mut rows: Vec<(&str, &str)> =
-        question.choices.iter().map(|choice| (choice.value.as_str(), choice.about.as_str())).collect();
+    let mut rows: Vec<(&str, &str)> = question
+        .choices
+        .iter()
+        .map(|choice| (choice.value.as_str(), choice.about.as_str()))
+        .collect();
     rows.extend(question.other.map(|_| ("other", "Type it in")));
-    let width = rows.iter().map(|(value, _)| value.chars().count()).max().unwrap_or(0);
-    let lines = rows.iter().map(|(value, about)| printable(format!("{value:width$}  {about}").trim_end()));
-    let keys = [(question.is_list, "Space ticks, Enter ends"), (rows.len() > ROWS, "Right for more")];
-    let keys: Vec<&str> = keys.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect();
+    let width = rows
+        .iter()
+        .map(|(value, _)| value.chars().count())
+        .max()
+        .unwrap_or(0);
+    let lines = rows
+        .iter()
+        .map(|(value, about)| printable(format!("{value:width$}  {about}").trim_end()));
+    let keys = [
+        (question.is_list, "Space ticks, Enter ends"),
+        (rows.len() > ROWS, "Right for more"),
+    ];
+    let keys: Vec<&str> = keys
+        .into_iter()
+        .filter_map(|(applies, text)| applies.then_some(text))
+        .collect();
     let prompt = if keys.is_empty() {
         question.prompt.clone()
     } else {
         format!("{} ({})", question.prompt, keys.join(", "))
     };
     let picked = if question.is_list {
-        let is_ticked =
-            |(value, _): &(&str, &str)| split(default.unwrap_or_default()).any(|item| item == *value);
-        let menu = MultiSelect::with_theme(&Look).with_prompt(prompt).report(false).max_length(ROWS);
-        menu.items_checked(lines.zip(rows.iter().map(is_ticked))).interact()?
+        let is_ticked = |(value, _): &(&str, &str)| {
+            split(default.unwrap_or_default()).any(|item| item == *value)
+        };
+        let menu = MultiSelect::with_theme(&Look)
+            .with_prompt(prompt)
+            .report(false)
+            .max_length(ROWS);
+        menu.items_checked(lines.zip(rows.iter().map(is_ticked)))
+            .interact()?
     } else {
-        let start = rows.iter().position(|(value, _)| Some(*value) == default).unwrap_or(0);
-        let menu = Select::with_theme(&Look).with_prompt(prompt).report(false).max_length(ROWS);
+        let start = rows
+            .iter()
+            .position(|(value, _)| Some(*value) == default)
+            .unwrap_or(0);
+        let menu = Select::with_theme(&Look)
+            .with_prompt(prompt)
+            .report(false)
+            .max_length(ROWS);
         vec![menu.items(lines).default(start).interact()?]
     };
     let answer = |row: usize| match question.choices.get(row) {
         Some(choice) => Ok(choice.value.clone()),
         None => typed(question.other.unwrap_or_default(), None),
     };
-    Ok(picked.into_iter().map(answer).collect::<Result<Vec<_>, _>>()?.join(", "))
+    Ok(picked
+        .into_iter()
+        .map(answer)
+        .collect::<Result<Vec<_>, _>>()?
+        .join(", "))
 }
 
 fn typed(prompt: &str, default: Option<&str>) -> Result<String, Stop> {
-    let input = Input::<String>::with_theme(&Look).with_prompt(prompt).report(false);
-    Ok(default.into_iter().fold(input, |input, text| input.default(text.to_owned())).interact_text()?)
+    let input = Input::<String>::with_theme(&Look)
+        .with_prompt(prompt)
+        .report(false);
+    Ok(default
+        .into_iter()
+        .fold(input, |input, text| input.default(text.to_owned()))
+        .interact_text()?)
 }
 
 /// A whole line is read, so that the Enter after `y` does not answer the next question.
 pub fn confirm(prompt: &str, default: bool) -> Result<bool, Stop> {
     loop {
-        let is_yes =
-            match typed(prompt, Some(if default { "Y/n" } else { "y/N" }))?.trim().to_lowercase().as_str() {
-                "y/n" => default,
-                "y" | "yes" => true,
-                "n" | "no" => false,
-                _ => continue,
-            };
-        report(style("+").green(), prompt, if is_yes { "yes" } else { "no" });
+        let is_yes = match typed(prompt, Some(if default { "Y/n" } else { "y/N" }))?
+            .trim()
+            .to_lowercase()
+            .as_str()
+        {
+            "y/n" => default,
+            "y" | "yes" => true,
+            "n" | "no" => false,
+            _ => continue,
+        };
+        report(
+            style("+").green(),
+            prompt,
+            if is_yes { "yes" } else { "no" },
+        );
         return Ok(is_yes);
     }
 }
@@ -86,8 +130,18 @@ pub fn refused(question: &Question, answer: &str, problems: &[Diagnostic]) {
 }
 
 fn report(mark: StyledObject<&str>, prompt: &str, answer: &str) {
-    let answer = style(printable(&secret::mask(if answer.is_empty() { NONE } else { answer }))).cyan();
-    anstream::eprintln!("{} {} {}", mark.for_stderr(), labelled(prompt), answer.for_stderr());
+    let answer = style(printable(&secret::mask(if answer.is_empty() {
+        NONE
+    } else {
+        answer
+    })))
+    .cyan();
+    anstream::eprintln!(
+        "{} {} {}",
+        mark.for_stderr(),
+        labelled(prompt),
+        answer.for_stderr()
+    );
 }
 
 /// Returns the number of lines that it took.
@@ -105,7 +159,9 @@ pub fn findings(all: &[Diagnostic]) {
             Severity::Error => style("  error:").red(),
             Severity::Warning => style("warning:").yellow(),
         };
-        let texts = std::iter::once(&found.message).chain(&found.notes).chain(&found.help);
+        let texts = std::iter::once(&found.message)
+            .chain(&found.notes)
+            .chain(&found.help);
         let lines: Vec<String> = texts.flat_map(|text| wrapped(text, 9)).collect();
         anstream::eprintln!("{} {}", mark.bold().for_stderr(), lines.join("\n         "));
     }
@@ -113,11 +169,15 @@ pub fn findings(all: &[Diagnostic]) {
 
 /// Lines that fit the terminal after an indent.
 fn wrapped(text: &str, indent: usize) -> Vec<String> {
-    let width = usize::from(Term::stderr().size().1).min(100).saturating_sub(indent);
+    let width = usize::from(Term::stderr().size().1)
+        .min(100)
+        .saturating_sub(indent);
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace().map(printable) {
         match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < width => *line += &format!(" {word}"),
+            Some(line) if line.chars().count() + word.chars().count() < width => {
+                *line += &format!(" {word}")
+            }
             _ => lines.push(word),
         }
     }
@@ -129,7 +189,11 @@ fn printable(text: &str) -> String {
 }
 
 fn labelled(prompt: &str) -> String {
-    if prompt.ends_with('?') { prompt.to_owned() } else { format!("{prompt}:") }
+    if prompt.ends_with('?') {
+        prompt.to_owned()
+    } else {
+        format!("{prompt}:")
+    }
 }
 
 struct Look;
@@ -137,16 +201,33 @@ struct Look;
 impl Theme for Look {
     fn format_prompt(&self, f: &mut dyn Write, prompt: &str) -> fmt::Result {
         // A menu hides the cursor, and Ctrl-C would leave it so. Showing it again needs no signal handler.
-        write!(f, "\x1b[?25h{} {}", style("?").yellow().for_stderr(), style(prompt).bold().for_stderr())
+        write!(
+            f,
+            "\x1b[?25h{} {}",
+            style("?").yellow().for_stderr(),
+            style(prompt).bold().for_stderr()
+        )
     }
 
-    fn format_input_prompt(&self, f: &mut dyn Write, prompt: &str, default: Option<&str>) -> fmt::Result {
+    fn format_input_prompt(
+        &self,
+        f: &mut dyn Write,
+        prompt: &str,
+        default: Option<&str>,
+    ) -> fmt::Result {
         self.format_prompt(f, &labelled(prompt))?;
-        default.map_or(Ok(()), |text| write!(f, " {}", style(format!("[{text}]")).dim().for_stderr()))?;
+        default.map_or(Ok(()), |text| {
+            write!(f, " {}", style(format!("[{text}]")).dim().for_stderr())
+        })?;
         f.write_char(' ')
     }
 
-    fn format_select_prompt_item(&self, f: &mut dyn Write, text: &str, is_active: bool) -> fmt::Result {
+    fn format_select_prompt_item(
+        &self,
+        f: &mut dyn Write,
+        text: &str,
+        is_active: bool,
+    ) -> fmt::Result {
         if is_active {
             write!(f, "{}", style(format!("> {text}")).cyan().for_stderr())
         } else {

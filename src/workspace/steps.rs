@@ -24,7 +24,11 @@ pub enum Step<'a> {
 }
 
 pub fn steps(plan: &Plan) -> Vec<Step<'_>> {
-    let markers: Vec<String> = plan.roots.iter().map(|root| format!("{root}/{INCOMPLETE}")).collect();
+    let markers: Vec<String> = plan
+        .roots
+        .iter()
+        .map(|root| format!("{root}/{INCOMPLETE}"))
+        .collect();
     let journal = markers
         .iter()
         .chain(plan.files.iter().map(|change| &change.path))
@@ -32,15 +36,26 @@ pub fn steps(plan: &Plan) -> Vec<Step<'_>> {
         .collect::<String>();
     let mut steps = Vec::new();
     steps.extend((!markers.is_empty()).then(|| Step::Replace(JOURNAL.into(), journal.into())));
-    steps.extend(markers.iter().map(|marker| Step::Write(marker.clone().into(), UNPARSABLE)));
+    steps.extend(
+        markers
+            .iter()
+            .map(|marker| Step::Write(marker.clone().into(), UNPARSABLE)),
+    );
     steps.extend(plan.records.iter().filter_map(|change| {
-        Some(Step::Replace(change.path.as_str().into(), change.after.as_deref()?.into()))
+        Some(Step::Replace(
+            change.path.as_str().into(),
+            change.after.as_deref()?.into(),
+        ))
     }));
     steps.extend(plan.files.iter().map(|change| match &change.after {
         Some(text) => Step::Write(change.path.as_str().into(), text),
         None => Step::Delete(change.path.as_str().into()),
     }));
-    steps.extend(markers.iter().map(|marker| Step::Delete(marker.clone().into())));
+    steps.extend(
+        markers
+            .iter()
+            .map(|marker| Step::Delete(marker.clone().into())),
+    );
     steps.extend((!markers.is_empty()).then(|| Step::Delete(JOURNAL.into())));
     steps
 }
@@ -57,11 +72,18 @@ impl Step<'_> {
         match self {
             Self::Replace(_, text) => in_its_folder(&path, || replace(&path, text)),
             // Writing a marker again would empty it for a moment, and an empty file parses.
-            Self::Write(_, UNPARSABLE) if fs::metadata(&path).is_ok_and(|marker| marker.len() > 0) => Ok(()),
+            Self::Write(_, UNPARSABLE)
+                if fs::metadata(&path).is_ok_and(|marker| marker.len() > 0) =>
+            {
+                Ok(())
+            }
             Self::Write(_, text) => in_its_folder(&path, || fs::write(&path, text)),
             Self::Delete(_) => {
                 remove(&path)?;
-                let folders = path.ancestors().skip(1).take_while(|folder| *folder != root);
+                let folders = path
+                    .ancestors()
+                    .skip(1)
+                    .take_while(|folder| *folder != root);
                 // The first that is not empty ends this.
                 let _ = folders.into_iter().try_for_each(fs::remove_dir);
                 Ok(())
@@ -99,6 +121,11 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
 }
 
 fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)
-        .or_else(|cause| if cause.kind() == ErrorKind::NotFound { Ok(()) } else { Err(cause) })
+    fs::remove_file(path).or_else(|cause| {
+        if cause.kind() == ErrorKind::NotFound {
+            Ok(())
+        } else {
+            Err(cause)
+        }
+    })
 }

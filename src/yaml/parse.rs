@@ -16,17 +16,25 @@ use crate::source::Span;
 
 /// An empty file is null. `None` when the text is not YAML or is past a limit.
 pub fn parse(text: &str, file: u32, diagnostics: &mut Diagnostics) -> Option<Node> {
-    let wide = text.char_indices().enumerate().filter(|(_, (_, c))| !c.is_ascii());
+    let wide = text
+        .char_indices()
+        .enumerate()
+        .filter(|(_, (_, c))| !c.is_ascii());
     let mut reader = Reader {
         text,
         file,
         parser: Parser::new_from_str(text),
-        wide: wide.map(|(index, (at, c))| (index + 1, at + c.len_utf8())).collect(),
+        wide: wide
+            .map(|(index, (at, c))| (index + 1, at + c.len_utf8()))
+            .collect(),
         anchors: HashMap::new(),
         size: Size::default(),
         diagnostics,
     };
-    reader.document().map_err(|problem| reader.diagnostics.push(*problem)).ok()
+    reader
+        .document()
+        .map_err(|problem| reader.diagnostics.push(*problem))
+        .ok()
 }
 
 type Parsed<T> = Result<T, Box<Diagnostic>>;
@@ -53,10 +61,14 @@ impl<'a> Reader<'a> {
     fn document(&mut self) -> Parsed<Node> {
         // The parser takes a NUL for the end of the file, which would drop what follows it.
         if let Some(at) = self.text.find('\0') {
-            let problem = error("yaml-syntax", "the file holds a NUL byte").at(self.span(at, at + 1));
+            let problem =
+                error("yaml-syntax", "the file holds a NUL byte").at(self.span(at, at + 1));
             return Err(problem.help("save it as UTF-8 text").into());
         }
-        let mut found = Node { value: Value::Null, span: self.span(0, 0) };
+        let mut found = Node {
+            value: Value::Null,
+            span: self.span(0, 0),
+        };
         loop {
             match self.next()? {
                 (Event::StreamEnd, _) => return Ok(found),
@@ -65,8 +77,11 @@ impl<'a> Reader<'a> {
                     node if node.is_null() => {}
                     node if found.is_null() => found = node,
                     _ => {
-                        let problem = error("yaml-syntax", "the file holds a second document").at(span);
-                        return Err(problem.help("remove the `---` above, or use `include`").into());
+                        let problem =
+                            error("yaml-syntax", "the file holds a second document").at(span);
+                        return Err(problem
+                            .help("remove the `---` above, or use `include`")
+                            .into());
                     }
                 },
             }
@@ -75,9 +90,10 @@ impl<'a> Reader<'a> {
 
     fn next(&mut self) -> Parsed<(Event<'a>, Span)> {
         match self.parser.next_event() {
-            Some(Ok((event, at))) => {
-                Ok((event, self.span(self.offset(at.start.index()), self.offset(at.end.index()))))
-            }
+            Some(Ok((event, at))) => Ok((
+                event,
+                self.span(self.offset(at.start.index()), self.offset(at.end.index())),
+            )),
             Some(Err(problem)) => Err(self.syntax_error(&problem).into()),
             None => Ok((Event::StreamEnd, Span::NONE)),
         }
@@ -87,34 +103,78 @@ impl<'a> Reader<'a> {
         let span = self.without_properties(&event, span);
         let before = self.size;
         self.size.depth = 0;
-        self.grow(Size { values: 1, bytes: 0, depth }, span)?;
+        self.grow(
+            Size {
+                values: 1,
+                bytes: 0,
+                depth,
+            },
+            span,
+        )?;
         let (node, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
-                self.grow(Size { bytes: text.len(), ..Size::default() }, span)?;
+                self.grow(
+                    Size {
+                        bytes: text.len(),
+                        ..Size::default()
+                    },
+                    span,
+                )?;
                 (self.scalar(&text, style, tag.as_deref(), span)?, anchor)
             }
             Event::SequenceStart(anchor, tag) => {
                 refuse_tag(tag.as_deref(), span)?;
                 let (items, span) = self.children(span, depth)?;
-                (Node { value: Value::List(items.into()), span }, anchor)
+                (
+                    Node {
+                        value: Value::List(items.into()),
+                        span,
+                    },
+                    anchor,
+                )
             }
             Event::MappingStart(anchor, tag) => {
                 refuse_tag(tag.as_deref(), span)?;
                 let (items, span) = self.children(span, depth)?;
-                (Node { value: Value::Map(self.pairs(items)?), span }, anchor)
+                (
+                    Node {
+                        value: Value::Map(self.pairs(items)?),
+                        span,
+                    },
+                    anchor,
+                )
             }
             Event::Alias(anchor) if self.anchors.contains_key(&anchor) => {
                 let (node, size) = self.anchors[&anchor].clone();
-                self.grow(Size { depth: depth + size.depth, ..size }, span)?;
+                self.grow(
+                    Size {
+                        depth: depth + size.depth,
+                        ..size
+                    },
+                    span,
+                )?;
                 // What is inside keeps the anchor's position; the whole stands where the alias does.
                 (Node { span, ..node }, 0)
             }
-            _ => return Err(error("yaml-syntax", "an alias stands inside its own anchor").at(span).into()),
+            _ => {
+                return Err(
+                    error("yaml-syntax", "an alias stands inside its own anchor")
+                        .at(span)
+                        .into(),
+                );
+            }
         };
         if anchor != 0 {
-            let Size { values, bytes, depth: deepest } = self.size;
-            let size =
-                Size { values: values - before.values, bytes: bytes - before.bytes, depth: deepest - depth };
+            let Size {
+                values,
+                bytes,
+                depth: deepest,
+            } = self.size;
+            let size = Size {
+                values: values - before.values,
+                bytes: bytes - before.bytes,
+                depth: deepest - depth,
+            };
             self.anchors.insert(anchor, (node.clone(), size));
         }
         self.size.depth = self.size.depth.max(before.depth);
@@ -130,9 +190,16 @@ impl<'a> Reader<'a> {
             return span;
         };
         let count = usize::from(*anchor != 0) + usize::from(tag.is_some());
-        let skip = |at, _| self.text.after_word(at, &['&', '!']).map_or(at, |end| self.text.next_token(end));
+        let skip = |at, _| {
+            self.text
+                .after_word(at, &['&', '!'])
+                .map_or(at, |end| self.text.next_token(end))
+        };
         let start = (0..count).fold(span.range().start, skip);
-        Span { start: span.end.min(start as u32), ..span }
+        Span {
+            start: span.end.min(start as u32),
+            ..span
+        }
     }
 
     fn grow(&mut self, by: Size, span: Span) -> Parsed<()> {
@@ -142,13 +209,21 @@ impl<'a> Reader<'a> {
         let excess = if by.depth > limits::NESTING {
             format!("nests more than {} levels deep", limits::NESTING)
         } else if self.size.values > limits::YAML_VALUES {
-            format!("holds more than {} values once its aliases are expanded", limits::YAML_VALUES)
+            format!(
+                "holds more than {} values once its aliases are expanded",
+                limits::YAML_VALUES
+            )
         } else if self.size.bytes > limits::YAML_TEXT_BYTES {
-            format!("holds more than {} MiB once its aliases are expanded", limits::YAML_TEXT_BYTES >> 20)
+            format!(
+                "holds more than {} MiB once its aliases are expanded",
+                limits::YAML_TEXT_BYTES >> 20
+            )
         } else {
             return Ok(());
         };
-        Err(error("over-limit", format!("the file {excess}")).at(span).into())
+        Err(error("over-limit", format!("the file {excess}"))
+            .at(span)
+            .into())
     }
 
     /// The nodes up to the end of a collection, and the span of all of it.
@@ -160,19 +235,38 @@ impl<'a> Reader<'a> {
                 (Event::SequenceEnd | Event::MappingEnd | Event::StreamEnd, _) => {
                     // After a trailing comma, the parser's own end is that comma.
                     let inside = start.start + u32::from(is_flow);
-                    let last = items.last().map_or(inside, |item| item.span.end.max(inside)) as usize;
-                    let close = || self.text.next_token(self.text.after(last, ',').unwrap_or(last)) + 1;
-                    let end = if is_flow { self.text.ceil_char_boundary(close()) } else { last } as u32;
+                    let last = items
+                        .last()
+                        .map_or(inside, |item| item.span.end.max(inside))
+                        as usize;
+                    let close = || {
+                        self.text
+                            .next_token(self.text.after(last, ',').unwrap_or(last))
+                            + 1
+                    };
+                    let end = if is_flow {
+                        self.text.ceil_char_boundary(close())
+                    } else {
+                        last
+                    } as u32;
                     return Ok((items, Span { end, ..start }));
                 }
                 (event, span) => {
                     let mut item = self.node(event, span, depth + 1)?;
                     // A value left out has no text. It stands right after its colon or dash.
                     if item.is_null() && item.span.start == item.span.end {
-                        let before = items.last().map_or(start.start, |before| before.span.end) as usize;
-                        let mark = self.text.after(before, ':').or(self.text.after(before, '-'));
+                        let before =
+                            items.last().map_or(start.start, |before| before.span.end) as usize;
+                        let mark = self
+                            .text
+                            .after(before, ':')
+                            .or(self.text.after(before, '-'));
                         let end = mark.unwrap_or(before) as u32;
-                        item.span = Span { start: end, end, ..span };
+                        item.span = Span {
+                            start: end,
+                            end,
+                            ..span
+                        };
                     }
                     items.push(item);
                 }
@@ -185,11 +279,14 @@ impl<'a> Reader<'a> {
         let mut seen: HashMap<Rc<str>, Span> = HashMap::new();
         let mut merged: Vec<Pair> = Vec::new();
         let mut items = items.into_iter();
-        while let (Some(Node { value: key, span }), Some(mut value)) = (items.next(), items.next()) {
+        while let (Some(Node { value: key, span }), Some(mut value)) = (items.next(), items.next())
+        {
             // For a list that is not indented under its key, the parser leaves out the first dash.
             if matches!(value.value, Value::List(_))
                 && let Some(colon) = self.text.after(span.range().end, ':')
-                && let Some(dash) = self.text.after(self.text.after_word(colon, &['&']).unwrap_or(colon), '-')
+                && let Some(dash) = self
+                    .text
+                    .after(self.text.after_word(colon, &['&']).unwrap_or(colon), '-')
             {
                 value.span.start = dash as u32 - 1;
             }
@@ -198,7 +295,9 @@ impl<'a> Reader<'a> {
                 Value::Null if span.start < span.end => self.text[span.range()].into(),
                 _ => {
                     let problem = error("yaml-syntax", "a key must be plain text").at(span);
-                    return Err(problem.help("put text that starts with `{` or `[` in quotes").into());
+                    return Err(problem
+                        .help("put text that starts with `{` or `[` in quotes")
+                        .into());
                 }
             };
             if &self.text[span.range()] == "<<" {
@@ -207,11 +306,20 @@ impl<'a> Reader<'a> {
                         .at(value.span)
                         .into());
                 }
-                merged.extend(value.one_or_many().iter().flat_map(Node::all_pairs).cloned());
+                merged.extend(
+                    value
+                        .one_or_many()
+                        .iter()
+                        .flat_map(Node::all_pairs)
+                        .cloned(),
+                );
             } else if let Some(first) = seen.insert(key.clone(), span) {
                 let problem = error("duplicate-key", format!("duplicate key `{key}`")).at(span);
-                self.diagnostics
-                    .push(problem.label(first, "first given here").help("merge the two, or rename one"));
+                self.diagnostics.push(
+                    problem
+                        .label(first, "first given here")
+                        .help("merge the two, or rename one"),
+                );
             } else {
                 pairs.push(Pair { key, span, value });
             }
@@ -221,7 +329,13 @@ impl<'a> Reader<'a> {
         Ok(merged.into_iter().chain(pairs).collect())
     }
 
-    fn scalar(&self, text: &str, style: ScalarStyle, tag: Option<&Tag>, span: Span) -> Parsed<Node> {
+    fn scalar(
+        &self,
+        text: &str,
+        style: ScalarStyle,
+        tag: Option<&Tag>,
+        span: Span,
+    ) -> Parsed<Node> {
         refuse_tag(tag, span)?;
         let is_plain = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
         let value = match text {
@@ -238,17 +352,26 @@ impl<'a> Reader<'a> {
             ScalarStyle::Plain if matches!(value, Value::Null) && written != text => 0,
             _ => written.trim_end().len(),
         };
-        Ok(Node { value, span: Span { end: span.start + length as u32, ..span } })
+        Ok(Node {
+            value,
+            span: Span {
+                end: span.start + length as u32,
+                ..span
+            },
+        })
     }
 
     fn syntax_error(&self, problem: &ScanError) -> Diagnostic {
         let at = self.offset(problem.marker().index());
         let line = self.text[..at].rfind('\n').map_or(0, |end| end + 1);
         let mut lines = self.text[line..].split_inclusive('\n').take(2);
-        let indent = |line: &str| line[..line.len() - line.trim_start_matches([' ', '\t']).len()].to_owned();
+        let indent =
+            |line: &str| line[..line.len() - line.trim_start_matches([' ', '\t']).len()].to_owned();
         let here = self.span(at, at);
         if problem.info().contains("tab") || lines.any(|line| indent(line).contains('\t')) {
-            error("tab-indentation", "YAML cannot be indented with tabs").at(here).help("indent with spaces")
+            error("tab-indentation", "YAML cannot be indented with tabs")
+                .at(here)
+                .help("indent with spaces")
         } else if self.text[line..]
             .lines()
             .take(1)
@@ -262,9 +385,17 @@ impl<'a> Reader<'a> {
             .at(here)
             .help("type the space again")
         } else if problem.info().contains("recursion limit") {
-            error("over-limit", format!("the file nests more than {} levels deep", limits::NESTING)).at(here)
+            error(
+                "over-limit",
+                format!("the file nests more than {} levels deep", limits::NESTING),
+            )
+            .at(here)
         } else {
-            error("yaml-syntax", format!("this is not valid YAML: {}", problem.info())).at(here)
+            error(
+                "yaml-syntax",
+                format!("this is not valid YAML: {}", problem.info()),
+            )
+            .at(here)
         }
     }
 
@@ -275,7 +406,11 @@ impl<'a> Reader<'a> {
     }
 
     fn span(&self, start: usize, end: usize) -> Span {
-        Span { file: self.file, start: start as u32, end: end.max(start) as u32 }
+        Span {
+            file: self.file,
+            start: start as u32,
+            end: end.max(start) as u32,
+        }
     }
 }
 
@@ -283,7 +418,9 @@ fn refuse_tag(tag: Option<&Tag>, span: Span) -> Parsed<()> {
     match tag.filter(|tag| !tag.is_yaml_core_schema()) {
         Some(_) => {
             let problem = error("yaml-syntax", "YAML tags are not supported").at(span);
-            Err(problem.help("put text that starts with `!` in quotes").into())
+            Err(problem
+                .help("put text that starts with `!` in quotes")
+                .into())
         }
         None => Ok(()),
     }
@@ -293,7 +430,9 @@ fn refuse_tag(tag: Option<&Tag>, span: Span) -> Parsed<()> {
 fn is_exact_number(text: &str) -> bool {
     text.len() <= 15
         && text != "-0"
-        && text.parse::<f64>().is_ok_and(|number| number.is_finite() && number.to_string() == text)
+        && text
+            .parse::<f64>()
+            .is_ok_and(|number| number.is_finite() && number.to_string() == text)
 }
 
 /// The parser's span runs on over a trailing comment.

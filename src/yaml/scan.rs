@@ -10,12 +10,16 @@ pub trait Scan: AsRef<str> {
     /// Before the line break.
     fn line_end(&self, at: usize) -> usize {
         let text = self.as_ref();
-        text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length)
+        text[at..]
+            .find(['\r', '\n'])
+            .map_or(text.len(), |length| at + length)
     }
 
     fn next_line(&self, at: usize) -> usize {
         let text = self.as_ref();
-        text[at..].find('\n').map_or(text.len(), |length| at + length + 1)
+        text[at..]
+            .find('\n')
+            .map_or(text.len(), |length| at + length + 1)
     }
 
     fn rest_of_line(&self, at: usize) -> &str {
@@ -27,7 +31,10 @@ pub trait Scan: AsRef<str> {
     }
 
     fn indentation(&self, at: usize) -> usize {
-        self.as_ref()[self.line_start(at)..].bytes().take_while(|&byte| byte == b' ').count()
+        self.as_ref()[self.line_start(at)..]
+            .bytes()
+            .take_while(|&byte| byte == b' ')
+            .count()
     }
 
     fn starts_line(&self, at: usize) -> bool {
@@ -99,7 +106,8 @@ pub trait Scan: AsRef<str> {
         let mut start = self.line_start(at);
         while start > 0 {
             let above = self.line_start(start - 1);
-            if self.indentation(above) != self.indentation(at) || !self.comment(above).is_some_and(is_remark)
+            if self.indentation(above) != self.indentation(at)
+                || !self.comment(above).is_some_and(is_remark)
             {
                 break;
             }

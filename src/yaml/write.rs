@@ -15,11 +15,18 @@ pub fn document(value: &Value) -> String {
 /// A value on one line, fit to stand inside `[]` or `{}`.
 pub fn flow(value: &Value) -> String {
     match value {
-        Value::String(text) if text.contains([',', '[', ']', '{', '}', '?', ':']) => double_quoted(text),
+        Value::String(text) if text.contains([',', '[', ']', '{', '}', '?', ':']) => {
+            double_quoted(text)
+        }
         Value::String(text) => scalar(text),
-        Value::Array(items) => format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(flow).collect::<Vec<_>>().join(", ")
+        ),
         Value::Object(pairs) => {
-            let pairs = pairs.iter().map(|(name, value)| format!("{}: {}", key(name), flow(value)));
+            let pairs = pairs
+                .iter()
+                .map(|(name, value)| format!("{}: {}", key(name), flow(value)));
             format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
         }
         other => other.to_string(),
@@ -32,7 +39,11 @@ pub fn key(name: &str) -> String {
 
 /// Text as a value in block style, in quotes if any reader could take it for something else.
 pub fn scalar(text: &str) -> String {
-    if is_plain(text) { text.to_owned() } else { double_quoted(text) }
+    if is_plain(text) {
+        text.to_owned()
+    } else {
+        double_quoted(text)
+    }
 }
 
 /// Text in the quotes that `sample` has, if it has any.
@@ -63,8 +74,16 @@ impl Indent {
             _ => flow(value),
         };
         let fits = used + 1 + line.chars().count() <= WIDTH && suits_flow(value);
-        let lines = if fits { String::new() } else { self.block(value, column + self.0) };
-        if lines.is_empty() { format!(" {line}") } else { lines }
+        let lines = if fits {
+            String::new()
+        } else {
+            self.block(value, column + self.0)
+        };
+        if lines.is_empty() {
+            format!(" {line}")
+        } else {
+            lines
+        }
     }
 
     pub fn pair(self, name: &str, value: &Value, column: usize) -> String {
@@ -76,7 +95,9 @@ impl Indent {
     /// What follows a dash at `column`.
     pub fn after_dash(self, value: &Value, column: usize) -> String {
         match self.after_key(value, column, column + 1) {
-            lines if lines.starts_with('\n') => format!(" {}", self.block(value, column + 2).trim_start()),
+            lines if lines.starts_with('\n') => {
+                format!(" {}", self.block(value, column + 2).trim_start())
+            }
             line => line,
         }
     }
@@ -84,21 +105,28 @@ impl Indent {
     /// The entries of a collection, each after a line break.
     fn block(self, value: &Value, column: usize) -> String {
         let entries: Vec<String> = match value {
-            Value::Array(items) => {
-                items.iter().map(|item| format!("-{}", self.after_dash(item, column))).collect()
-            }
-            Value::Object(pairs) => {
-                pairs.iter().map(|(name, value)| self.pair(name, value, column)).collect()
-            }
+            Value::Array(items) => items
+                .iter()
+                .map(|item| format!("-{}", self.after_dash(item, column)))
+                .collect(),
+            Value::Object(pairs) => pairs
+                .iter()
+                .map(|(name, value)| self.pair(name, value, column))
+                .collect(),
             _ => Vec::new(),
         };
-        entries.iter().map(|entry| format!("\n{:column$}{entry}", "")).collect()
+        entries
+            .iter()
+            .map(|entry| format!("\n{:column$}{entry}", ""))
+            .collect()
     }
 }
 
 /// A map of maps is an outline, and reads best as one.
 fn suits_flow(value: &Value) -> bool {
-    let is_outline = value.as_object().is_some_and(|pairs| pairs.values().all(Value::is_object));
+    let is_outline = value
+        .as_object()
+        .is_some_and(|pairs| pairs.values().all(Value::is_object));
     !is_outline && map_depth(value) <= 2
 }
 
@@ -116,19 +144,31 @@ fn suits_literal(text: &str) -> bool {
     let body = text.strip_suffix('\n').unwrap_or(text);
     body.contains('\n')
         && body.trim() == body
-        && body.split('\n').all(|line| !line.ends_with(' ') && line.chars().all(is_printable))
+        && body
+            .split('\n')
+            .all(|line| !line.ends_with(' ') && line.chars().all(is_printable))
 }
 
 fn literal(text: &str, column: usize) -> String {
     let header = if text.ends_with('\n') { " |" } else { " |-" };
-    let indented = |line: &str| format!("\n{:1$}{line}", "", if line.is_empty() { 0 } else { column });
+    let indented = |line: &str| {
+        format!(
+            "\n{:1$}{line}",
+            "",
+            if line.is_empty() { 0 } else { column }
+        )
+    };
     header.to_owned() + &text.lines().map(indented).collect::<String>()
 }
 
 fn is_plain(text: &str) -> bool {
-    const WORDS: [&str; 11] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null", ".inf", ".nan"];
+    const WORDS: [&str; 11] = [
+        "y", "n", "yes", "no", "on", "off", "true", "false", "null", ".inf", ".nan",
+    ];
     text.starts_with(|c: char| c.is_alphanumeric() || "/._$(".contains(c))
-        && text.chars().all(|c| is_printable(c) && (c == ' ' || !c.is_whitespace()))
+        && text
+            .chars()
+            .all(|c| is_printable(c) && (c == ' ' || !c.is_whitespace()))
         && !text.ends_with([' ', ':'])
         && !text.contains(": ")
         && !text.contains(" #")
@@ -138,18 +178,31 @@ fn is_plain(text: &str) -> bool {
 
 /// Numbers in any base, `1_000`, `12:30` and dates, as YAML 1.1 has them. An IP address is none.
 fn looks_numeric(text: &str) -> bool {
-    let only = |text: &str, others: &str| text.chars().all(|c| c.is_ascii_digit() || others.contains(c));
-    let in_base = ["0x", "0o", "0b"].iter().filter_map(|base| text.strip_prefix(base));
-    let is_date = text.get(..5).is_some_and(|year| year.ends_with('-') && only(year, "-"));
+    let only = |text: &str, others: &str| {
+        text.chars()
+            .all(|c| c.is_ascii_digit() || others.contains(c))
+    };
+    let in_base = ["0x", "0o", "0b"]
+        .iter()
+        .filter_map(|base| text.strip_prefix(base));
+    let is_date = text
+        .get(..5)
+        .is_some_and(|year| year.ends_with('-') && only(year, "-"));
     text.starts_with(|c: char| c.is_ascii_digit() || c == '.')
         && text.parse::<std::net::Ipv4Addr>().is_err()
         && (only(text, "._:eE+-")
-            || in_base.into_iter().any(|digits| only(digits, "abcdefABCDEF_"))
+            || in_base
+                .into_iter()
+                .any(|digits| only(digits, "abcdefABCDEF_"))
             || is_date && only(text, "-:.+ TtZ"))
 }
 
 fn is_printable(c: char) -> bool {
-    !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    !c.is_control()
+        && !matches!(
+            c,
+            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
 }
 
 fn double_quoted(text: &str) -> String {
@@ -172,17 +225,24 @@ pub(super) mod tests {
     pub fn any_text(random: &mut fastrand::Rng) -> String {
         let pieces = "web|GRA11|no|null|~|1|.|30|e|0x|-|:|,|#|'|\"|\\|[|]|{|}|*|&|!|?|%|@|`|>|<<|---|é|漢| | |\n|\n|\t|\r|\u{85}|\u{a0}|\u{feff}";
         let pieces: Vec<&str> = pieces.split('|').chain(["|"]).collect();
-        (0..random.usize(..5)).map(|_| pieces[random.usize(..pieces.len())]).collect()
+        (0..random.usize(..5))
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect()
     }
 
     pub fn any_value(random: &mut fastrand::Rng, depth: usize) -> Value {
         let size = 0..random.usize(..4);
         match random.usize(..if depth == 0 { 4 } else { 8 }) {
             0 => random.choice([json!(true), json!(7), json!(-1.5)]).unwrap(),
-            1 => "a long piece of text ".repeat(random.usize(1..4)).trim().into(),
+            1 => "a long piece of text "
+                .repeat(random.usize(1..4))
+                .trim()
+                .into(),
             2 | 3 => any_text(random).into(),
             4 | 5 => size.map(|_| any_value(random, depth - 1)).collect(),
-            _ => size.map(|_| (any_text(random), any_value(random, depth - 1))).collect(),
+            _ => size
+                .map(|_| (any_text(random), any_value(random, depth - 1)))
+                .collect(),
         }
     }
 
@@ -194,18 +254,40 @@ pub(super) mod tests {
             let text = document(&value);
             let ours = parse(&text, 0, &mut Diagnostics::default()).map(|node| node.to_json());
             assert_eq!(ours.as_ref(), Some(&value), "{text}");
-            assert_eq!(serde_yaml::from_str::<Value>(&text).ok(), Some(value), "{text}");
+            assert_eq!(
+                serde_yaml::from_str::<Value>(&text).ok(),
+                Some(value),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn quotes_only_what_a_reader_could_mistake() {
-        for text in
-            ["no", "NO", "y", "1.30", "007", "1_000", "12:30", "1e5", "0x1F", "2026-01-31", "a: b", ""]
-        {
+        for text in [
+            "no",
+            "NO",
+            "y",
+            "1.30",
+            "007",
+            "1_000",
+            "12:30",
+            "1e5",
+            "0x1F",
+            "2026-01-31",
+            "a: b",
+            "",
+        ] {
             assert_eq!(scalar(text), format!("\"{text}\""));
         }
-        for text in ["Ubuntu 24.04", "10.0.0.0/24", "1.1.1.1", "1a1a", "https://a.example/v3", "a, b"] {
+        for text in [
+            "Ubuntu 24.04",
+            "10.0.0.0/24",
+            "1.1.1.1",
+            "1a1a",
+            "https://a.example/v3",
+            "a, b",
+        ] {
             assert_eq!(scalar(text), text);
         }
     }

@@ -21,8 +21,10 @@ fn uuid(number: u32) -> String {
 /// `address` is `TYPE.NAME`, and the provider is the type's.
 fn resource(address: &str, attributes: Value) -> Value {
     let (resource_type, name) = address.split_once('.').unwrap();
-    let provider =
-        format!("provider[\"registry.terraform.io/some/{}\"]", resource_type.split('_').next().unwrap());
+    let provider = format!(
+        "provider[\"registry.terraform.io/some/{}\"]",
+        resource_type.split('_').next().unwrap()
+    );
     json!({"mode": "managed", "type": resource_type, "name": name, "provider": provider, "instances": [{"attributes": attributes}]})
 }
 
@@ -37,7 +39,10 @@ fn instance(number: u32, name: &str, region: &str, flavor: &str) -> Value {
         "image_name": "Debian 12", "security_groups": ["default"], "power_state": "active", "availability_zone": "nova",
         "network": [{"name": "Ext-Net", "uuid": uuid(901), "port": ""}],
     });
-    resource(&format!("openstack_compute_instance_v2.i{number}"), attributes)
+    resource(
+        &format!("openstack_compute_instance_v2.i{number}"),
+        attributes,
+    )
 }
 
 fn web() -> Value {
@@ -46,7 +51,10 @@ fn web() -> Value {
 
 fn project_in(inventory: &str, resources: &[Value]) -> Project {
     let project = Project::new(inventory);
-    project.write("old.json", json!({"version": 4, "resources": resources}).to_string());
+    project.write(
+        "old.json",
+        json!({"version": 4, "resources": resources}).to_string(),
+    );
     project
 }
 
@@ -66,7 +74,10 @@ fn folds_regions_and_copies_and_keeps_comments() {
         instance(3, "web-GRA11-3", "GRA11", "d2-2"),
         instance(4, "web-SBG5-1", "SBG5", "d2-2"),
     ]);
-    project.run(ADOPT).ok().says("Adopted 4 resources as 1 entry");
+    project
+        .run(ADOPT)
+        .ok()
+        .says("Adopted 4 resources as 1 entry");
     assert!(project.read("inventory.yaml").starts_with(INVENTORY));
     let expected = json!({
         "in": "all", "copies": 3, "name": "web-{region}-{copy}", "flavor": "d2-2", "image": "Debian 12", "networks": ["public"],
@@ -85,57 +96,96 @@ fn folds_regions_and_copies_and_keeps_comments() {
 fn any_names_come_back_as_they_were() {
     let mut random = fastrand::Rng::with_seed(6);
     let pieces = [
-        "web", "db", "-", "-", "_", " ", ".", "1", "2", "01", "GRA11", "sbg5", "eu", "é", "{copy}", "${x}",
-        "\"",
+        "web", "db", "-", "-", "_", " ", ".", "1", "2", "01", "GRA11", "sbg5", "eu", "é", "{copy}",
+        "${x}", "\"",
     ];
     for _ in 0..4 {
-        let mut name =
-            || (0..random.usize(1..5)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>();
+        let mut name = || {
+            (0..random.usize(1..5))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect::<String>()
+        };
         let names: Vec<String> = (0..12).map(|_| name()).collect();
         let region = |number: u32| ["GRA11", "SBG5"][number as usize % 2];
-        let estate: Vec<Value> =
-            (0..).zip(&names).map(|(number, name)| instance(number, name, region(number), "d2-2")).collect();
+        let estate: Vec<Value> = (0..)
+            .zip(&names)
+            .map(|(number, name)| instance(number, name, region(number), "d2-2"))
+            .collect();
         let project = project(&estate);
         project.run(ADOPT).ok();
-        let moves = scaffold::internals::parse_hcl(&project.read("terraform/prod/moved.tf")).unwrap();
+        let moves =
+            scaffold::internals::parse_hcl(&project.read("terraform/prod/moved.tf")).unwrap();
         assert_eq!(moves.len(), names.len());
         for moved in moves {
-            let number: usize = moved.get("from").unwrap().rsplit(".i").next().unwrap().parse().unwrap();
+            let number: usize = moved
+                .get("from")
+                .unwrap()
+                .rsplit(".i")
+                .next()
+                .unwrap()
+                .parse()
+                .unwrap();
             let to: Vec<&str> = moved.get("to").unwrap().split('.').collect();
             let blocks = scaffold::internals::parse_hcl(
                 &project.read(&format!("terraform/prod/modules/{}/main.tf", to[1])),
             )
             .unwrap();
             let block = blocks.iter().find(|block| block.name() == to[3]).unwrap();
-            assert_eq!(block.literal("name").as_ref(), Some(&names[number]), "{names:?}");
-            assert_eq!(block.literal("region").as_deref(), Some(region(number as u32)));
+            assert_eq!(
+                block.literal("name").as_ref(),
+                Some(&names[number]),
+                "{names:?}"
+            );
+            assert_eq!(
+                block.literal("region").as_deref(),
+                Some(region(number as u32))
+            );
         }
     }
 }
 
 #[test]
 fn imports_by_site_and_copy_and_only_what_is_named() {
-    let mut estate = [(1, "web-1", "GRA11"), (2, "web-2", "GRA11"), (3, "web-1", "SBG5")]
-        .map(|(number, name, region)| {
-            with(instance(number, name, region, "d2-2"), "", "module", json!("module.web[\"a b\"]"))
-        })
-        .to_vec();
+    let mut estate = [
+        (1, "web-1", "GRA11"),
+        (2, "web-2", "GRA11"),
+        (3, "web-1", "SBG5"),
+    ]
+    .map(|(number, name, region)| {
+        with(
+            instance(number, name, region, "d2-2"),
+            "",
+            "module",
+            json!("module.web[\"a b\"]"),
+        )
+    })
+    .to_vec();
     estate.push(instance(4, "db", "GRA11", "d2-2"));
     let project = project(&estate);
-    project.refuses(&format!("{ADOPT} --import --only module.wbe"), "unknown-reference");
-    project.run(&format!("{ADOPT} --import --only module.web")).ok().says("3 to import");
+    project.refuses(
+        &format!("{ADOPT} --import --only module.wbe"),
+        "unknown-reference",
+    );
+    project
+        .run(&format!("{ADOPT} --import --only module.web"))
+        .ok()
+        .says("3 to import");
     let instances = &stack(&project)["instances"];
     assert_eq!(
         instances["web"]["import"],
         json!({"GRA11": {"1": uuid(1), "2": uuid(2)}, "SBG5": {"1": uuid(3)}})
     );
-    project.run(&format!("{ADOPT} --import --only module.web")).ok().says("up to date");
+    project
+        .run(&format!("{ADOPT} --import --only module.web"))
+        .ok()
+        .says("up to date");
     assert!(instances.get("db").is_none() && !project.has("terraform/prod/moved.tf"));
 }
 
 #[test]
 fn what_was_ordered_is_adopted_without_order_arguments() {
-    let order = json!([{"duration": "P1M", "plan_code": "ordered-plan", "pricing_mode": "default"}]);
+    let order =
+        json!([{"duration": "P1M", "plan_code": "ordered-plan", "pricing_mode": "default"}]);
     let project = project(&[
         resource(
             "ovh_vrack.v",
@@ -162,16 +212,30 @@ fn what_was_ordered_is_adopted_without_order_arguments() {
     ]);
     project.run(ADOPT).ok().says("Forecast: 5 to move.");
     let stack = stack(&project);
-    assert_eq!(stack["vracks"], json!({"core": {"attach": true, "import": "pn-000001"}}));
+    assert_eq!(
+        stack["vracks"],
+        json!({"core": {"attach": true, "import": "pn-000001"}})
+    );
     assert_eq!(
         stack["resources"],
         json!({"p-project": {"type": "ovh_cloud_project", "args": {"description": "Shop"}, "import": EU}})
     );
     let pools = json!({"general": {"flavor": "b3-8", "nodes": {"min": 1, "max": 5}}});
-    assert_eq!(stack["kube_clusters"], json!({"apps": {"in": "GRA11", "version": "1.30", "pools": pools}}));
+    assert_eq!(
+        stack["kube_clusters"],
+        json!({"apps": {"in": "GRA11", "version": "1.30", "pools": pools}})
+    );
     let code = project.read("terraform/prod/modules/eu/main.tf");
-    assert!(!code.contains("plan {") && !code.contains("ovh_subsidiary ="), "{code}");
-    assert_eq!(code.matches("ignore_changes = [ovh_subsidiary, plan, plan_option]").count(), 2, "{code}");
+    assert!(
+        !code.contains("plan {") && !code.contains("ovh_subsidiary ="),
+        "{code}"
+    );
+    assert_eq!(
+        code.matches("ignore_changes = [ovh_subsidiary, plan, plan_option]")
+            .count(),
+        2,
+        "{code}"
+    );
 }
 
 #[test]
@@ -185,23 +249,46 @@ fn what_is_left_stops_the_adoption_until_the_user_chooses() {
             "provider",
             json!("provider[\"registry.terraform.io/hashicorp/aws\"].dns"),
         )),
-        resource("openstack_blockstorage_volume_v2.old", json!({"id": uuid(2), "region": "GRA11"})),
-        resource("openstack_vpnaas_service_v2.vpn", json!({"id": uuid(3), "region": "GRA11"})),
+        resource(
+            "openstack_blockstorage_volume_v2.old",
+            json!({"id": uuid(2), "region": "GRA11"}),
+        ),
+        resource(
+            "openstack_vpnaas_service_v2.vpn",
+            json!({"id": uuid(3), "region": "GRA11"}),
+        ),
     ];
     let project = project(&estate);
-    let refusal = project.refuses(ADOPT, "adopt-left").says("module.dns.aws_route53_record.www");
-    refusal.says("a `volumes` entry").says("openstack_vpnaas_service_v2.vpn").says("old.json --forget-rest");
+    let refusal = project
+        .refuses(ADOPT, "adopt-left")
+        .says("module.dns.aws_route53_record.www");
+    refusal
+        .says("a `volumes` entry")
+        .says("openstack_vpnaas_service_v2.vpn")
+        .says("old.json --forget-rest");
 
     project
         .run(&format!("{ADOPT} --forget-rest"))
         .ok()
         .says("tofu state rm openstack_blockstorage_volume_v2.old");
     let removed = project.read("terraform/prod/removed.tf");
-    assert_has(&removed, "from = module.dns.aws_route53_record.www lifecycle { destroy = false }");
+    assert_has(
+        &removed,
+        "from = module.dns.aws_route53_record.www lifecycle { destroy = false }",
+    );
     assert_eq!(removed.matches("destroy = false").count(), 3);
-    assert_has(&project.read("terraform/prod/providers.tf"), "provider \"aws\" { alias = \"dns\" }");
-    assert_has(&project.read("terraform/prod/providers.tf"), "provider \"openstack\" { auth_url");
-    assert_has(&project.read("terraform/prod/versions.tf"), "source = \"hashicorp/aws\"");
+    assert_has(
+        &project.read("terraform/prod/providers.tf"),
+        "provider \"aws\" { alias = \"dns\" }",
+    );
+    assert_has(
+        &project.read("terraform/prod/providers.tf"),
+        "provider \"openstack\" { auth_url",
+    );
+    assert_has(
+        &project.read("terraform/prod/versions.tf"),
+        "source = \"hashicorp/aws\"",
+    );
     project.run("generate --check").ok();
 }
 
@@ -233,7 +320,10 @@ fn no_secret_is_written_or_printed() {
         server = with(server, "/instances/0/attributes", name, value);
     }
     let path = json!([[{"type": "get_attr", "value": "metadata"}, {"type": "index", "value": {"value": "marked", "type": "string"}}]]);
-    let random = resource("random_password.p", json!({"id": "none", "result": "FAKE-SECRET-3"}));
+    let random = resource(
+        "random_password.p",
+        json!({"id": "none", "result": "FAKE-SECRET-3"}),
+    );
     let listener = json!({"id": uuid(2), "region": "GRA11", "loadbalancer_id": uuid(3), "protocol": "HTTP", "protocol_port": 80,
         "description": "token=FAKE-SECRET-7"});
     let estate = [
@@ -255,21 +345,41 @@ fn no_secret_is_written_or_printed() {
             .says("`user_data`")
             .never_says("FAKE-SECRET");
         let stack = stack(&project);
-        assert_eq!(stack["instances"]["web"]["metadata"], json!({"role": "web"}));
-        assert_eq!(stack["instances"]["web"]["ignore_changes"].as_array().unwrap().len(), 4);
-        assert_eq!(stack["resources"]["http-listener"]["ignore_changes"], json!(["description"]));
+        assert_eq!(
+            stack["instances"]["web"]["metadata"],
+            json!({"role": "web"})
+        );
+        assert_eq!(
+            stack["instances"]["web"]["ignore_changes"]
+                .as_array()
+                .unwrap()
+                .len(),
+            4
+        );
+        assert_eq!(
+            stack["resources"]["http-listener"]["ignore_changes"],
+            json!(["description"])
+        );
         assert!(
-            project.tree().iter().all(|(path, text)| path == "old.json" || !text.contains("FAKE-SECRET"))
+            project
+                .tree()
+                .iter()
+                .all(|(path, text)| path == "old.json" || !text.contains("FAKE-SECRET"))
         );
     }
 }
 
 #[test]
 fn what_a_kind_cannot_say_becomes_a_raw_resource_with_references() {
-    let keypair = json!({"id": "odd", "name": "odd", "region": "GRA11", "public_key": "x509 material"});
+    let keypair =
+        json!({"id": "odd", "name": "odd", "region": "GRA11", "public_key": "x509 material"});
     let network = json!({"id": uuid(2), "name": "bare", "region": "GRA11", "admin_state_up": false, "all_tags": ["computed"]});
-    let server =
-        with(web(), "/instances/0/attributes", "network", json!([{"name": "bare", "uuid": uuid(2)}]));
+    let server = with(
+        web(),
+        "/instances/0/attributes",
+        "network",
+        json!([{"name": "bare", "uuid": uuid(2)}]),
+    );
     let project = project(&[
         resource("openstack_compute_keypair_v2.k", keypair),
         resource("openstack_networking_network_v2.n", network),
@@ -277,8 +387,14 @@ fn what_a_kind_cannot_say_becomes_a_raw_resource_with_references() {
     ]);
     project.run(ADOPT).ok();
     let stack = stack(&project);
-    assert_eq!(stack["resources"]["odd"]["args"], json!({"public_key": "x509 material"}));
-    assert_eq!(stack["resources"]["bare"]["args"], json!({"admin_state_up": false}));
+    assert_eq!(
+        stack["resources"]["odd"]["args"],
+        json!({"public_key": "x509 material"})
+    );
+    assert_eq!(
+        stack["resources"]["bare"]["args"],
+        json!({"admin_state_up": false})
+    );
     assert_eq!(
         stack["instances"]["web"]["blocks"],
         json!({"network": [{"uuid": {"ref": "resources.bare.id"}}]})
@@ -294,10 +410,20 @@ fn a_provider_that_fits_two_accounts_is_settled_by_project_alias_or_flag() {
         project.run(&format!("{ADOPT} {flags}")).ok();
         stack(&project)["instances"]["web"]["in"].take()
     };
-    project_in(&inventory, &[web()]).refuses(ADOPT, "adopt-ambiguous").says("--place openstack=lab");
+    project_in(&inventory, &[web()])
+        .refuses(ADOPT, "adopt-ambiguous")
+        .says("--place openstack=lab");
     assert_eq!(placed(&[web()], "--place openstack=lab"), "lab/GRA11");
     assert_eq!(
-        placed(&[with(web(), "", "provider", json!("provider[\"a/b/openstack\"].lab_gra"))], ""),
+        placed(
+            &[with(
+                web(),
+                "",
+                "provider",
+                json!("provider[\"a/b/openstack\"].lab_gra")
+            )],
+            ""
+        ),
         "lab/GRA11"
     );
     let group = resource(
@@ -312,37 +438,67 @@ fn says_what_keeps_a_state_from_being_adopted() {
     project(&[instance(1, "web", "DE1", "d2-2")])
         .refuses(ADOPT, "adopt-unplaced")
         .says("scaffold region add eu DE1");
-    let foreign = with(web(), "/instances/0/attributes", "tenant_id", json!("f".repeat(32)));
-    project(&[foreign]).refuses(ADOPT, "adopt-unplaced").says("--place openstack=eu");
-    project(&[with(web(), "/instances/0", "status", json!("tainted"))]).refuses(ADOPT, "adopt-unsettled");
+    let foreign = with(
+        web(),
+        "/instances/0/attributes",
+        "tenant_id",
+        json!("f".repeat(32)),
+    );
+    project(&[foreign])
+        .refuses(ADOPT, "adopt-unplaced")
+        .says("--place openstack=eu");
+    project(&[with(web(), "/instances/0", "status", json!("tainted"))])
+        .refuses(ADOPT, "adopt-unsettled");
     project(&[web()]).refuses(&format!("{ADOPT} --place openstack=ue"), "unknown-place");
-    project(&[web()]).refuses(&format!("{ADOPT} --stack prd"), "unknown-reference").says("`prod`");
+    project(&[web()])
+        .refuses(&format!("{ADOPT} --stack prd"), "unknown-reference")
+        .says("`prod`");
     project_in(&format!("{INVENTORY}  test: {{}}\n"), &[web()])
         .refuses(ADOPT, "adopt-ambiguous")
         .says("--stack test");
 
     let at = |server: Value, name: &str| {
-        with(with(server, "", "module", json!("module.eu_gra11")), "", "name", json!(name))
+        with(
+            with(server, "", "module", json!("module.eu_gra11")),
+            "",
+            "name",
+            json!(name),
+        )
     };
-    project(&[at(web(), "db"), at(instance(2, "db", "GRA11", "d2-2"), "web")])
-        .refuses(ADOPT, "address-reused");
+    project(&[
+        at(web(), "db"),
+        at(instance(2, "db", "GRA11", "d2-2"), "web"),
+    ])
+    .refuses(ADOPT, "address-reused");
 }
 
 #[test]
 fn says_which_kind_of_file_is_no_state() {
     let whole =
-        json!({"version": 4, "resources": [web()], "outputs": {"key": {"value": "FAKE-SECRET"}}}).to_string();
+        json!({"version": 4, "resources": [web()], "outputs": {"key": {"value": "FAKE-SECRET"}}})
+            .to_string();
     for (content, cause) in [
         (&whole[..whole.len() - 3], "truncated"),
-        (r#"{"encrypted_data": "FAKE-SECRET", "encryption_version": "v0"}"#, "encrypted"),
+        (
+            r#"{"encrypted_data": "FAKE-SECRET", "encryption_version": "v0"}"#,
+            "encrypted",
+        ),
         (r#"{"format_version": "1.0", "values": {}}"#, "`show -json`"),
         (r#"{"version": 3, "modules": []}"#, "not a version 4 state"),
-        (r#"{"version": 4, "resources": ["FAKE-SECRET"]}"#, "not in the form"),
+        (
+            r#"{"version": 4, "resources": ["FAKE-SECRET"]}"#,
+            "not in the form",
+        ),
         ("", "empty"),
     ] {
         let project = project(&[]);
         project.write("old.json", content);
-        project.run(ADOPT).exits(2).says(cause).says("old.json").never_says("FAKE-SECRET");
+        project
+            .run(ADOPT)
+            .exits(2)
+            .says(cause)
+            .says("old.json")
+            .never_says("FAKE-SECRET");
         assert_eq!(project.read("inventory.yaml"), INVENTORY);
     }
 }

@@ -25,7 +25,10 @@ stacks:
 ";
 
 fn inventory(of_prod: &str) -> String {
-    let indented: String = of_prod.lines().map(|line| format!("    {line}\n")).collect();
+    let indented: String = of_prod
+        .lines()
+        .map(|line| format!("    {line}\n"))
+        .collect();
     format!("{HEAD}{STACKS}{indented}")
 }
 
@@ -37,25 +40,43 @@ fn site(project: &Project, stack: &str) -> String {
 fn blueprints_merge_in_order_with_maps_merged_and_lists_replaced() {
     let project = Project::generated(&inventory(""));
     assert_has(&site(&project, "staging"), "flavor_name = \"d2-2\"");
-    for piece in ["flavor_name = \"b3-8\"", "tags = [\"c\"]", "from = \"large\" tier = \"web\""] {
+    for piece in [
+        "flavor_name = \"b3-8\"",
+        "tags = [\"c\"]",
+        "from = \"large\" tier = \"web\"",
+    ] {
         assert_has(&site(&project, "prod"), piece);
     }
-    assert_has(&project.read("terraform/prod/variables.tf"), "variable \"owner\"");
-    assert_has(&project.read("terraform/staging/outputs.tf"), "output \"address\"");
+    assert_has(
+        &project.read("terraform/prod/variables.tf"),
+        "variable \"owner\"",
+    );
+    assert_has(
+        &project.read("terraform/staging/outputs.tf"),
+        "output \"address\"",
+    );
 }
 
 #[test]
 fn defaults_lie_over_a_blueprint_and_under_the_entry() {
-    let own =
-        "defaults:\n  instances: {flavor: b3-16, image: Ubuntu 24.04}\ninstances:\n  db: {flavor: r3-16}";
+    let own = "defaults:\n  instances: {flavor: b3-16, image: Ubuntu 24.04}\ninstances:\n  db: {flavor: r3-16}";
     let project = Project::generated(&inventory(own));
-    assert_has(&site(&project, "prod"), "name = \"web\" flavor_name = \"b3-16\"");
+    assert_has(
+        &site(&project, "prod"),
+        "name = \"web\" flavor_name = \"b3-16\"",
+    );
     assert_has(
         &site(&project, "prod"),
         "name = \"db\" flavor_name = \"r3-16\" image_name = \"Ubuntu 24.04\"",
     );
-    project.edit("  db:", "  web: {flavor: c3-4}\n      db:").run("generate").ok();
-    assert_has(&site(&project, "prod"), "name = \"web\" flavor_name = \"c3-4\"");
+    project
+        .edit("  db:", "  web: {flavor: c3-4}\n      db:")
+        .run("generate")
+        .ok();
+    assert_has(
+        &site(&project, "prod"),
+        "name = \"web\" flavor_name = \"c3-4\"",
+    );
 }
 
 #[test]
@@ -64,8 +85,16 @@ fn null_drops_whatever_is_inherited() {
     let project = Project::generated(&inventory(own));
     let (prod, staging) = (site(&project, "prod"), site(&project, "staging"));
     assert!(!prod.contains("scratch") && !prod.contains("tags") && staging.contains("scratch"));
-    assert!(!project.read("terraform/prod/outputs.tf").contains("\"address\""));
-    assert!(!project.read("terraform/prod/variables.tf").contains("owner"));
+    assert!(
+        !project
+            .read("terraform/prod/outputs.tf")
+            .contains("\"address\"")
+    );
+    assert!(
+        !project
+            .read("terraform/prod/variables.tf")
+            .contains("owner")
+    );
 }
 
 #[test]
@@ -73,7 +102,10 @@ fn an_edit_of_a_blueprint_reaches_only_the_stacks_that_use_it() {
     let project = Project::generated(&inventory(""));
     let staging = site(&project, "staging");
     let forecast = project.edit("b3-8", "b3-32").forecast("generate");
-    assert_eq!(forecast, ["update module.eu_gra11.openstack_compute_instance_v2.web"]);
+    assert_eq!(
+        forecast,
+        ["update module.eu_gra11.openstack_compute_instance_v2.web"]
+    );
     assert_eq!(site(&project, "staging"), staging);
     project.edit("    volumes:\n      scratch: {size: 5}\n", "");
     project
@@ -91,14 +123,24 @@ fn an_inherited_mistake_shows_its_line_and_the_stacks_it_reached() {
     );
     let everywhere = inventory("").replace("tags: [a, b]", "keypair: ^ops");
     for stack in ["staging", "prod"] {
-        refused(&everywhere, "unknown-reference", &format!("it reaches stack `{stack}`"));
+        refused(
+            &everywhere,
+            "unknown-reference",
+            &format!("it reaches stack `{stack}`"),
+        );
     }
     let incomplete = inventory("").replace("web: {flavor: d2-2, ", "^web: {");
     refused(&incomplete, "missing-key", "it reaches stack `staging`");
-    Project::new(&incomplete.replace('^', "")).run("check").never_says("stack `prod`");
+    Project::new(&incomplete.replace('^', ""))
+        .run("check")
+        .never_says("stack `prod`");
     let output = inventory("").replace("instances.web.access", "^instances.wbe.access");
     refused(&output, "unknown-reference", "it reaches stack `prod`");
-    refused(&inventory("").replace("use: base", "use: ^bsae"), "unknown-reference", "did you mean `base`?");
+    refused(
+        &inventory("").replace("use: base", "use: ^bsae"),
+        "unknown-reference",
+        "did you mean `base`?",
+    );
 }
 
 #[test]
@@ -108,8 +150,16 @@ fn a_shared_name_that_must_be_unique_suggests_the_stack() {
         "    keypairs:\n      ops: {public_key: {file: keys/ops.pub}}\n    volumes:",
     );
     let project = Project::new(&shared);
-    project.refuses("generate", "name-clash").says("`name: \"{stack}-ops\"`");
-    project.edit("ops: {public_key", "ops: {name: \"{stack}-ops\", public_key").run("generate").ok();
+    project
+        .refuses("generate", "name-clash")
+        .says("`name: \"{stack}-ops\"`");
+    project
+        .edit(
+            "ops: {public_key",
+            "ops: {name: \"{stack}-ops\", public_key",
+        )
+        .run("generate")
+        .ok();
     assert_has(&site(&project, "staging"), "name = \"staging-ops\"");
 }
 
@@ -118,24 +168,45 @@ fn included_files_give_the_same_code_and_resolve_paths_from_where_they_are() {
     let entry = "keypairs:\n  ops: {public_key: {file: keys/ops.pub}}";
     let whole = Project::generated(&with_stack(entry));
     let project = Project::new(&format!("{HEAD}include: [stacks/*.yaml]\n"));
-    project.write("stacks/prod.yaml", with_stack(entry).replace(HEAD, "").replace("keys/", "../keys/"));
+    project.write(
+        "stacks/prod.yaml",
+        with_stack(entry)
+            .replace(HEAD, "")
+            .replace("keys/", "../keys/"),
+    );
     project.run("generate").ok();
     assert_eq!(site(&project, "prod"), site(&whole, "prod"));
 
     let refuses = |text: &str, code: &str| {
         project.write("stacks/second.yaml", text);
-        project.refuses("generate", code).says("stacks/second.yaml:")
+        project
+            .refuses("generate", code)
+            .says("stacks/second.yaml:")
     };
     refuses("stacks:\n  prod: {}\n", "duplicate-key").says("stacks/prod.yaml:2:3");
     refuses("output: elsewhere\n", "unknown-key").says("belongs in inventory.yaml");
-    refuses("stacks: {a: {volumes: {b: {size: big}}}}\n", "invalid-value");
+    refuses(
+        "stacks: {a: {volumes: {b: {size: big}}}}\n",
+        "invalid-value",
+    );
 }
 
 #[test]
 fn an_include_must_be_found_inside_the_project() {
-    refused(&format!("{HEAD}include: ^missing.yaml\n"), "unreadable-file", "missing.yaml");
-    refused(&format!("{HEAD}include: ^../*.yaml\n"), "unreadable-file", "leaves the project");
-    Project::new(&format!("{HEAD}include: more/*.yaml\n")).run("check").ok().says("matches no file");
+    refused(
+        &format!("{HEAD}include: ^missing.yaml\n"),
+        "unreadable-file",
+        "missing.yaml",
+    );
+    refused(
+        &format!("{HEAD}include: ^../*.yaml\n"),
+        "unreadable-file",
+        "leaves the project",
+    );
+    Project::new(&format!("{HEAD}include: more/*.yaml\n"))
+        .run("check")
+        .ok()
+        .says("matches no file");
 }
 
 #[test]
@@ -144,10 +215,20 @@ fn residency_covers_sites_and_the_state() {
         Project::generated(&with_stack(&format!("residency: {allowed}")));
     }
     let in_eu = with_stack("residency: EU");
-    refused(&in_eu.replace("[GRA11]", "[GRA11, ^UK1]"), "residency", "eu/UK1 is in GB");
-    refused(&in_eu.replace("[GRA11]", "[{name: ^NEW1}]"), "residency", "country: CODE");
+    refused(
+        &in_eu.replace("[GRA11]", "[GRA11, ^UK1]"),
+        "residency",
+        "eu/UK1 is in GB",
+    );
+    refused(
+        &in_eu.replace("[GRA11]", "[{name: ^NEW1}]"),
+        "residency",
+        "country: CODE",
+    );
     let state = with_stack("residency: FR\nbackend: {ovh_s3: {bucket: state, region: DE}}");
-    Project::new(&state).refuses("generate", "residency").says("the state bucket is in DE");
+    Project::new(&state)
+        .refuses("generate", "residency")
+        .says("the state bucket is in DE");
 }
 
 #[test]
@@ -155,10 +236,21 @@ fn provider_versions_reach_every_module_and_cannot_be_too_old() {
     let pinned = |versions: &str| format!("{}provider_versions: {{{versions}}}\n", inventory(""));
     let project = Project::generated(&pinned("openstack: 3.10"));
     for folder in ["prod", "staging/modules/eu_gra11"] {
-        assert_has(&project.read(&format!("terraform/{folder}/versions.tf")), "version = \"3.10\"");
+        assert_has(
+            &project.read(&format!("terraform/{folder}/versions.tf")),
+            "version = \"3.10\"",
+        );
     }
-    refused(&pinned("openstack: ^~> 1.54"), "old-provider", "3.2 or later");
-    refused(&pinned("^opnstack: 3.4.0"), "unknown-key", "did you mean `openstack`?");
+    refused(
+        &pinned("openstack: ^~> 1.54"),
+        "old-provider",
+        "3.2 or later",
+    );
+    refused(
+        &pinned("^opnstack: 3.4.0"),
+        "unknown-key",
+        "did you mean `openstack`?",
+    );
     refused(&pinned("openstack: ^latest"), "invalid-value", "`~> 3.4`");
     let by_stack = inventory("providers: {openstack: {version: ^1.54.0}}");
     refused(&by_stack, "old-provider", "3.2 or later");

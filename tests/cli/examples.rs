@@ -4,9 +4,15 @@ use crate::project::Project;
 fn every_example_starts_a_project_that_is_up_to_date() {
     for name in Project::example_names() {
         let project = Project::empty();
-        project.run(&format!("new infra --example {name}")).ok().never_says("warning");
+        project
+            .run(&format!("new infra --example {name}"))
+            .ok()
+            .never_says("warning");
         assert!(project.has("infra/scaffold.lock"));
-        project.run("-C infra generate --check").ok().says("up to date");
+        project
+            .run("-C infra generate --check")
+            .ok()
+            .says("up to date");
     }
 }
 

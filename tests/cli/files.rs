@@ -24,7 +24,9 @@ fn dry_run_diff_and_check_write_nothing() {
         .ok()
         .says("+  size                 = 20")
         .says("Would write 2 files.");
-    project.refuses("generate --check", "output-stale").says(SITE);
+    project
+        .refuses("generate --check", "output-stale")
+        .says(SITE);
     project.run("check").ok();
     assert_eq!(project.tree(), before);
 }
@@ -33,17 +35,30 @@ fn dry_run_diff_and_check_write_nothing() {
 fn only_what_changes_is_rewritten_and_json_names_the_stacks() {
     let project = Project::generated(&two_stacks());
     let old = std::time::UNIX_EPOCH;
+    project.tree().keys().for_each(|path| {
+        fs::File::open(project.path(path))
+            .unwrap()
+            .set_modified(old)
+            .unwrap()
+    });
     project
-        .tree()
-        .keys()
-        .for_each(|path| fs::File::open(project.path(path)).unwrap().set_modified(old).unwrap());
-    project.edit("size: 1", "size: 3").edit("size: 2", "size: 4");
-    let json = project.run("-C terraform/test generate --stack prod --format json").ok().json();
+        .edit("size: 1", "size: 3")
+        .edit("size: 2", "size: 4");
+    let json = project
+        .run("-C terraform/test generate --stack prod --format json")
+        .ok()
+        .json();
     assert_eq!(json["changed_stacks"], serde_json::json!(["prod"]));
     let touched: Vec<String> = project
         .tree()
         .into_keys()
-        .filter(|path| fs::metadata(project.path(path)).unwrap().modified().unwrap() != old)
+        .filter(|path| {
+            fs::metadata(project.path(path))
+                .unwrap()
+                .modified()
+                .unwrap()
+                != old
+        })
         .collect();
     assert_eq!(touched, ["inventory.yaml", "scaffold.lock", SITE]);
     project.refuses("generate --check", "output-stale");
@@ -66,7 +81,10 @@ fn a_hand_edit_is_refused_with_its_diff_until_forced() {
 #[test]
 fn a_crlf_checkout_is_not_a_hand_edit() {
     let project = Project::generated(&estate());
-    project.tree().iter().for_each(|(path, text)| project.write(path, text.replace('\n', "\r\n")));
+    project
+        .tree()
+        .iter()
+        .for_each(|(path, text)| project.write(path, text.replace('\n', "\r\n")));
     project.run("generate --check").ok();
     project.edit("size: 10", "size: 20").run("generate").ok();
 }
@@ -85,7 +103,10 @@ fn files_of_the_user_are_never_touched() {
         .copy()
         .edit("  eu:\n", "  europe:\n    renamed_from: eu\n")
         .refuses("generate", "own-files-in-the-way");
-    project.edit(", SBG5", "").refuses("generate --destroy eu/SBG5", "own-files-in-the-way").says(own);
+    project
+        .edit(", SBG5", "")
+        .refuses("generate --destroy eu/SBG5", "own-files-in-the-way")
+        .says(own);
     project.run("generate --forget eu/SBG5").ok();
     assert_eq!(project.read(own), "# mine\n");
 }
@@ -100,14 +121,23 @@ fn a_missing_or_conflicted_lock_is_refused_with_the_way_back() {
         lock.replace("file main.tf", "file ../../inventory.tf"),
     ] {
         project.write("scaffold.lock", damaged);
-        project.refuses("generate --force", "lock-unusable").says("git checkout");
+        project
+            .refuses("generate --force", "lock-unusable")
+            .says("git checkout");
     }
     project.write("scaffold.lock", lock.replace("version 1", "version 2"));
-    project.refuses("generate", "lock-unusable").says("upgrade scaffold");
+    project
+        .refuses("generate", "lock-unusable")
+        .says("upgrade scaffold");
 
     fs::remove_file(project.path("scaffold.lock")).unwrap();
-    project.refuses("generate --force", "lock-unusable").says("git checkout -- scaffold.lock");
-    project.copy().edit(", SBG5", "").refuses("generate --relock --force", "lock-unusable");
+    project
+        .refuses("generate --force", "lock-unusable")
+        .says("git checkout -- scaffold.lock");
+    project
+        .copy()
+        .edit(", SBG5", "")
+        .refuses("generate --relock --force", "lock-unusable");
     project.run("generate --relock").ok();
     assert_eq!(project.tree(), before);
 
@@ -122,7 +152,10 @@ fn branches_that_change_different_stacks_merge() {
     let base = Project::generated(&two_stacks());
     let [ours, theirs, both] = [(); 3].map(|()| base.copy());
     for project in [&ours, &both] {
-        project.edit("a: {size: 1}", "z: {size: 1, renamed_from: a}").run("generate").ok();
+        project
+            .edit("a: {size: 1}", "z: {size: 1, renamed_from: a}")
+            .run("generate")
+            .ok();
     }
     for project in [&theirs, &both] {
         project
@@ -131,9 +164,16 @@ fn branches_that_change_different_stacks_merge() {
             .ok();
     }
     let locks = [&ours, &base, &theirs].map(|project| project.path("scaffold.lock"));
-    let merged = Command::new("git").args(["merge-file", "--stdout"]).args(locks).output().expect("git");
+    let merged = Command::new("git")
+        .args(["merge-file", "--stdout"])
+        .args(locks)
+        .output()
+        .expect("git");
     assert!(merged.status.success());
-    assert_eq!(String::from_utf8(merged.stdout).unwrap(), both.read("scaffold.lock"));
+    assert_eq!(
+        String::from_utf8(merged.stdout).unwrap(),
+        both.read("scaffold.lock")
+    );
 }
 
 #[test]
@@ -164,45 +204,71 @@ fn a_terminal_is_told_of_a_wait_and_of_a_slow_run() {
     person.sees("Waiting for another scaffold run");
     std::thread::sleep(Duration::from_secs(1));
     drop(other_run);
-    person.sees("\rChecking stack 0 of 2").sees("   \rThe inventory is valid").leaves_with(0);
+    person
+        .sees("\rChecking stack 0 of 2")
+        .sees("   \rThe inventory is valid")
+        .leaves_with(0);
 }
 
 /// Stops the real sequence of writes at every point, with the next file half written.
 #[test]
 fn a_run_stopped_anywhere_cannot_be_planned_and_is_completed() {
     let start = Project::generated(&(estate() + "  old: {}\n"));
-    start.edit(", SBG5]", ", DE1]").edit("  old: {}", "  new: {renamed_from: old}");
+    start
+        .edit(", SBG5]", ", DE1]")
+        .edit("  old: {}", "  new: {renamed_from: old}");
     let command = "generate --forget eu/SBG5 --migrated new:";
     let finished = start.copy();
     finished.run(command).ok();
-    let approvals =
-        vec![(Flag::Forget, "eu/SBG5".parse().unwrap()), (Flag::Migrated, "new:".parse().unwrap())];
-    let request = Request { approvals, ..Default::default() };
-    let outcome = internals::run(&Workspace::open(&start.path(""), || ()).unwrap(), &request, &mut |_, _| ());
+    let approvals = vec![
+        (Flag::Forget, "eu/SBG5".parse().unwrap()),
+        (Flag::Migrated, "new:".parse().unwrap()),
+    ];
+    let request = Request {
+        approvals,
+        ..Default::default()
+    };
+    let outcome = internals::run(
+        &Workspace::open(&start.path(""), || ()).unwrap(),
+        &request,
+        &mut |_, _| (),
+    );
     let steps = steps(&outcome.plan);
     assert!(steps.len() > 30);
     let root_of = |project: &Project, root: &str| {
-        project.tree().into_iter().filter(|(path, _)| path.starts_with(root)).collect::<Vec<_>>()
+        project
+            .tree()
+            .into_iter()
+            .filter(|(path, _)| path.starts_with(root))
+            .collect::<Vec<_>>()
     };
 
     for stop in 0..steps.len() {
         let project = start.copy();
-        steps[..stop].iter().for_each(|step| step.run(&project.path("")).unwrap());
+        steps[..stop]
+            .iter()
+            .for_each(|step| step.run(&project.path("")).unwrap());
         if let Step::Write(path, text) = &steps[stop] {
             project.write(path, &text[..text.len() / 2]);
         }
         for root in ["terraform/prod/", "terraform/old/", "terraform/new/"] {
-            let is_whole =
-                [&start, &finished].iter().any(|whole| root_of(whole, root) == root_of(&project, root));
+            let is_whole = [&start, &finished]
+                .iter()
+                .any(|whole| root_of(whole, root) == root_of(&project, root));
             assert!(
                 is_whole
-                    || hcl_edit::parser::parse_body(&project.read(&format!("{root}_incomplete.tf"))).is_err(),
+                    || hcl_edit::parser::parse_body(
+                        &project.read(&format!("{root}_incomplete.tf"))
+                    )
+                    .is_err(),
                 "step {stop}"
             );
         }
         // Once the lock is written, the approvals are on record.
         let is_committed = project.read("scaffold.lock") == finished.read("scaffold.lock");
-        project.run(if is_committed { "generate" } else { command }).ok();
+        project
+            .run(if is_committed { "generate" } else { command })
+            .ok();
         assert_eq!(project.tree(), finished.tree(), "step {stop}");
     }
 }
@@ -230,7 +296,14 @@ fn a_write_that_fails_ends_cleanly_and_is_completed() {
 
 #[test]
 fn nothing_is_written_outside_the_output_folder() {
-    for output in ["../out", "/tmp/out", ".", "a/../..", ".git/hooks", "'a\\..\\..'"] {
+    for output in [
+        "../out",
+        "/tmp/out",
+        ".",
+        "a/../..",
+        ".git/hooks",
+        "'a\\..\\..'",
+    ] {
         Project::new(&format!("output: {output}\n{}", estate())).refuses("generate", "unsafe-path");
     }
     Project::new(&estate().replace("prod:", "../prod:")).refuses("generate", "invalid-name");
@@ -248,7 +321,10 @@ fn nothing_is_written_outside_the_output_folder() {
             project.path(link),
         )
         .unwrap();
-        project.run("generate --force").exits(2).says("symbolic link");
+        project
+            .run("generate --force")
+            .exits(2)
+            .says("symbolic link");
         assert!(outside.tree().is_empty() && !project.has("scaffold.lock"));
     }
 }
@@ -285,7 +361,12 @@ fn a_read_only_folder_ends_cleanly() {
     if fs::metadata(project.path("")).unwrap().uid() == 0 {
         fs::set_permissions(tools.path(""), fs::Permissions::from_mode(0o755)).unwrap();
         assert!(
-            Command::new("cp").arg(crate::project::BINARY).arg(tools.path("")).status().unwrap().success()
+            Command::new("cp")
+                .arg(crate::project::BINARY)
+                .arg(tools.path(""))
+                .status()
+                .unwrap()
+                .success()
         );
         command = Command::new(tools.path("scaffold"));
         command.current_dir(project.path("")).uid(65534);

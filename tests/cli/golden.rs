@@ -14,7 +14,10 @@ use crate::project::Project;
 #[test]
 fn examples() {
     for name in Project::example_names() {
-        assert_golden(&format!("example-{name}"), &first_run(&Project::example(&name)));
+        assert_golden(
+            &format!("example-{name}"),
+            &first_run(&Project::example(&name)),
+        );
     }
 }
 
@@ -22,9 +25,18 @@ fn examples() {
 fn test_inventories() {
     let inventories = [
         ("ibm", include_str!("../inventories/ibm.yaml")),
-        ("ovh-created", include_str!("../inventories/ovh-created.yaml")),
-        ("ovh-imported", include_str!("../inventories/ovh-imported.yaml")),
-        ("ovh-network", include_str!("../inventories/ovh-network.yaml")),
+        (
+            "ovh-created",
+            include_str!("../inventories/ovh-created.yaml"),
+        ),
+        (
+            "ovh-imported",
+            include_str!("../inventories/ovh-imported.yaml"),
+        ),
+        (
+            "ovh-network",
+            include_str!("../inventories/ovh-network.yaml"),
+        ),
     ];
     for (name, inventory) in inventories {
         assert_golden(name, &first_run(&Project::new(inventory)));
@@ -79,7 +91,9 @@ fn record(project: &Project, arguments: &str) -> String {
 }
 
 fn files(tree: BTreeMap<String, String>) -> String {
-    tree.iter().map(|(path, text)| format!("==> {path}\n{text}")).collect()
+    tree.iter()
+        .map(|(path, text)| format!("==> {path}\n{text}"))
+        .collect()
 }
 
 #[track_caller]
@@ -90,5 +104,10 @@ fn assert_golden(name: &str, actual: &str) {
     }
     let expected = fs::read_to_string(&path).unwrap();
     let diff = similar::TextDiff::from_lines(expected.as_str(), actual);
-    assert!(expected == actual, "{} differs:\n{}", path.display(), diff.unified_diff());
+    assert!(
+        expected == actual,
+        "{} differs:\n{}",
+        path.display(),
+        diff.unified_diff()
+    );
 }

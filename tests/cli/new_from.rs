@@ -16,7 +16,8 @@ enum Expected {
 use Expected::{Account, Asks, Refused};
 
 const EU: Expected = Account("eu: {cloud: ovh, subsidiary: FR, project: 1a, regions: [GRA11]}");
-const US: Expected = Account("us: {cloud: ovh, subsidiary: US, project: 2b, regions: [US-EAST-VA-1]}");
+const US: Expected =
+    Account("us: {cloud: ovh, subsidiary: US, project: 2b, regions: [US-EAST-VA-1]}");
 
 /// The file and further flags, what comes of them, and something that must be said.
 #[rustfmt::skip]
@@ -79,11 +80,26 @@ fn each_sample_gives_its_account_and_no_secret() {
     for (arguments, expected, said) in CASES {
         let home = Project::empty();
         let from = format!("--from={SAMPLES}/{}", arguments.split(' ').next().unwrap());
-        let words: Vec<&str> =
-            ["new", "acme", &from].into_iter().chain(arguments.split(' ').skip(1)).collect();
-        let run = home.run_with(&words, "").says(said).never_says("FAKE-SECRET");
-        assert!(home.tree().values().all(|text| !text.contains("FAKE-SECRET")), "{arguments}");
-        assert_eq!(home.has("acme"), matches!(expected, Account(_)), "{arguments}\n{}", run.stderr);
+        let words: Vec<&str> = ["new", "acme", &from]
+            .into_iter()
+            .chain(arguments.split(' ').skip(1))
+            .collect();
+        let run = home
+            .run_with(&words, "")
+            .says(said)
+            .never_says("FAKE-SECRET");
+        assert!(
+            home.tree()
+                .values()
+                .all(|text| !text.contains("FAKE-SECRET")),
+            "{arguments}"
+        );
+        assert_eq!(
+            home.has("acme"),
+            matches!(expected, Account(_)),
+            "{arguments}\n{}",
+            run.stderr
+        );
         match expected {
             Account(account) => assert_eq!(accounts(&home), yaml(account), "{arguments}"),
             Asks(flags) => assert_eq!(missing_flags(&run.exits(2)), *flags, "{arguments}"),
@@ -94,10 +110,18 @@ fn each_sample_gives_its_account_and_no_secret() {
 
 #[test]
 fn every_sample_has_a_case() {
-    let names =
-        std::fs::read_dir(SAMPLES).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let covered = CASES.iter().map(|(arguments, ..)| arguments.split(' ').next().unwrap().to_owned());
-    assert_eq!(names.filter(|name| !name.starts_with('.')).collect::<BTreeSet<_>>(), covered.collect());
+    let names = std::fs::read_dir(SAMPLES)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let covered = CASES
+        .iter()
+        .map(|(arguments, ..)| arguments.split(' ').next().unwrap().to_owned());
+    assert_eq!(
+        names
+            .filter(|name| !name.starts_with('.'))
+            .collect::<BTreeSet<_>>(),
+        covered.collect()
+    );
 }
 
 #[test]
@@ -107,7 +131,10 @@ fn the_file_is_never_run() {
         "rc",
         "touch ran\nexport OS_AUTH_URL=https://keystone.invalid/v3\nOS_PROJECT_ID=$(touch ran)\n",
     );
-    home.run("new acme --from rc --region north").exits(2).says("not plain text").says("`--project ID`");
+    home.run("new acme --from rc --region north")
+        .exits(2)
+        .says("not plain text")
+        .says("`--project ID`");
     assert!(!home.has("ran"));
 }
 
@@ -115,20 +142,36 @@ fn the_file_is_never_run() {
 fn a_damaged_file_is_refused_without_being_quoted() {
     let home = Project::empty();
     for (text, cause) in [
-        ("clouds:\n  a:\n    auth:\n      password: *FAKE-SECRET\n", "line 4 is not valid YAML"),
+        (
+            "clouds:\n  a:\n    auth:\n      password: *FAKE-SECRET\n",
+            "line 4 is not valid YAML",
+        ),
         ("export OS_PASSWORD='FAKE-SECRET\n", "line 1"),
         ("", "empty"),
     ] {
         home.write("file", text);
-        home.refuses("new acme --from file", "credentials-file").says(cause).never_says("FAKE-SECRET");
+        home.refuses("new acme --from file", "credentials-file")
+            .says(cause)
+            .never_says("FAKE-SECRET");
     }
-    home.write("file", "OS_AUTH_URL=https://me:FAKE-SECRET@keystone.invalid/v3");
-    home.run("new acme --from file").exits(2).says("`--auth-url URL`").never_says("FAKE-SECRET");
+    home.write(
+        "file",
+        "OS_AUTH_URL=https://me:FAKE-SECRET@keystone.invalid/v3",
+    );
+    home.run("new acme --from file")
+        .exits(2)
+        .says("`--auth-url URL`")
+        .never_says("FAKE-SECRET");
 }
 
 fn accounts(home: &Project) -> serde_json::Value {
     let whole = |text: String, digits: &str| text.replace(&digits.repeat(16), digits);
-    yaml(&["1a", "2b", "3c"].into_iter().fold(home.read("acme/inventory.yaml"), whole))["accounts"].take()
+    yaml(
+        &["1a", "2b", "3c"]
+            .into_iter()
+            .fold(home.read("acme/inventory.yaml"), whole),
+    )["accounts"]
+        .take()
 }
 
 fn yaml(text: &str) -> serde_json::Value {

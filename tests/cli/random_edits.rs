@@ -11,20 +11,34 @@ fn inventory(random: &mut Rng) -> String {
         let entry = |key: &&str| {
             let place = random.choice(places).unwrap();
             let regional = random
-                .choice(["", "per_region: {GRA11: {size: 2}}, ", "per_region: {eu/SBG5: {size: 3}}, "])
+                .choice([
+                    "",
+                    "per_region: {GRA11: {size: 2}}, ",
+                    "per_region: {eu/SBG5: {size: 3}}, ",
+                ])
                 .unwrap();
             let layouts = [
                 format!("{{{place}{regional}size: 1}}"),
                 format!("\n        {}{}size: 1", block(place), block(regional)),
             ];
-            random.bool().then(|| format!("      {key}: {}\n", layouts[random.usize(..2)]))
+            random
+                .bool()
+                .then(|| format!("      {key}: {}\n", layouts[random.usize(..2)]))
         };
-        format!("    volumes:\n{}", keys.iter().filter_map(entry).collect::<String>())
+        format!(
+            "    volumes:\n{}",
+            keys.iter().filter_map(entry).collect::<String>()
+        )
     };
     let shared = entries(&["a", "b"], &["in: all, ", "in: GRA11, ", "in: [GRA11], "]);
     let wide = entries(
         &["a", "c", "d"],
-        &["in: [eu, ca], ", "in: [SBG5, ca/GRA11], ", "in: eu/GRA11, ", "in: ca, "],
+        &[
+            "in: [eu, ca], ",
+            "in: [SBG5, ca/GRA11], ",
+            "in: eu/GRA11, ",
+            "in: ca, ",
+        ],
     );
     let narrow = entries(&["b", "c"], &["", "in: ca, "]);
     let europe = entries(&["a", "d"], &["in: SBG5, ", "in: [GRA11, SBG5], "]);
@@ -37,7 +51,8 @@ fn inventory(random: &mut Rng) -> String {
 }
 
 fn block(pair: &str) -> String {
-    pair.strip_suffix(", ").map_or(String::new(), |pair| format!("{pair}\n        "))
+    pair.strip_suffix(", ")
+        .map_or(String::new(), |pair| format!("{pair}\n        "))
 }
 
 #[test]
@@ -46,23 +61,44 @@ fn an_edit_touches_only_its_own_site() {
         let mut random = Rng::with_seed(seed);
         let project = Project::generated(&inventory(&mut random));
         let (removed, module) = random
-            .choice([("eu GRA11", "eu_gra11"), ("eu SBG5", "eu_sbg5"), ("ca GRA11", "ca_gra11")])
+            .choice([
+                ("eu GRA11", "eu_gra11"),
+                ("eu SBG5", "eu_sbg5"),
+                ("ca GRA11", "ca_gra11"),
+            ])
             .unwrap();
         let mut edits = [
-            ("region add ca SBG5".to_owned(), "create module.ca_sbg5.".to_owned()),
-            (format!("region remove {removed} --destroy all"), format!("destroy module.{module}.")),
+            (
+                "region add ca SBG5".to_owned(),
+                "create module.ca_sbg5.".to_owned(),
+            ),
+            (
+                format!("region remove {removed} --destroy all"),
+                format!("destroy module.{module}."),
+            ),
         ];
         random.shuffle(&mut edits);
-        for (command, allowed) in
-            edits.into_iter().chain([("rename eu europa".to_owned(), "move module.europa_".to_owned())])
-        {
+        for (command, allowed) in edits.into_iter().chain([(
+            "rename eu europa".to_owned(),
+            "move module.europa_".to_owned(),
+        )]) {
             let before = project.read("inventory.yaml");
             let run = project.run(&format!("{command} --format json"));
-            assert_eq!(run.code, 0, "seed {seed}: {command}\n{before}\n{}{}", run.stdout, run.stderr);
+            assert_eq!(
+                run.code, 0,
+                "seed {seed}: {command}\n{before}\n{}{}",
+                run.stdout, run.stderr
+            );
             for change in run.json()["forecast"].as_array().unwrap() {
-                let change =
-                    format!("{} {}", change["action"].as_str().unwrap(), change["address"].as_str().unwrap());
-                assert!(change.starts_with(&allowed), "seed {seed}: {command}: {change}\n{before}");
+                let change = format!(
+                    "{} {}",
+                    change["action"].as_str().unwrap(),
+                    change["address"].as_str().unwrap()
+                );
+                assert!(
+                    change.starts_with(&allowed),
+                    "seed {seed}: {command}: {change}\n{before}"
+                );
             }
         }
     }

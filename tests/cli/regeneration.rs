@@ -10,14 +10,22 @@ const DATA: &str = "module.eu_gra11.openstack_blockstorage_volume_v3.data";
 
 /// Prunes with a state that carries the present marker, and holds these addresses.
 pub fn prune(project: &Project, stack: &str, addresses: &[&str]) -> crate::project::Run {
-    project.run_with(&["prune", "--state", "-"], &state(project, stack, addresses))
+    project.run_with(
+        &["prune", "--state", "-"],
+        &state(project, stack, addresses),
+    )
 }
 
 fn state(project: &Project, stack: &str, addresses: &[&str]) -> String {
     let outputs = project.read(&format!("terraform/{stack}/outputs.tf"));
-    let marker = outputs.split('"').find(|text| text.starts_with("acme/")).unwrap();
+    let marker = outputs
+        .split('"')
+        .find(|text| text.starts_with("acme/"))
+        .unwrap();
     let resource = |address: &&str| {
-        let [_, module, kind, name] = address.split('.').collect::<Vec<_>>()[..] else { panic!("{address}") };
+        let [_, module, kind, name] = address.split('.').collect::<Vec<_>>()[..] else {
+            panic!("{address}")
+        };
         json!({"module": format!("module.{module}"), "mode": "managed", "type": kind, "name": name, "provider": "", "instances": [{}]})
     };
     json!({"version": 4, "outputs": {"scaffold_history": {"value": marker}}, "resources": addresses.iter().map(resource).collect::<Vec<_>>()}).to_string()
@@ -26,7 +34,10 @@ fn state(project: &Project, stack: &str, addresses: &[&str]) -> String {
 #[track_caller]
 fn assert_prunes_clean(project: &Project) {
     prune(project, "prod", &[]).ok();
-    assert_eq!(project.tree(), Project::generated(&project.read("inventory.yaml")).tree());
+    assert_eq!(
+        project.tree(),
+        Project::generated(&project.read("inventory.yaml")).tree()
+    );
 }
 
 #[test]
@@ -35,12 +46,18 @@ fn a_new_region_changes_no_other_module() {
     let before = project.tree();
     let forecast = project.edit("SBG5]", "SBG5, DE1]").forecast("generate");
     assert!(
-        forecast.len() == 4 && forecast.iter().all(|line| line.starts_with("create module.eu_de1.")),
+        forecast.len() == 4
+            && forecast
+                .iter()
+                .all(|line| line.starts_with("create module.eu_de1.")),
         "{forecast:?}"
     );
     let after = project.tree();
     assert!(
-        before.iter().filter(|(path, _)| path.contains("modules/")).all(|(path, text)| after[path] == *text)
+        before
+            .iter()
+            .filter(|(path, _)| path.contains("modules/"))
+            .all(|(path, text)| after[path] == *text)
     );
     assert!(!after["terraform/prod/outputs.tf"].contains("scaffold_history"));
 }
@@ -69,7 +86,10 @@ fn a_forgotten_site_is_one_removed_block_and_keeps_its_alias() {
         .edit(", SBG5", "")
         .refuses("generate --diff", "removal-unapproved")
         .says("scaffold generate --diff --forget prod:eu/SBG5\n");
-    project.refuses("generate --forget eu/GRA11 --replace all", "removal-unapproved");
+    project.refuses(
+        "generate --forget eu/GRA11 --replace all",
+        "removal-unapproved",
+    );
     assert!(
         project
             .forecast("generate --forget eu/sbg5")
@@ -77,10 +97,15 @@ fn a_forgotten_site_is_one_removed_block_and_keeps_its_alias() {
             .all(|line| line.starts_with("forget module.eu_sbg5."))
     );
     let removed = project.read("terraform/prod/removed.tf");
-    assert_has(&removed, "removed { from = module.eu_sbg5 lifecycle { destroy = false } }");
+    assert_has(
+        &removed,
+        "removed { from = module.eu_sbg5 lifecycle { destroy = false } }",
+    );
     assert_eq!(removed.matches("removed {").count(), 1);
     assert!(
-        project.read("terraform/prod/providers.tf").contains("\"eu_sbg5\"")
+        project
+            .read("terraform/prod/providers.tf")
+            .contains("\"eu_sbg5\"")
             && !project.has("terraform/prod/modules/eu_sbg5")
     );
     project.run("generate --check").ok();
@@ -90,20 +115,35 @@ fn a_forgotten_site_is_one_removed_block_and_keeps_its_alias() {
 #[test]
 fn the_more_exact_target_wins_and_a_mixed_site_is_removed_by_resource() {
     let project = Project::generated(&estate());
-    project.edit(", SBG5", "").refuses("generate --forget eu/SBG5 --destroy eu/SBG5", "unused-approval");
-    project.run("generate --destroy all --forget keypairs.ops@SBG5").ok();
+    project.edit(", SBG5", "").refuses(
+        "generate --forget eu/SBG5 --destroy eu/SBG5",
+        "unused-approval",
+    );
+    project
+        .run("generate --destroy all --forget keypairs.ops@SBG5")
+        .ok();
     let removed = project.read("terraform/prod/removed.tf");
     assert_has(
         &removed,
         "from = module.eu_sbg5.openstack_compute_keypair_v2.ops lifecycle { destroy = false }",
     );
-    assert_eq!((removed.matches("destroy = true").count(), removed.matches("removed {").count()), (3, 4));
+    assert_eq!(
+        (
+            removed.matches("destroy = true").count(),
+            removed.matches("removed {").count()
+        ),
+        (3, 4)
+    );
 }
 
 #[test]
 fn an_approval_covers_only_its_own_run() {
     let project = Project::generated(&estate());
-    project.run("generate --destroy all --replace all").ok().says("approves nothing").says("up to date");
+    project
+        .run("generate --destroy all --replace all")
+        .ok()
+        .says("approves nothing")
+        .says("up to date");
     project
         .edit(", volumes: [data]", "")
         .edit("data: {in: GRA11, size: 10}", "")
@@ -113,13 +153,18 @@ fn an_approval_covers_only_its_own_run() {
 #[test]
 fn protection_counts_as_it_was_generated() {
     let project = Project::generated(&estate());
-    project.edit("keypair: ops", "protect: false").refuses("generate", "replace-unapproved");
+    project
+        .edit("keypair: ops", "protect: false")
+        .refuses("generate", "replace-unapproved");
 }
 
 #[test]
 fn what_a_forgotten_resource_uses_is_not_destroyed_in_passing() {
     let project = Project::generated(&estate());
-    project.edit("web: {in", "# web: {in").run("generate --forget instances.web").ok();
+    project
+        .edit("web: {in", "# web: {in")
+        .run("generate --forget instances.web")
+        .ok();
     assert_has(
         &project.read("terraform/prod/removed.tf"),
         "web_data_attachment lifecycle { destroy = false }",
@@ -132,15 +177,24 @@ fn what_a_forgotten_resource_uses_is_not_destroyed_in_passing() {
 
 #[test]
 fn a_removed_account_keeps_its_variables_and_a_removed_stack_its_backend() {
-    let project =
-        Project::generated(&estate().replace("  prod:\n", "  prod:\n    backend: {s3: {bucket: b}}\n"));
+    let project = Project::generated(
+        &estate().replace("  prod:\n", "  prod:\n    backend: {s3: {bucket: b}}\n"),
+    );
     let backend = project.read("terraform/prod/backend.tf");
     project.write("inventory.yaml", "version: 1\nname: acme\n");
-    project.refuses("generate", "removal-unapproved").says("--destroy prod:\n");
+    project
+        .refuses("generate", "removal-unapproved")
+        .says("--destroy prod:\n");
     project.run("generate --destroy prod:").ok();
     assert_eq!(project.read("terraform/prod/backend.tf"), backend);
-    assert_has(&project.read("terraform/prod/variables.tf"), "variable \"eu_password\"");
-    assert_has(&project.read("terraform/prod/README.md"), "TF_VAR_eu_password");
+    assert_has(
+        &project.read("terraform/prod/variables.tf"),
+        "variable \"eu_password\"",
+    );
+    assert_has(
+        &project.read("terraform/prod/README.md"),
+        "TF_VAR_eu_password",
+    );
     project.run("generate --check").ok();
     prune(&project, "prod", &[]).ok();
     assert!(!project.has("terraform"));
@@ -157,22 +211,38 @@ fn renames_chain_and_an_undo_is_only_the_reverse_move() {
             .map(|line| &line[line.len() - 1..])
             .collect::<String>()
     };
-    project.edit("{a: {", "{b: {renamed_from: a, ").run("generate").ok().says("move    volumes.b");
-    project.edit("b: {renamed_from: a", "c: {renamed_from: b").run("generate").ok();
+    project
+        .edit("{a: {", "{b: {renamed_from: a, ")
+        .run("generate")
+        .ok()
+        .says("move    volumes.b");
+    project
+        .edit("b: {renamed_from: a", "c: {renamed_from: b")
+        .run("generate")
+        .ok();
     assert_eq!(moves(), "abbc");
-    project.edit("c: {renamed_from: b", "b: {renamed_from: c").run("generate").ok();
+    project
+        .edit("c: {renamed_from: b", "b: {renamed_from: c")
+        .run("generate")
+        .ok();
     assert_eq!(moves(), "accb");
     // Reverting the inventory says the same without `renamed_from`.
-    project.edit("b: {renamed_from: c, ", "a: {").run("generate").ok();
+    project
+        .edit("b: {renamed_from: c, ", "a: {")
+        .run("generate")
+        .ok();
     assert_eq!(moves(), "cbba");
-    project.edit("volumes: {", "volumes: {b: {size: 2}, ").refuses("generate", "address-reused");
+    project
+        .edit("volumes: {", "volumes: {b: {size: 2}, ")
+        .refuses("generate", "address-reused");
     prune(&project, "prod", &[]).ok().says("create  volumes.b");
 }
 
 #[test]
 fn a_rename_cannot_swap_or_land_on_another_entry() {
-    let project =
-        Project::generated(&with_stack("server_groups: {a: {policy: affinity}, b: {policy: affinity}}"));
+    let project = Project::generated(&with_stack(
+        "server_groups: {a: {policy: affinity}, b: {policy: affinity}}",
+    ));
     project
         .copy()
         .edit("a: {", "a: {renamed_from: b, ")
@@ -182,13 +252,18 @@ fn a_rename_cannot_swap_or_land_on_another_entry() {
         .copy()
         .edit("a: {policy: affinity}, b: {", "b: {renamed_from: a, ")
         .refuses("generate", "address-reused");
-    project.copy().edit("b: {", "c: {renamed_from: a, ").refuses("generate", "address-reused");
+    project
+        .copy()
+        .edit("b: {", "c: {renamed_from: a, ")
+        .refuses("generate", "address-reused");
 }
 
 #[test]
 fn nothing_moves_across_regions() {
     let project = Project::generated(&estate());
-    project.edit(", volumes: [data]", "").edit("data: {in: GRA11", "disk: {renamed_from: data, in: SBG5");
+    project
+        .edit(", volumes: [data]", "")
+        .edit("data: {in: GRA11", "disk: {renamed_from: data, in: SBG5");
     project.refuses("generate", "removal-unapproved");
     project.run("generate --destroy volumes.data").ok();
     assert!(!project.has("terraform/prod/moved.tf"));
@@ -197,13 +272,20 @@ fn nothing_moves_across_regions() {
 #[test]
 fn a_renamed_keypair_must_keep_its_name() {
     let project = Project::generated(&estate());
-    project.edit("ops: {", "admin: {renamed_from: ops, ").edit("keypair: ops", "keypair: admin");
+    project
+        .edit("ops: {", "admin: {renamed_from: ops, ")
+        .edit("keypair: ops", "keypair: admin");
     project
         .refuses("generate", "replace-unapproved")
         .says("`instances.web` is protected")
         .says("`name` keeps the old one");
-    let forecast = project.edit("admin: {", "admin: {name: ops, ").forecast("generate");
-    assert!(forecast.len() == 2 && forecast.iter().all(|line| line.starts_with("move ")), "{forecast:?}");
+    let forecast = project
+        .edit("admin: {", "admin: {name: ops, ")
+        .forecast("generate");
+    assert!(
+        forecast.len() == 2 && forecast.iter().all(|line| line.starts_with("move ")),
+        "{forecast:?}"
+    );
 }
 
 #[test]
@@ -213,9 +295,14 @@ fn a_renamed_account_keeps_its_old_aliases_on_the_new_variables() {
         .edit("  eu:\n", "  europe:\n")
         .refuses("generate", "removal-unapproved")
         .says("add `renamed_from`");
-    let forecast = project.edit("  europe:\n", "  europe:\n    renamed_from: eu\n").forecast("generate");
+    let forecast = project
+        .edit("  europe:\n", "  europe:\n    renamed_from: eu\n")
+        .forecast("generate");
     assert!(
-        forecast.len() == 11 && forecast.iter().all(|line| line.starts_with("move module.europe_")),
+        forecast.len() == 11
+            && forecast
+                .iter()
+                .all(|line| line.starts_with("move module.europe_")),
         "{forecast:?}"
     );
     let providers = project.read("terraform/prod/providers.tf");
@@ -223,15 +310,28 @@ fn a_renamed_account_keeps_its_old_aliases_on_the_new_variables() {
     project.run("generate --check").ok();
     project.write("inventory.yaml", estate());
     project.run("generate").ok();
-    assert!(!project.read("terraform/prod/moved.tf").contains("from = module.eu_"));
+    assert!(
+        !project
+            .read("terraform/prod/moved.tf")
+            .contains("from = module.eu_")
+    );
     assert_prunes_clean(&project);
 }
 
 #[test]
 fn adding_copies_makes_the_resource_the_first() {
     let project = Project::generated(&with_stack("volumes: {data: {size: 1}}"));
-    let forecast = project.edit("size: 1", "size: 1, copies: [x, y]").forecast("generate");
-    assert_eq!(forecast, [format!("move {DATA}_x"), format!("update {DATA}_x"), format!("create {DATA}_y")]);
+    let forecast = project
+        .edit("size: 1", "size: 1, copies: [x, y]")
+        .forecast("generate");
+    assert_eq!(
+        forecast,
+        [
+            format!("move {DATA}_x"),
+            format!("update {DATA}_x"),
+            format!("create {DATA}_y")
+        ]
+    );
     project
         .edit("x, y", "y")
         .refuses("generate", "removal-unapproved")
@@ -241,12 +341,19 @@ fn adding_copies_makes_the_resource_the_first() {
 #[test]
 fn a_replacement_through_a_reference_lifts_protection_until_pruned() {
     let project = Project::generated(&estate());
-    project.edit("cidr: 10.1.0.0/24", "cidr: 10.1.0.0/24, args: {transparent_vlan: true}");
-    project.refuses("generate", "replace-unapproved").says("--replace prod:instances.web\n");
+    project.edit(
+        "cidr: 10.1.0.0/24",
+        "cidr: 10.1.0.0/24, args: {transparent_vlan: true}",
+    );
+    project
+        .refuses("generate", "replace-unapproved")
+        .says("--replace prod:instances.web\n");
     let forecast = project.forecast("generate --replace instances.web");
     assert!(
         forecast.contains(&format!("replace {WEB}"))
-            && forecast.iter().any(|line| line.starts_with("replace") && line.ends_with("attachment"))
+            && forecast
+                .iter()
+                .any(|line| line.starts_with("replace") && line.ends_with("attachment"))
     );
     assert_eq!(project.read(SITE).matches("prevent_destroy").count(), 2);
     assert_prunes_clean(&project);
@@ -255,9 +362,13 @@ fn a_replacement_through_a_reference_lifts_protection_until_pruned() {
 #[test]
 fn a_new_public_key_under_the_same_name_replaces_no_instance() {
     let project = Project::generated(&estate());
-    let forecast =
-        project.edit_file("keys/ops.pub", "ops@", "new@").forecast("generate --replace keypairs.ops");
-    assert!(forecast.len() == 2 && forecast.iter().all(|line| line.contains("keypair_v2")), "{forecast:?}");
+    let forecast = project
+        .edit_file("keys/ops.pub", "ops@", "new@")
+        .forecast("generate --replace keypairs.ops");
+    assert!(
+        forecast.len() == 2 && forecast.iter().all(|line| line.contains("keypair_v2")),
+        "{forecast:?}"
+    );
 }
 
 #[test]
@@ -267,14 +378,22 @@ fn a_subnet_in_use_is_not_replaced_under_its_instance() {
         .edit("10.1.0.0", "10.2.0.0")
         .refuses("generate", "replace-unapproved")
         .says("cannot be while `instances.web` uses it");
-    project.run("generate --replace instances.web").ok().says(&format!("-replace={WEB}"));
+    project
+        .run("generate --replace instances.web")
+        .ok()
+        .says(&format!("-replace={WEB}"));
 }
 
 #[test]
 fn a_rebuild_is_refused_even_unprotected() {
-    let project = Project::generated(&with_stack("instances: {web: {flavor: a, image: b, protect: false}}"));
+    let project = Project::generated(&with_stack(
+        "instances: {web: {flavor: a, image: b, protect: false}}",
+    ));
     project
-        .edit("image: b", "image: b, blocks: {personality: {file: /etc/motd, content: hi}}")
+        .edit(
+            "image: b",
+            "image: b, blocks: {personality: {file: /etc/motd, content: hi}}",
+        )
         .refuses("generate", "replace-unapproved")
         .says("rebuilt in place");
 }
@@ -288,8 +407,14 @@ fn an_ignored_edit_does_nothing_until_asked() {
         .ok()
         .says("Terraform will do nothing")
         .says("--replace prod:instances.web");
-    project.run("generate --replace all").ok().says("approves nothing");
-    project.run("generate --replace instances.web").ok().says(&format!("-replace={WEB}"));
+    project
+        .run("generate --replace all")
+        .ok()
+        .says("approves nothing");
+    project
+        .run("generate --replace instances.web")
+        .ok()
+        .says(&format!("-replace={WEB}"));
     assert_prunes_clean(&project);
 }
 
@@ -299,17 +424,27 @@ fn an_edit_takes_effect_when_it_is_no_longer_ignored() {
         "volumes: {data: {size: 1, args: {snapshot_id: a}, ignore_changes: [snapshot_id]}}",
     ));
     assert_eq!(
-        project.edit("snapshot_id: a", "snapshot_id: b").forecast("generate"),
+        project
+            .edit("snapshot_id: a", "snapshot_id: b")
+            .forecast("generate"),
         [format!("ignored {DATA}")]
     );
-    project.edit(", ignore_changes: [snapshot_id]", "").refuses("generate", "replace-unapproved");
+    project
+        .edit(", ignore_changes: [snapshot_id]", "")
+        .refuses("generate", "replace-unapproved");
 }
 
 #[test]
 fn a_volume_only_grows() {
     let project = Project::generated(&estate());
-    assert_eq!(project.edit("size: 10", "size: 20").forecast("generate"), [format!("update {DATA}")]);
-    project.edit("size: 20", "size: 15").refuses("generate", "never-applied").says("cannot shrink");
+    assert_eq!(
+        project.edit("size: 10", "size: 20").forecast("generate"),
+        [format!("update {DATA}")]
+    );
+    project
+        .edit("size: 20", "size: 15")
+        .refuses("generate", "never-applied")
+        .says("cannot shrink");
     project.run("generate --unapplied volumes.data").ok();
 }
 
@@ -318,12 +453,21 @@ fn an_account_cannot_be_pointed_elsewhere_silently() {
     let project = Project::generated(&estate());
     for (from, to) in [
         ("1a1a1a1a1a1a4a", "2b2b2b2b2b2b4b"),
-        ("cloud: ovh", "cloud: ovh\n    auth_url: https://other.example.org/v3"),
+        (
+            "cloud: ovh",
+            "cloud: ovh\n    auth_url: https://other.example.org/v3",
+        ),
         ("cloud: ovh", "cloud: ovh\n    auth: {clouds_yaml: x}"),
-        ("cloud: ovh", "cloud: ovh\n    provider_args: {openstack: {tenant_id: x}}"),
+        (
+            "cloud: ovh",
+            "cloud: ovh\n    provider_args: {openstack: {tenant_id: x}}",
+        ),
     ] {
         let edited = project.copy();
-        edited.edit(from, to).refuses("generate", "account-retargeted").says("--migrated prod:eu\n");
+        edited
+            .edit(from, to)
+            .refuses("generate", "account-retargeted")
+            .says("--migrated prod:eu\n");
         assert!(edited.forecast("generate --migrated eu").is_empty());
     }
     project
@@ -338,7 +482,11 @@ fn an_account_cannot_be_pointed_elsewhere_silently() {
 #[test]
 fn a_stack_cannot_lose_its_state_silently() {
     let project = Project::generated(&with_stack("backend: {s3: {bucket: b}}"));
-    project.copy().edit("bucket: b", "bucket: b, use_lockfile: true").run("generate").ok();
+    project
+        .copy()
+        .edit("bucket: b", "bucket: b, use_lockfile: true")
+        .run("generate")
+        .ok();
     for (from, to) in [
         ("bucket: b", "bucket: c"),
         ("bucket: b", "bucket: b, key: k"),
@@ -348,35 +496,67 @@ fn a_stack_cannot_lose_its_state_silently() {
         let edited = project.copy();
         edited.edit(from, to).refuses("generate", "state-moved");
         edited.run("generate --migrated prod:").ok();
-        assert_eq!(edited.tree(), Project::generated(&edited.read("inventory.yaml")).tree());
+        assert_eq!(
+            edited.tree(),
+            Project::generated(&edited.read("inventory.yaml")).tree()
+        );
     }
     // As the refusal advises, the folder may be moved first.
-    std::fs::rename(project.path("terraform/prod"), project.path("terraform/live")).unwrap();
-    project.edit("  prod:", "  live:\n    renamed_from: prod").run("generate --migrated live:").ok();
+    std::fs::rename(
+        project.path("terraform/prod"),
+        project.path("terraform/live"),
+    )
+    .unwrap();
+    project
+        .edit("  prod:", "  live:\n    renamed_from: prod")
+        .run("generate --migrated live:")
+        .ok();
 }
 
 #[test]
 fn a_forgotten_entry_comes_back_by_import_and_stays_imported() {
     let project = Project::generated(&with_stack("volumes: {data: {size: 1}}"));
-    project.edit("{data: {size: 1}}", "{}").run("generate --forget volumes.data").ok();
-    project.edit("{}", "{data: {size: 1}}").refuses("generate", "forgotten-returns");
-    assert!(project.copy().forecast("generate --unapplied volumes.data").is_empty());
+    project
+        .edit("{data: {size: 1}}", "{}")
+        .run("generate --forget volumes.data")
+        .ok();
+    project
+        .edit("{}", "{data: {size: 1}}")
+        .refuses("generate", "forgotten-returns");
+    assert!(
+        project
+            .copy()
+            .forecast("generate --unapplied volumes.data")
+            .is_empty()
+    );
     assert_eq!(
-        project.edit("size: 1", &format!("size: 1, import: {UUID}")).forecast("generate"),
+        project
+            .edit("size: 1", &format!("size: 1, import: {UUID}"))
+            .forecast("generate"),
         [format!("import {DATA}")]
     );
     assert!(!project.has("terraform/prod/removed.tf"));
-    project.copy().edit(UUID, OTHER_UUID).refuses("generate", "never-applied");
-    project.edit(&format!(", import: {UUID}"), "").run("generate").ok();
+    project
+        .copy()
+        .edit(UUID, OTHER_UUID)
+        .refuses("generate", "never-applied");
+    project
+        .edit(&format!(", import: {UUID}"), "")
+        .run("generate")
+        .ok();
     assert!(project.read(SITE).contains("source_vol_id"));
 }
 
 #[test]
 fn forgetting_and_looking_up_one_object_replaces_nothing() {
     let project = Project::generated(&estate());
-    let forecast =
-        project.edit("cidr: 10.1.0.0/24", "existing: true").forecast("generate --forget networks.app");
-    assert!(forecast.iter().all(|line| line.starts_with("forget ")), "{forecast:?}");
+    let forecast = project
+        .edit("cidr: 10.1.0.0/24", "existing: true")
+        .forecast("generate --forget networks.app");
+    assert!(
+        forecast.iter().all(|line| line.starts_with("forget ")),
+        "{forecast:?}"
+    );
 }
 
 #[test]
@@ -387,32 +567,57 @@ fn what_was_never_applied_leaves_no_history() {
         .edit("1a1a1a1a1a1a4a", "2b2b2b2b2b2b4b")
         .edit("keypair: ops, ", "")
         .edit("size: 10", "size: 5");
-    project.edit("web: {", "www: {renamed_from: web, ").run("generate --unapplied all").ok();
-    assert_eq!(project.tree(), Project::generated(&project.read("inventory.yaml")).tree());
+    project
+        .edit("web: {", "www: {renamed_from: web, ")
+        .run("generate --unapplied all")
+        .ok();
+    assert_eq!(
+        project.tree(),
+        Project::generated(&project.read("inventory.yaml")).tree()
+    );
 }
 
 #[test]
 fn prune_needs_a_state_that_shows_this_history_done() {
     let project = Project::generated(&estate());
-    project.edit(", SBG5", "").run("generate --destroy eu/SBG5").ok();
+    project
+        .edit(", SBG5", "")
+        .run("generate --destroy eu/SBG5")
+        .ok();
     let older = state(&project, "prod", &[]);
-    project.edit("web: {", "www: {renamed_from: web, ").run("generate").ok();
+    project
+        .edit("web: {", "www: {renamed_from: web, ")
+        .run("generate")
+        .ok();
     let (before, present) = (project.tree(), state(&project, "prod", &[]));
     let unfinished = [WEB, "module.eu_sbg5.openstack_compute_keypair_v2.ops"]
         .map(|address| state(&project, "prod", &[address]));
-    for state in
-        ["", r#"{"version": 4}"#, &older, &present.replace("acme/", "other/"), &unfinished[0], &unfinished[1]]
-    {
-        project.run_with(&["prune", "--state", "-"], state).exits(1).says("prune-unproven");
+    for state in [
+        "",
+        r#"{"version": 4}"#,
+        &older,
+        &present.replace("acme/", "other/"),
+        &unfinished[0],
+        &unfinished[1],
+    ] {
+        project
+            .run_with(&["prune", "--state", "-"], state)
+            .exits(1)
+            .says("prune-unproven");
     }
-    project.run_with(&["prune", "--state", "-"], &present[..40]).exits(2).says("truncated");
+    project
+        .run_with(&["prune", "--state", "-"], &present[..40])
+        .exits(2)
+        .says("truncated");
     assert_eq!(project.tree(), before);
     assert_prunes_clean(&project);
 }
 
 #[test]
 fn the_forecast_stays_short_for_100_sites() {
-    let regions: Vec<String> = (0..100).map(|number| format!("{{name: R{number}, country: FR}}")).collect();
+    let regions: Vec<String> = (0..100)
+        .map(|number| format!("{{name: R{number}, country: FR}}"))
+        .collect();
     let project = Project::new(
         &with_stack("volumes: {data: {in: all, size: 1}}").replace("GRA11", &regions.join(", ")),
     );
@@ -438,12 +643,20 @@ fn an_entry_that_becomes_existing_is_not_destroyed_in_passing() {
 #[test]
 fn what_has_moved_cannot_leave_as_unapplied() {
     let project = Project::generated(&with_stack("volumes: {a: {size: 1}}"));
-    project.edit("{a: {", "{b: {renamed_from: a, ").run("generate").ok();
+    project
+        .edit("{a: {", "{b: {renamed_from: a, ")
+        .run("generate")
+        .ok();
     project.write("inventory.yaml", with_stack(""));
-    project.refuses("generate", "removal-unapproved").never_says("--unapplied");
+    project
+        .refuses("generate", "removal-unapproved")
+        .never_says("--unapplied");
     project.refuses("generate --unapplied all", "removal-unapproved");
     project.run("generate --forget volumes.b").ok();
-    assert!(project.has("terraform/prod/moved.tf"), "without the move, the old address would be destroyed");
+    assert!(
+        project.has("terraform/prod/moved.tf"),
+        "without the move, the old address would be destroyed"
+    );
 }
 
 #[test]
@@ -465,17 +678,33 @@ fn an_instance_cannot_drop_its_last_security_group() {
         .edit(", security_groups: [web]", "")
         .refuses("generate", "never-applied")
         .says("give another one");
-    assert_eq!(project.edit("[web]", "[stock]").forecast("generate"), [format!("update {WEB}")]);
+    assert_eq!(
+        project.edit("[web]", "[stock]").forecast("generate"),
+        [format!("update {WEB}")]
+    );
 }
 
 #[test]
 fn forgetting_an_entry_leaves_its_earlier_destruction_alone() {
     let project = Project::generated(&estate());
-    project.edit(", SBG5", "").run("generate --destroy eu/SBG5").ok();
-    let second_thoughts = project.copy().forecast("generate --forget server_groups.spare");
-    assert_eq!(second_thoughts, ["forget module.eu_sbg5.openstack_compute_servergroup_v2.spare"]);
-    let forecast = project.edit("spare: {", "# spare: {").forecast("generate --forget server_groups.spare");
-    assert_eq!(forecast, ["forget module.eu_gra11.openstack_compute_servergroup_v2.spare"]);
+    project
+        .edit(", SBG5", "")
+        .run("generate --destroy eu/SBG5")
+        .ok();
+    let second_thoughts = project
+        .copy()
+        .forecast("generate --forget server_groups.spare");
+    assert_eq!(
+        second_thoughts,
+        ["forget module.eu_sbg5.openstack_compute_servergroup_v2.spare"]
+    );
+    let forecast = project
+        .edit("spare: {", "# spare: {")
+        .forecast("generate --forget server_groups.spare");
+    assert_eq!(
+        forecast,
+        ["forget module.eu_gra11.openstack_compute_servergroup_v2.spare"]
+    );
 }
 
 #[test]
@@ -484,7 +713,11 @@ fn on_a_terminal_a_refusal_is_a_question() {
     let before = project.edit(", SBG5", "").tree();
     let answer = |keys: &str, status: i32| {
         let mut person = crate::person::Person::runs(&project.path(""), &["generate"]);
-        person.sees("(--forget prod:eu/SBG5)").sees("Your choice").presses(keys).leaves_with(status);
+        person
+            .sees("(--forget prod:eu/SBG5)")
+            .sees("Your choice")
+            .presses(keys)
+            .leaves_with(status);
     };
     answer("\n", 1);
     assert_eq!(project.tree(), before);

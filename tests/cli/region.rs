@@ -13,8 +13,7 @@ accounts:
     regions: [GRA11] # ours
 ";
 
-pub const CANADA: &str =
-    "  ca: {cloud: ovh, subsidiary: CA, project: 2b2b2b2b2b2b4b2b2b2b2b2b2b2b2b2b, regions: [BHS5]}\n";
+pub const CANADA: &str = "  ca: {cloud: ovh, subsidiary: CA, project: 2b2b2b2b2b2b4b2b2b2b2b2b2b2b2b2b, regions: [BHS5]}\n";
 
 pub fn two_regions() -> String {
     HEAD.replace("[GRA11]", "[GRA11, SBG5]")
@@ -61,7 +60,10 @@ stacks:
         .replace("[GRA11]", "[GRA11, SBG5]")
         .replace("        size: 10", "        in: GRA11\n        size: 10");
     assert_eq!(project.read("inventory.yaml"), expected);
-    assert_has(&project.read("more/test.yaml"), "{in: GRA11, copies: 0, size: 1}");
+    assert_has(
+        &project.read("more/test.yaml"),
+        "{in: GRA11, copies: 0, size: 1}",
+    );
     project.run("generate --check").ok();
 }
 
@@ -78,7 +80,10 @@ stacks:
 "
     ));
     assert_eq!(project.forecast("region add eu SBG5"), [""; 0]);
-    assert_has(&project.read("inventory.yaml"), "accounts: [eu] volumes: data: {in: GRA11}");
+    assert_has(
+        &project.read("inventory.yaml"),
+        "accounts: [eu] volumes: data: {in: GRA11}",
+    );
 }
 
 #[test]
@@ -98,38 +103,64 @@ fn names_imports_and_references_keep_their_meaning() {
         project.forecast("region add eu BHS5"),
         ["create module.eu_bhs5.openstack_blockstorage_volume_v3.old"]
     );
-    for piece in ["{in: ca/BHS5,", "import: {GRA11: 0f5e", "{ref: volumes.old@GRA11.id}"] {
+    for piece in [
+        "{in: ca/BHS5,",
+        "import: {GRA11: 0f5e",
+        "{ref: volumes.old@GRA11.id}",
+    ] {
         assert_has(&project.read("inventory.yaml"), piece);
     }
 }
 
 #[test]
 fn a_wrong_region_changes_nothing() {
-    let project =
-        Project::generated(&format!("{HEAD}stacks: {{prod: {{volumes: {{data: {{size: 1}}}}}}}}\n"));
+    let project = Project::generated(&format!(
+        "{HEAD}stacks: {{prod: {{volumes: {{data: {{size: 1}}}}}}}}\n"
+    ));
     project.refuses("region add eu US-EAST-VA-1", "region-wrong-subsidiary");
-    project.refuses("region add eu gra11", "name-clash").says("already has GRA11");
-    project.refuses("region add ue SBG5", "unknown-target").says("did you mean `eu`?");
-    project.refuses("region add eu SBG6", "unknown-region").says("did you mean").says("--country CODE");
+    project
+        .refuses("region add eu gra11", "name-clash")
+        .says("already has GRA11");
+    project
+        .refuses("region add ue SBG5", "unknown-target")
+        .says("did you mean `eu`?");
+    project
+        .refuses("region add eu SBG6", "unknown-region")
+        .says("did you mean")
+        .says("--country CODE");
     project.refuses("region add eu NEW1 --country France", "invalid-value");
     project.refuses("region remove eu SBG5", "unknown-target");
     project.run("region add eu NEW1 --country no").ok();
-    assert_has(&project.read("inventory.yaml"), "[GRA11, {name: NEW1, country: \"NO\"}]");
-    project.run("region remove eu new1 --unapplied eu/NEW1").ok();
+    assert_has(
+        &project.read("inventory.yaml"),
+        "[GRA11, {name: NEW1, country: \"NO\"}]",
+    );
+    project
+        .run("region remove eu new1 --unapplied eu/NEW1")
+        .ok();
     assert_has(&project.read("inventory.yaml"), "regions: [GRA11] # ours");
 }
 
 #[test]
 fn keeps_the_encoding_and_line_ends() {
     let saved = |text: &str| -> Vec<u8> {
-        format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect()
+        format!("\u{feff}{text}")
+            .replace('\n', "\r\n")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
     };
     let text = format!("{HEAD}stacks:\n  prod:\n    volumes:\n      data:\n        size: 1 # é\n");
     let project = Project::empty();
     project.write("inventory.yaml", saved(&text));
     project.run("region add eu SBG5").ok();
-    let expected = text.replace("[GRA11]", "[GRA11, SBG5]").replace("size", "in: GRA11\n        size");
-    assert_eq!(std::fs::read(project.path("inventory.yaml")).unwrap(), saved(&expected));
+    let expected = text
+        .replace("[GRA11]", "[GRA11, SBG5]")
+        .replace("size", "in: GRA11\n        size");
+    assert_eq!(
+        std::fs::read(project.path("inventory.yaml")).unwrap(),
+        saved(&expected)
+    );
 }
 
 #[test]
@@ -160,7 +191,10 @@ stacks:
     project
         .refuses("region remove eu SBG5", "removal-unapproved")
         .says("scaffold region remove eu SBG5 --forget");
-    project.run("region remove eu SBG5 --forget eu/SBG5").ok().says("`server_groups.apart`");
+    project
+        .run("region remove eu SBG5 --forget eu/SBG5")
+        .ok()
+        .says("`server_groups.apart`");
     let expected = "x-both: &both {in: [GRA11]}
 stacks:
   prod:
@@ -176,7 +210,10 @@ stacks:
           GRA11: 0f5e1c52-7b1d-4c57-9a52-3d1f6c0a9e11
 ";
     assert_eq!(project.read("inventory.yaml"), format!("{HEAD}{expected}"));
-    assert_has(&project.read("terraform/prod/removed.tf"), "from = module.eu_sbg5");
+    assert_has(
+        &project.read("terraform/prod/removed.tf"),
+        "from = module.eu_sbg5",
+    );
 }
 
 #[test]
@@ -199,24 +236,36 @@ fn removing_leaves_what_other_stacks_need_of_a_blueprint() {
     let forecast = project.forecast("region remove eu SBG5 --destroy eu/SBG5");
     assert_eq!(
         forecast,
-        ["both", "one"].map(|key| format!("destroy module.eu_sbg5.openstack_blockstorage_volume_v3.{key}"))
+        ["both", "one"]
+            .map(|key| format!("destroy module.eu_sbg5.openstack_blockstorage_volume_v3.{key}"))
     );
     assert_has(&project.read("inventory.yaml"), blueprint);
 
     project.run("region remove ca SBG5 --destroy ca/SBG5").ok();
     let inventory = project.read("inventory.yaml");
-    assert!(!inventory.contains("SBG5") && !inventory.contains("one"), "{inventory}");
+    assert!(
+        !inventory.contains("SBG5") && !inventory.contains("one"),
+        "{inventory}"
+    );
 }
 
 #[test]
 fn a_private_network_keeps_its_own_regions() {
     let network = "{vlan: 1, cidr: {GRA11: 10.1.0.0/24}}";
-    let project =
-        Project::generated(&format!("{HEAD}stacks:\n  prod:\n    private_networks:\n      lan: {network}\n"));
+    let project = Project::generated(&format!(
+        "{HEAD}stacks:\n  prod:\n    private_networks:\n      lan: {network}\n"
+    ));
     assert_eq!(project.forecast("region add eu SBG5"), [""; 0]);
-    project.edit("in: GRA11", "in: all").edit("/24}", "/24, SBG5: 10.2.0.0/24}").run("generate").ok();
+    project
+        .edit("in: GRA11", "in: all")
+        .edit("/24}", "/24, SBG5: 10.2.0.0/24}")
+        .run("generate")
+        .ok();
     project.run("region remove eu SBG5 --destroy eu/SBG5").ok();
-    assert_has(&project.read("inventory.yaml"), "lan: {in: all, vlan: 1, cidr: {GRA11: 10.1.0.0/24}}");
+    assert_has(
+        &project.read("inventory.yaml"),
+        "lan: {in: all, vlan: 1, cidr: {GRA11: 10.1.0.0/24}}",
+    );
 }
 
 #[test]
@@ -239,7 +288,12 @@ fn an_accounts_last_region_can_go() {
 fn lists_the_catalog_outside_a_project() {
     let project = Project::empty();
     assert_has(
-        &project.run("region list").ok().says("us-south").says("infomaniak").stdout,
+        &project
+            .run("region list")
+            .ok()
+            .says("us-south")
+            .says("infomaniak")
+            .stdout,
         "GRA11 Gravelines FR storage GRA",
     );
     project
@@ -248,8 +302,16 @@ fn lists_the_catalog_outside_a_project() {
         .says("US-EAST-VA-1")
         .never_says("GRA11")
         .never_says("us-south");
-    let listed = project.run("region list --cloud ibm --country EU --format json").ok().json();
-    let names: Vec<_> = listed["regions"].as_array().unwrap().iter().map(|region| &region["name"]).collect();
+    let listed = project
+        .run("region list --cloud ibm --country EU --format json")
+        .ok()
+        .json();
+    let names: Vec<_> = listed["regions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|region| &region["name"])
+        .collect();
     assert_eq!(names, ["eu-de", "eu-es"]);
     project.refuses("region list --subsidiary XX", "unknown-subsidiary");
 }

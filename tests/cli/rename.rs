@@ -6,7 +6,10 @@ use crate::region::{CANADA, HEAD, two_regions};
 #[track_caller]
 fn only_moves(project: &Project, command: &str) {
     let forecast = project.forecast(command);
-    assert!(forecast.iter().all(|change| change.starts_with("move ")), "{command}: {forecast:#?}");
+    assert!(
+        forecast.iter().all(|change| change.starts_with("move ")),
+        "{command}: {forecast:#?}"
+    );
 }
 
 #[test]
@@ -15,13 +18,21 @@ fn no_entry_of_any_example_is_replaced() {
         let project = Project::example(&name);
         project.run("generate").ok();
         let shown = project.run("show --format json").ok().json();
-        let entries = shown["items"].as_array().unwrap().iter().map(|item| item["entry"].as_str().unwrap());
+        let entries = shown["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| item["entry"].as_str().unwrap());
         for entry in entries.collect::<std::collections::BTreeSet<_>>() {
             let command = format!("rename {entry} new-{}", entry.split_once('.').unwrap().1);
             // A port is named after its network, and is renamed in place.
-            let is_harmless = |change: &String| change.starts_with("move ") || change.starts_with("update ");
+            let is_harmless =
+                |change: &String| change.starts_with("move ") || change.starts_with("update ");
             let forecast = project.forecast(&command);
-            assert!(forecast.iter().all(is_harmless), "{name}: {command}: {forecast:#?}");
+            assert!(
+                forecast.iter().all(is_harmless),
+                "{name}: {command}: {forecast:#?}"
+            );
         }
     }
 }
@@ -46,12 +57,24 @@ fn updates_references_and_can_be_undone() {
     );
     let project = Project::generated(&before);
     only_moves(&project, "rename volumes.data disk");
-    let after = before.replace("'data'", "'disk'").replace("data.a", "disk.a").replace("data.b", "disk.b");
-    assert_eq!(project.read("inventory.yaml"), after.replace("b]}", "b], renamed_from: data, name: data}"));
-    assert_has(&project.read("terraform/prod/moved.tf"), "openstack_blockstorage_volume_v3.disk_a");
+    let after = before
+        .replace("'data'", "'disk'")
+        .replace("data.a", "disk.a")
+        .replace("data.b", "disk.b");
+    assert_eq!(
+        project.read("inventory.yaml"),
+        after.replace("b]}", "b], renamed_from: data, name: data}")
+    );
+    assert_has(
+        &project.read("terraform/prod/moved.tf"),
+        "openstack_blockstorage_volume_v3.disk_a",
+    );
 
     only_moves(&project, "rename prod:volumes.disk data");
-    assert_eq!(project.read("inventory.yaml"), before.replace("b]}", "b], renamed_from: disk}"));
+    assert_eq!(
+        project.read("inventory.yaml"),
+        before.replace("b]}", "b], renamed_from: disk}")
+    );
 }
 
 #[test]
@@ -75,9 +98,12 @@ fn follows_addresses_in_code_and_the_names_of_parts() {
 "
     ));
     project.run("rename volumes.data disk").ok();
-    for piece in
-        ["parts: {disk_attachment:", "v3.disk.id", "v3.data2.id", "instances.web.disk_attachment.device"]
-    {
+    for piece in [
+        "parts: {disk_attachment:",
+        "v3.disk.id",
+        "v3.data2.id",
+        "instances.web.disk_attachment.device",
+    ] {
         assert_has(&project.read("inventory.yaml"), piece);
     }
 }
@@ -98,7 +124,11 @@ stacks:
         .refuses("rename prod:volumes.data disk", "shared-entry")
         .says("scaffold rename volumes.data disk");
     assert_eq!(project.forecast("rename volumes.data disk").len(), 2);
-    for piece in ["{disk: {size: 1, renamed_from: data, name: data}}", "{disk: {size: 2}}", "{disk: null}"] {
+    for piece in [
+        "{disk: {size: 1, renamed_from: data, name: data}}",
+        "{disk: {size: 2}}",
+        "{disk: null}",
+    ] {
         assert_has(&project.read("inventory.yaml"), piece);
     }
 }
@@ -108,7 +138,9 @@ fn the_name_in_the_cloud_changes_only_on_request() {
     let project = Project::example("us-keypairs");
     project.run("generate").ok();
     project.refuses("rename keypairs.ops admin --in-cloud", "replace-unapproved");
-    project.run("rename keypairs.ops admin --in-cloud --replace keypairs.admin").ok();
+    project
+        .run("rename keypairs.ops admin --in-cloud --replace keypairs.admin")
+        .ok();
     assert!(!project.read("inventory.yaml").contains("name: ops"));
 }
 
@@ -162,9 +194,15 @@ stacks:
     ));
     let backend = project.read("terraform/prod/backend.tf");
     project.refuses("rename prod live", "state-moved");
-    assert_eq!(project.forecast("rename prod: live --migrated live:"), [""; 0]);
+    assert_eq!(
+        project.forecast("rename prod: live --migrated live:"),
+        [""; 0]
+    );
     assert_eq!(project.read("terraform/live/backend.tf"), backend);
-    assert_has(&project.read("inventory.yaml"), "keypairs: ops: {name: prod-ops}");
+    assert_has(
+        &project.read("inventory.yaml"),
+        "keypairs: ops: {name: prod-ops}",
+    );
 }
 
 #[test]

@@ -17,9 +17,18 @@ fn each_site_signs_in_where_its_subsidiary_does() {
         &providers,
         r#"alias = "us_us_east_va_1" auth_url = "https://auth.cloud.ovh.us/v3" region = "US-EAST-VA-1""#,
     );
-    assert_has(&providers, "user_name = var.us_username password = var.us_password");
-    assert!(!providers.contains("provider \"ovh\""), "API keys are asked for only when needed");
-    assert_has(&project.read("terraform/main/README.md"), "export TF_VAR_us_password=");
+    assert_has(
+        &providers,
+        "user_name = var.us_username password = var.us_password",
+    );
+    assert!(
+        !providers.contains("provider \"ovh\""),
+        "API keys are asked for only when needed"
+    );
+    assert_has(
+        &project.read("terraform/main/README.md"),
+        "export TF_VAR_us_password=",
+    );
 }
 
 #[test]
@@ -31,7 +40,13 @@ fn a_preset_may_have_a_keystone_for_each_region() {
         &project.read("terraform/prod/providers.tf"),
         r#"auth_url = "https://fra1.citycloud.com:5000/v3" region = "Fra1""#,
     );
-    assert_eq!(project.read("terraform/prod/main.tf").matches("auth_scope_v3").count(), 2);
+    assert_eq!(
+        project
+            .read("terraform/prod/main.tf")
+            .matches("auth_scope_v3")
+            .count(),
+        2
+    );
 }
 
 #[test]
@@ -53,7 +68,10 @@ volumes:
         &code,
         r#""data_a" { region = "GRA11" name = "prod-GRA11-a" size = 3 volume_type = "classic""#,
     );
-    assert_has(&code, r#""data_b" { region = "GRA11" name = "own" size = 4"#);
+    assert_has(
+        &code,
+        r#""data_b" { region = "GRA11" name = "own" size = 4"#,
+    );
     assert_has(&code, "metadata = { kept = 1 added = 3 }");
 }
 
@@ -63,11 +81,18 @@ fn text_is_as_typed() {
         "instances: {web: {name: 007, flavor: 1e5, image: 22.10, metadata: {ref: true, v: 1.30}}}",
     ))
     .read(SITE);
-    assert_has(&code, r#"name = "007" flavor_name = "1e5" image_name = "22.10""#);
+    assert_has(
+        &code,
+        r#"name = "007" flavor_name = "1e5" image_name = "22.10""#,
+    );
     assert_has(&code, r#"ref = "true" v = "1.30""#);
     let digits = "12345678901234567890123456789012";
-    let project = Project::generated(&with_stack("").replace("1a1a1a1a1a1a4a1a1a1a1a1a1a1a1a1a", digits));
-    assert_has(&project.read("terraform/prod/providers.tf"), &format!("tenant_id = \"{digits}\""));
+    let project =
+        Project::generated(&with_stack("").replace("1a1a1a1a1a1a4a1a1a1a1a1a1a1a1a1a", digits));
+    assert_has(
+        &project.read("terraform/prod/providers.tf"),
+        &format!("tenant_id = \"{digits}\""),
+    );
 }
 
 #[test]
@@ -82,7 +107,15 @@ fn any_text_survives_as_text() {
     let body = hcl_edit::parser::parse_body(&project.read(SITE)).unwrap();
     let read: Vec<&str> = body
         .blocks()
-        .map(|block| block.body.get_attribute("description").unwrap().value.as_str().unwrap())
+        .map(|block| {
+            block
+                .body
+                .get_attribute("description")
+                .unwrap()
+                .value
+                .as_str()
+                .unwrap()
+        })
         .collect();
     assert_eq!(read, texts);
     project.run("generate --check").ok();
@@ -103,8 +136,14 @@ fn raw_arguments_and_blocks_replace_generated_ones() {
           lifecycle: {create_before_destroy: true}",
     ))
     .read(SITE);
-    assert_has(&code, r#""app" { region = "GRA11" mtu = 1400 lifecycle { ignore_changes = [tags] } }"#);
-    assert_has(&code, r#"end = "10.0.0.9" } allocation_pool { start = "10.0.0.15""#);
+    assert_has(
+        &code,
+        r#""app" { region = "GRA11" mtu = 1400 lifecycle { ignore_changes = [tags] } }"#,
+    );
+    assert_has(
+        &code,
+        r#"end = "10.0.0.9" } allocation_pool { start = "10.0.0.15""#,
+    );
     assert_has(&code, "lifecycle { create_before_destroy = true }");
 }
 
@@ -122,8 +161,14 @@ fn an_import_is_protected_and_its_attachment_follows() {
     );
     assert!(!imports.contains("web_2"));
     assert_eq!(project.read(SITE).matches("block_device,").count(), 1);
-    let network = with_stack(&format!("networks: {{app: {{cidr: 10.0.0.0/24, import: {UUID}}}}}"));
-    Project::new(&network).run("check").ok().says("warning[import-incomplete]").says("subnet: ID");
+    let network = with_stack(&format!(
+        "networks: {{app: {{cidr: 10.0.0.0/24, import: {UUID}}}}}"
+    ));
+    Project::new(&network)
+        .run("check")
+        .ok()
+        .says("warning[import-incomplete]")
+        .says("subnet: ID");
 }
 
 #[test]
@@ -131,7 +176,10 @@ fn a_rule_keeps_its_address_when_others_change() {
     let project = Project::generated(&with_stack(
         "security_groups: {web: {rules: [{ports: 22, from: '::/0'}, {ports: 443, from: 0.0.0.0/0}]}}",
     ));
-    assert_has(&project.read(SITE), r#""web_in_tcp_22_anywhere_v6" { region = "GRA11""#);
+    assert_has(
+        &project.read(SITE),
+        r#""web_in_tcp_22_anywhere_v6" { region = "GRA11""#,
+    );
     project.edit("{ports: 22, from: '::/0'}, ", "");
     assert_eq!(
         project.forecast("generate"),
@@ -145,7 +193,11 @@ fn the_default_volume_type_of_a_3_az_region_is_multiattach() {
     let code = Project::generated(&with_stack(stack).replace("GRA11", "EU-WEST-PAR"))
         .read("terraform/prod/modules/eu_eu_west_par/main.tf");
     assert_eq!(code.matches("multiattach = true").count(), 2);
-    assert!(!Project::generated(&with_stack(stack)).read(SITE).contains("multiattach"));
+    assert!(
+        !Project::generated(&with_stack(stack))
+            .read(SITE)
+            .contains("multiattach")
+    );
 }
 
 #[test]
@@ -158,7 +210,10 @@ fn each_stack_has_a_state_key_of_its_own() {
         &project.read("terraform/prod/backend.tf"),
         r#"key = "acme/prod/terraform.tfstate" region = "gra" endpoints = { s3 = "https://s3.gra.io.cloud.ovh.net" }"#,
     );
-    assert_has(&project.read("terraform/test/backend.tf"), r#"key = "acme/test/terraform.tfstate""#);
+    assert_has(
+        &project.read("terraform/test/backend.tf"),
+        r#"key = "acme/test/terraform.tfstate""#,
+    );
     assert_has(
         &project.read("terraform/raw/backend.tf"),
         r#"backend "gcs" { bucket = "b" prefix = "acme/raw" }"#,
@@ -168,17 +223,23 @@ fn each_stack_has_a_state_key_of_its_own() {
 #[test]
 fn an_unprotected_stack_protects_nothing() {
     assert!(
-        !Project::generated(&with_stack("protect: false\nvolumes: {data: {size: 1, protect: true}}"))
-            .read(SITE)
-            .contains("prevent_destroy")
+        !Project::generated(&with_stack(
+            "protect: false\nvolumes: {data: {size: 1, protect: true}}"
+        ))
+        .read(SITE)
+        .contains("prevent_destroy")
     );
 }
 
 #[test]
 fn the_name_of_the_project_is_any_text() {
-    let project =
-        Project::generated(&with_stack("backend: {s3: {bucket: b}}").replace("acme", "'Société *${x}* <b>'"));
-    assert_has(&project.read("terraform/prod/README.md"), r"# Société \*${x}\* \<b\>: prod");
+    let project = Project::generated(
+        &with_stack("backend: {s3: {bucket: b}}").replace("acme", "'Société *${x}* <b>'"),
+    );
+    assert_has(
+        &project.read("terraform/prod/README.md"),
+        r"# Société \*${x}\* \<b\>: prod",
+    );
     assert_has(
         &project.read("terraform/prod/backend.tf"),
         r#"key = "Société *$${x}* <b>/prod/terraform.tfstate""#,

@@ -45,14 +45,22 @@ Stack idle, in terraform/idle
     let project = project();
     assert_eq!(project.run("show").ok().stdout, expected);
     project.run("show prod").ok().never_says("idle");
-    project.run("show prod:sbg5").ok().says("eu/SBG5").never_says("GRA11");
+    project
+        .run("show prod:sbg5")
+        .ok()
+        .says("eu/SBG5")
+        .never_says("GRA11");
     assert!(!project.has("terraform"));
 }
 
 #[test]
 fn says_where_each_value_came_from() {
     let project = project();
-    let shown = project.run("show instances.web.2@SBG5").ok().never_says("web_1").stdout;
+    let shown = project
+        .run("show instances.web.2@SBG5")
+        .ok()
+        .never_says("web_1")
+        .stdout;
     for piece in [
         "prod:instances.web.2@eu/SBG5 named web-2",
         "flavor b3-16 inventory.yaml:25 per_region SBG5",
@@ -73,7 +81,11 @@ fn says_where_each_value_came_from() {
 #[test]
 fn names_what_is_not_there() {
     let project = project();
-    project.refuses("show instances.wbe", "unknown-target").says("did you mean `instances.web`?");
-    project.refuses("show volumes.data@SBG5", "unknown-target").says("eu/GRA11");
+    project
+        .refuses("show instances.wbe", "unknown-target")
+        .says("did you mean `instances.web`?");
+    project
+        .refuses("show volumes.data@SBG5", "unknown-target")
+        .says("eu/GRA11");
     project.refuses("show nowhere", "unknown-target");
 }

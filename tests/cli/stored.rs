@@ -9,7 +9,9 @@ fn format_1_opens_with_its_history_and_forecasts_nothing() {
     project.write("scaffold.lock", include_str!("../stored/1/scaffold.lock"));
     assert_eq!(project.forecast("generate"), [""; 0]);
     let file = |name: &str| project.read(&format!("terraform/prod/{name}.tf"));
-    assert!(file("moved").contains("from = module.eu_gra11.openstack_blockstorage_volume_v3.data\n"));
+    assert!(
+        file("moved").contains("from = module.eu_gra11.openstack_blockstorage_volume_v3.data\n")
+    );
     assert!(file("removed").contains("from = module.eu_sbg5\n"));
     assert!(file("providers").contains("alias = \"eu_sbg5\""));
 }

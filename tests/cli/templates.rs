@@ -7,15 +7,31 @@ const VOLUMES: &str = "templates/kinds/volumes.tf.tera";
 
 #[test]
 fn every_template_is_listed_can_be_named_and_is_in_the_docs() {
-    let listed = Project::empty().run("templates").ok().says("kinds/instances.tf.tera\n").stdout;
+    let listed = Project::empty()
+        .run("templates")
+        .ok()
+        .says("kinds/instances.tf.tera\n")
+        .stdout;
     let project = Project::new(&estate());
     for name in listed.lines() {
-        project.run(&format!("templates {name}")).ok().says(&format!("Wrote templates/{name}."));
+        project
+            .run(&format!("templates {name}"))
+            .ok()
+            .says(&format!("Wrote templates/{name}."));
         let docs = include_str!("../../docs/templates.md");
-        assert!(name.starts_with("kinds/") || docs.contains(&format!("`{name}`")), "{name}");
+        assert!(
+            name.starts_with("kinds/") || docs.contains(&format!("`{name}`")),
+            "{name}"
+        );
     }
-    project.run("templates instanses").exits(2).says("did you mean `instances`?");
-    Project::empty().run("templates --all").exits(2).says("no inventory.yaml");
+    project
+        .run("templates instanses")
+        .exits(2)
+        .says("did you mean `instances`?");
+    Project::empty()
+        .run("templates --all")
+        .exits(2)
+        .says("no inventory.yaml");
 }
 
 #[test]
@@ -32,7 +48,10 @@ fn unedited_copies_change_nothing() {
 fn a_copy_never_overwrites() {
     let project = Project::new(&estate());
     project.write(VOLUMES, "mine");
-    let run = project.run("templates volumes keypairs --format json").ok().json();
+    let run = project
+        .run("templates volumes keypairs --format json")
+        .ok()
+        .json();
     assert_eq!(
         (&run["kept"][0], &run["written"][0]),
         (&VOLUMES.into(), &"templates/kinds/keypairs.tf.tera".into())
@@ -49,8 +68,13 @@ fn an_override_gets_the_lifecycle_rules_and_the_lock_sees_through_it() {
         project.forecast("generate"),
         ["update module.eu_gra11.openstack_blockstorage_volume_v3.data"]
     );
-    assert_has(&project.read(SITE), "description = \"prod $${x}\" lifecycle { # Protected");
-    project.edit(", volumes: [data]", "").edit_file(VOLUMES, "{{ label }}", "{{ label }}_disk");
+    assert_has(
+        &project.read(SITE),
+        "description = \"prod $${x}\" lifecycle { # Protected",
+    );
+    project
+        .edit(", volumes: [data]", "")
+        .edit_file(VOLUMES, "{{ label }}", "{{ label }}_disk");
     project.refuses("generate", "removal-unapproved");
 }
 
@@ -62,12 +86,18 @@ fn a_wrong_template_is_named_with_its_cause() {
         ("{{ nothing }}", "nothing"),
         ("resource \"a_b\" \"c\" {\n  x = \n}\n", "x ="),
         ("provider \"openstack\" {\n}\n", "may only render"),
-        ("resource \"terraform_data\" \"c\" {\n  count = 2\n}\n", "`copies`"),
+        (
+            "resource \"terraform_data\" \"c\" {\n  count = 2\n}\n",
+            "`copies`",
+        ),
     ] {
         project.write(VOLUMES, text);
         project.refuses("generate", "template").says(cause);
     }
     let project = Project::new(&estate());
     project.write("templates/kinds/volume.tf.tera", "");
-    project.run("generate").ok().says("did you mean `kinds/volumes.tf.tera`?");
+    project
+        .run("generate")
+        .ok()
+        .says("did you mean `kinds/volumes.tf.tera`?");
 }

@@ -39,7 +39,10 @@ stacks:
 
 fn a_flat_estate(engine: Engine) {
     let inventory = hand_written(engine, "flat", &["main.tf"]);
-    assert!(inventory.contains("floating_ip: true") && inventory.contains("router: true"), "{inventory}");
+    assert!(
+        inventory.contains("floating_ip: true") && inventory.contains("router: true"),
+        "{inventory}"
+    );
 }
 
 fn modules_over_two_realms(engine: Engine) {
@@ -49,7 +52,10 @@ fn modules_over_two_realms(engine: Engine) {
 
 fn copies_with_ports_and_boot_volumes(engine: Engine) {
     let inventory = hand_written(engine, "counted", &["main.tf"]);
-    assert!(inventory.contains("boot_volume: node-root") && inventory.contains("ports: true"), "{inventory}");
+    assert!(
+        inventory.contains("boot_volume: node-root") && inventory.contains("ports: true"),
+        "{inventory}"
+    );
 }
 
 fn a_generated_estate(engine: Engine) {
@@ -61,9 +67,15 @@ fn a_generated_estate(engine: Engine) {
     let (accounts, _) = inventory.split_once("  main:").unwrap();
     estate.project = Project::new(&format!("{accounts}  main: {{}}\n"));
     adopt(&estate.project, &state, "");
-    estate.project.write("terraform/main/terraform.tfstate", state.to_string());
+    estate
+        .project
+        .write("terraform/main/terraform.tfstate", state.to_string());
     let plan = estate.root("main").plan();
-    assert!(plan.is_empty(), "{plan:?}\n{}", estate.project.read("inventory.yaml"));
+    assert!(
+        plan.is_empty(),
+        "{plan:?}\n{}",
+        estate.project.read("inventory.yaml")
+    );
 }
 
 fn every_ovh_kind(engine: Engine) {
@@ -79,13 +91,23 @@ fn every_ovh_kind(engine: Engine) {
         .filter(|line| !line.contains("quiet:"))
         .collect();
     let adopted = on_the_stand_in(engine, &inventory, "main", &values);
-    for kind in
-        ["vracks", "private_networks", "kube_clusters", "databases", "buckets", "registries", "dns_records"]
-    {
-        assert!(adopted.contains(&format!("    {kind}:")), "no {kind} in:\n{adopted}");
+    for kind in [
+        "vracks",
+        "private_networks",
+        "kube_clusters",
+        "databases",
+        "buckets",
+        "registries",
+        "dns_records",
+    ] {
+        assert!(
+            adopted.contains(&format!("    {kind}:")),
+            "no {kind} in:\n{adopted}"
+        );
     }
     assert!(
-        !adopted.contains("    resources:") && adopted.contains("{app: read-write, cdn: read-only}"),
+        !adopted.contains("    resources:")
+            && adopted.contains("{app: read-write, cdn: read-only}"),
         "{adopted}"
     );
 }
@@ -93,9 +115,23 @@ fn every_ovh_kind(engine: Engine) {
 fn every_ibm_kind(engine: Engine) {
     let values = json!({"data.ibm_iam_account_settings": {"account_id": "0123456789abcdef0123456789abcdef"},
         "data.ibm_is_images": {"images": [{"id": "r006-0000000a-0000-4000-8000-000000000000", "status": "available"}]}});
-    let adopted = on_the_stand_in(engine, include_str!("../inventories/ibm.yaml"), "created", &values);
-    for kind in ["vpcs", "ssh_keys", "vpc_instances", "secrets_managers", "vpc_clusters"] {
-        assert!(adopted.contains(&format!("    {kind}:")), "no {kind} in:\n{adopted}");
+    let adopted = on_the_stand_in(
+        engine,
+        include_str!("../inventories/ibm.yaml"),
+        "created",
+        &values,
+    );
+    for kind in [
+        "vpcs",
+        "ssh_keys",
+        "vpc_instances",
+        "secrets_managers",
+        "vpc_clusters",
+    ] {
+        assert!(
+            adopted.contains(&format!("    {kind}:")),
+            "no {kind} in:\n{adopted}"
+        );
     }
 }
 
@@ -106,28 +142,48 @@ fn on_the_stand_in(engine: Engine, inventory: &str, stack: &str, values: &Value)
     let old = root(&generated);
     old.apply();
     let (state, (accounts, _)) = (old.state(), inventory.split_once("stacks:").unwrap());
-    let project = Project::new(&format!("{accounts}stacks:\n  {stack}:\n    preflight: false\n"));
+    let project = Project::new(&format!(
+        "{accounts}stacks:\n  {stack}:\n    preflight: false\n"
+    ));
     adopt(&project, &state, "--forget-rest");
-    project.write(&format!("terraform/{stack}/terraform.tfstate"), state.to_string());
+    project.write(
+        &format!("terraform/{stack}/terraform.tfstate"),
+        state.to_string(),
+    );
     let (plan, adopted) = (root(&project).plan(), project.read("inventory.yaml"));
     let is_harmless = |action: &&str| ["move", "forget"].contains(action);
-    assert!(plan.actions().values().flatten().all(is_harmless), "{plan:#?}\n{}\n{adopted}", plan.text);
+    assert!(
+        plan.actions().values().flatten().all(is_harmless),
+        "{plan:#?}\n{}\n{adopted}",
+        plan.text
+    );
     adopted
 }
 
 fn a_removed_type_cannot_be_planned_until_it_is_taken_out(engine: Engine) {
     let estate = Estate::on_lab(engine, Project::new(ACCOUNTS));
-    let host = if engine == Engine::Tofu { "opentofu.org" } else { "terraform.io" };
+    let host = if engine == Engine::Tofu {
+        "opentofu.org"
+    } else {
+        "terraform.io"
+    };
     let state = json!({"version": 4, "terraform_version": "1.5.7", "serial": 1, "lineage": "old", "resources": [{
         "mode": "managed", "type": "openstack_blockstorage_volume_v2", "name": "old",
         "provider": format!("provider[\"registry.{host}/terraform-provider-openstack/openstack\"]"),
         "instances": [{"attributes": {"id": "0000000a-0000-4000-8000-000000000000", "region": "GRA11", "tenant_id": estate.eu.project}}],
     }]});
     adopt(&estate.project, &state, "--forget-rest");
-    estate.project.write("terraform/main/terraform.tfstate", state.to_string());
+    estate
+        .project
+        .write("terraform/main/terraform.tfstate", state.to_string());
     let root = estate.root("main");
-    assert!(root.try_plan().unwrap_err().contains("openstack_blockstorage_volume_v2"));
-    root.run(&["state", "rm", "openstack_blockstorage_volume_v2.old"]).expect_ok();
+    assert!(
+        root.try_plan()
+            .unwrap_err()
+            .contains("openstack_blockstorage_volume_v2")
+    );
+    root.run(&["state", "rm", "openstack_blockstorage_volume_v2.old"])
+        .expect_ok();
     assert!(root.plan().is_empty());
 }
 
@@ -148,7 +204,9 @@ fn shapes_name_only_arguments_and_miss_none(engine: Engine) {
     let mut faults = Vec::new();
     for (name, shape) in shapes.as_object().unwrap() {
         let mut found = schemas["provider_schemas"].as_object().unwrap().values();
-        let schema = found.find_map(|provider| provider["resource_schemas"].get(name)).expect(name);
+        let schema = found
+            .find_map(|provider| provider["resource_schemas"].get(name))
+            .expect(name);
         compare(name, shape, &schema["block"], &mut faults);
     }
     assert!(faults.is_empty(), "{faults:#?}");
@@ -186,12 +244,20 @@ fn compare(path: &str, shape: &Value, block: &Value, faults: &mut Vec<String>) {
         "id",
     ];
     let keys = |value: &Value| {
-        value.as_object().into_iter().flatten().map(|(name, _)| name.clone()).collect::<Vec<_>>()
+        value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, _)| name.clone())
+            .collect::<Vec<_>>()
     };
     let lists = ["required", "optional", "filled", "unread", "loose"]
         .map(|list| shape[list].as_array().cloned().unwrap_or_default());
-    let mut listed: Vec<String> =
-        lists.concat().iter().map(|name| name.as_str().unwrap().to_owned()).collect();
+    let mut listed: Vec<String> = lists
+        .concat()
+        .iter()
+        .map(|name| name.as_str().unwrap().to_owned())
+        .collect();
     listed.extend([keys(&shape["defaults"]), keys(&shape["blocks"])].concat());
     for name in &listed {
         let attribute = &block["attributes"][name];
@@ -200,9 +266,13 @@ fn compare(path: &str, shape: &Value, block: &Value, faults: &mut Vec<String>) {
             || block["block_types"].get(name).is_some();
         faults.extend((!is_argument).then(|| format!("{path}.{name} is no argument")));
     }
-    let unfilled =
-        keys(&block["attributes"]).into_iter().filter(|name| block["attributes"][name]["computed"] != true);
-    for name in unfilled.chain(keys(&block["block_types"])).filter(|_| shape["is_partial"] != true) {
+    let unfilled = keys(&block["attributes"])
+        .into_iter()
+        .filter(|name| block["attributes"][name]["computed"] != true);
+    for name in unfilled
+        .chain(keys(&block["block_types"]))
+        .filter(|_| shape["is_partial"] != true)
+    {
         faults.extend(
             (!listed.contains(&name) && !UNSTATED.contains(&&*name))
                 .then(|| format!("{path}.{name} is missing")),
@@ -222,8 +292,12 @@ fn compare(path: &str, shape: &Value, block: &Value, faults: &mut Vec<String>) {
 fn hand_written(engine: Engine, name: &str, files: &[&str]) -> String {
     let estate = Estate::on_lab(engine, Project::new(ACCOUNTS));
     let old = Project::empty();
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/e2e/estates").join(name);
-    files.iter().for_each(|file| old.write(file, std::fs::read(folder.join(file)).unwrap()));
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/e2e/estates")
+        .join(name);
+    files
+        .iter()
+        .for_each(|file| old.write(file, std::fs::read(folder.join(file)).unwrap()));
     old.write(
         "clouds.yaml",
         estate.eu.clouds_yaml("eu") + &estate.us.as_ref().unwrap().clouds_yaml_entry("us"),
@@ -237,14 +311,20 @@ fn hand_written(engine: Engine, name: &str, files: &[&str]) -> String {
     settles(&estate.root_of(&split, "main"), &["import", "update"]);
 
     let forecast = Forecast::of(&adopt(&estate.project, &state, "--forget-rest"), "main");
-    estate.project.write("terraform/main/terraform.tfstate", state.to_string());
+    estate
+        .project
+        .write("terraform/main/terraform.tfstate", state.to_string());
     let root = estate.root("main");
     root.lint();
     let plan = settles(&root, &["move", "forget", "update"]);
     let mut planned = actions(&plan);
     for (address, words) in &mut planned {
         if words.remove("update") {
-            assert_eq!(changed_arguments(&plan, address), ["enable_online_resize"], "{address}");
+            assert_eq!(
+                changed_arguments(&plan, address),
+                ["enable_online_resize"],
+                "{address}"
+            );
         }
     }
     assert_eq!(planned, forecast.actions);
@@ -258,10 +338,20 @@ fn hand_written(engine: Engine, name: &str, files: &[&str]) -> String {
 }
 
 fn adopt(project: &Project, state: &Value, flag: &str) -> Value {
-    let arguments: Vec<&str> =
-        ["adopt", "--state", "-", "--format", "json"].into_iter().chain(flag.split_whitespace()).collect();
-    let run = project.run_with(&arguments, &state.to_string()).ok().never_says("FAKE-SECRET");
-    assert!(project.tree().values().all(|text| !text.contains("FAKE-SECRET")));
+    let arguments: Vec<&str> = ["adopt", "--state", "-", "--format", "json"]
+        .into_iter()
+        .chain(flag.split_whitespace())
+        .collect();
+    let run = project
+        .run_with(&arguments, &state.to_string())
+        .ok()
+        .never_says("FAKE-SECRET");
+    assert!(
+        project
+            .tree()
+            .values()
+            .all(|text| !text.contains("FAKE-SECRET"))
+    );
     project.run("generate --check").ok();
     run.json()
 }
@@ -279,7 +369,9 @@ fn settles(root: &Root, allowed: &[&str]) -> Plan {
     // To the plan, a rebuild is an update.
     for address in plan.actions().keys() {
         assert!(
-            changed_arguments(&plan, address).iter().all(|name| !name.starts_with("image_")),
+            changed_arguments(&plan, address)
+                .iter()
+                .all(|name| !name.starts_with("image_")),
             "{}",
             plan.text
         );
@@ -292,7 +384,13 @@ fn settles(root: &Root, allowed: &[&str]) -> Plan {
 
 fn changed_arguments<'a>(plan: &'a Plan, address: &str) -> Vec<&'a str> {
     let changes = plan.json["resource_changes"].as_array().unwrap();
-    let change = &changes.iter().find(|change| change["address"] == address).unwrap()["change"];
+    let change = &changes
+        .iter()
+        .find(|change| change["address"] == address)
+        .unwrap()["change"];
     let after = change["after"].as_object().into_iter().flatten();
-    after.filter(|(name, value)| change["before"][name] != **value).map(|(name, _)| name.as_str()).collect()
+    after
+        .filter(|(name, value)| change["before"][name] != **value)
+        .map(|(name, _)| name.as_str())
+        .collect()
 }

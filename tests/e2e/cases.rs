@@ -15,17 +15,31 @@ fn us_keypairs(engine: Engine) {
     let control = estate.project.copy();
     root.apply();
     assert!(root.plan().is_empty());
-    for (tenant, region) in [(&estate.eu, "GRA11"), (us, "US-EAST-VA-1"), (us, "US-WEST-OR-1")] {
-        assert!(tenant.names(region, "keypairs").contains_key("ops"), "{region}");
+    for (tenant, region) in [
+        (&estate.eu, "GRA11"),
+        (us, "US-EAST-VA-1"),
+        (us, "US-WEST-OR-1"),
+    ] {
+        assert!(
+            tenant.names(region, "keypairs").contains_key("ops"),
+            "{region}"
+        );
     }
 
     // One login for every region, and no preflight check.
-    control.edit("  main:\n", "  main:\n    preflight: false\n").run("generate").ok();
+    control
+        .edit("  main:\n", "  main:\n    preflight: false\n")
+        .run("generate")
+        .ok();
     let other = Lab::get().tenant("eu");
-    let providers = control.read("terraform/main/providers.tf").replace(&us.auth_url, &other.auth_url);
+    let providers = control
+        .read("terraform/main/providers.tf")
+        .replace(&us.auth_url, &other.auth_url);
     control.write(
         "terraform/main/providers.tf",
-        providers.replace(&us.project, &other.project).replace(&estate.eu.project, &other.project),
+        providers
+            .replace(&us.project, &other.project)
+            .replace(&estate.eu.project, &other.project),
     );
     let logins = ["eu", "us"].map(|key| {
         [
@@ -36,7 +50,9 @@ fn us_keypairs(engine: Engine) {
     let root = estate.root_of(&control, "main").envs(logins.concat());
     assert_eq!(root.plan().actions().len(), 3, "the plan passes");
     assert!(
-        root.try_apply().unwrap_err().contains("No suitable endpoint could be found in the service catalog")
+        root.try_apply()
+            .unwrap_err()
+            .contains("No suitable endpoint could be found in the service catalog")
     );
 }
 
@@ -52,10 +68,20 @@ fn multiattach_boot(engine: Engine) {
     root.apply();
     assert!(root.plan().is_empty());
     let quorum = &estate.eu.names("GRA11", "volumes")["quorum"];
-    let volume = estate.eu.api("GRA11", "cinder", "GET", &format!("/volumes/{quorum}"), None);
+    let volume = estate.eu.api(
+        "GRA11",
+        "cinder",
+        "GET",
+        &format!("/volumes/{quorum}"),
+        None,
+    );
     assert_eq!(volume["volume"]["attachments"].as_array().unwrap().len(), 2);
 
-    control.edit_file("terraform/main/modules/dc_gra11/main.tf", "multiattach = true", "");
+    control.edit_file(
+        "terraform/main/modules/dc_gra11/main.tf",
+        "multiattach = true",
+        "",
+    );
     let root = estate.root_of(&control, "main");
     let plan = root.plan_with(&["-target=module.dc_gra11.openstack_compute_instance_v2.bastion"]);
     assert_eq!(plan.actions().len(), 2, "the plan passes");
@@ -65,17 +91,26 @@ fn multiattach_boot(engine: Engine) {
         "-target=module.dc_gra11.openstack_compute_instance_v2.bastion",
     ]);
     assert!(
-        failure.unwrapped().contains("only supported starting with compute API version 2.60"),
+        failure
+            .unwrapped()
+            .contains("only supported starting with compute API version 2.60"),
         "{}",
         failure.text
     );
 }
 
 fn retired_image(engine: Engine) {
-    let (estate, lab) = (Estate::on_lab(engine, Project::example("retired-image")), Lab::get());
+    let (estate, lab) = (
+        Estate::on_lab(engine, Project::example("retired-image")),
+        Lab::get(),
+    );
     let name = format!("Ubuntu of {}", estate.eu.project);
     let image = lab.publish_image("SBG5", &name);
-    estate.project.edit("Ubuntu 24.04", &name).run("generate").ok();
+    estate
+        .project
+        .edit("Ubuntu 24.04", &name)
+        .run("generate")
+        .ok();
     let root = estate.root("main");
     root.apply();
     assert!(root.plan().is_empty());
@@ -86,9 +121,16 @@ fn retired_image(engine: Engine) {
     assert!(root.plan().is_empty(), "after the image is deleted");
 
     // `prevent_destroy` stays, and does not help. `review` does.
-    estate.project.edit_file("terraform/main/modules/eu_sbg5/main.tf", "image_name, image_id, ", "");
+    estate.project.edit_file(
+        "terraform/main/modules/eu_sbg5/main.tf",
+        "image_name, image_id, ",
+        "",
+    );
     let plan = root.plan();
-    assert_eq!(plan.actions()["module.eu_sbg5.openstack_compute_instance_v2.web"], ["update"].into());
+    assert_eq!(
+        plan.actions()["module.eu_sbg5.openstack_compute_instance_v2.web"],
+        ["update"].into()
+    );
     estate
         .review("main", &plan)
         .exits(1)
@@ -101,5 +143,8 @@ fn retired_image(engine: Engine) {
         &format!("/servers/{}", estate.eu.names("SBG5", "servers")["web"]),
         None,
     );
-    assert_eq!(server["server"]["image"]["id"], successor, "the disk was wiped");
+    assert_eq!(
+        server["server"]["image"]["id"], successor,
+        "the disk was wiped"
+    );
 }

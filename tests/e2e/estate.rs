@@ -20,19 +20,32 @@ impl Estate {
     /// Points the examples' invented projects at the lab, and changes nothing else.
     pub fn on_lab(engine: Engine, project: Project) -> Self {
         let (lab, mut text) = (Lab::get(), project.read("inventory.yaml"));
-        let (eu, us) = (lab.tenant("eu"), text.contains(US).then(|| lab.tenant("us")));
+        let (eu, us) = (
+            lab.tenant("eu"),
+            text.contains(US).then(|| lab.tenant("us")),
+        );
         for (id, tenant) in [(EU, Some(&eu)), (US, us.as_ref())] {
             if let Some(tenant) = tenant {
-                text = text.replace(id, &format!("{}\n    auth_url: {}", tenant.project, tenant.auth_url));
+                text = text.replace(
+                    id,
+                    &format!("{}\n    auth_url: {}", tenant.project, tenant.auth_url),
+                );
             }
         }
-        let text =
-            text.replace(PRIVATE, &eu.project).replace("https://keystone.example.org:5000/v3", &eu.auth_url);
+        let text = text
+            .replace(PRIVATE, &eu.project)
+            .replace("https://keystone.example.org:5000/v3", &eu.auth_url);
         project.write(
             "inventory.yaml",
-            text.replace("RegionOne", "GRA11").replace("shared-ssd", "classic-multiattach"),
+            text.replace("RegionOne", "GRA11")
+                .replace("shared-ssd", "classic-multiattach"),
         );
-        Self { project, engine, eu, us }
+        Self {
+            project,
+            engine,
+            eu,
+            us,
+        }
     }
 
     pub fn generated(engine: Engine, project: Project) -> Self {
@@ -63,21 +76,39 @@ impl Estate {
     /// Generates, holds the forecast against the real plan and `review`, and applies.
     #[track_caller]
     pub fn change(&self, stack: &str, command: &str) -> Plan {
-        let generated = self.project.run(&format!("{command} --format json")).ok().json();
+        let generated = self
+            .project
+            .run(&format!("{command} --format json"))
+            .ok()
+            .json();
         let (root, forecast) = (self.root(stack), Forecast::of(&generated, stack));
-        let plan = root.plan_with(&forecast.flags.iter().map(String::as_str).collect::<Vec<_>>());
-        assert_eq!(forecast.actions, actions(&plan), "the forecast is on the left");
+        let plan = root.plan_with(
+            &forecast
+                .flags
+                .iter()
+                .map(String::as_str)
+                .collect::<Vec<_>>(),
+        );
+        assert_eq!(
+            forecast.actions,
+            actions(&plan),
+            "the forecast is on the left"
+        );
         self.review(stack, &plan).ok();
         root.apply_plan(&plan);
         plan
     }
 
     pub fn review(&self, stack: &str, plan: &Plan) -> Run {
-        self.project.run_with(&["review", "-", "--stack", stack], &plan.json.to_string())
+        self.project
+            .run_with(&["review", "-", "--stack", stack], &plan.json.to_string())
     }
 
     pub fn prune(&self, stack: &str) -> Run {
-        self.project.run_with(&["prune", "--state", "-"], &self.root(stack).state().to_string())
+        self.project.run_with(
+            &["prune", "--state", "-"],
+            &self.root(stack).state().to_string(),
+        )
     }
 }
 
@@ -98,13 +129,19 @@ pub struct Forecast {
 
 impl Forecast {
     pub fn of(generated: &serde_json::Value, stack: &str) -> Self {
-        let mut forecast = Self { actions: Actions::new(), flags: Vec::new() };
+        let mut forecast = Self {
+            actions: Actions::new(),
+            flags: Vec::new(),
+        };
         let changes = generated["forecast"].as_array().unwrap().iter();
-        for change in changes.filter(|change| change["stack"] == stack && change["action"] != "ignored") {
-            let [address, action] = ["address", "action"].map(|key| change[key].as_str().unwrap().to_owned());
-            forecast
-                .flags
-                .extend((change["needs_replace_flag"] == true).then(|| format!("-replace={address}")));
+        for change in
+            changes.filter(|change| change["stack"] == stack && change["action"] != "ignored")
+        {
+            let [address, action] =
+                ["address", "action"].map(|key| change[key].as_str().unwrap().to_owned());
+            forecast.flags.extend(
+                (change["needs_replace_flag"] == true).then(|| format!("-replace={address}")),
+            );
             forecast.actions.entry(address).or_default().insert(action);
         }
         forecast

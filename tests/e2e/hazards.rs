@@ -26,7 +26,10 @@ instances: {{web: {{flavor: d2-2, image: Debian 12, {instance}}}}}"
 fn taking_the_config_drive_out_replaces_the_instance() {
     let estate = estate("", "config_drive: true");
     estate.project.edit(", config_drive: true", "");
-    assert_eq!(estate.change("prod", "generate").actions()[WEB], ["replace"].into());
+    assert_eq!(
+        estate.change("prod", "generate").actions()[WEB],
+        ["replace"].into()
+    );
 }
 
 #[test]
@@ -34,12 +37,17 @@ fn taking_the_config_drive_out_replaces_the_instance() {
 fn a_renamed_network_replaces_its_instances() {
     let estate = estate("", "networks: [app]");
     let (project, root) = (&estate.project, estate.root("prod"));
-    project.edit("app: {", "app: {name: first, ").refuses("generate", "replace-unapproved");
+    project
+        .edit("app: {", "app: {name: first, ")
+        .refuses("generate", "replace-unapproved");
     estate.change("prod", "generate --replace instances.web");
     refresh_addresses(&estate);
     assert!(root.plan().is_empty());
 
-    project.edit("name: first", "name: second").run("generate --unapplied all").ok();
+    project
+        .edit("name: first", "name: second")
+        .run("generate --unapplied all")
+        .ok();
     root.apply();
     refresh_addresses(&estate);
     assert_eq!(root.plan().actions()[WEB], ["replace"].into());
@@ -48,17 +56,30 @@ fn a_renamed_network_replaces_its_instances() {
 /// Nova reads the names of an instance's networks again now and then, and when it gains an interface.
 fn refresh_addresses(estate: &Estate) {
     let nova = |method: &str, path: &str, body| estate.eu.api("GRA11", "nova", method, path, body);
-    let (server, networks) =
-        (&estate.eu.names("GRA11", "servers")["web"], estate.eu.names("GRA11", "networks"));
+    let (server, networks) = (
+        &estate.eu.names("GRA11", "servers")["web"],
+        estate.eu.names("GRA11", "networks"),
+    );
     let path = format!("/servers/{server}/os-interface");
     let added = nova(
         "POST",
         &path,
         Some(serde_json::json!({"interfaceAttachment": {"net_id": networks.values().next()}})),
     );
-    nova("DELETE", &format!("{path}/{}", added["interfaceAttachment"]["port_id"].as_str().unwrap()), None);
-    let addresses = || nova("GET", &format!("/servers/{server}"), None)["server"]["addresses"].to_string();
-    assert!((0..60).any(|_| addresses().matches("\"addr\"").count() == 1), "the interface stays");
+    nova(
+        "DELETE",
+        &format!(
+            "{path}/{}",
+            added["interfaceAttachment"]["port_id"].as_str().unwrap()
+        ),
+        None,
+    );
+    let addresses =
+        || nova("GET", &format!("/servers/{server}"), None)["server"]["addresses"].to_string();
+    assert!(
+        (0..60).any(|_| addresses().matches("\"addr\"").count() == 1),
+        "the interface stays"
+    );
 }
 
 #[test]
@@ -70,12 +91,24 @@ fn a_group_in_use_is_replaced_only_under_another_name() {
         .edit("description: SSH", "default_egress: false")
         .refuses("generate --replace all", "replace-unapproved");
     project.edit("ssh: {", "ssh: {name: strict, ");
-    assert_eq!(estate.change("prod", "generate").actions()[WEB], ["update"].into());
+    assert_eq!(
+        estate.change("prod", "generate").actions()[WEB],
+        ["update"].into()
+    );
     assert!(root.plan().is_empty());
 
-    project.edit("default_egress: false", "default_egress: true").run("generate --unapplied all").ok();
+    project
+        .edit("default_egress: false", "default_egress: true")
+        .run("generate --unapplied all")
+        .ok();
     let failed = root.run(&["apply", "-auto-approve", &format!("-replace={WEB}")]);
-    assert!(failed.unwrapped().contains("Multiple security_group matches"), "{}", failed.text);
+    assert!(
+        failed
+            .unwrapped()
+            .contains("Multiple security_group matches"),
+        "{}",
+        failed.text
+    );
     assert!(estate.eu.names("GRA11", "servers").is_empty());
 }
 
@@ -83,7 +116,12 @@ fn a_group_in_use_is_replaced_only_under_another_name() {
 #[ignore = "needs tests/e2e/run"]
 fn a_renamed_group_takes_a_second_apply() {
     let estate = estate("", "security_groups: [ssh]");
-    estate.project.edit("ssh: {", "ssh: {name: admin, ").run("generate").ok().says("a second completes it");
+    estate
+        .project
+        .edit("ssh: {", "ssh: {name: admin, ")
+        .run("generate")
+        .ok()
+        .says("a second completes it");
     let root = estate.root("prod");
     assert!(root.try_apply().is_err());
     root.apply();
@@ -93,15 +131,31 @@ fn a_renamed_group_takes_a_second_apply() {
 #[test]
 #[ignore = "needs tests/e2e/run"]
 fn some_settings_cannot_be_taken_out() {
-    let estate = estate(", gateway: false", "networks: [app], ports: true, security_groups: [ssh]");
+    let estate = estate(
+        ", gateway: false",
+        "networks: [app], ports: true, security_groups: [ssh]",
+    );
     let (project, root) = (&estate.project, estate.root("prod"));
-    project.edit(", gateway: false", "").edit(", security_groups: [ssh]", "");
-    project.refuses("generate", "never-applied").says("without a gateway").says("no group at all");
+    project
+        .edit(", gateway: false", "")
+        .edit(", security_groups: [ssh]", "");
+    project
+        .refuses("generate", "never-applied")
+        .says("without a gateway")
+        .says("no group at all");
 
     project.run("generate --unapplied all").ok();
     root.apply();
-    assert!(root.plan().actions().keys().eq(["module.eu_gra11.openstack_networking_subnet_v2.app_subnet"]));
-    let port = format!("/v2.0/ports/{}", estate.eu.names("GRA11", "ports")["web-app"]);
+    assert!(
+        root.plan()
+            .actions()
+            .keys()
+            .eq(["module.eu_gra11.openstack_networking_subnet_v2.app_subnet"])
+    );
+    let port = format!(
+        "/v2.0/ports/{}",
+        estate.eu.names("GRA11", "ports")["web-app"]
+    );
     assert_eq!(
         estate.eu.api("GRA11", "neutron", "GET", &port, None)["port"]["security_groups"],
         serde_json::json!([])
@@ -111,7 +165,8 @@ fn some_settings_cannot_be_taken_out() {
 #[test]
 #[ignore = "needs tests/e2e/run"]
 fn a_tagged_instance_may_leave_its_network_to_the_cloud() {
-    let inventory = with_stack("instances: {web: {flavor: d2-2, image: Debian 12, networks: [], tags: [a]}}");
+    let inventory =
+        with_stack("instances: {web: {flavor: d2-2, image: Debian 12, networks: [], tags: [a]}}");
     let estate = Estate::generated(Engine::Tofu, Project::new(&inventory));
     estate.root("prod").apply();
     assert!(estate.root("prod").plan().is_empty());

@@ -18,15 +18,19 @@ both_engines!(random_edits_lose_nothing);
 
 fn random_edits_lose_nothing(engine: Engine) {
     let setting = |name: &str, default: &str| std::env::var(name).unwrap_or(default.to_owned());
-    let seeds: Vec<u64> =
-        setting("SCAFFOLD_MODEL_SEEDS", "1").split('-').map(|seed| seed.parse().unwrap()).collect();
+    let seeds: Vec<u64> = setting("SCAFFOLD_MODEL_SEEDS", "1")
+        .split('-')
+        .map(|seed| seed.parse().unwrap())
+        .collect();
     let edits: usize = setting("SCAFFOLD_MODEL_EDITS", "8").parse().unwrap();
     std::thread::scope(|scope| {
         for seed in seeds[0]..=seeds[seeds.len() - 1] {
             let run = move || {
                 // Each engine takes a path of its own.
-                let mut run =
-                    Run::start(engine, Rng::with_seed(seed * 2 + u64::from(engine == Engine::Tofu)));
+                let mut run = Run::start(
+                    engine,
+                    Rng::with_seed(seed * 2 + u64::from(engine == Engine::Tofu)),
+                );
                 while run.counts.get("edits").is_none_or(|&done| done < edits) {
                     run.step();
                 }
@@ -87,22 +91,35 @@ impl Run {
     }
 
     fn log(&self, what: &str) {
-        println!("{}: {what}", std::thread::current().name().unwrap_or_default());
+        println!(
+            "{}: {what}",
+            std::thread::current().name().unwrap_or_default()
+        );
     }
 
     fn write(&self, world: &World) {
         let (project, tenant) = (&self.estate.project, &self.estate.eu);
         project.write(
             "inventory.yaml",
-            world.inventory(&tenant.project, &tenant.auth_url, project.read("keys/ops.pub").trim()),
+            world.inventory(
+                &tenant.project,
+                &tenant.auth_url,
+                project.read("keys/ops.pub").trim(),
+            ),
         );
     }
 
     fn step(&mut self) {
         let mut world = self.world.clone();
-        let Some(edit) = world.edit(&self.earlier, &mut self.random) else { return };
+        let Some(edit) = world.edit(&self.earlier, &mut self.random) else {
+            return;
+        };
         // Bringing a forgotten object back takes its ID, which this model does not keep.
-        if self.forgotten.iter().any(|&(id, region)| world.count(id, region) > self.world.count(id, region)) {
+        if self
+            .forgotten
+            .iter()
+            .any(|&(id, region)| world.count(id, region) > self.world.count(id, region))
+        {
             return;
         }
         self.count("edits");
@@ -112,8 +129,13 @@ impl Run {
             return self.count("refused");
         };
         self.earlier.push(std::mem::replace(&mut self.world, world));
-        self.unprotected
-            .extend(self.world.entries.iter().filter(|entry| !entry.is_protected()).map(|entry| entry.id));
+        self.unprotected.extend(
+            self.world
+                .entries
+                .iter()
+                .filter(|entry| !entry.is_protected())
+                .map(|entry| entry.id),
+        );
         let forecast = Forecast::of(&generated, "main");
         self.flags = forecast.flags;
         let plan = self.plan();
@@ -140,8 +162,14 @@ impl Run {
 
     /// Gives the approvals that are asked for, or now and then declines. `None` if the edit stays refused.
     fn generate(&mut self, edit: &str, world: &World) -> Option<Value> {
-        let (before, mut command) = (self.estate.project.tree(), "generate --format json".to_owned());
-        let (removal, mut approved) = (["--forget", "--destroy"][self.random.usize(..2)], Vec::new());
+        let (before, mut command) = (
+            self.estate.project.tree(),
+            "generate --format json".to_owned(),
+        );
+        let (removal, mut approved) = (
+            ["--forget", "--destroy"][self.random.usize(..2)],
+            Vec::new(),
+        );
         loop {
             let output = self.estate.project.run(&command).json();
             if output["ok"] == true {
@@ -149,15 +177,23 @@ impl Run {
                 self.approved.append(&mut approved);
                 return Some(output);
             }
-            assert!(before == self.estate.project.tree(), "a refused run changed files");
-            for refusal in
-                output["diagnostics"].as_array().unwrap().iter().filter(|found| found["severity"] == "error")
+            assert!(
+                before == self.estate.project.tree(),
+                "a refused run changed files"
+            );
+            for refusal in output["diagnostics"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|found| found["severity"] == "error")
             {
                 let mut ways = refusal["approvals"].as_array().unwrap().iter();
                 let way = ways
                     .find(|way| way[0] == removal || way[0] == "--replace")
                     .filter(|_| self.random.usize(..12) > 0);
-                let Some([flag, target]) = way.map(|way| [0, 1].map(|at| way[at].as_str().unwrap())) else {
+                let Some([flag, target]) =
+                    way.map(|way| [0, 1].map(|at| way[at].as_str().unwrap()))
+                else {
                     assert!(
                         refusal["code"] == "address-reused" || !refusal["approvals"][0].is_null(),
                         "{edit}: {refusal}"
@@ -170,10 +206,16 @@ impl Run {
                     "`{flag} {target}` did not approve {refusal}"
                 );
                 command = command.replace("--format", &format!("{flag} {target} --format"));
-                let names =
-                    |entry: &&world::Entry| target.contains(&format!(":{}.{}", entry.kind, entry.key));
-                let entries =
-                    self.world.entries.iter().chain(&world.entries).filter(names).map(|entry| Some(entry.id));
+                let names = |entry: &&world::Entry| {
+                    target.contains(&format!(":{}.{}", entry.kind, entry.key))
+                };
+                let entries = self
+                    .world
+                    .entries
+                    .iter()
+                    .chain(&world.entries)
+                    .filter(names)
+                    .map(|entry| Some(entry.id));
                 let region = target.rsplit_once('/').map(|(_, region)| region.to_owned());
                 approved.extend(
                     entries
@@ -187,16 +229,27 @@ impl Run {
 
     /// The tree can be planned, and the plan harms nothing that was not given up.
     fn plan(&mut self) -> Plan {
-        let plan =
-            self.estate.root("main").plan_with(&self.flags.iter().map(String::as_str).collect::<Vec<_>>());
+        let plan = self
+            .estate
+            .root("main")
+            .plan_with(&self.flags.iter().map(String::as_str).collect::<Vec<_>>());
         self.count("plans");
         let drift = plan.json["resource_drift"].as_array().into_iter().flatten();
         assert!(
-            drift.into_iter().all(|drift| drift["change"]["actions"][0] != "delete"),
+            drift
+                .into_iter()
+                .all(|drift| drift["change"]["actions"][0] != "delete"),
             "something is stranded: {plan:?}"
         );
-        for change in plan.json["resource_changes"].as_array().into_iter().flatten() {
-            let (actions, before) = (change["change"]["actions"].to_string(), &change["change"]["before"]);
+        for change in plan.json["resource_changes"]
+            .as_array()
+            .into_iter()
+            .flatten()
+        {
+            let (actions, before) = (
+                change["change"]["actions"].to_string(),
+                &change["change"]["before"],
+            );
             // Subnets and rules have no entry's name, or none of their own.
             let Some((id, region)) =
                 origin(before).filter(|_| change["type"] != "openstack_networking_subnet_v2")
@@ -218,7 +271,11 @@ impl Run {
                     change["address"]
                 );
             } else if actions.contains("forget") {
-                assert!(said(&["--forget"]), "{} is forgotten unapproved: {plan:?}", change["address"]);
+                assert!(
+                    said(&["--forget"]),
+                    "{} is forgotten unapproved: {plan:?}",
+                    change["address"]
+                );
                 self.forgotten.insert((id, region));
             }
         }
@@ -230,13 +287,20 @@ impl Run {
         self.log(&format!("apply {plan:?}"));
         self.estate.root("main").apply_plan(plan);
         self.count("applies");
-        let changes = plan.json["resource_changes"].as_array().into_iter().flatten();
+        let changes = plan.json["resource_changes"]
+            .as_array()
+            .into_iter()
+            .flatten();
         for change in changes.filter(|change| change["change"]["actions"][0] == "forget") {
             let before = &change["change"]["before"];
-            let (Some((_, region)), Some(id)) = (origin(before), before["id"].as_str()) else { continue };
+            let (Some((_, region)), Some(id)) = (origin(before), before["id"].as_str()) else {
+                continue;
+            };
             if change["type"] == "openstack_compute_instance_v2" {
                 // This fails if it is gone. Left alone, it would hold its network.
-                self.estate.eu.api(region, "nova", "DELETE", &format!("/servers/{id}"), None);
+                self.estate
+                    .eu
+                    .api(region, "nova", "DELETE", &format!("/servers/{id}"), None);
             } else if change["type"] != "openstack_networking_subnet_v2" {
                 self.unmanaged.insert(format!("{region} {id}"));
             }
@@ -248,8 +312,13 @@ impl Run {
         self.is_applied = true;
         self.flags.clear();
         self.approved.clear();
-        self.unprotected =
-            self.world.entries.iter().filter(|entry| !entry.is_protected()).map(|entry| entry.id).collect();
+        self.unprotected = self
+            .world
+            .entries
+            .iter()
+            .filter(|entry| !entry.is_protected())
+            .map(|entry| entry.id)
+            .collect();
     }
 
     /// Pruning is tried whether or not the history was applied: it must tell by itself.
@@ -257,7 +326,11 @@ impl Run {
         let pruned = self.estate.prune("main");
         self.log(&format!("prune exits {}", pruned.code));
         if pruned.code != 0 {
-            assert!(!self.is_applied || pruned.stderr.contains("no stack has history"), "{}", pruned.stderr);
+            assert!(
+                !self.is_applied || pruned.stderr.contains("no stack has history"),
+                "{}",
+                pruned.stderr
+            );
             return self.count("prunes refused");
         }
         self.count("prunes");
@@ -270,17 +343,33 @@ impl Run {
         let plan = self.plan();
         self.apply(&plan);
         let state = self.estate.root("main").state();
-        let resources = state["resources"].as_array().unwrap().iter().filter(|resource| {
-            resource["mode"] == "managed" && resource["type"] != "openstack_networking_subnet_v2"
-        });
+        let resources = state["resources"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|resource| {
+                resource["mode"] == "managed"
+                    && resource["type"] != "openstack_networking_subnet_v2"
+            });
         let managed = resources
             .map(|resource| &resource["instances"][0]["attributes"])
             .filter_map(|object| Some(format!("{} {}", origin(object)?.1, object["id"].as_str()?)));
         let mut in_cloud = BTreeSet::new();
         for region in REGIONS {
-            for kind in ["servers", "keypairs", "server_groups", "volumes", "networks", "security_groups"] {
+            for kind in [
+                "servers",
+                "keypairs",
+                "server_groups",
+                "volumes",
+                "networks",
+                "security_groups",
+            ] {
                 in_cloud.extend(
-                    self.estate.eu.names(region, kind).into_values().map(|id| format!("{region} {id}")),
+                    self.estate
+                        .eu
+                        .names(region, kind)
+                        .into_values()
+                        .map(|id| format!("{region} {id}")),
                 );
             }
         }
@@ -290,6 +379,17 @@ impl Run {
 
 /// The entry and the region of an object.
 fn origin(object: &Value) -> Option<(usize, &'static str)> {
-    let id = object["name"].as_str()?.strip_prefix('e')?.split('x').next()?.parse().ok()?;
-    Some((id, REGIONS.into_iter().find(|region| object["region"] == *region)?))
+    let id = object["name"]
+        .as_str()?
+        .strip_prefix('e')?
+        .split('x')
+        .next()?
+        .parse()
+        .ok()?;
+    Some((
+        id,
+        REGIONS
+            .into_iter()
+            .find(|region| object["region"] == *region)?,
+    ))
 }

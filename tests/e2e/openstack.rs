@@ -15,17 +15,30 @@ both_engines!(
 );
 
 fn every_kind_applies_and_imports(engine: Engine) {
-    let (estate, lab) = (Estate::on_lab(engine, Project::example("openstack")), Lab::get());
+    let (estate, lab) = (
+        Estate::on_lab(engine, Project::example("openstack")),
+        Lab::get(),
+    );
     let name = format!("Debian of {}", estate.eu.project);
     let image = lab.publish_image("GRA11", &name);
     estate.project.edit("Debian 12", &name);
     estate.change("main", "generate");
     let root = estate.root("main");
     assert!(root.plan().is_empty(), "{:?}", root.plan());
-    assert_eq!(root.outputs()["instances"]["dc/GRA11"]["db"]["ipv4"], "10.4.0.10");
-    let address =
-        root.outputs()["instances"]["dc/GRA11"]["bastion"]["floating_ip"].as_str().unwrap().to_owned();
-    assert!(estate.eu.names("GRA11", "floatingips").contains_key(&address));
+    assert_eq!(
+        root.outputs()["instances"]["dc/GRA11"]["db"]["ipv4"],
+        "10.4.0.10"
+    );
+    let address = root.outputs()["instances"]["dc/GRA11"]["bastion"]["floating_ip"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    assert!(
+        estate
+            .eu
+            .names("GRA11", "floatingips")
+            .contains_key(&address)
+    );
     lab.rename_image("GRA11", &image, &format!("{name} - deprecated"));
     assert!(root.plan().is_empty(), "after the image is renamed");
     lab.delete_image("GRA11", &image);
@@ -33,17 +46,27 @@ fn every_kind_applies_and_imports(engine: Engine) {
 
     let fresh = Project::example("openstack");
     let (imports, count) = imports(&estate.project, &root.state());
-    let inventory = estate.project.read("inventory.yaml").replace("  main:\n", "  main:\n    use: imports\n");
-    fresh.write("inventory.yaml", format!("{inventory}blueprints: {}\n", json!({"imports": imports})));
+    let inventory = estate
+        .project
+        .read("inventory.yaml")
+        .replace("  main:\n", "  main:\n    use: imports\n");
+    fresh.write(
+        "inventory.yaml",
+        format!("{inventory}blueprints: {}\n", json!({"imports": imports})),
+    );
     fresh.run("generate").ok().never_says("warning");
     let root = estate.root_of(&fresh, "main");
     let plan = root.plan();
     assert_eq!(plan.actions().len(), count);
     assert!(
-        plan.actions().values().all(|words| words.contains("import") && !words.contains("replace")),
+        plan.actions()
+            .values()
+            .all(|words| words.contains("import") && !words.contains("replace")),
         "{plan:?}"
     );
-    fresh.run_with(&["review", "-"], &plan.json.to_string()).ok();
+    fresh
+        .run_with(&["review", "-"], &plan.json.to_string())
+        .ok();
     root.apply_plan(&plan);
     assert!(root.plan().is_empty(), "{:?}", root.plan());
     // The rules for imported resources outlive the import blocks.
@@ -53,18 +76,27 @@ fn every_kind_applies_and_imports(engine: Engine) {
 
 /// Each entry's `import`, by copy and part, from a state. Attachments are left to be derived.
 fn imports(project: &Project, state: &Value) -> (Value, usize) {
-    let resources =
-        state["resources"].as_array().unwrap().iter().filter(|resource| resource["mode"] == "managed");
+    let resources = state["resources"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|resource| resource["mode"] == "managed");
     let ids: BTreeMap<String, &Value> = resources
         .map(|resource| {
             (
-                ["module", "type", "name"].map(|key| resource[key].as_str().unwrap()).join("."),
+                ["module", "type", "name"]
+                    .map(|key| resource[key].as_str().unwrap())
+                    .join("."),
                 &resource["instances"][0]["attributes"]["id"],
             )
         })
         .collect();
     let mut entries = json!({});
-    for line in project.read("scaffold.lock").lines().filter_map(|line| line.strip_prefix("resource ")) {
+    for line in project
+        .read("scaffold.lock")
+        .lines()
+        .filter_map(|line| line.strip_prefix("resource "))
+    {
         let (address, record) = line.split_once(' ').unwrap();
         let record: Value = serde_json::from_str(record).unwrap();
         let (kind, key) = record["entry"].as_str().unwrap().split_once('.').unwrap();
@@ -74,7 +106,9 @@ fn imports(project: &Project, state: &Value) -> (Value, usize) {
             None => import,
         };
         if !address.contains("volume_attach") {
-            import[record["part"].as_str().unwrap_or(kind.trim_end_matches('s'))] = ids[address].clone();
+            import[record["part"]
+                .as_str()
+                .unwrap_or(kind.trim_end_matches('s'))] = ids[address].clone();
         }
     }
     (entries, ids.len())
@@ -89,19 +123,35 @@ fn preflight_fails_the_plan_in_our_words(engine: Engine) {
         .edit("{cidr", "{in: all, cidr")
         .edit("flavor:", "in: all\n        flavor:");
     estate.project.run("generate").ok();
-    let failure = estate.root("main").env("OS_REGION_NAME", "WAW1").try_plan().unwrap_err();
-    assert!(failure.contains("The credentials of account eu do not reach region WAW1."), "{failure}");
+    let failure = estate
+        .root("main")
+        .env("OS_REGION_NAME", "WAW1")
+        .try_plan()
+        .unwrap_err();
+    assert!(
+        failure.contains("The credentials of account eu do not reach region WAW1."),
+        "{failure}"
+    );
     assert!(!failure.contains("do not reach region SBG5"));
 
-    estate.project.edit("[SBG5, WAW1]", "[SBG5]").run("generate --unapplied eu/WAW1").ok();
+    estate
+        .project
+        .edit("[SBG5, WAW1]", "[SBG5]")
+        .run("generate --unapplied eu/WAW1")
+        .ok();
     estate.root("main").plan();
-    estate.project.write("clouds.yaml", Lab::get().tenant("eu").clouds_yaml("other"));
+    estate
+        .project
+        .write("clouds.yaml", Lab::get().tenant("eu").clouds_yaml("other"));
     let root = estate
         .root("main")
         .env("OS_CLOUD", "other")
         .env("OS_CLIENT_CONFIG_FILE", estate.project.path("clouds.yaml"));
     let failure = root.try_plan().unwrap_err();
-    assert!(failure.contains("The credentials of account eu open another project"), "{failure}");
+    assert!(
+        failure.contains("The credentials of account eu open another project"),
+        "{failure}"
+    );
 }
 
 fn every_auth_mode_signs_in(engine: Engine) {
@@ -112,10 +162,19 @@ fn every_auth_mode_signs_in(engine: Engine) {
             "application_credential",
             &[
                 ("TF_VAR_eu_application_credential_id", &credential.id),
-                ("TF_VAR_eu_application_credential_secret", &credential.secret),
+                (
+                    "TF_VAR_eu_application_credential_secret",
+                    &credential.secret,
+                ),
             ],
         ),
-        ("oauth2", &[("TF_VAR_eu_username", &tenant.username), ("TF_VAR_eu_password", &tenant.password)]),
+        (
+            "oauth2",
+            &[
+                ("TF_VAR_eu_username", &tenant.username),
+                ("TF_VAR_eu_password", &tenant.password),
+            ],
+        ),
         (
             "env",
             &[
@@ -124,7 +183,10 @@ fn every_auth_mode_signs_in(engine: Engine) {
                 ("OS_USER_DOMAIN_NAME", "Default"),
             ],
         ),
-        ("{clouds_yaml: lab}", &[("OS_CLIENT_CONFIG_FILE", "../../clouds.yaml")]),
+        (
+            "{clouds_yaml: lab}",
+            &[("OS_CLIENT_CONFIG_FILE", "../../clouds.yaml")],
+        ),
     ];
     for (number, (mode, environment)) in modes.into_iter().enumerate() {
         let project = Project::generated(&format!(
@@ -133,9 +195,13 @@ fn every_auth_mode_signs_in(engine: Engine) {
             tenant.project, tenant.auth_url
         ));
         project.write("clouds.yaml", tenant.clouds_yaml("lab"));
-        let root = Root::new(engine, project.path("terraform/main")).envs(environment.iter().copied());
+        let root =
+            Root::new(engine, project.path("terraform/main")).envs(environment.iter().copied());
         let kept = format!("{}{}", root.apply().json, root.state());
-        assert!(!kept.contains(&tenant.password) && !kept.contains(&credential.secret), "{mode} leaks");
+        assert!(
+            !kept.contains(&tenant.password) && !kept.contains(&credential.secret),
+            "{mode} leaks"
+        );
     }
     assert_eq!(tenant.names("DE1", "keypairs").len(), 4);
 }

@@ -24,7 +24,12 @@ fn every_escape_hatch_lints_and_applies(engine: Engine) {
     assert!(second.is_empty(), "{second:?}");
 
     for region in ["GRA11", "SBG5"] {
-        assert!(estate.eu.names(region, "security_groups").contains_key(&format!("own-{region}")));
+        assert!(
+            estate
+                .eu
+                .names(region, "security_groups")
+                .contains_key(&format!("own-{region}"))
+        );
         assert!(estate.eu.names(region, "networks").contains_key("own-app"));
     }
     let outputs = root.outputs();

@@ -42,16 +42,24 @@ fn regions_come_and_go(engine: Engine) {
     let second = volumes("SBG5");
     assert!(second.contains_key("data") && volumes("DE1").contains_key("data"));
 
-    project.edit("SBG5, ", "").refuses("generate", "removal-unapproved");
+    project
+        .edit("SBG5, ", "")
+        .refuses("generate", "removal-unapproved");
     let older = root.state().to_string();
     estate.change("prod", "generate --forget eu/SBG5");
     assert_eq!(volumes("SBG5"), second);
     assert!(estate.eu.names("SBG5", "keypairs").contains_key("ops"));
-    project.run_with(&["prune", "--state", "-"], &older).exits(1).says("prune-unproven");
+    project
+        .run_with(&["prune", "--state", "-"], &older)
+        .exits(1)
+        .says("prune-unproven");
 
     project.edit(", DE1", "");
     estate.change("prod", "generate --destroy eu/DE1");
-    assert_eq!((volumes("DE1"), estate.eu.names("DE1", "keypairs")), (BTreeMap::new(), BTreeMap::new()));
+    assert_eq!(
+        (volumes("DE1"), estate.eu.names("DE1", "keypairs")),
+        (BTreeMap::new(), BTreeMap::new())
+    );
     root.lint();
     assert_prunes_clean(&estate);
     assert_eq!((volumes("GRA11"), volumes("SBG5")), (first, second));
@@ -63,10 +71,15 @@ fn renames_copies_and_a_replacement(engine: Engine) {
         "stacks:\n  prod:\n    volumes:\n      data: {size: 1}\n    instances:\n      web: {flavor: d2-2, image: Debian 12, volumes: [data]}\n      job: {flavor: d2-2, image: 'Debian 12'}\n",
     );
     let project = &estate.project;
-    let (servers, volumes) = (estate.eu.names("GRA11", "servers"), estate.eu.names("GRA11", "volumes"));
+    let (servers, volumes) = (
+        estate.eu.names("GRA11", "servers"),
+        estate.eu.names("GRA11", "volumes"),
+    );
 
     // The attachment is named after the volume, and must move with it.
-    project.edit("data: {size: 1}", "disk: {size: 1, renamed_from: data}").edit("[data]", "[disk]");
+    project
+        .edit("data: {size: 1}", "disk: {size: 1, renamed_from: data}")
+        .edit("[data]", "[disk]");
     let plan = estate.change("prod", "generate");
     assert_eq!(
         plan.actions()["module.eu_gra11.openstack_compute_volume_attach_v2.web_disk_attachment"],
@@ -75,7 +88,13 @@ fn renames_copies_and_a_replacement(engine: Engine) {
     assert_eq!(estate.eu.names("GRA11", "volumes")["disk"], volumes["data"]);
 
     project.edit("  eu:\n", "  europe:\n    renamed_from: eu\n");
-    assert!(estate.change("prod", "generate").actions().values().all(|words| *words == ["move"].into()));
+    assert!(
+        estate
+            .change("prod", "generate")
+            .actions()
+            .values()
+            .all(|words| *words == ["move"].into())
+    );
     assert_eq!(estate.eu.names("GRA11", "servers"), servers);
     estate.root("prod").lint();
 
@@ -111,14 +130,22 @@ fn a_stack_and_an_account_leave(engine: Engine) {
     estate.root("test").apply();
     assert_eq!(estate.eu.names("GRA11", "keypairs").len(), 2);
 
-    project.edit(TEST, "").refuses("generate", "removal-unapproved");
+    project
+        .edit(TEST, "")
+        .refuses("generate", "removal-unapproved");
     estate.change("test", "generate --destroy test:");
     assert!(estate.eu.names("GRA11", "keypairs").keys().eq(["ops"]));
     estate.prune("test").ok();
-    assert!(project.has("terraform/test/terraform.tfstate") && !project.has("terraform/test/versions.tf"));
+    assert!(
+        project.has("terraform/test/terraform.tfstate")
+            && !project.has("terraform/test/versions.tf")
+    );
 
     let inventory = project.read("inventory.yaml");
-    project.edit(&inventory[inventory.find("  us:").unwrap()..inventory.find("stacks:").unwrap()], "");
+    project.edit(
+        &inventory[inventory.find("  us:").unwrap()..inventory.find("stacks:").unwrap()],
+        "",
+    );
     assert_eq!(us.names("US-EAST-VA-1", "keypairs").len(), 1);
     estate.change("prod", "generate --destroy us");
     assert!(us.names("US-EAST-VA-1", "keypairs").is_empty());
@@ -143,7 +170,10 @@ fn review_sees_drift(engine: Engine) {
         None,
     );
     tenant.api("GRA11", "nova", "DELETE", "/os-keypairs/ops", None);
-    let other_key = estate.project.read("keys/ops.pub").replace("ops@", "other@");
+    let other_key = estate
+        .project
+        .read("keys/ops.pub")
+        .replace("ops@", "other@");
     tenant.api(
         "GRA11",
         "nova",

@@ -15,8 +15,13 @@ fn every_type_and_argument_in_the_table_exists() {
     let own = schemas_without_a_cloud();
     let provider_of = |name: &str| {
         let provider = name.split('_').next().unwrap();
-        let mut own = own.as_object().unwrap().iter().filter(|(source, _)| source.ends_with(provider));
-        own.next().map_or_else(|| schemas::of(provider), |(_, schema)| schema)
+        let mut own = own
+            .as_object()
+            .unwrap()
+            .iter()
+            .filter(|(source, _)| source.ends_with(provider));
+        own.next()
+            .map_or_else(|| schemas::of(provider), |(_, schema)| schema)
     };
     let block_of = |name: &str| &provider_of(name)["resource_schemas"][name]["block"];
     let (mut missing, mut not_kept, mut checked) = (Vec::new(), Vec::new(), 0);
@@ -28,7 +33,10 @@ fn every_type_and_argument_in_the_table_exists() {
         // `module` stands for a call of a module, which has no schema.
         for (name, rule) in table.iter().filter(|(name, _)| *name != "module") {
             let lookup = &provider_of(name)["data_source_schemas"][name]["block"];
-            for path in texts(&rule["routes"]["lookup"]).into_iter().flat_map(placeholders) {
+            for path in texts(&rule["routes"]["lookup"])
+                .into_iter()
+                .flat_map(placeholders)
+            {
                 missing.extend((!has(lookup, path)).then(|| format!("data.{name}.{path}")));
             }
             let has_only_routes = rule.as_object().unwrap().keys().eq(["routes"]);
@@ -43,7 +51,8 @@ fn every_type_and_argument_in_the_table_exists() {
             for path in texts(&rule["kept_when_unset"]) {
                 let attribute = attribute(block_of(name), path);
                 not_kept.extend(
-                    (!attribute.is_null() && attribute["computed"] != true).then(|| format!("{name}.{path}")),
+                    (!attribute.is_null() && attribute["computed"] != true)
+                        .then(|| format!("{name}.{path}")),
                 );
             }
             let users = ["held_by", "named_by", "name_kept_by"]
@@ -51,11 +60,18 @@ fn every_type_and_argument_in_the_table_exists() {
                 .flat_map(|field| rule[field].as_object())
                 .flatten();
             for (user, paths) in users {
-                let unknown = texts(paths).into_iter().filter(|path| !has(block_of(user), path));
+                let unknown = texts(paths)
+                    .into_iter()
+                    .filter(|path| !has(block_of(user), path));
                 missing.extend(unknown.map(|path| format!("{user}.{path}")));
             }
             missing.extend(block_of(name).is_null().then(|| name.clone()));
-            for path in rule.as_object().unwrap().iter().flat_map(|(field, value)| arguments(field, value)) {
+            for path in rule
+                .as_object()
+                .unwrap()
+                .iter()
+                .flat_map(|(field, value)| arguments(field, value))
+            {
                 checked += 1;
                 missing.extend((!has(block_of(name), path)).then(|| format!("{name}.{path}")));
             }
@@ -69,28 +85,44 @@ fn every_type_and_argument_in_the_table_exists() {
 /// The arguments that one field of a rule names. A new field has to be sorted in here.
 fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
     match field {
-        "protect" | "ordered" | "destroy_last" | "held_by" | "named_by" | "name_kept_by" => Vec::new(),
+        "protect" | "ordered" | "destroy_last" | "held_by" | "named_by" | "name_kept_by" => {
+            Vec::new()
+        }
         "never_unset" => {
             let paths = value.as_object().unwrap().iter();
-            paths.flat_map(|(path, unset)| [vec![path.as_str()], texts(&unset["unless"])].concat()).collect()
+            paths
+                .flat_map(|(path, unset)| [vec![path.as_str()], texts(&unset["unless"])].concat())
+                .collect()
         }
         "replaces" | "rebuilds" | "never_applied" | "grows_only" | "kept_when_unset" | "spans"
         | "secrets" => texts(value),
         "counted_by" | "repeats" => {
             let pairs = value.as_object().unwrap().iter();
-            pairs.flat_map(|(blocks, counter)| [blocks.as_str(), counter.as_str().unwrap()]).collect()
+            pairs
+                .flat_map(|(blocks, counter)| [blocks.as_str(), counter.as_str().unwrap()])
+                .collect()
         }
-        "cautions" => value.as_object().unwrap().keys().map(String::as_str).collect(),
+        "cautions" => value
+            .as_object()
+            .unwrap()
+            .keys()
+            .map(String::as_str)
+            .collect(),
         "ignore" | "ignore_imported" => {
             let ignores = value.as_array().unwrap().iter();
-            ignores.flat_map(|ignore| [texts(&ignore["args"]), texts(&ignore["when"])].concat()).collect()
+            ignores
+                .flat_map(|ignore| [texts(&ignore["args"]), texts(&ignore["when"])].concat())
+                .collect()
         }
-        "import" => {
-            texts(&value["id"]).into_iter().flat_map(placeholders).chain(texts(&value["is"])).collect()
-        }
+        "import" => texts(&value["id"])
+            .into_iter()
+            .flat_map(placeholders)
+            .chain(texts(&value["is"]))
+            .collect(),
         "routes" => {
-            let routes =
-                ["read", "create", "update", "delete"].into_iter().flat_map(|verb| texts(&value[verb]));
+            let routes = ["read", "create", "update", "delete"]
+                .into_iter()
+                .flat_map(|verb| texts(&value[verb]));
             routes.flat_map(placeholders).collect()
         }
         _ => panic!("this test does not know the field `{field}`"),
@@ -108,13 +140,22 @@ fn texts(value: &Value) -> Vec<&str> {
 
 /// `{id}` is the user's ID, and no argument.
 fn placeholders(pattern: &str) -> impl Iterator<Item = &str> {
-    pattern.split('{').skip(1).map(|piece| piece.split('}').next().unwrap()).filter(|name| *name != "id")
+    pattern
+        .split('{')
+        .skip(1)
+        .map(|piece| piece.split('}').next().unwrap())
+        .filter(|name| *name != "id")
 }
 
 fn has(block: &Value, path: &str) -> bool {
-    let (first, rest) = path.split_once('.').map_or((path, None), |(first, rest)| (first, Some(rest)));
+    let (first, rest) = path
+        .split_once('.')
+        .map_or((path, None), |(first, rest)| (first, Some(rest)));
     let name = first.split('[').next().unwrap();
-    let (attribute, nested) = (&block["attributes"][name], &block["block_types"][name]["block"]);
+    let (attribute, nested) = (
+        &block["attributes"][name],
+        &block["block_types"][name]["block"],
+    );
     match rest {
         None | Some("#") => !attribute.is_null() || !nested.is_null(),
         Some(rest) => has(nested, rest) || has(&attribute["nested_type"], rest),

@@ -37,7 +37,9 @@ fn any_text_survives_as_text(engine: Engine) {
     let changes = plan.json["resource_changes"].as_array().unwrap();
     assert_eq!(changes.len(), texts.len());
     for change in changes {
-        let text = &texts[change["name"].as_str().unwrap()[1..].parse::<usize>().unwrap()];
+        let text = &texts[change["name"].as_str().unwrap()[1..]
+            .parse::<usize>()
+            .unwrap()];
         let after = &change["change"]["after"];
         assert_eq!(
             after["input"],

@@ -23,7 +23,10 @@ fn home_of(tenant: &Tenant) -> Project {
         ("OS_PASSWORD", &tenant.password),
         ("OS_PROJECT_ID", &tenant.project),
     ];
-    let line = |line: &str| match own.iter().find(|(name, _)| line.starts_with(&format!("export {name}="))) {
+    let line = |line: &str| match own
+        .iter()
+        .find(|(name, _)| line.starts_with(&format!("export {name}=")))
+    {
         Some((name, value)) => format!("export {name}='{value}'\n"),
         None => format!("{line}\n"),
     };
@@ -36,7 +39,10 @@ fn home_of(tenant: &Tenant) -> Project {
 /// Runs the commands that `new` printed in a shell, with the password for each blank.
 fn follow(engine: Engine, home: &Project, screen: &str, password: &str) -> Output {
     let (_, steps) = screen.split_once("\n1. ").unwrap();
-    let commands: Vec<&str> = steps.lines().filter_map(|line| line.strip_prefix("     ")).collect();
+    let commands: Vec<&str> = steps
+        .lines()
+        .filter_map(|line| line.strip_prefix("     "))
+        .collect();
     let script = commands.join("\n").replace("=...", &format!("={password}"));
     let script = script.replace("\ntofu ", &format!("\n{} ", engine.program()));
     let shell = Root::new(engine, home.path("")).env("TF_CLI_ARGS_apply", "-auto-approve");
@@ -47,39 +53,73 @@ fn the_printed_steps_apply_a_project_made_from_an_openrc(engine: Engine) {
     let tenant = Lab::get().tenant("eu");
     let home = home_of(&tenant);
     let mut person = Person::runs(&home.path(""), &["new", "acme", "--from", "openrc"]);
-    person.types("Regions", "").types("Name for this account", "").types("Add another account?", "");
-    person.types("Environments", "").types("Keep the state in", "").ticks("Start with", &["server"]);
-    person.types("SSH public key", "").types("Server's flavor", "d2-2").types("Server's image", "Debian 12");
-    person.types("External network", "Ext-Net").types("Check the generated code in CI", "");
+    person
+        .types("Regions", "")
+        .types("Name for this account", "")
+        .types("Add another account?", "");
+    person
+        .types("Environments", "")
+        .types("Keep the state in", "")
+        .ticks("Start with", &["server"]);
+    person
+        .types("SSH public key", "")
+        .types("Server's flavor", "d2-2")
+        .types("Server's image", "Debian 12");
+    person
+        .types("External network", "Ext-Net")
+        .types("Check the generated code in CI", "");
     let screen = person.types("Write the project?", "").leaves_with(0);
     assert!(!screen.contains(&tenant.password));
-    assert!(home.tree().iter().all(|(path, text)| path == "openrc" || !text.contains(&tenant.password)));
+    assert!(
+        home.tree()
+            .iter()
+            .all(|(path, text)| path == "openrc" || !text.contains(&tenant.password))
+    );
 
     follow(engine, &home, &screen, &tenant.password);
     assert!(tenant.names("GRA11", "servers").contains_key("web"));
     assert!(tenant.names("GRA11", "keypairs").contains_key("acme-main"));
     assert_eq!(tenant.names("GRA11", "floatingips").len(), 1);
     assert!(
-        follow(engine, &home, &screen, &tenant.password).text.contains("0 added, 0 changed, 0 destroyed")
+        follow(engine, &home, &screen, &tenant.password)
+            .text
+            .contains("0 added, 0 changed, 0 destroyed")
     );
 
     let git = Root::new(engine, home.path("acme"));
-    let kept = git.run_tool("sh", &["-ec", "git init -q && git add . && git ls-files"]).expect_ok().stdout;
+    let kept = git
+        .run_tool("sh", &["-ec", "git init -q && git add . && git ls-files"])
+        .expect_ok()
+        .stdout;
     assert!(
         kept.contains("scaffold.lock")
             && kept.contains("keys/ops.pub")
             && kept.contains(".terraform.lock.hcl")
     );
-    assert!(!kept.contains("tfstate") && !kept.contains(".terraform/"), "{kept}");
+    assert!(
+        !kept.contains("tfstate") && !kept.contains(".terraform/"),
+        "{kept}"
+    );
 }
 
 fn the_printed_steps_apply_on_an_ovh_account_and_with_the_environment(engine: Engine) {
     let tenant = Lab::get().tenant("eu");
     let home = home_of(&tenant);
-    let flags = "--cloud ovh --subsidiary FR --auth env --starter server --public-key .ssh/id_ed25519.pub";
-    let run = home.run(&format!("new acme --from openrc --environment staging,prod {flags}")).ok();
+    let flags =
+        "--cloud ovh --subsidiary FR --auth env --starter server --public-key .ssh/id_ed25519.pub";
+    let run = home
+        .run(&format!(
+            "new acme --from openrc --environment staging,prod {flags}"
+        ))
+        .ok();
     follow(engine, &home, &run.stdout, "");
-    assert_eq!(tenant.names("GRA11", "servers").into_keys().collect::<Vec<_>>(), ["staging-web"]);
+    assert_eq!(
+        tenant
+            .names("GRA11", "servers")
+            .into_keys()
+            .collect::<Vec<_>>(),
+        ["staging-web"]
+    );
 }
 
 fn a_project_with_every_offer_passes_fmt_validate_and_tflint(engine: Engine) {

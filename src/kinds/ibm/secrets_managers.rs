@@ -13,29 +13,55 @@ const KUBERNETES: &str = "containers-kubernetes";
 pub fn prepare(scope: &mut Scope) {
     let fields = scope.fields;
     if scope.item.is_existing() {
-        let own = scope.stack.node.get("secrets_managers").and_then(|entries| entries.get(&scope.item.key));
+        let own = scope
+            .stack
+            .node
+            .get("secrets_managers")
+            .and_then(|entries| entries.get(&scope.item.key));
         if let Some(restrict) = own.and_then(|entry| entry.pair("restrict")) {
             let problem = error(
                 "conflicting-keys",
                 "`existing` leaves an instance alone, but `restrict` changes who reaches it",
             );
-            scope.report(problem.at(restrict.span).help("restrict it where it is managed, or `import` it"));
+            scope.report(
+                problem
+                    .at(restrict.span)
+                    .help("restrict it where it is managed, or `import` it"),
+            );
         }
         return;
     }
     super::resource_group(scope);
     if !fields.has("endpoints") {
         let is_public = scope.account().visibility() == "public";
-        scope.set("endpoints", if is_public { "public-and-private" } else { "private-only" });
+        scope.set(
+            "endpoints",
+            if is_public {
+                "public-and-private"
+            } else {
+                "private-only"
+            },
+        );
     }
     let span = fields.span_of("plan");
     if fields.text_of("plan") == Some("trial")
         && let Some((_, other)) = scope.claim(format!("trial of {}", scope.account().key), span)
     {
-        let problem = error("not-offered", "an account has only one trial of Secrets Manager").at(span);
-        scope.report(problem.label(other.span, "the other one").help("use `plan: standard`"));
+        let problem = error(
+            "not-offered",
+            "an account has only one trial of Secrets Manager",
+        )
+        .at(span);
+        scope.report(
+            problem
+                .label(other.span, "the other one")
+                .help("use `plan: standard`"),
+        );
     }
-    if let Some(restrict) = fields.get("restrict").filter(|restrict| !restrict.holds_invalid()) {
+    if let Some(restrict) = fields
+        .get("restrict")
+        .filter(|restrict| !restrict.holds_invalid())
+    {
         restriction(scope, restrict);
     }
 }
@@ -51,30 +77,47 @@ fn restriction(scope: &mut Scope, restrict: &Node) {
         .filter(|(_, item)| is_user(item.fields.get("ingress_secrets")))
         .map(|(index, _)| Node::code(&link_code(index, "secret_group")))
         .collect();
-    let mut services: Vec<&str> = restrict.items_of("services").iter().filter_map(Node::text).collect();
+    let mut services: Vec<&str> = restrict
+        .items_of("services")
+        .iter()
+        .filter_map(Node::text)
+        .collect();
     if !groups.is_empty() && !services.contains(&KUBERNETES) {
         services.insert(0, KUBERNETES);
     }
     let [clients, runner] = ["allow", "runner"].map(|key| {
         let callers = restrict.get(key).map_or(&[][..], Node::one_or_many);
-        callers.iter().map(|caller| address(scope, caller)).collect::<Vec<_>>()
+        callers
+            .iter()
+            .map(|caller| address(scope, caller))
+            .collect::<Vec<_>>()
     });
     if is_enforced(restrict) {
         check_runner(scope, restrict, &runner);
     }
-    let zones =
-        [("services", services.into_iter().map(service).collect()), ("clients", clients), ("runner", runner)];
+    let zones = [
+        ("services", services.into_iter().map(service).collect()),
+        ("clients", clients),
+        ("runner", runner),
+    ];
     let zones: Vec<Node> = zones
         .into_iter()
         .filter(|(_, addresses)| !addresses.is_empty())
-        .map(|(part, addresses)| Node::map([("part", part.into()), ("addresses", addresses.into())]))
+        .map(|(part, addresses)| {
+            Node::map([("part", part.into()), ("addresses", addresses.into())])
+        })
         .collect();
     if zones.is_empty() && !is_enforced(restrict) {
-        let problem =
-            error("missing-key", "this restriction admits nobody").at(scope.fields.span_of("restrict"));
+        let problem = error("missing-key", "this restriction admits nobody")
+            .at(scope.fields.span_of("restrict"));
         scope.report(problem.help("add `allow`, `services` or `runner`"));
     }
-    if !scope.item.name.chars().all(|c| c.is_ascii_alphanumeric() || " -_".contains(c)) {
+    if !scope
+        .item
+        .name
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || " -_".contains(c))
+    {
         let problem = error(
             "invalid-name",
             "its network zones take its name, so that holds only letters, digits, spaces, `-` and `_`",
@@ -93,19 +136,30 @@ fn service(name: &str) -> Node {
 
 /// One address of a network zone. `is_private` says which endpoints such a caller arrives at.
 fn address(scope: &mut Scope, caller: &Node) -> Node {
-    let vpc = |crn: Node| Node::map([("type", "vpc".into()), ("value", crn), ("is_private", true.into())]);
+    let vpc = |crn: Node| {
+        Node::map([
+            ("type", "vpc".into()),
+            ("value", crn),
+            ("is_private", true.into()),
+        ])
+    };
     if let Some(index) = caller.link() {
         return vpc(Node::code(&link_code(index, "crn")));
     }
     let Some(text) = caller.text().filter(|text| !text.starts_with("crn:")) else {
         return vpc(caller.clone());
     };
-    let end = |text: &str| Node { span: caller.span, ..Node::from(text) };
+    let end = |text: &str| Node {
+        span: caller.span,
+        ..Node::from(text)
+    };
     let (kind, first) = match text.split_once('-') {
         _ if text == "schematics" => return service(text),
         Some((first, last)) => {
             let [first, last] = [first, last].map(|text| scope.address(&end(text), None));
-            if first.zip(last).is_some_and(|(first, last)| first > last || first.is_ipv4() != last.is_ipv4())
+            if first
+                .zip(last)
+                .is_some_and(|(first, last)| first > last || first.is_ipv4() != last.is_ipv4())
             {
                 scope.report(
                     error(
@@ -121,19 +175,26 @@ fn address(scope: &mut Scope, caller: &Node) -> Node {
         None => ("ipAddress", scope.address(caller, None)),
     };
     let is_private = first.map(|first| matches!(first, IpAddr::V4(first) if first.is_private()));
-    Node::map([("type", kind.into()), ("value", caller.clone()), ("is_private", is_private.into())])
+    Node::map([
+        ("type", kind.into()),
+        ("value", caller.clone()),
+        ("is_private", is_private.into()),
+    ])
 }
 
 /// Secret groups and secrets are read from the instance itself, on every plan.
 fn check_runner(scope: &mut Scope, restrict: &Node, runner: &[Node]) {
     if runner.is_empty() {
-        let problem =
-            error("lock-out", "this restriction would lock Terraform out").at(restrict.span_of("mode"));
+        let problem = error("lock-out", "this restriction would lock Terraform out")
+            .at(restrict.span_of("mode"));
         let help = "add `runner`: `schematics`, or the VPC or address that Terraform runs from";
         return scope.report(problem.help(help));
     }
     let is_public = scope.account().visibility() == "public";
-    if runner.iter().all(|address| address.flag("is_private") == Some(is_public)) {
+    if runner
+        .iter()
+        .all(|address| address.flag("is_private") == Some(is_public))
+    {
         let problem = match is_public {
             true => error(
                 "lock-out",

@@ -19,11 +19,17 @@ pub fn prepare(scope: &mut Scope) {
         }
         None => return,
     }
-    let blob = scope.fields.text_of("public_key").and_then(|key| key.split_whitespace().nth(1));
+    let blob = scope
+        .fields
+        .text_of("public_key")
+        .and_then(|key| key.split_whitespace().nth(1));
     if let Some((_, other)) = scope.claim(format!("ssh key {} {blob:?}", scope.place.id), span) {
-        let problem =
-            error("name-clash", format!("one public key is registered twice in {}", scope.place.id));
-        let help = "IBM Cloud takes it once a region: keep one, and look it up elsewhere with `existing`";
+        let problem = error(
+            "name-clash",
+            format!("one public key is registered twice in {}", scope.place.id),
+        );
+        let help =
+            "IBM Cloud takes it once a region: keep one, and look it up elsewhere with `existing`";
         scope.report(problem.at(span).label(other.span, "also here").help(help));
     }
 }

@@ -16,13 +16,23 @@ const SMALLEST: u8 = 29;
 
 pub fn prepare(scope: &mut Scope) {
     let fields = scope.fields;
-    let [written, declared] = ["subnets", "prefixes"].map(|key| fields.pairs_of(key).collect::<Vec<_>>());
-    for pair in written.iter().filter(|pair| RESERVED.contains(&&*pair.key.to_snake_case())) {
-        let problem = error("reserved-name", format!("no subnet can have the key `{}`", pair.key));
+    let [written, declared] =
+        ["subnets", "prefixes"].map(|key| fields.pairs_of(key).collect::<Vec<_>>());
+    for pair in written
+        .iter()
+        .filter(|pair| RESERVED.contains(&&*pair.key.to_snake_case()))
+    {
+        let problem = error(
+            "reserved-name",
+            format!("no subnet can have the key `{}`", pair.key),
+        );
         scope.report(problem.at(pair.span).help("choose another key"));
     }
     if scope.item.is_existing() {
-        let subnets: Vec<Node> = written.iter().map(|subnet| described(scope, subnet)).collect();
+        let subnets: Vec<Node> = written
+            .iter()
+            .map(|subnet| described(scope, subnet))
+            .collect();
         return scope.set("subnets", subnets);
     }
     super::claim_name(scope);
@@ -30,7 +40,10 @@ pub fn prepare(scope: &mut Scope) {
     check_ranges(scope, &written);
     check_ranges(scope, &declared);
     let is_auto = fields.text_of("prefixes").is_some();
-    let mut prefixes: Vec<Node> = declared.iter().map(|prefix| described(scope, prefix)).collect();
+    let mut prefixes: Vec<Node> = declared
+        .iter()
+        .map(|prefix| described(scope, prefix))
+        .collect();
     let mut subnets = Vec::new();
     for subnet in &written {
         let node = described(scope, subnet);
@@ -41,14 +54,27 @@ pub fn prepare(scope: &mut Scope) {
                 subnet
             })
         });
-        subnets.push(
-            node.overridden_by(&Node::map([("prefix", prefix.map(|pair| pair.key.to_snake_case()).into())])),
-        );
+        subnets.push(node.overridden_by(&Node::map([(
+            "prefix",
+            prefix.map(|pair| pair.key.to_snake_case()).into(),
+        )])));
     }
-    let routed = written.iter().filter(|subnet| subnet.value.flag("gateway") == Some(true));
-    let gateways: BTreeSet<i64> = routed.filter_map(|subnet| subnet.value.get("zone")?.integer()).collect();
-    for zone in gateways.iter().filter(|_| super::is_name(&scope.item.name)).take(1) {
-        super::check_name(scope, &format!("{}-gateway-{zone}", scope.item.name), scope.item.span);
+    let routed = written
+        .iter()
+        .filter(|subnet| subnet.value.flag("gateway") == Some(true));
+    let gateways: BTreeSet<i64> = routed
+        .filter_map(|subnet| subnet.value.get("zone")?.integer())
+        .collect();
+    for zone in gateways
+        .iter()
+        .filter(|_| super::is_name(&scope.item.name))
+        .take(1)
+    {
+        super::check_name(
+            scope,
+            &format!("{}-gateway-{zone}", scope.item.name),
+            scope.item.span,
+        );
     }
     scope.set("gateways", Vec::from_iter(gateways));
     scope.set("has_auto_prefixes", is_auto);
@@ -59,11 +85,21 @@ pub fn prepare(scope: &mut Scope) {
 /// A subnet or a prefix, with its `part` and its `name`.
 fn described(scope: &mut Scope, pair: &Pair) -> Node {
     let own = pair.value.text_of("name");
-    let name = own.map_or_else(|| format!("{}-{}", scope.item.name, pair.key.to_kebab_case()), str::to_owned);
+    let name = own.map_or_else(
+        || format!("{}-{}", scope.item.name, pair.key.to_kebab_case()),
+        str::to_owned,
+    );
     if own.is_some() || super::is_name(&scope.item.name) {
-        super::check_name(scope, &name, pair.value.get("name").map_or(pair.span, |name| name.span));
+        super::check_name(
+            scope,
+            &name,
+            pair.value.get("name").map_or(pair.span, |name| name.span),
+        );
     }
-    pair.value.overridden_by(&Node::map([("part", pair.key.to_snake_case().into()), ("name", name.into())]))
+    pair.value.overridden_by(&Node::map([
+        ("part", pair.key.to_snake_case().into()),
+        ("name", name.into()),
+    ]))
 }
 
 fn range(pair: &Pair) -> Option<IpNet> {
@@ -73,16 +109,29 @@ fn range(pair: &Pair) -> Option<IpNet> {
 fn check_ranges(scope: &mut Scope, pairs: &[&Pair]) {
     for (position, pair) in pairs.iter().enumerate() {
         let span = pair.value.span_of("cidr");
-        let Some(own) = pair.value.get("cidr").and_then(|cidr| scope.range(cidr)) else { continue };
+        let Some(own) = pair.value.get("cidr").and_then(|cidr| scope.range(cidr)) else {
+            continue;
+        };
         if own.addr().is_ipv6() || own.prefix_len() > SMALLEST {
-            let problem =
-                error("invalid-address", format!("a VPC takes IPv4 ranges of /{SMALLEST} or larger"));
-            scope.report(problem.at(span).help("write a range such as `10.10.0.0/24`"));
+            let problem = error(
+                "invalid-address",
+                format!("a VPC takes IPv4 ranges of /{SMALLEST} or larger"),
+            );
+            scope.report(
+                problem
+                    .at(span)
+                    .help("write a range such as `10.10.0.0/24`"),
+            );
         }
-        if let Some(other) =
-            pairs[..position].iter().find(|other| range(other).is_some_and(|other| overlap(own, other)))
+        if let Some(other) = pairs[..position]
+            .iter()
+            .find(|other| range(other).is_some_and(|other| overlap(own, other)))
         {
-            let problem = error("address-clash", format!("`{}` overlaps `{}`", pair.key, other.key)).at(span);
+            let problem = error(
+                "address-clash",
+                format!("`{}` overlaps `{}`", pair.key, other.key),
+            )
+            .at(span);
             scope.report(
                 problem
                     .label(other.value.span_of("cidr"), "the other one")
@@ -95,14 +144,22 @@ fn check_ranges(scope: &mut Scope, pairs: &[&Pair]) {
 /// The declared prefix that a subnet lies in.
 fn enclosing<'a>(scope: &mut Scope, subnet: &Pair, declared: &[&'a Pair]) -> Option<&'a Pair> {
     let own = range(subnet)?;
-    let prefix = declared.iter().find(|prefix| range(prefix).is_some_and(|prefix| overlap(prefix, own)))?;
-    let [zone, prefix_zone] = [subnet, prefix].map(|pair| pair.value.get("zone").and_then(Node::integer));
+    let prefix = declared
+        .iter()
+        .find(|prefix| range(prefix).is_some_and(|prefix| overlap(prefix, own)))?;
+    let [zone, prefix_zone] =
+        [subnet, prefix].map(|pair| pair.value.get("zone").and_then(Node::integer));
     if zone.zip(prefix_zone).is_some_and(|(a, b)| a != b) || !range(prefix)?.contains(&own) {
         let problem = error(
             "address-clash",
-            format!("subnet `{}` must lie wholly in a prefix of its own zone", subnet.key),
+            format!(
+                "subnet `{}` must lie wholly in a prefix of its own zone",
+                subnet.key
+            ),
         );
-        let problem = problem.at(subnet.value.span_of("cidr")).label(prefix.span, "it overlaps this prefix");
+        let problem = problem
+            .at(subnet.value.span_of("cidr"))
+            .label(prefix.span, "it overlaps this prefix");
         scope.report(problem.help("change the subnet's `cidr` or `zone`"));
     }
     Some(prefix)
@@ -120,14 +177,24 @@ fn check_own_prefix(scope: &mut Scope, subnet: &Pair, declared: &[&Pair]) {
     if let Some(id) = imported(&part).filter(|_| imported(&format!("{part}_prefix")).is_none()) {
         let problem = error(
             "invalid-import",
-            format!("subnet `{}` is imported, but its address prefix would be created", subnet.key),
+            format!(
+                "subnet `{}` is imported, but its address prefix would be created",
+                subnet.key
+            ),
         );
-        let help = format!("write `prefixes: auto` to leave prefixes alone, or import it as `{part}_prefix`");
+        let help = format!(
+            "write `prefixes: auto` to leave prefixes alone, or import it as `{part}_prefix`"
+        );
         scope.report(problem.at(id.span).help(help));
     }
-    if let Some(other) = declared.iter().find(|prefix| prefix.key.to_snake_case() == part) {
-        let problem =
-            error("name-clash", format!("subnet `{}` is not in the prefix with its key", subnet.key));
+    if let Some(other) = declared
+        .iter()
+        .find(|prefix| prefix.key.to_snake_case() == part)
+    {
+        let problem = error(
+            "name-clash",
+            format!("subnet `{}` is not in the prefix with its key", subnet.key),
+        );
         scope.report(
             problem
                 .at(subnet.span)

@@ -11,14 +11,23 @@ const STRING_BYTES: usize = 255;
 
 pub fn prepare(scope: &mut Scope) {
     let fields = scope.fields;
-    if fields.get("ttl").and_then(Node::integer).is_some_and(|ttl| (1..60).contains(&ttl)) {
-        let problem = error("invalid-value", "a TTL is at least 60 seconds").at(fields.span_of("ttl"));
+    if fields
+        .get("ttl")
+        .and_then(Node::integer)
+        .is_some_and(|ttl| (1..60).contains(&ttl))
+    {
+        let problem =
+            error("invalid-value", "a TTL is at least 60 seconds").at(fields.span_of("ttl"));
         scope.report(problem.help("raise it, or leave it out for the zone's own"));
     }
-    let Some(record_type) = fields.text_of("type") else { return };
+    let Some(record_type) = fields.text_of("type") else {
+        return;
+    };
     owner(scope, record_type);
     match fields.text_of("target") {
-        Some(target) if record_type == "TXT" => scope.set("target", quoted(target.trim_end_matches('\n'))),
+        Some(target) if record_type == "TXT" => {
+            scope.set("target", quoted(target.trim_end_matches('\n')))
+        }
         Some(target) => check_target(scope, record_type, target),
         None => {}
     }
@@ -28,16 +37,27 @@ pub fn prepare(scope: &mut Scope) {
 fn owner(scope: &mut Scope, record_type: &str) {
     let (fields, span) = (scope.fields, scope.item.span);
     let subdomain = fields.get("subdomain").map_or(Some(""), Node::text);
-    let Some((subdomain, zone)) = subdomain.zip(fields.text_of("zone")) else { return };
+    let Some((subdomain, zone)) = subdomain.zip(fields.text_of("zone")) else {
+        return;
+    };
     let is_apex = matches!(subdomain, "" | "@");
-    let name = if is_apex { zone.to_owned() } else { format!("{subdomain}.{zone}") }.to_lowercase();
+    let name = if is_apex {
+        zone.to_owned()
+    } else {
+        format!("{subdomain}.{zone}")
+    }
+    .to_lowercase();
     if format!(".{subdomain}").ends_with(&format!(".{zone}")) {
         let problem = warning("invalid-name", format!("this record would stand at {name}"));
-        scope.report(problem.at(fields.span_of("subdomain")).help("leave the zone out of `subdomain`"));
+        scope.report(
+            problem
+                .at(fields.span_of("subdomain"))
+                .help("leave the zone out of `subdomain`"),
+        );
     }
     if record_type == "CNAME" && is_apex {
-        let problem =
-            error("invalid-value", "a zone's own name cannot be a CNAME").at(fields.span_of("type"));
+        let problem = error("invalid-value", "a zone's own name cannot be a CNAME")
+            .at(fields.span_of("type"));
         return scope.report(problem.help("add `subdomain`, or use an A record"));
     }
     let any = scope.claim(format!("record {name}"), span);
@@ -55,8 +75,13 @@ fn owner(scope: &mut Scope, record_type: &str) {
         _ => return,
     };
     let problem = error("name-clash", format!("{name} would have {fault}")).at(span);
-    let problem = problem.label(other.span, format!("the other one, in stack `{}`", other.stack));
-    scope.report(problem.help("remove one, or change its `subdomain`, as with `{format: \"www.{stack}\"}`"));
+    let problem = problem.label(
+        other.span,
+        format!("the other one, in stack `{}`", other.stack),
+    );
+    scope.report(
+        problem.help("remove one, or change its `subdomain`, as with `{format: \"www.{stack}\"}`"),
+    );
 }
 
 fn check_target(scope: &mut Scope, record_type: &str, target: &str) {
@@ -71,29 +96,44 @@ fn check_target(scope: &mut Scope, record_type: &str, target: &str) {
         _ => None,
     };
     let is_relative = ["CNAME", "DNAME", "MX", "NS", "PTR", "SRV"].contains(&record_type)
-        && words.last().is_some_and(|host| host.contains('.') && !host.ends_with('.'));
+        && words
+            .last()
+            .is_some_and(|host| host.contains('.') && !host.ends_with('.'));
     if let Some(form) = form {
-        let problem =
-            error("invalid-value", format!("`{target}` does not suit a record of type {record_type}"));
+        let problem = error(
+            "invalid-value",
+            format!("`{target}` does not suit a record of type {record_type}"),
+        );
         scope.report(problem.at(span).help(format!("write {form}")));
     } else if is_relative {
-        let problem = warning("invalid-value", "with no final dot, the zone's name is added to this host");
+        let problem = warning(
+            "invalid-value",
+            "with no final dot, the zone's name is added to this host",
+        );
         scope.report(problem.at(span).help(format!("write `{target}.`")));
     }
 }
 
 /// The form in which the API stores a TXT value. Any other would differ on every plan.
 fn quoted(text: &str) -> String {
-    let mut rest = match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+    let mut rest = match text
+        .strip_prefix('"')
+        .and_then(|text| text.strip_suffix('"'))
+    {
         Some(inner) if inner.contains(['"', '\\']) => return text.to_owned(),
         Some(inner) => inner,
         None => text,
     };
     let mut strings = Vec::new();
     while !rest.is_empty() || strings.is_empty() {
-        let end = (0..=STRING_BYTES).rfind(|&at| rest.is_char_boundary(at)).unwrap_or(rest.len());
+        let end = (0..=STRING_BYTES)
+            .rfind(|&at| rest.is_char_boundary(at))
+            .unwrap_or(rest.len());
         let (string, after) = rest.split_at(end);
-        strings.push(format!("\"{}\"", string.replace('\\', "\\\\").replace('"', "\\\"")));
+        strings.push(format!(
+            "\"{}\"",
+            string.replace('\\', "\\\\").replace('"', "\\\"")
+        ));
         rest = after;
     }
     strings.join(" ")

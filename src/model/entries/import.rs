@@ -17,13 +17,20 @@ impl Entry<'_> {
         copies: &[Option<Rc<str>>],
     ) -> Node {
         let mut import = fields.get("import").cloned();
-        while let Some(map) = import.clone().filter(|import| import.pairs().next().is_some()) {
+        while let Some(map) = import
+            .clone()
+            .filter(|import| import.pairs().next().is_some())
+        {
             let keys = map.pairs().map(|pair| &*pair.key);
-            let places: Vec<&str> =
-                keys.filter(|key| self.selectors.contains(&key.to_ascii_lowercase())).collect();
+            let places: Vec<&str> = keys
+                .filter(|key| self.selectors.contains(&key.to_ascii_lowercase()))
+                .collect();
             // A spanning entry's own ID stands beside those of its sites.
             let rest = Some(map.without(&places)).filter(|rest| rest.pairs().next().is_some());
-            if map.pairs().all(|pair| copies.contains(&Some(pair.key.clone()))) {
+            if map
+                .pairs()
+                .all(|pair| copies.contains(&Some(pair.key.clone())))
+            {
                 import = copy.and_then(|copy| map.get(copy)).cloned();
             } else if rest.is_none() || (self.kind.scope == Scope::Spanning && !places.is_empty()) {
                 let here = places.iter().filter(|key| place.is_named_by(key));
@@ -38,8 +45,13 @@ impl Entry<'_> {
         }
         match fields.pair("import") {
             Some(written) => {
-                let own = Pair { value: import.into(), ..written.clone() };
-                fields.without(&["import"]).overridden_by(&fields.with(Value::Map(Rc::new([own]))))
+                let own = Pair {
+                    value: import.into(),
+                    ..written.clone()
+                };
+                fields
+                    .without(&["import"])
+                    .overridden_by(&fields.with(Value::Map(Rc::new([own]))))
             }
             None => fields,
         }

@@ -16,7 +16,9 @@ impl Entry<'_> {
         is_numbered: bool,
         diagnostics: &mut Diagnostics,
     ) -> String {
-        let looked_up = fields.get("existing").filter(|existing| existing.boolean().is_none());
+        let looked_up = fields
+            .get("existing")
+            .filter(|existing| existing.boolean().is_none());
         let written = looked_up.or(fields.get("name"));
         let pattern = written.and_then(Node::text).unwrap_or(&self.pair.key);
         let values = [
@@ -26,18 +28,30 @@ impl Entry<'_> {
             ("{copy}", copy),
         ];
         let mut name = pattern.to_owned();
-        for (start, _) in pattern.match_indices('{').filter(|&(at, _)| !pattern[..at].ends_with(['$', '%'])) {
-            let word = pattern[start + 1..].split_once('}').map_or("", |(word, _)| word);
+        for (start, _) in pattern
+            .match_indices('{')
+            .filter(|&(at, _)| !pattern[..at].ends_with(['$', '%']))
+        {
+            let word = pattern[start + 1..]
+                .split_once('}')
+                .map_or("", |(word, _)| word);
             if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
                 continue;
             }
             let placeholder = &pattern[start..start + word.len() + 2];
-            let known = values.iter().filter(|(_, value)| value.is_some()).map(|(known, _)| *known);
+            let known = values
+                .iter()
+                .filter(|(_, value)| value.is_some())
+                .map(|(known, _)| *known);
             if known.clone().all(|known| known != placeholder) {
-                let problem =
-                    error("unknown-placeholder", format!("`{placeholder}` stands for nothing here"));
+                let problem = error(
+                    "unknown-placeholder",
+                    format!("`{placeholder}` stands for nothing here"),
+                );
                 diagnostics.push(
-                    problem.at(written.map_or(Span::NONE, |node| node.span)).suggest(placeholder, known),
+                    problem
+                        .at(written.map_or(Span::NONE, |node| node.span))
+                        .suggest(placeholder, known),
                 );
             }
         }

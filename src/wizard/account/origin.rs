@@ -22,21 +22,35 @@ pub fn ask(dialog: &Dialog, flags: &AccountFlags) -> Result<Origin, Stop> {
     if flags.from.is_none()
         && let Some(cloud) = cloud(dialog, flags)?
     {
-        return Ok(Origin { cloud, login: Login::default(), name: None, path: None });
+        return Ok(Origin {
+            cloud,
+            login: Login::default(),
+            name: None,
+            path: None,
+        });
     }
     dialog.require_answers()?;
     let (path, all) = file(dialog, flags.from.as_deref())?;
     let Found { name, login } = pick(dialog, flags.pick.as_deref(), all)?;
     let login = login.map_err(|problem| Stop::Refused(vec![*problem]))?;
     terminal::findings(&login.warnings);
-    let cloud = flags.cloud.unwrap_or(if login.endpoints.is_empty() { Cloud::Openstack } else { Cloud::Ovh });
+    let cloud = flags.cloud.unwrap_or(if login.endpoints.is_empty() {
+        Cloud::Openstack
+    } else {
+        Cloud::Ovh
+    });
     if cloud == Cloud::Ibm {
         return Err(Stop::Refused(refuse(
             "the file is not for IBM Cloud",
             "leave out `--from` or `--cloud`",
         )));
     }
-    Ok(Origin { cloud, login, name, path: Some(path) })
+    Ok(Origin {
+        cloud,
+        login,
+        name,
+        path: Some(path),
+    })
 }
 
 /// `None` asks for a file.
@@ -55,15 +69,24 @@ fn cloud(dialog: &Dialog, flags: &AccountFlags) -> Result<Option<Cloud>, Stop> {
 
 /// Its full path, and its accounts.
 fn file(dialog: &Dialog, given: Option<&str>) -> Result<(String, Vec<Found>), Stop> {
-    let question =
-        Question::new("--from FILE", "File").hint("It is read, never run, and no secret is copied.");
+    let question = Question::new("--from FILE", "File")
+        .hint("It is read, never run, and no secret is copied.");
     let accept = |path: &str| {
         let all = credentials::read(&files::read(path)?).map_err(|problem| vec![*problem])?;
         match all.as_slice() {
-            [Found { login: Err(problem), .. }] => Err(vec![(**problem).clone()]),
-            _ => {
-                Ok((std::path::absolute(files::locate(path)).unwrap_or_default().display().to_string(), all))
-            }
+            [
+                Found {
+                    login: Err(problem),
+                    ..
+                },
+            ] => Err(vec![(**problem).clone()]),
+            _ => Ok((
+                std::path::absolute(files::locate(path))
+                    .unwrap_or_default()
+                    .display()
+                    .to_string(),
+                all,
+            )),
         }
     };
     Ok(dialog.ask(&question, given, accept)?.unwrap_or_default())
@@ -72,15 +95,29 @@ fn file(dialog: &Dialog, given: Option<&str>) -> Result<(String, Vec<Found>), St
 fn pick(dialog: &Dialog, given: Option<&str>, mut all: Vec<Found>) -> Result<Found, Stop> {
     let mut index = Some(0);
     if all.len() > 1 || given.is_some() {
-        let names: Vec<&str> = all.iter().filter_map(|found| found.name.as_deref()).collect();
-        let urls = all.iter().map(|found| found.login.as_ref().ok()?.auth_url.clone());
-        let question = Question::new("--pick NAME", "Which of the file's accounts?")
-            .choices(names.iter().copied().zip(urls.map(Option::unwrap_or_default)));
+        let names: Vec<&str> = all
+            .iter()
+            .filter_map(|found| found.name.as_deref())
+            .collect();
+        let urls = all
+            .iter()
+            .map(|found| found.login.as_ref().ok()?.auth_url.clone());
+        let question = Question::new("--pick NAME", "Which of the file's accounts?").choices(
+            names
+                .iter()
+                .copied()
+                .zip(urls.map(Option::unwrap_or_default)),
+        );
         let accept = |answer: &str| match names.iter().position(|name| *name == answer) {
-            Some(index) => {
-                all[index].login.as_ref().map(|_| index).map_err(|problem| vec![(**problem).clone()])
-            }
-            None if names.is_empty() => Err(refuse("an openrc has only one account", "leave out `--pick`")),
+            Some(index) => all[index]
+                .login
+                .as_ref()
+                .map(|_| index)
+                .map_err(|problem| vec![(**problem).clone()]),
+            None if names.is_empty() => Err(refuse(
+                "an openrc has only one account",
+                "leave out `--pick`",
+            )),
             None => Err(refuse(
                 format!("the file has no account `{answer}`"),
                 format!("choose from {}", list(&names)),

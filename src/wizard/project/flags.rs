@@ -73,17 +73,32 @@ impl ProjectFlags {
 
     pub(super) fn members(&self) -> Result<Vec<MemberFlags>, Stop> {
         let parse = |words: &[String]| {
-            let command =
-                MemberFlags::augment_args(Command::new("--and").no_binary_name(true).disable_help_flag(true));
+            let command = MemberFlags::augment_args(
+                Command::new("--and")
+                    .no_binary_name(true)
+                    .disable_help_flag(true),
+            );
             let matches = command.try_get_matches_from(words);
-            matches.and_then(|matches| MemberFlags::from_arg_matches(&matches)).map_err(|problem| {
-                let cause = problem.to_string();
-                let cause = cause.lines().next().unwrap_or_default().trim_start_matches("error: ");
-                let help = "only an account's flags may follow `--and`; put the others before it";
-                Stop::Refused(refuse(format!("after `--and`: {cause}"), help))
-            })
+            matches
+                .and_then(|matches| MemberFlags::from_arg_matches(&matches))
+                .map_err(|problem| {
+                    let cause = problem.to_string();
+                    let cause = cause
+                        .lines()
+                        .next()
+                        .unwrap_or_default()
+                        .trim_start_matches("error: ");
+                    let help =
+                        "only an account's flags may follow `--and`; put the others before it";
+                    Stop::Refused(refuse(format!("after `--and`: {cause}"), help))
+                })
         };
-        let further = self.and.split(|word| word == "--and").filter(|words| !words.is_empty());
-        std::iter::once(Ok(self.first.clone())).chain(further.map(parse)).collect()
+        let further = self
+            .and
+            .split(|word| word == "--and")
+            .filter(|words| !words.is_empty());
+        std::iter::once(Ok(self.first.clone()))
+            .chain(further.map(parse))
+            .collect()
     }
 }

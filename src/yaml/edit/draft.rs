@@ -18,17 +18,28 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(text: &str, root: &Node) -> Self {
-        let is_crlf = text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
-        let nested =
-            root.pairs().filter(|pair| pair.value.is_map()).map(|pair| pair.value.span.range().start);
-        let column = nested.filter(|&at| text.starts_line(at)).map(|at| text.column(at)).next();
-        let width = column.map(|column| column.saturating_sub(text.column(root.span.range().start)));
+        let is_crlf = text
+            .split_once('\n')
+            .is_some_and(|(line, _)| line.ends_with('\r'));
+        let nested = root
+            .pairs()
+            .filter(|pair| pair.value.is_map())
+            .map(|pair| pair.value.span.range().start);
+        let column = nested
+            .filter(|&at| text.starts_line(at))
+            .map(|at| text.column(at))
+            .next();
+        let width =
+            column.map(|column| column.saturating_sub(text.column(root.span.range().start)));
         Self {
             text: text.to_owned(),
             root: root.clone(),
             stale_from: u32::MAX,
             line_end: if is_crlf { "\r\n" } else { "\n" },
-            indent: width.filter(|&width| width > 0).map(Indent).unwrap_or_default(),
+            indent: width
+                .filter(|&width| width > 0)
+                .map(Indent)
+                .unwrap_or_default(),
         }
     }
 
@@ -41,7 +52,8 @@ impl Draft {
         for (range, new) in splices(&place, rest, &edit.action)?.into_iter().rev() {
             self.text.get(range.clone())?;
             stale_from = stale_from.min(range.start as u32);
-            self.text.replace_range(range, &new.replace('\n', self.line_end));
+            self.text
+                .replace_range(range, &new.replace('\n', self.line_end));
         }
         self.stale_from = stale_from;
         Some(())
@@ -74,8 +86,10 @@ impl Draft {
             place = place.enter(position, node);
             rest = deeper;
         }
-        let read =
-            place.parent.filter(|_| edit.action == Action::Remove).map_or(place.node, |(parent, _)| parent);
+        let read = place
+            .parent
+            .filter(|_| edit.action == Action::Remove)
+            .map_or(place.node, |(parent, _)| parent);
         fresh(read.span.end).map(|()| (place, rest))
     }
 }
@@ -86,18 +100,23 @@ fn splices(place: &Place, rest: &[String], action: &Action) -> Option<Vec<Splice
         change(&mut value, rest, action).map(|()| value)
     };
     // Whether a key written in this map does it, by adding one or by hiding one that is merged in.
-    let takes_key =
-        place.node.is_map() && (rest.len() > 1 || !matches!(action, Action::Remove | Action::RenameKey(_)));
+    let takes_key = place.node.is_map()
+        && (rest.len() > 1 || !matches!(action, Action::Remove | Action::RenameKey(_)));
     Some(match (rest, action) {
         ([], Action::Remove) => place.remove()?,
         ([], Action::RenameKey(name)) => place.rename(name)?,
         ([], Action::Append(item)) if place.is_open() => place.add(None, item, false),
-        ([key, ..], _) if takes_key && place.is_open() => {
-            place.add(Some(key), &changed()?[key], rest.len() == 1 && matches!(action, Action::SetFirst(_)))
-        }
+        ([key, ..], _) if takes_key && place.is_open() => place.add(
+            Some(key),
+            &changed()?[key],
+            rest.len() == 1 && matches!(action, Action::SetFirst(_)),
+        ),
         ([key, ..], _) if takes_key && place.written().starts_with('*') => {
             let pair = format!("{}: {}", write::key(key), write::flow(&changed()?[key]));
-            vec![(place.node.span.range(), format!("{{<<: {}, {pair}}}", place.written()))]
+            vec![(
+                place.node.span.range(),
+                format!("{{<<: {}, {pair}}}", place.written()),
+            )]
         }
         // Writing the map out would cut it off from its anchor, and lose its comments.
         ([_, ..], _) if place.is_open() => return None,

@@ -24,12 +24,25 @@ pub struct Place<'a> {
 
 impl<'a> Place<'a> {
     pub fn top(text: &'a str, indent: Indent, node: &'a Node) -> Self {
-        Self { text, indent, node, parent: None, grandparent: None, in_flow: false }
+        Self {
+            text,
+            indent,
+            node,
+            parent: None,
+            grandparent: None,
+            in_flow: false,
+        }
     }
 
     pub fn enter(&self, position: usize, node: &'a Node) -> Self {
         let (parent, in_flow) = (Some((self.node, position)), self.in_flow || self.is_flow());
-        Self { node, parent, grandparent: self.parent, in_flow, ..*self }
+        Self {
+            node,
+            parent,
+            grandparent: self.parent,
+            in_flow,
+            ..*self
+        }
     }
 
     pub fn written(&self) -> &str {
@@ -45,13 +58,16 @@ impl<'a> Place<'a> {
     pub fn is_open(&self) -> bool {
         let from_here = &self.text[self.node.span.range().start..];
         matches!(self.node.value, Value::Map(_) | Value::List(_))
-            && !["*", "{}", "[]"].iter().any(|start| from_here.starts_with(start))
+            && !["*", "{}", "[]"]
+                .iter()
+                .any(|start| from_here.starts_with(start))
             && (self.is_flow() || !self.in_flow)
     }
 
     pub fn rename(&self, name: &str) -> Option<Vec<Splice>> {
         let key = self.key()?;
-        let new = write::quoted_like(&self.text[key.clone()], name).unwrap_or_else(|| write::key(name));
+        let new =
+            write::quoted_like(&self.text[key.clone()], name).unwrap_or_else(|| write::key(name));
         Some(vec![(key, new)])
     }
 
@@ -59,7 +75,11 @@ impl<'a> Place<'a> {
         let (text, old) = (self.text, self.node.span.range());
         if self.parent.is_none() {
             let is_empty = self.node.is_null() && old.is_empty();
-            let gap = if is_empty && !text.is_empty() && !text.ends_with('\n') { "\n" } else { "" };
+            let gap = if is_empty && !text.is_empty() && !text.ends_with('\n') {
+                "\n"
+            } else {
+                ""
+            };
             let new = write::document(value);
             return vec![match is_empty {
                 true => (text.len()..text.len(), format!("{gap}{new}")),
@@ -68,14 +88,19 @@ impl<'a> Place<'a> {
         }
         let head = self.head_end();
         let is_literal = !self.in_flow && text.after_word(head, &['|', '>']).is_some();
-        if let Some(new) = value.as_str().and_then(|new| write::quoted_like(self.written(), new))
+        if let Some(new) = value
+            .as_str()
+            .and_then(|new| write::quoted_like(self.written(), new))
             && !is_literal
         {
             return vec![(old, new)];
         }
         if self.in_flow {
             return vec![match old.is_empty() {
-                true => (self.key().map_or(head, |key| key.end)..head, format!(": {}", write::flow(value))),
+                true => (
+                    self.key().map_or(head, |key| key.end)..head,
+                    format!(": {}", write::flow(value)),
+                ),
                 false => (old, write::flow(value)),
             }];
         }
@@ -93,14 +118,23 @@ impl<'a> Place<'a> {
             None if below.is_empty() => (text.skip_spaces(head) - 1, end),
             None => (head, end),
         };
-        vec![(gap..text.line_end(end), format!("{line}{}{below}", text.rest_of_line(comment)))]
+        vec![(
+            gap..text.line_end(end),
+            format!("{line}{}{below}", text.rest_of_line(comment)),
+        )]
     }
 
     /// Adds a pair to this map, or without a key an item to this list.
     pub fn add(&self, key: Option<&str>, value: &Json, first: bool) -> Vec<Splice> {
         let (text, span) = (self.text, self.node.span.range());
-        let last_item = self.node.items().last().map_or("", |item| &text[item.span.range()]);
-        let quoted = value.as_str().and_then(|new| write::quoted_like(last_item, new));
+        let last_item = self
+            .node
+            .items()
+            .last()
+            .map_or("", |item| &text[item.span.range()]);
+        let quoted = value
+            .as_str()
+            .and_then(|new| write::quoted_like(last_item, new));
         if self.is_flow() {
             let key = key.map(|key| write::key(key) + ": ").unwrap_or_default();
             return self.add_in_flow(key + &quoted.unwrap_or_else(|| write::flow(value)), first);
@@ -119,10 +153,15 @@ impl<'a> Place<'a> {
             };
             return vec![insert(at, format!("{entry}\n{:column$}", ""))];
         }
-        let last = self.last_entry().map_or(span.start, |last| last.entry_start());
+        let last = self
+            .last_entry()
+            .map_or(span.start, |last| last.entry_start());
         let is_spaced = last > span.start && self.has_blank_line_above(text.remarks_start(last));
         let gap = if is_spaced { "\n" } else { "" };
-        vec![insert(text.entry_end(span.end, column), format!("{gap}\n{:column$}{entry}", ""))]
+        vec![insert(
+            text.entry_end(span.end, column),
+            format!("{gap}\n{:column$}{entry}", ""),
+        )]
     }
 
     fn add_in_flow(&self, entry: String, first: bool) -> Vec<Splice> {
@@ -133,27 +172,45 @@ impl<'a> Place<'a> {
             return vec![insert(inside, entry)];
         }
         if first {
-            let gap =
-                if text.starts_line(start) { format!("\n{:1$}", "", text.column(start)) } else { " ".into() };
+            let gap = if text.starts_line(start) {
+                format!("\n{:1$}", "", text.column(start))
+            } else {
+                " ".into()
+            };
             return vec![insert(start, format!("{entry},{gap}"))];
         }
         let last = self.last_entry();
-        let end = text.last_token_end(last.map_or(inside, |last| last.node.span.range().end)..close);
+        let end =
+            text.last_token_end(last.map_or(inside, |last| last.node.span.range().end)..close);
         let last_start = last.map_or(start, |last| last.entry_start());
-        let (comma, trailing) = if text[..end].ends_with(',') { ("", ",") } else { (",", "") };
+        let (comma, trailing) = if text[..end].ends_with(',') {
+            ("", ",")
+        } else {
+            (",", "")
+        };
         if !text.starts_line(last_start) {
             return vec![insert(end, format!("{comma} {entry}{trailing}"))];
         }
         let line = format!("\n{:1$}{entry}{trailing}", "", text.column(last_start));
         vec![
             insert(end, comma.into()),
-            insert(if text.ends_line(end) { text.line_end(end) } else { end }, line),
+            insert(
+                if text.ends_line(end) {
+                    text.line_end(end)
+                } else {
+                    end
+                },
+                line,
+            ),
         ]
     }
 
     pub fn remove(&self) -> Option<Vec<Splice>> {
         let (text, (parent, _)) = (self.text, self.parent?);
-        let (start, end) = (self.entry_start(), self.node.span.range().end.max(self.head_end()));
+        let (start, end) = (
+            self.entry_start(),
+            self.node.span.range().end.max(self.head_end()),
+        );
         if self.in_flow {
             return Some(vec![(self.extent_in_flow(start, end), String::new())]);
         }
@@ -176,11 +233,19 @@ impl<'a> Place<'a> {
         let top = text.remarks_start(start);
         let mut lines = text.whole_lines(if heads_more || top == 0 { start } else { top }..end);
         if is_alone {
-            let holder = Self { node: parent, parent: self.grandparent, ..*self };
-            return Some(vec![insert(holder.head_end(), format!(" {empty}")), (lines, String::new())]);
+            let holder = Self {
+                node: parent,
+                parent: self.grandparent,
+                ..*self
+            };
+            return Some(vec![
+                insert(holder.head_end(), format!(" {empty}")),
+                (lines, String::new()),
+            ]);
         }
         let is_last = end >= parent.span.range().end;
-        let is_blank_below = lines.end < text.len() && text.rest_of_line(lines.end).trim().is_empty();
+        let is_blank_below =
+            lines.end < text.len() && text.rest_of_line(lines.end).trim().is_empty();
         if self.has_blank_line_above(lines.start) && (is_blank_below || is_last) {
             lines.start = text.line_start(lines.start - 1);
         } else if is_blank_below && start == parent.span.range().start {
@@ -210,14 +275,23 @@ impl<'a> Place<'a> {
     }
 
     fn last_entry(&self) -> Option<Self> {
-        let node = self.node.items().last().or(self.node.all_pairs().last().map(|pair| &pair.value))?;
+        let node = self.node.items().last().or(self
+            .node
+            .all_pairs()
+            .last()
+            .map(|pair| &pair.value))?;
         let position = self.node.items().len() + self.node.all_pairs().len() - 1;
-        self.node.span.contains(node.span).then(|| self.enter(position, node))
+        self.node
+            .span
+            .contains(node.span)
+            .then(|| self.enter(position, node))
     }
 
     /// Where the node's key, dash or anchor starts.
     fn entry_start(&self) -> usize {
-        let Some((parent, position)) = self.parent else { return self.node.span.range().start };
+        let Some((parent, position)) = self.parent else {
+            return self.node.span.range().start;
+        };
         let (text, open) = (self.text, parent.span.range().start);
         match (self.key(), position.checked_sub(1)) {
             (Some(key), _) => key.start,
@@ -234,9 +308,15 @@ impl<'a> Place<'a> {
     fn head_end(&self) -> usize {
         let mark = match self.key() {
             Some(key) => self.text.after(key.end, ':').unwrap_or(key.end),
-            None => self.text.after(self.entry_start(), '-').unwrap_or(self.entry_start()),
+            None => self
+                .text
+                .after(self.entry_start(), '-')
+                .unwrap_or(self.entry_start()),
         };
-        self.text.after_word(mark, &['&']).filter(|_| !self.in_flow).unwrap_or(mark)
+        self.text
+            .after_word(mark, &['&'])
+            .filter(|_| !self.in_flow)
+            .unwrap_or(mark)
     }
 
     fn has_blank_line_above(&self, line_start: usize) -> bool {

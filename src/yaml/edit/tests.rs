@@ -16,7 +16,10 @@ fn edits(list: &[(&str, Action)]) -> Vec<Edit> {
 fn check_all(before: &str, list: &[(&str, Action)], after: &str) {
     for end in ["\n", "\r\n"] {
         let edited = apply(&before.replace('\n', end), 0, &edits(list));
-        assert_eq!(edited.map_err(|refusal| refusal.message), Ok(after.replace('\n', end)));
+        assert_eq!(
+            edited.map_err(|refusal| refusal.message),
+            Ok(after.replace('\n', end))
+        );
     }
 }
 
@@ -29,18 +32,53 @@ fn check(before: &str, path: &str, action: Action, after: &str) {
 fn sets_values() {
     let x = || Set(json!("x"));
     check("a:   'old'  # why\n", "a", x(), "a:   'x'  # why\n");
-    check("a:   old  # why\n", "a", Set(json!("no")), "a:   \"no\"  # why\n");
+    check(
+        "a:   old  # why\n",
+        "a",
+        Set(json!("no")),
+        "a:   \"no\"  # why\n",
+    );
     check("a: {b: \"1\"}\n", "a.b", x(), "a: {b: \"x\"}\n");
-    check("a:  # why\nz: 1\n", "a.b.c", x(), "a:  # why\n  b: {c: x}\nz: 1\n");
+    check(
+        "a:  # why\nz: 1\n",
+        "a.b.c",
+        x(),
+        "a:  # why\n  b: {c: x}\nz: 1\n",
+    );
     check("a: {}\n", "a.b.c", x(), "a:\n  b: {c: x}\n");
     check("a: {b, c: }\n", "a.b", x(), "a: {b: x, c: }\n");
     check("a: { b: 1 }\n", "a.c", x(), "a: { b: 1, c: x }\n");
-    check("a: | # why\n  'one\n  two\nz: 1\n", "a", x(), "a: x # why\nz: 1\n");
-    check("a:\n    b: 1\n\nz: 1", "a.c.d.e", x(), "a:\n    b: 1\n    c:\n        d: {e: x}\n\nz: 1");
-    check("a:\n  b: 1\n\n  c: 2\n", "a.d", x(), "a:\n  b: 1\n\n  c: 2\n\n  d: x\n");
+    check(
+        "a: | # why\n  'one\n  two\nz: 1\n",
+        "a",
+        x(),
+        "a: x # why\nz: 1\n",
+    );
+    check(
+        "a:\n    b: 1\n\nz: 1",
+        "a.c.d.e",
+        x(),
+        "a:\n    b: 1\n    c:\n        d: {e: x}\n\nz: 1",
+    );
+    check(
+        "a:\n  b: 1\n\n  c: 2\n",
+        "a.d",
+        x(),
+        "a:\n  b: 1\n\n  c: 2\n\n  d: x\n",
+    );
     check("# only this\n", "a", x(), "# only this\na: x\n");
-    check("a:\n  # on b\n  b: 1\n", "a.in", SetFirst(json!("x")), "a:\n  in: x\n  # on b\n  b: 1\n");
-    check("a: {b: 1}\n", "a.in", SetFirst(json!("x")), "a: {in: x, b: 1}\n");
+    check(
+        "a:\n  # on b\n  b: 1\n",
+        "a.in",
+        SetFirst(json!("x")),
+        "a:\n  in: x\n  # on b\n  b: 1\n",
+    );
+    check(
+        "a: {b: 1}\n",
+        "a.in",
+        SetFirst(json!("x")),
+        "a: {in: x, b: 1}\n",
+    );
 }
 
 #[test]
@@ -50,7 +88,10 @@ fn appends_in_the_style_of_the_list() {
         ("a: b # why\n", "a: [b, x] # why\n"),
         ("a: ['b'] # why\n", "a: ['b', 'x'] # why\n"),
         ("a:\n- b # why\n\nz: 1\n", "a:\n- b # why\n- x\n\nz: 1\n"),
-        ("a: [\n  b, # one\n  c # two\n]\n", "a: [\n  b, # one\n  c, # two\n  x\n]\n"),
+        (
+            "a: [\n  b, # one\n  c # two\n]\n",
+            "a: [\n  b, # one\n  c, # two\n  x\n]\n",
+        ),
         ("a: [\n  b, # one\n]\n", "a: [\n  b, # one\n  x,\n]\n"),
         ("a: [b,\n    c]\n", "a: [b,\n    c,\n    x]\n"),
     ] {
@@ -63,12 +104,28 @@ fn removes_an_entry_with_what_is_said_of_it() {
     for (before, path, after) in [
         ("a: [b, c] # why\n", "a.0", "a: [c] # why\n"),
         ("a: [b, c] # why\n", "a.1", "a: [b] # why\n"),
-        ("a: [\n  b, # one\n  c, # two\n]\n", "a.0", "a: [\n  c, # two\n]\n"),
+        (
+            "a: [\n  b, # one\n  c, # two\n]\n",
+            "a.0",
+            "a: [\n  c, # two\n]\n",
+        ),
         ("a: # why\n  - b\nz: 1\n", "a.0", "a: [] # why\nz: 1\n"),
         ("a:\n  - b\n  # on c\n  - c\n", "a.1", "a:\n  - b\n"),
-        ("a:\n  - b\n  # - old\n  - c\n", "a.1", "a:\n  - b\n  # - old\n"),
-        ("a:\n  # on both\n  - b\n  - c\n", "a.0", "a:\n  # on both\n  - c\n"),
-        ("a: 1\n\nb: 2\n\n# on c\nc: 3\n", "b", "a: 1\n\n# on c\nc: 3\n"),
+        (
+            "a:\n  - b\n  # - old\n  - c\n",
+            "a.1",
+            "a:\n  - b\n  # - old\n",
+        ),
+        (
+            "a:\n  # on both\n  - b\n  - c\n",
+            "a.0",
+            "a:\n  # on both\n  - c\n",
+        ),
+        (
+            "a: 1\n\nb: 2\n\n# on c\nc: 3\n",
+            "b",
+            "a: 1\n\n# on c\nc: 3\n",
+        ),
         ("a:\n  - b: 1\n    c: 2\n", "a.0.b", "a:\n  - c: 2\n"),
         ("a: 1\nb: 2", "b", "a: 1"),
     ] {
@@ -78,8 +135,12 @@ fn removes_an_entry_with_what_is_said_of_it() {
 
 #[test]
 fn paths_name_the_text_as_it_was() {
-    let list =
-        [("a", RenameKey("z".into())), ("a.l.0", Remove), ("a.l.2", Remove), ("a.was", Set(json!("a")))];
+    let list = [
+        ("a", RenameKey("z".into())),
+        ("a.l.0", Remove),
+        ("a.l.2", Remove),
+        ("a.was", Set(json!("a"))),
+    ];
     check_all("'a': {l: [é, 2, 3]}\n", &list, "'z': {l: [2], was: a}\n");
 }
 
@@ -97,16 +158,39 @@ fn edits_the_anchor_when_all_its_users_change() {
 
 #[test]
 fn leaves_the_other_users_of_an_anchor_alone() {
-    check("a: &l [1]\nb: *l\n", "b", Append(json!(2)), "a: &l [1]\nb: [1, 2]\n");
-    check("a: &m {k: 1}\nb: *m\n", "b.k", Set(json!(2)), "a: &m {k: 1}\nb: {<<: *m, k: 2}\n");
-    check("a: &m {k: [1]}\nb:\n  <<: *m\n", "b.k.0", Remove, "a: &m {k: [1]}\nb:\n  <<: *m\n  k: []\n");
+    check(
+        "a: &l [1]\nb: *l\n",
+        "b",
+        Append(json!(2)),
+        "a: &l [1]\nb: [1, 2]\n",
+    );
+    check(
+        "a: &m {k: 1}\nb: *m\n",
+        "b.k",
+        Set(json!(2)),
+        "a: &m {k: 1}\nb: {<<: *m, k: 2}\n",
+    );
+    check(
+        "a: &m {k: [1]}\nb:\n  <<: *m\n",
+        "b.k.0",
+        Remove,
+        "a: &m {k: [1]}\nb:\n  <<: *m\n  k: []\n",
+    );
 }
 
 #[test]
 fn refuses_what_would_change_something_else() {
     for (text, edit, help) in [
-        ("a: &l [1]\nb: *l\n", ("a", Append(json!(2))), "add `2` to it by hand"),
-        ("a: &m {k: 1}\nb: {<<: *m}\n", ("b.k", Remove), "remove it by hand"),
+        (
+            "a: &l [1]\nb: *l\n",
+            ("a", Append(json!(2))),
+            "add `2` to it by hand",
+        ),
+        (
+            "a: &m {k: 1}\nb: {<<: *m}\n",
+            ("b.k", Remove),
+            "remove it by hand",
+        ),
         ("a: &m {k: 1}\nb: *m\n", ("a", Remove), "remove it by hand"),
     ] {
         let refusal = apply(text, 0, &edits(&[edit])).unwrap_err();
@@ -157,12 +241,18 @@ fn paths<'a>(node: &'a Node, path: &[String], found: &mut Vec<(Vec<String>, &'a 
 fn random_edits_are_made_and_keep_the_rest() {
     for seed in 0..100 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut text = if seed % 2 == 0 { LAYOUTS.to_owned() } else { LAYOUTS.replace('\n', "\r\n") };
+        let mut text = if seed % 2 == 0 {
+            LAYOUTS.to_owned()
+        } else {
+            LAYOUTS.replace('\n', "\r\n")
+        };
         for _ in 0..6 {
             let root = parse(&text, 0, &mut Diagnostics::default()).unwrap();
             let mut found = Vec::new();
             paths(&root, &[], &mut found);
-            let Some((mut path, node)) = random.choice(found) else { break };
+            let Some((mut path, node)) = random.choice(found) else {
+                break;
+            };
             let (value, name) = (any_value(&mut random, 2), any_text(&mut random) + "new");
             let is_key = path.last().unwrap().parse::<usize>().is_err();
             let action = match (random.usize(..5), &node.value) {
@@ -171,7 +261,11 @@ fn random_edits_are_made_and_keep_the_rest() {
                 (2.., Value::List(_)) => Append(value),
                 (2.., Value::Map(_)) if !node.has(&name) => {
                     path.push(name);
-                    if random.bool() { Set(value) } else { SetFirst(value) }
+                    if random.bool() {
+                        Set(value)
+                    } else {
+                        SetFirst(value)
+                    }
                 }
                 _ => Set(value),
             };
@@ -184,12 +278,25 @@ fn random_edits_are_made_and_keep_the_rest() {
             let mut intended = plain(&root);
             super::change(&mut intended, &edit.path, &edit.action).unwrap();
             let context = format!("seed {seed}: {edit:?}\n{text}\n{edited}");
-            assert_eq!(serde_yaml::from_str(&edited).ok(), Some(intended), "{context}");
+            assert_eq!(
+                serde_yaml::from_str(&edited).ok(),
+                Some(intended),
+                "{context}"
+            );
             assert!(edited.starts_with("# héading"), "{context}");
-            assert!(seed % 2 == 0 || !edited.replace("\r\n", "").contains('\n'), "{context}");
+            assert!(
+                seed % 2 == 0 || !edited.replace("\r\n", "").contains('\n'),
+                "{context}"
+            );
             if only_adds {
-                assert_eq!(edited.matches("# keep").count(), text.matches("# keep").count(), "{context}");
-                let changed = text.lines().filter(|line| !edited.lines().any(|kept| kept == *line));
+                assert_eq!(
+                    edited.matches("# keep").count(),
+                    text.matches("# keep").count(),
+                    "{context}"
+                );
+                let changed = text
+                    .lines()
+                    .filter(|line| !edited.lines().any(|kept| kept == *line));
                 assert!(changed.count() <= 1, "{context}");
             }
             text = edited;

@@ -4,7 +4,14 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 pub const REGIONS: [&str; 3] = ["GRA11", "SBG5", "DE1"];
-const KINDS: [&str; 6] = ["keypairs", "networks", "security_groups", "volumes", "server_groups", "instances"];
+const KINDS: [&str; 6] = [
+    "keypairs",
+    "networks",
+    "security_groups",
+    "volumes",
+    "server_groups",
+    "instances",
+];
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -34,7 +41,8 @@ pub struct Entry {
 
 impl Entry {
     pub fn is_protected(&self) -> bool {
-        self.protect.unwrap_or(matches!(self.kind, "keypairs" | "volumes" | "instances"))
+        self.protect
+            .unwrap_or(matches!(self.kind, "keypairs" | "volumes" | "instances"))
     }
 }
 
@@ -54,9 +62,13 @@ impl World {
 
     /// How many objects an entry has in a region.
     pub fn count(&self, id: usize, region: &str) -> usize {
-        let entry =
-            self.entries.iter().find(|entry| entry.id == id && entry.region.is_none_or(|own| own == region));
-        entry.filter(|_| self.regions.contains(&region)).map_or(0, |entry| entry.copies.unwrap_or(1))
+        let entry = self
+            .entries
+            .iter()
+            .find(|entry| entry.id == id && entry.region.is_none_or(|own| own == region));
+        entry
+            .filter(|_| self.regions.contains(&region))
+            .map_or(0, |entry| entry.copies.unwrap_or(1))
     }
 
     /// Makes one edit and names it, or finds that the one drawn does not apply.
@@ -71,7 +83,10 @@ impl World {
             }
             0..=2
                 if self.regions.contains(&region)
-                    && self.entries.iter().any(|entry| entry.region != Some(region))
+                    && self
+                        .entries
+                        .iter()
+                        .any(|entry| entry.region != Some(region))
                     && self.regions.len() > 1 =>
             {
                 self.regions.retain(|other| *other != region);
@@ -112,30 +127,39 @@ impl World {
                 "change an argument"
             }
             18 | 19 => {
-                *self = World { next_id: self.next_id, ..earlier.last()?.clone() };
+                *self = World {
+                    next_id: self.next_id,
+                    ..earlier.last()?.clone()
+                };
                 "revert the last edit"
             }
             _ => return None,
         };
         let ids: Vec<usize> = self.entries.iter().map(|entry| entry.id).collect();
-        self.entries.iter_mut().for_each(|entry| entry.uses.retain(|used| ids.contains(used)));
+        self.entries
+            .iter_mut()
+            .for_each(|entry| entry.uses.retain(|used| ids.contains(used)));
         Some(name)
     }
 
     fn free_key(&self, kind: &str, random: &mut Rng) -> Option<String> {
-        let free = ["a", "b", "c"]
-            .into_iter()
-            .filter(|key| self.entries.iter().all(|entry| entry.kind != kind || entry.key != *key));
+        let free = ["a", "b", "c"].into_iter().filter(|key| {
+            self.entries
+                .iter()
+                .all(|entry| entry.kind != kind || entry.key != *key)
+        });
         random.choice(free.collect::<Vec<_>>()).map(str::to_owned)
     }
 
     fn add(&mut self, kind: &'static str, random: &mut Rng) {
-        let Some(key) = self.free_key(kind, random) else { return };
+        let Some(key) = self.free_key(kind, random) else {
+            return;
+        };
         let is_instance = kind == "instances";
         let first_of = |kind: &&str| {
-            self.entries
-                .iter()
-                .find(|entry| entry.kind == *kind && entry.copies.is_none() && entry.region.is_none())
+            self.entries.iter().find(|entry| {
+                entry.kind == *kind && entry.copies.is_none() && entry.region.is_none()
+            })
         };
         let uses = ["keypairs", "networks", "security_groups", "server_groups"]
             .iter()
@@ -164,8 +188,11 @@ impl World {
         for entry in &self.entries {
             let mut fields = self.fields(entry, public_key);
             fields["in"] = json!(entry.region.unwrap_or("all"));
-            (fields["copies"], fields["protect"], fields["renamed_from"]) =
-                (json!(entry.copies), json!(entry.protect), json!(entry.former_key));
+            (fields["copies"], fields["protect"], fields["renamed_from"]) = (
+                json!(entry.copies),
+                json!(entry.protect),
+                json!(entry.former_key),
+            );
             stack[entry.kind][&entry.key] = fields;
         }
         let account = json!({
@@ -197,7 +224,9 @@ impl World {
                 "name": name, "description": format!("group {c}"),
                 "rules": [{"ports": 22 + a, "from": "0.0.0.0/0"}, {"ports": 8000 + b, "from": entry.key}],
             }),
-            "volumes" => json!({"name": renamed, "size": 1 + a, "description": format!("volume {b}")}),
+            "volumes" => {
+                json!({"name": renamed, "size": 1 + a, "description": format!("volume {b}")})
+            }
             "server_groups" => {
                 json!({"name": renamed, "policy": either(a + b, ["soft-affinity", "soft-anti-affinity"])})
             }

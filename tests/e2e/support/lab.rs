@@ -18,7 +18,10 @@ impl Lab {
         static LAB: OnceLock<Lab> = OnceLock::new();
         LAB.get_or_init(|| {
             let dir = setting("SCAFFOLD_LAB");
-            let mut lab = Self { dir, spec: Value::Null };
+            let mut lab = Self {
+                dir,
+                spec: Value::Null,
+            };
             let status = lab.verb("status", &[]);
             assert!(status.ok, "the lab is not running; {HINT}\n{}", status.text);
             let spec = std::fs::read(format!("{}/lab.json", lab.dir)).expect("lab.json");
@@ -49,7 +52,8 @@ impl Lab {
     }
 
     pub fn rename_image(&self, region: &str, id: &str, new_name: &str) {
-        self.verb("rename-image", &[region, id, new_name]).expect_ok();
+        self.verb("rename-image", &[region, id, new_name])
+            .expect_ok();
     }
 
     pub fn delete_image(&self, region: &str, id: &str) {
@@ -83,7 +87,14 @@ impl Tenant {
     /// Calls `nova`, `neutron`, `cinder`, `glance` or `keystone` at a path under its catalog
     /// endpoint, and panics on an error status. An empty answer is null.
     #[track_caller]
-    pub fn api(&self, region: &str, service: &str, method: &str, path: &str, body: Option<Value>) -> Value {
+    pub fn api(
+        &self,
+        region: &str,
+        service: &str,
+        method: &str,
+        path: &str,
+        body: Option<Value>,
+    ) -> Value {
         let body = body.map(|body| body.to_string());
         let mut args = vec![region, service, method, path];
         args.extend(body.as_deref());
@@ -93,7 +104,11 @@ impl Tenant {
             args.extend(["--microversion", "2.67"]);
         }
         let output = Lab::get().verb("api", &args).expect_ok();
-        if output.stdout.trim().is_empty() { Value::Null } else { output.json() }
+        if output.stdout.trim().is_empty() {
+            Value::Null
+        } else {
+            output.json()
+        }
     }
 
     /// The ID by name of what the project owns, according to the cloud.
@@ -109,7 +124,10 @@ impl Tenant {
             "volumes" => ("cinder", "/volumes".to_owned()),
             "networks" | "subnets" | "security_groups" | "routers" | "floatingips" | "ports" => {
                 let collection = kind.replace('_', "-");
-                ("neutron", format!("/v2.0/{collection}?project_id={}", self.project))
+                (
+                    "neutron",
+                    format!("/v2.0/{collection}?project_id={}", self.project),
+                )
             }
             _ => panic!("unknown kind {kind}"),
         };
@@ -119,7 +137,10 @@ impl Tenant {
             let item = item.get("keypair").unwrap_or(item);
             let first_of = |keys: &[&str]| {
                 let mut values = keys.iter().filter_map(|key| item[key].as_str());
-                values.find(|value| !value.is_empty()).expect("a name or an ID").to_owned()
+                values
+                    .find(|value| !value.is_empty())
+                    .expect("a name or an ID")
+                    .to_owned()
             };
             let name = first_of(&["name", "floating_ip_address", "id"]);
             if (kind, name.as_str()) != ("security_groups", "default") {
@@ -133,11 +154,16 @@ impl Tenant {
     pub fn application_credential(&self) -> ApplicationCredential {
         let path = format!("/users/{}/application_credentials", self.user_id);
         let existing = self.api(&self.first_region, "keystone", "GET", &path, None);
-        let count = existing["application_credentials"].as_array().map_or(0, Vec::len);
+        let count = existing["application_credentials"]
+            .as_array()
+            .map_or(0, Vec::len);
         let body = json!({"application_credential": {"name": format!("test-{count}")}});
         let answer = self.api(&self.first_region, "keystone", "POST", &path, Some(body));
         let credential = &answer["application_credential"];
-        ApplicationCredential { id: text(&credential["id"]), secret: text(&credential["secret"]) }
+        ApplicationCredential {
+            id: text(&credential["id"]),
+            secret: text(&credential["secret"]),
+        }
     }
 
     /// A whole clouds.yaml with this login as its one entry, and no region.

@@ -20,7 +20,10 @@ impl OvhMock {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap_or_else(|error| panic!("cannot start the OVH mock: {error}; {HINT}"));
-        let mut mock = Self { url: String::new(), process };
+        let mut mock = Self {
+            url: String::new(),
+            process,
+        };
         let stdout = mock.process.stdout.take().expect("a pipe");
         let url = BufReader::new(stdout).lines().next().and_then(Result::ok);
         mock.url = url.unwrap_or_else(|| panic!("the OVH mock did not start; {HINT}"));
@@ -31,11 +34,16 @@ impl OvhMock {
     pub fn calls(&self) -> Vec<Value> {
         let address = self.url.split('/').nth(2).expect("a host in the URL");
         let mut stream = TcpStream::connect(address).expect("the mock listens");
-        stream.write_all(b"GET /mock/calls HTTP/1.0\r\n\r\n").expect("the mock reads");
+        stream
+            .write_all(b"GET /mock/calls HTTP/1.0\r\n\r\n")
+            .expect("the mock reads");
         let mut response = String::new();
-        stream.read_to_string(&mut response).expect("the mock answers");
+        stream
+            .read_to_string(&mut response)
+            .expect("the mock answers");
         assert!(response.starts_with("HTTP/1.0 200"), "{response}");
-        serde_json::from_str(response.split_once("\r\n\r\n").expect("a body").1).expect("a list of calls")
+        serde_json::from_str(response.split_once("\r\n\r\n").expect("a body").1)
+            .expect("a list of calls")
     }
 }
 

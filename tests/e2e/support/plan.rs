@@ -16,7 +16,10 @@ impl Plan {
     /// What happens to each managed resource, by its new address: `create`, `update`, `replace`,
     /// `destroy`, `forget`, `move` or `import`. Untouched resources are left out.
     pub fn actions(&self) -> BTreeMap<String, BTreeSet<&'static str>> {
-        let changes = self.json["resource_changes"].as_array().into_iter().flatten();
+        let changes = self.json["resource_changes"]
+            .as_array()
+            .into_iter()
+            .flatten();
         let mut all = BTreeMap::<_, BTreeSet<_>>::new();
         for change in changes.filter(|change| change["mode"] == "managed") {
             let address = change["address"].as_str().expect("an address");
@@ -57,7 +60,10 @@ fn words(resource: &Value) -> Vec<&'static str> {
     if !change["importing"].is_null() {
         words.push("import");
     }
-    if resource.get("previous_address").is_some_and(|old| *old != resource["address"]) {
+    if resource
+        .get("previous_address")
+        .is_some_and(|old| *old != resource["address"])
+    {
         words.push("move");
     }
     words

@@ -33,15 +33,23 @@ impl Output {
 
     /// The text on one line, without the boxes and the wrapping that the engines add.
     pub fn unwrapped(&self) -> String {
-        let words = self.text.split(|c: char| c.is_whitespace() || "│╷╵├─".contains(c));
-        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+        let words = self
+            .text
+            .split(|c: char| c.is_whitespace() || "│╷╵├─".contains(c));
+        words
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
 #[track_caller]
 pub fn run(command: &mut Command) -> Output {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
-    let shown = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    let shown = words
+        .map(|word| word.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join(" ");
     let output = match command.stdin(Stdio::null()).output() {
         Ok(output) => output,
         Err(error) => panic!("cannot start `{shown}`: {error}; {HINT}"),

@@ -45,7 +45,12 @@ impl Root {
         env.insert("HOME".into(), home.path().into());
         env.insert("CHECKPOINT_DISABLE".into(), "1".into());
         env.insert("TF_INPUT".into(), "0".into());
-        Self { engine, dir: dir.as_ref().to_owned(), env, _home: home }
+        Self {
+            engine,
+            dir: dir.as_ref().to_owned(),
+            env,
+            _home: home,
+        }
     }
 
     #[must_use]
@@ -55,15 +60,20 @@ impl Root {
     }
 
     #[must_use]
-    pub fn envs(self, all: impl IntoIterator<Item = (impl AsRef<OsStr>, impl AsRef<OsStr>)>) -> Self {
-        all.into_iter().fold(self, |root, (name, value)| root.env(name, value))
+    pub fn envs(
+        self,
+        all: impl IntoIterator<Item = (impl AsRef<OsStr>, impl AsRef<OsStr>)>,
+    ) -> Self {
+        all.into_iter()
+            .fold(self, |root, (name, value)| root.env(name, value))
     }
 
     /// With the stand-in and these values, even where published providers are asked for: those would call real APIs.
     #[must_use]
     pub fn on_stand_in(self, values: &Value) -> Self {
         let mirror = Path::new(&setting("TF_CLI_CONFIG_FILE")).with_file_name("mirror.tfrc");
-        self.env("TF_CLI_CONFIG_FILE", mirror).env("STAND_IN_VALUES", values.to_string())
+        self.env("TF_CLI_CONFIG_FILE", mirror)
+            .env("STAND_IN_VALUES", values.to_string())
     }
 
     /// Runs the engine, without colour. Does not run `init`.
@@ -116,7 +126,11 @@ impl Root {
     pub fn try_apply(&self) -> Result<Plan, String> {
         let plan = self.try_plan()?;
         let output = self.run(&["apply", utf8(&plan.file)]);
-        if output.ok { Ok(plan) } else { Err(output.unwrapped()) }
+        if output.ok {
+            Ok(plan)
+        } else {
+            Err(output.unwrapped())
+        }
     }
 
     #[track_caller]
@@ -135,18 +149,23 @@ impl Root {
     pub fn outputs(&self) -> Value {
         let outputs = self.run_initialized(&["output", "-json"]).json();
         let outputs = outputs.as_object().expect("an object of outputs");
-        outputs.iter().map(|(name, output)| (name.clone(), output["value"].clone())).collect()
+        outputs
+            .iter()
+            .map(|(name, output)| (name.clone(), output["value"].clone()))
+            .collect()
     }
 
     /// Fails on anything that `fmt`, `validate` or tflint has to say, warnings included.
     #[track_caller]
     pub fn lint(&self) {
-        self.run(&["fmt", "-check", "-diff", "-recursive"]).expect_ok();
+        self.run(&["fmt", "-check", "-diff", "-recursive"])
+            .expect_ok();
         // A backend would be contacted, and `validate` needs none.
         self.try_init(&["-backend=false"]).expect_ok();
         let report = self.run(&["validate", "-json"]).json();
         assert!(report["warning_count"] == 0, "validate warns: {report:#}");
-        self.run_tool("tflint", &["--recursive", "--no-color"]).expect_ok();
+        self.run_tool("tflint", &["--recursive", "--no-color"])
+            .expect_ok();
     }
 
     fn command(&self, program: &str) -> Command {
@@ -179,15 +198,25 @@ impl Root {
 
     #[track_caller]
     fn save_plan(&self, extra_args: &[&str]) -> Result<Plan, Output> {
-        let file = NamedTempFile::new().expect("a temporary file").into_temp_path();
+        let file = NamedTempFile::new()
+            .expect("a temporary file")
+            .into_temp_path();
         let output = self.run_initialized(&[&["plan", "-out", utf8(&file)], extra_args].concat());
         if !output.ok {
             // A test that expects a failure must not be satisfied by this one.
-            assert!(!output.text.contains("stand-in provider:"), "{}", output.text);
+            assert!(
+                !output.text.contains("stand-in provider:"),
+                "{}",
+                output.text
+            );
             return Err(output);
         }
         let json = self.run(&["show", "-json", utf8(&file)]).json();
-        Ok(Plan { json, text: output.unwrapped(), file })
+        Ok(Plan {
+            json,
+            text: output.unwrapped(),
+            file,
+        })
     }
 }
 
