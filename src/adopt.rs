@@ -30,7 +30,7 @@ mod shape;
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, error, list};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
 use crate::folder::{Folder, Overlay};
 use crate::model::{Model, Stack};
 use crate::pipeline;
@@ -103,13 +103,12 @@ fn chosen_stack<'a>(model: &'a Model, choices: &Choices) -> Fallible<&'a Stack> 
     match (&choices.stack, &model.stacks[..]) {
         (None, [only]) => Ok(only),
         (None, _) => {
-            let problem = error("adopt-ambiguous", "one stack must take this state");
+            let problem = error(Code::AdoptAmbiguous, "one stack must take this state");
             let problem = problem.note(format!("the inventory has {}", list(keys())));
             let choose = |problem: Diagnostic, key: &str| {
-                problem.way_out(
-                    "adopt into this stack",
-                    vec!["--stack".to_owned(), key.to_owned()],
-                )
+                problem.way_out(WayOut::AdoptInto {
+                    stack: key.to_owned(),
+                })
             };
             Err(keys().fold(problem, choose).into())
         }
@@ -117,9 +116,12 @@ fn chosen_stack<'a>(model: &'a Model, choices: &Choices) -> Fallible<&'a Stack> 
             .iter()
             .find(|stack| *stack.key == *name)
             .ok_or_else(|| {
-                error("unknown-reference", format!("there is no stack `{name}`"))
-                    .suggest(name, keys())
-                    .into()
+                error(
+                    Code::UnknownReference,
+                    format!("there is no stack `{name}`"),
+                )
+                .suggest(name, keys())
+                .into()
             }),
     }
 }
@@ -157,7 +159,7 @@ impl Job<'_> {
                 .collect();
             if failed.is_empty() {
                 let problem = error(
-                    "adopt-failed",
+                    Code::AdoptFailed,
                     "the stack's `defaults` or templates break every lookup",
                 );
                 return Err(problem
@@ -255,7 +257,7 @@ impl Job<'_> {
                 .find(|found| found.is_error());
             let cause = cause.map(|cause| cause.message).unwrap_or_default();
             return Err(error(
-                "adopt-failed",
+                Code::AdoptFailed,
                 format!("the entries cannot be rendered: {cause}"),
             )
             .into());

@@ -12,10 +12,8 @@ mod windows;
 
 pub use login::{Login, SignIn};
 
-use crate::diagnostic::{Diagnostic, error};
+use crate::diagnostic::{Code, Diagnostic, error};
 use settings::Settings;
-
-pub const CODE: &str = "credentials-file";
 
 /// One account of a file. A fault in it does not spoil the file's other accounts.
 #[derive(Debug)]
@@ -68,7 +66,7 @@ pub fn read(text: &str) -> Result<Vec<Found>, Box<Diagnostic>> {
 type Named = (Option<String>, Settings);
 
 fn refusal(message: impl Into<String>, help: &str) -> Box<Diagnostic> {
-    error(CODE, message).help(help).into()
+    error(Code::CredentialsFile, message).help(help).into()
 }
 
 #[cfg(test)]

@@ -94,7 +94,7 @@ impl<'a> Draft<'a> {
 
     /// The outcome of generating from the edited text, with what only the edit knows.
     pub fn explain(self, mut outcome: Outcome) -> Outcome {
-        let is_mistake = |found: &&mut Diagnostic| found.is_error() && found.approvals.is_empty();
+        let is_mistake = |found: &&mut Diagnostic| found.is_error() && found.ways_out.is_empty();
         for problem in outcome.diagnostics.iter_mut().filter(is_mistake) {
             if outcome
                 .sources

@@ -3,12 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Diagnostics, human};
+use crate::diagnostic::{Approval, Diagnostics, Flag, human};
 use crate::folder::Overlay;
 use crate::lock::{self, Lock};
-use crate::model::{Reference, link_code, split_link};
+use crate::model::{link_code, split_link};
+use crate::names::{Reference, Target};
 use crate::pipeline::{self, Outcome, Request};
-use crate::regen::{self, Flag, Target};
+use crate::regen;
 use crate::yaml::edit::{self, Action, Edit};
 use crate::{credentials, hcl, inventory, yaml};
 
@@ -18,8 +19,8 @@ type Files = BTreeMap<String, String>;
 
 /// Targets and references.
 pub fn target(text: &str) {
-    if let Ok(target) = text.parse::<Target>() {
-        assert_eq!(target.to_string().parse().as_ref(), Ok(&target));
+    if let Some(target) = Target::parse(text) {
+        assert_eq!(Target::parse(&target.to_string()), Some(target));
     }
     if let Some(reference) = Reference::parse(text) {
         let path = reference.path.join(".");
@@ -106,8 +107,10 @@ pub fn inventory(text: &str) {
 
 /// Approves whatever it can, and writes the result into `files`.
 fn generate(files: &mut Files) -> Outcome {
-    let approvals =
-        [Flag::Destroy, Flag::Replace, Flag::Migrated].map(|flag| (flag, Target::default()));
+    let approvals = [Flag::Destroy, Flag::Replace, Flag::Migrated].map(|flag| Approval {
+        flag,
+        target: Target::default(),
+    });
     let request = Request {
         approvals: approvals.into(),
         ..Request::default()

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::diagnostic::{Diagnostics, error, leak, warning};
+use crate::diagnostic::{Code, Diagnostics, error, leak, warning};
 use crate::folder::{self, Folder};
 use crate::schema::{self, Kind};
 use crate::source::{Sources, Span};
@@ -46,8 +46,11 @@ pub fn load(
                 && &*pair.key != "version"
                 && !pair.value.holds_invalid()
             {
-                let problem =
-                    error("unknown-key", format!("`{}` belongs in {FILE}", pair.key)).at(pair.span);
+                let problem = error(
+                    Code::UnknownKey,
+                    format!("`{}` belongs in {FILE}", pair.key),
+                )
+                .at(pair.span);
                 diagnostics.push(
                     problem.help("an included file holds `accounts`, `stacks` and `blueprints`"),
                 );
@@ -75,7 +78,7 @@ fn document(
 ) -> Option<Node> {
     let text = folder.text(path, limits::FILE_BYTES).map_err(|cause| {
         diagnostics
-            .push(error("unreadable-file", format!("cannot read {path}: {cause}")).at(named_at));
+            .push(error(Code::UnreadableFile, format!("cannot read {path}: {cause}")).at(named_at));
     });
     let file = sources.add(path, text.ok()?);
     let parsed = yaml::parse(&sources.get(file)?.text, file, diagnostics)?;
@@ -83,7 +86,7 @@ fn document(
     if !parsed.is_map() {
         diagnostics.push(
             error(
-                "invalid-value",
+                Code::InvalidValue,
                 format!("{path} must be a map of keys and values"),
             )
             .at(parsed.span),
@@ -122,12 +125,17 @@ fn included(
                 paths.extend(new.into_iter().map(|path| (path, node.span)));
             }
             Ok(_) if text.contains(['*', '?', '[']) => {
-                diagnostics
-                    .push(warning("unreadable-file", "this pattern matches no file").at(node.span));
+                diagnostics.push(
+                    warning(Code::UnreadableFile, "this pattern matches no file").at(node.span),
+                );
             }
             Ok(_) => paths.push((pattern, node.span)),
             Err(cause) => diagnostics.push(
-                error("unreadable-file", format!("cannot include this: {cause}")).at(node.span),
+                error(
+                    Code::UnreadableFile,
+                    format!("cannot include this: {cause}"),
+                )
+                .at(node.span),
             ),
         }
     }
@@ -144,7 +152,7 @@ fn section(name: &str, documents: &[Node], diagnostics: &mut Diagnostics) -> Vec
     {
         if let Some(earlier) = first.insert(pair.key.clone(), pair.span) {
             let problem = error(
-                "duplicate-key",
+                Code::DuplicateKey,
                 format!("`{}` is declared twice under `{name}`", pair.key),
             );
             diagnostics.push(

@@ -15,7 +15,7 @@ mod vracks;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::model::{Account, Cloud, Item, Model, Place, Region, Stack};
 use crate::source::Span;
 use crate::yaml::Node;
@@ -161,7 +161,7 @@ impl<'a> Scope<'a> {
             ),
         };
         let problem = error(
-            "name-clash",
+            Code::NameClash,
             format!("the name `{name}` is used twice for {kind} in {within}{stacks}"),
         );
         let help = format!(
@@ -181,7 +181,7 @@ impl<'a> Scope<'a> {
         let account = self.account();
         account.external_network().or_else(|| {
             let problem =
-                error("missing-key", format!("account `{}` does not name its external network", account.key));
+                error(Code::MissingKey, format!("account `{}` does not name its external network", account.key));
             let help = "add `external_network` to the account; `openstack network list --external` shows it";
             self.report(
                 problem.label(span, "needed for this").label(account.span, "this account").help(help),
@@ -197,7 +197,7 @@ impl<'a> Scope<'a> {
             .filter(|region| self.account().cloud == Cloud::Ovh && region.is_local_zone())
         {
             let problem = error(
-                "not-offered",
+                Code::NotOffered,
                 format!("{} is a local zone, and has no {what}", region.name),
             );
             self.report(
@@ -220,7 +220,7 @@ impl<'a> Scope<'a> {
             return;
         };
         let problem = error(
-            "not-offered",
+            Code::NotOffered,
             format!("{} has no zone `{name}`", region.name),
         )
         .at(zone.span);

@@ -25,6 +25,7 @@ mod limits;
 mod lock;
 mod manual;
 mod model;
+mod names;
 mod pipeline;
 mod plan;
 mod prune;
@@ -49,8 +50,9 @@ pub use cli::main;
 /// For this crate's own tests. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::diagnostic::{Approval, Code, Flag};
     pub use crate::hcl::parse as parse_hcl;
+    pub use crate::names::Target;
     pub use crate::pipeline::{Request, run};
-    pub use crate::regen::Flag;
     pub use crate::workspace::{Step, Workspace, steps};
 }

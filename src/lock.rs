@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::names::{Address, EntryName, PlaceId, ProviderAddress};
+
 pub const FILE: &str = "scaffold.lock";
 
 /// The output that shows a state to have been applied with a stack's present history.
@@ -30,30 +32,30 @@ pub struct StackRecord {
     pub removed_stack: bool,
     /// Modules that are forgotten whole, with whatever users added to them.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub forgotten_modules: BTreeSet<String>,
+    pub forgotten_modules: BTreeSet<Address>,
     /// A digest of each generated file, by its path in the folder.
     #[serde(skip)]
     pub files: BTreeMap<String, String>,
     /// By `eu` or `eu/GRA11`.
     #[serde(skip)]
-    pub places: BTreeMap<String, Place>,
+    pub places: BTreeMap<PlaceId, PlaceRecord>,
     /// By `openstack.eu_gra11`.
     #[serde(skip)]
-    pub providers: BTreeMap<String, Provider>,
+    pub providers: BTreeMap<ProviderAddress, Provider>,
     /// The blocks of the variables that providers use.
     #[serde(skip)]
     pub variables: BTreeMap<String, String>,
     /// By address.
     #[serde(skip)]
-    pub resources: BTreeMap<String, Resource>,
+    pub resources: BTreeMap<Address, Resource>,
     /// Resources that have left the code, by their last address. Each has a fate.
     #[serde(skip)]
-    pub removed: BTreeMap<String, Resource>,
+    pub removed: BTreeMap<Address, Resource>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Place {
+pub struct PlaceRecord {
     pub module: String,
     /// An account's former keys.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -65,7 +67,7 @@ pub struct Place {
 #[serde(deny_unknown_fields)]
 pub struct Provider {
     /// Empty for a provider that belongs to no account.
-    pub place: String,
+    pub place: PlaceId,
     pub source: String,
     pub version: String,
     /// What decides where its resources live.
@@ -80,9 +82,9 @@ pub struct Provider {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Resource {
-    pub place: String,
+    pub place: PlaceId,
     /// `KIND.KEY`.
-    pub entry: String,
+    pub entry: EntryName,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub copy: String,
     /// Empty for the entry's main resource.
@@ -95,7 +97,7 @@ pub struct Resource {
     pub imported: Option<String>,
     /// Its earlier addresses, oldest first. Each pair of neighbours is a `moved` block.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub formerly: Vec<String>,
+    pub formerly: Vec<Address>,
     /// A replacement is to be applied, and lifts its protection until then.
     #[serde(skip_serializing_if = "is_false")]
     pub replacing: bool,
@@ -139,7 +141,7 @@ impl StackRecord {
             self.providers
                 .iter()
                 .filter(|(_, provider)| provider.retired)
-                .map(|(alias, _)| alias.clone()),
+                .map(|(alias, _)| alias.to_string()),
         );
         history.extend(
             self.places
@@ -149,7 +151,7 @@ impl StackRecord {
         history.extend(
             self.forgotten_modules
                 .iter()
-                .cloned()
+                .map(Address::to_string)
                 .chain(self.removed_stack.then(|| "removed".to_owned())),
         );
         (!history.is_empty()).then(|| format!("{project}/{stack}:{}", digest(&history.join("\n"))))
@@ -177,36 +179,13 @@ impl Resource {
 
     /// `KIND.KEY[.COPY][.PART]`.
     pub fn name(&self) -> String {
-        let names = [&self.entry, &self.copy, &self.part];
+        let names = [self.entry.as_str(), &self.copy, &self.part];
         names
-            .map(String::as_str)
             .into_iter()
             .filter(|name| !name.is_empty())
             .collect::<Vec<_>>()
             .join(".")
     }
-}
-
-/// The type in a generated address; `module` for a call of a user's module.
-pub fn type_of(address: &str) -> &str {
-    address.rsplit('.').nth(1).unwrap_or_default()
-}
-
-/// `module.NAME` of a generated address.
-pub fn module_of(address: &str) -> &str {
-    address
-        .match_indices('.')
-        .nth(1)
-        .map_or(address, |(at, _)| &address[..at])
-}
-
-/// `openstack` of `openstack.eu_gra11`.
-pub fn provider_name(address: &str) -> &str {
-    address.split('.').next().unwrap_or_default()
-}
-
-pub fn account_of(place: &str) -> &str {
-    place.split('/').next().unwrap_or_default()
 }
 
 /// XXH3, to notice a change, not to withstand a forger.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, error, nearest};
+use crate::diagnostic::{Code, Diagnostic, error, nearest};
 
 const DIAGNOSTICS: &str = include_str!("../docs/diagnostics.md");
 const PROVIDER_ERRORS: &str = include_str!("../docs/provider-errors.md");
@@ -45,7 +45,7 @@ pub fn find(query: &str) -> Result<Vec<Section>, Box<Diagnostic>> {
         return Ok(found);
     }
     let problem = error(
-        "unknown-topic",
+        Code::UnknownTopic,
         "this is neither a diagnostic's code nor a known provider error",
     );
     Err(Box::new(

@@ -9,10 +9,10 @@ mod backend;
 mod budget;
 mod entries;
 mod inherit;
+mod link_code;
 mod links;
 mod place;
 mod placement;
-mod reference;
 mod region;
 mod residency;
 mod stack;
@@ -24,13 +24,14 @@ use std::rc::Rc;
 
 pub use account::{Account, Auth, Cloud};
 pub use backend::Backend;
+pub use link_code::{link_code, split_link};
 pub use place::Place;
-pub use reference::{Reference, link_code, split_link};
 pub use region::Region;
 
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::folder::{self, Folder};
 use crate::inventory::Inventory;
+use crate::names::EntryName;
 use crate::schema::{Kind, Scope};
 use crate::source::{Sources, Span};
 use crate::yaml::{Node, Pair};
@@ -129,16 +130,14 @@ impl Stack {
 }
 
 impl Placed {
-    /// `KIND.KEY`.
-    pub fn name(&self) -> String {
-        format!("{}.{}", self.kind.name, self.pair.key)
+    pub fn name(&self) -> EntryName {
+        EntryName::new(&self.kind.name, &self.pair.key)
     }
 }
 
 impl Item {
-    /// `KIND.KEY`.
-    pub fn entry(&self) -> String {
-        format!("{}.{}", self.kind.name, self.key)
+    pub fn entry(&self) -> EntryName {
+        EntryName::new(&self.kind.name, &self.key)
     }
 
     pub fn is_existing(&self) -> bool {
@@ -206,7 +205,7 @@ fn output(root: &Node, diagnostics: &mut Diagnostics) -> String {
         .to_ascii_lowercase();
     if !folder::stays_inside(&output) || matches!(first.as_str(), ".git" | "templates") {
         let problem = error(
-            "unsafe-path",
+            Code::UnsafePath,
             "`output` must be a folder of its own inside the project",
         );
         diagnostics.push(
@@ -224,7 +223,7 @@ fn check_folders(stacks: &[Pair], diagnostics: &mut Diagnostics) {
     for stack in stacks {
         if let Some(earlier) = first.insert(stack.key.to_ascii_lowercase(), stack.span) {
             let problem =
-                error("name-clash", "two stacks differ only in letter case").at(stack.span);
+                error(Code::NameClash, "two stacks differ only in letter case").at(stack.span);
             diagnostics.push(
                 problem
                     .label(earlier, "the other one")

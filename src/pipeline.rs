@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use opening::read_lock;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Approval, Diagnostic, Diagnostics};
 use crate::folder::Folder;
 use crate::lock::{self, Lock, StackRecord};
 use crate::model::{self, Model, Stack};
 use crate::plan::{FileChange, Plan, Planner, Written};
-use crate::regen::{self, Adoption, Approvals, Change, Flag, Previous, Target};
+use crate::regen::{self, Adoption, Approvals, Change, Previous};
 use crate::render::{self, Draft, Renderer};
 use crate::source::Sources;
 use crate::state::State;
@@ -20,7 +20,7 @@ use crate::{inventory, kinds};
 
 #[derive(Default)]
 pub struct Request {
-    pub approvals: Vec<(Flag, Target)>,
+    pub approvals: Vec<Approval>,
     /// Overwrite generated files that were edited.
     pub force: bool,
     /// Write a lock for generated code that has none, if that code is what the inventory gives.
@@ -276,7 +276,7 @@ fn installed(record: &StackRecord) -> BTreeSet<String> {
     let calls = record
         .resources
         .iter()
-        .filter(|(address, _)| lock::type_of(address) == "module");
+        .filter(|(address, _)| address.resource_type() == "module");
     let calls = calls.map(|(address, call)| {
         format!(
             "{address} {:?}",

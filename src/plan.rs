@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 
-use crate::diagnostic::{Diagnostics, error, list};
+use crate::diagnostic::{Code, Diagnostics, WayOut, error, list};
 use crate::folder::{self, Folder};
 use crate::lock::{self, StackRecord};
+use crate::names::Address;
 use crate::{limits, render, secret};
 
 /// Stands in a root while it is being changed, so that no engine can plan it.
@@ -171,7 +172,7 @@ impl<'a> Planner<'a> {
             Err(cause) if cause.kind() == ErrorKind::NotFound => None,
             Err(cause) => {
                 return diagnostics.push(error(
-                    "unreadable-file",
+                    Code::UnreadableFile,
                     format!("cannot read {path}: {cause}"),
                 ));
             }
@@ -193,7 +194,7 @@ impl<'a> Planner<'a> {
         ) {
             (Some(_), None) => {
                 let problem = error(
-                    "file-not-ours",
+                    Code::FileNotOurs,
                     format!(
                         "{} is in the way, and scaffold did not write it",
                         change.path
@@ -202,14 +203,17 @@ impl<'a> Planner<'a> {
                 diagnostics.push(problem.help("rename it: your own files may have any other name"));
             }
             (Some(text), Some(digest)) if lock::digest(text) != *digest && !self.force => {
-                let problem = error("file-edited", format!("{} was edited by hand", change.path));
+                let problem = error(
+                    Code::FileEdited,
+                    format!("{} was edited by hand", change.path),
+                );
                 let problem = problem.note(format!(
                     "generating would do this:\n{}",
                     change.diff().trim_end()
                 ));
                 let problem = problem
                     .help("move the edit into the inventory (`args`, `blocks`), or into a file of your own");
-                diagnostics.push(problem.way_out("overwrite the edit", vec!["--force".to_owned()]));
+                diagnostics.push(problem.way_out(WayOut::OverwriteEdit));
             }
             _ => self.plan.files.push(change),
         }
@@ -220,7 +224,7 @@ impl<'a> Planner<'a> {
         let is_moved = old.folder != new.folder;
         let is_forgotten = |module: &str| {
             new.forgotten_modules
-                .contains(&module.replace("modules/", "module."))
+                .contains(&Address::of_module(module.trim_start_matches("modules/")))
         };
         let modules = old
             .files
@@ -259,7 +263,7 @@ impl<'a> Planner<'a> {
                 .collect();
             if !own.is_empty() {
                 let problem = error(
-                    "own-files-in-the-way",
+                    Code::OwnFilesInTheWay,
                     format!("{folder} is going away, and holds files of yours"),
                 );
                 let help = "move them to the module that takes its place, with `moved` blocks for their resources, or delete them";

@@ -2,15 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use crate::diagnostic::{Diagnostic, error, list};
+use crate::diagnostic::{Code, Diagnostic, error, list};
 use crate::lock::{Lock, MARKER, StackRecord};
+use crate::names::Address;
 use crate::rules::is_within;
-use crate::state::{Mode, State, without_keys};
+use crate::state::{Mode, State};
 
 /// Returns the stack that the state belongs to.
 pub fn prune(lock: &mut Lock, project: &str, state: &State) -> Result<String, Box<Diagnostic>> {
-    let refusal =
-        |message: &str| error("prune-unproven", format!("{message}, so nothing is pruned"));
+    let refusal = |message: &str| {
+        error(
+            Code::PruneUnproven,
+            format!("{message}, so nothing is pruned"),
+        )
+    };
     let waiting: Vec<String> = lock
         .stacks
         .iter()
@@ -64,9 +69,9 @@ pub fn prune(lock: &mut Lock, project: &str, state: &State) -> Result<String, Bo
 }
 
 /// An apply that fails halfway still writes the marker, so each removal and move is looked for.
-fn undone(record: &StackRecord, state: &State) -> BTreeSet<String> {
+fn undone(record: &StackRecord, state: &State) -> BTreeSet<Address> {
     let all = record.resources.values().chain(record.removed.values());
-    let vacated: BTreeSet<&String> = all
+    let vacated: BTreeSet<&Address> = all
         .flat_map(|resource| &resource.formerly)
         .chain(record.removed.keys())
         .chain(&record.forgotten_modules)
@@ -81,7 +86,7 @@ fn undone(record: &StackRecord, state: &State) -> BTreeSet<String> {
             .providers
             .get(&resource.provider_address())
             .is_some_and(|provider| provider.retired);
-        let keyless = without_keys(&resource.address());
+        let keyless = resource.address().without_keys();
         for instance in &resource.instances {
             let address = resource.address_of(instance);
             let is_vacated = vacated

@@ -27,12 +27,13 @@ mod target;
 
 use std::collections::{BTreeMap, HashMap};
 
+use crate::diagnostic::Flag;
+use crate::names::{Address, PlaceId};
 pub use adoption::{Adoption, Forgotten, Move};
-pub use approvals::{Approvals, Flag};
+pub use approvals::Approvals;
 pub use forecast::{Action, Change};
 pub use observe::{Observed, is_protected, observe};
 pub use summary::summary;
-pub use target::Target;
 
 use crate::diagnostic::Diagnostics;
 use crate::lock::{Resource, StackRecord};
@@ -110,12 +111,12 @@ struct Comparison<'a> {
     old: StackRecord,
     new: StackRecord,
     /// By new address.
-    hints: HashMap<String, Hint>,
+    hints: HashMap<Address, Hint>,
     declared: observe::Declared,
     /// The key that each renamed account had.
     former_accounts: HashMap<String, String>,
     /// For each resource that carries on, its old address by its new one.
-    sources: BTreeMap<String, String>,
+    sources: BTreeMap<Address, Address>,
     approvals: &'a Approvals,
     refusals: Refusals,
     changes: Vec<Change>,
@@ -125,14 +126,19 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     /// The one of `flags` that names this most exactly. With no resource it is the place as a
     /// whole, and with no place, the stack.
-    fn approval(&self, flags: &[Flag], place: &str, resource: Option<&Resource>) -> Option<Flag> {
+    fn approval(
+        &self,
+        flags: &[Flag],
+        place: &PlaceId,
+        resource: Option<&Resource>,
+    ) -> Option<Flag> {
         self.approvals.find(flags, &self.subject(place, resource))
     }
 
-    fn subject<'b>(&'b self, place: &'b str, resource: Option<&'b Resource>) -> Subject<'b> {
+    fn subject<'b>(&'b self, place: &'b PlaceId, resource: Option<&'b Resource>) -> Subject<'b> {
         let former_account = self
             .former_accounts
-            .get(crate::lock::account_of(place))
+            .get(place.account())
             .map(String::as_str);
         Subject {
             stacks: [self.name, self.former_name],
@@ -142,7 +148,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn forecast(&mut self, action: Action, address: &str, resource: &Resource, detail: String) {
+    fn forecast(&mut self, action: Action, address: &Address, resource: &Resource, detail: String) {
         self.changes
             .push(Change::new(self.name, action, address, resource, detail));
     }

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, error, list, warning};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
 use crate::lock::{self, Fate, Lock, Resource, StackRecord};
 use crate::rules;
-use crate::state::{EnginePlan, Mode, ResourceChange, without_keys};
+use crate::state::{EnginePlan, Mode, ResourceChange};
 
 /// The stack that the plan's marker names.
 pub fn marked_stack<'a>(lock: &'a Lock, plan: &EnginePlan) -> Option<&'a String> {
@@ -19,7 +19,7 @@ pub fn marked_stack<'a>(lock: &'a Lock, plan: &EnginePlan) -> Option<&'a String>
 pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnostics) {
     if plan.errored {
         diagnostics.push(error(
-            "plan-unapproved",
+            Code::PlanUnapproved,
             "the plan failed, so it does not show all that would happen",
         ));
     }
@@ -50,16 +50,12 @@ fn finding(
 ) -> Option<Diagnostic> {
     let (address, rule) = (&change.address, rules::of(&change.resource_type));
     // What is inside a user's module is covered by the record of its call.
-    let mut owners = std::iter::once(address.as_str()).chain(
-        address
-            .rmatch_indices(['.', '['])
-            .map(|(at, _)| &address[..at]),
-    );
+    let mut owners = address.with_enclosing();
     let known: Option<&Resource> = owners.find_map(|owner| {
         record
             .resources
-            .get(owner)
-            .or(record.removed.get(&without_keys(owner)))
+            .get(&owner)
+            .or(record.removed.get(&owner.without_keys()))
     });
     let (fate, is_replacing) = (
         known.and_then(|known| known.fate),
@@ -68,7 +64,7 @@ fn finding(
     let (before, after) = (&change.change["before"], &change.change["after"]);
     let unapproved = |what: &str| {
         error(
-            "plan-unapproved",
+            Code::PlanUnapproved,
             format!("the plan {what} {address}, and nobody approved that"),
         )
     };
@@ -80,7 +76,7 @@ fn finding(
         ["delete"] => Some(unapproved("destroys")),
         ["forget"]
             if fate != Some(Fate::Forget)
-                && !record.forgotten_modules.contains(lock::module_of(address)) =>
+                && !record.forgotten_modules.contains(&address.module()) =>
         {
             Some(unapproved("forgets"))
         }
@@ -138,14 +134,14 @@ fn finding(
                 () if rule.ordered => unapproved("orders again"),
                 () if is_guarded => unapproved("creates anew"),
                 () => warning(
-                    "plan-unapproved",
+                    Code::PlanUnapproved,
                     format!("{address} has vanished, and is created anew"),
                 ),
             };
             Some(problem.note(cause))
         }
         ["create"] if rule.ordered => Some(warning(
-            "plan-unapproved",
+            Code::PlanUnapproved,
             format!("the plan places an order for {address}"),
         )),
         _ => None,

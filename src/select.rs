@@ -1,8 +1,9 @@
 //! Finds in the model what a command line names.
 
-use crate::diagnostic::{Diagnostic, error};
+use crate::diagnostic::{Code, Diagnostic, error, nearest};
 use crate::model::{Account, Item, Model, Place, Placed, Stack};
-use crate::regen::Target;
+use crate::names::{EntryName, Target};
+use crate::schema::{self, KINDS};
 
 pub type Found<T> = Result<T, Box<Diagnostic>>;
 
@@ -55,8 +56,8 @@ pub fn with_bare_stack(model: &Model, target: Target) -> Target {
 
 /// The target's entry, in each stack that has it.
 pub fn entries<'a>(model: &'a Model, target: &Target) -> Found<Vec<(&'a Stack, &'a Placed)>> {
-    let Some((kind, key)) = &target.entry else {
-        let problem = error("unknown-target", format!("`{target}` is not an entry"));
+    let Some(name) = &target.entry else {
+        let problem = error(Code::UnknownTarget, format!("`{target}` is not an entry"));
         return Err(problem
             .help("name one as `[STACK:]KIND.KEY`; `scaffold show` lists them")
             .into());
@@ -64,18 +65,18 @@ pub fn entries<'a>(model: &'a Model, target: &Target) -> Found<Vec<(&'a Stack, &
     let stacks = stacks(model, target)?;
     let found: Vec<_> = stacks
         .iter()
-        .filter_map(|stack| Some((*stack, stack.entry(kind, key)?)))
+        .filter_map(|stack| Some((*stack, stack.entry(name.kind(), name.key())?)))
         .collect();
     if found.is_empty() {
-        let names: Vec<String> = stacks
+        let names: Vec<EntryName> = stacks
             .iter()
             .flat_map(|stack| &stack.entries)
             .map(Placed::name)
             .collect();
         return Err(unknown(
             "entry",
-            &format!("{kind}.{key}"),
-            names.iter().map(String::as_str),
+            name.as_str(),
+            names.iter().map(EntryName::as_str),
         ));
     }
     Ok(found)
@@ -122,8 +123,8 @@ pub fn items<'a, 't>(model: &'a Model, target: &'t Target) -> Found<(Items<'a>, 
 pub fn target_of(stack: &Stack, item: &Item) -> Target {
     Target {
         stack: Some(stack.key.to_string()),
-        place: Some(stack.places[item.place].id.clone()),
-        entry: Some((item.kind.name.clone(), item.key.to_string())),
+        place: Some(stack.places[item.place].id.to_string()),
+        entry: Some(item.entry()),
         path: item.copy.iter().map(ToString::to_string).collect(),
     }
 }
@@ -134,7 +135,25 @@ pub fn unknown<'a>(
     choices: impl IntoIterator<Item = &'a str>,
 ) -> Box<Diagnostic> {
     let choices: std::collections::BTreeSet<&str> = choices.into_iter().collect();
-    error("unknown-target", format!("there is no {what} `{name}`"))
+    error(Code::UnknownTarget, format!("there is no {what} `{name}`"))
         .suggest(name, choices)
         .into()
+}
+
+/// Reads a target from the command line. Its kind must be one that exists.
+pub fn parse_target(text: &str) -> Result<Target, String> {
+    const FORMS: &str = "a target is `all`, `STACK:`, `[STACK:]ACCOUNT[/REGION]` or `[STACK:]KIND.KEY[.COPY][.PART][@SITE]`";
+    let target = Target::parse(text).ok_or(FORMS)?;
+    let Some(kind) = target.entry.as_ref().map(EntryName::kind) else {
+        return Ok(target);
+    };
+    if schema::kind(kind).is_some() {
+        return Ok(target);
+    }
+    Err(
+        match nearest(kind, KINDS.iter().map(|kind| kind.name.as_str())) {
+            Some(near) => format!("there is no kind `{kind}`; did you mean `{near}`?"),
+            None => format!("there is no kind `{kind}`"),
+        },
+    )
 }

@@ -8,7 +8,9 @@ use serde::Serialize;
 use crate::diagnostic::Diagnostics;
 use crate::lock::{Lock, StackRecord};
 use crate::model::{Item, Model, Stack};
-use crate::regen::{self, Target};
+use crate::names::Target;
+use crate::names::{EntryName, PlaceId};
+use crate::regen::{self};
 use crate::render::{Draft, Part, Renderer, Role};
 use crate::select::{self, Found};
 use crate::source::Sources;
@@ -19,8 +21,8 @@ use values::{Origins, Setting};
 #[derive(Serialize)]
 pub struct Shown {
     stack: String,
-    site: String,
-    entry: String,
+    site: PlaceId,
+    entry: EntryName,
     copy: Option<String>,
     /// None for a kind that has no name in the cloud.
     name: Option<String>,
@@ -143,7 +145,9 @@ impl Shown {
             existing: item.is_existing(),
             imported: parts().any(|part| part.import.is_some() || was_imported(part)),
             protected: parts().any(|part| part.role == Role::Managed && is_protected(part)),
-            addresses: parts().map(|part| draft.address_of(part)).collect(),
+            addresses: parts()
+                .map(|part| draft.address_of(part).to_string())
+                .collect(),
             values,
         }
     }
@@ -181,8 +185,8 @@ fn overview(stack: &Stack, places: impl Iterator<Item = usize>, items: &[Shown])
                 few => few.join(", "),
             };
             rows.push([
-                place.id.clone(),
-                copies[0].entry.clone(),
+                place.id.to_string(),
+                copies[0].entry.to_string(),
                 names,
                 copies[0].notes(),
             ]);

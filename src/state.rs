@@ -6,6 +6,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::names::{Address, ProviderAddress, ResourceType};
+
 /// A version 4 state, as `state pull` prints it.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -19,7 +21,7 @@ pub struct StateResource {
     pub module: Option<String>,
     pub mode: Mode,
     #[serde(rename = "type")]
-    pub resource_type: String,
+    pub resource_type: ResourceType,
     pub name: String,
     /// `provider["HOST/NAMESPACE/NAME"].ALIAS`.
     pub provider: String,
@@ -59,13 +61,13 @@ pub struct EnginePlan {
 
 #[derive(Deserialize)]
 pub struct ResourceChange {
-    pub address: String,
-    pub previous_address: Option<String>,
+    pub address: Address,
+    pub previous_address: Option<Address>,
     /// Set for an object that a replacement left behind.
     pub deposed: Option<String>,
     pub mode: Mode,
     #[serde(rename = "type")]
-    pub resource_type: String,
+    pub resource_type: ResourceType,
     pub change: Value,
 }
 
@@ -95,7 +97,7 @@ impl State {
 
 impl StateResource {
     /// Without any instance key.
-    pub fn address(&self) -> String {
+    pub fn address(&self) -> Address {
         let module = self
             .module
             .as_ref()
@@ -106,41 +108,25 @@ impl StateResource {
             self.resource_type,
             self.name
         )
+        .into()
     }
 
-    pub fn address_of(&self, instance: &Instance) -> String {
+    pub fn address_of(&self, instance: &Instance) -> Address {
         match &instance.index_key {
             Value::Null => self.address(),
-            Value::String(key) => format!("{}[{}]", self.address(), crate::hcl::quote(key)),
-            key => format!("{}[{key}]", self.address()),
+            Value::String(key) => format!("{}[{}]", self.address(), crate::hcl::quote(key)).into(),
+            key => format!("{}[{key}]", self.address()).into(),
         }
     }
 
     /// The provider's type, and its alias after a dot.
-    pub fn provider_address(&self) -> String {
+    pub fn provider_address(&self) -> ProviderAddress {
         let (source, alias) = self
             .provider
             .rsplit_once("\"]")
             .unwrap_or((&self.provider, ""));
-        format!("{}{alias}", source.rsplit('/').next().unwrap_or_default())
+        format!("{}{alias}", source.rsplit('/').next().unwrap_or_default()).into()
     }
-}
-
-/// An address without the keys of its modules and its own.
-pub fn without_keys(address: &str) -> String {
-    let (mut in_key, mut in_quotes, mut is_escaped) = (false, false, false);
-    let is_outside = |&c: &char| {
-        let was_in_key = in_key;
-        match c {
-            _ if is_escaped => is_escaped = false,
-            '\\' => is_escaped = true,
-            '"' => in_quotes = !in_quotes,
-            '[' | ']' if !in_quotes => in_key = c == '[',
-            _ => {}
-        }
-        !in_key && !was_in_key
-    };
-    address.chars().filter(is_outside).collect()
 }
 
 impl EnginePlan {

@@ -13,7 +13,7 @@ mod terminal;
 
 pub use dialog::{Dialog, Mode};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 /// Why there are no answers.
 #[derive(Debug)]
@@ -41,5 +41,5 @@ impl From<Box<Diagnostic>> for Stop {
 type Refusal = Vec<Diagnostic>;
 
 fn refuse(message: impl Into<String>, help: impl Into<String>) -> Refusal {
-    vec![crate::diagnostic::error("wrong-answer", message).help(help)]
+    vec![crate::diagnostic::error(Code::WrongAnswer, message).help(help)]
 }

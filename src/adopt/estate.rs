@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::object::{Object, is_blank};
 use super::{ibm, instances, keys, openstack, ovh, shape};
 use crate::model::{Place, Stack};
+use crate::names::Address;
 use crate::rules;
 
 pub(super) const RAW: &str = "resources";
@@ -62,7 +63,7 @@ impl<'a> Estate<'a> {
     pub fn recognise(
         stack: &'a Stack,
         objects: &'a [Object],
-        failures: &HashMap<String, Failure>,
+        failures: &HashMap<Address, Failure>,
     ) -> Self {
         let mut holders: HashMap<&str, Vec<&Object>> = HashMap::new();
         for object in objects {
@@ -258,7 +259,7 @@ impl<'a> Row<'a> {
     }
 
     /// What to remember if this row cannot be written. A lookup has no other way to be.
-    pub fn failure(&self) -> Option<(String, Failure)> {
+    pub fn failure(&self) -> Option<(Address, Failure)> {
         let failure = if self.kind == RAW {
             Failure::AsRaw
         } else {

@@ -6,9 +6,9 @@ use super::estate::Estate;
 use super::leftovers;
 use super::object::Object;
 use super::pairing::{Pair, Pairing};
-use crate::diagnostic::{Diagnostics, error, list};
+use crate::diagnostic::{Code, Diagnostics, error, list};
+use crate::names::{Address, PlaceId};
 use crate::regen::{Adoption, Forgotten, Move};
-use crate::state::without_keys;
 
 pub(super) fn moves(pairing: &Pairing, is_import: bool) -> Adoption {
     let draft = pairing.draft;
@@ -42,10 +42,10 @@ pub(super) fn forget(estate: &Estate, adoption: &mut Adoption) {
         .iter()
         .flat_map(|row| row.absorbed.iter().copied());
     let forgotten = |object: &Object| Forgotten {
-        address: without_keys(&object.address),
-        place: object
-            .place
-            .map_or(String::new(), |place| estate.stack.places[place].id.clone()),
+        address: object.address.without_keys(),
+        place: object.place.map_or(PlaceId::nowhere(), |place| {
+            estate.stack.places[place].id.clone()
+        }),
         provider: object.provider.clone(),
         source: source(&object.configuration),
     };
@@ -74,7 +74,7 @@ fn source(configuration: &str) -> String {
 
 /// The engines refuse to move an object from an address that the code still declares.
 pub(super) fn check_addresses(adoption: &Adoption, diagnostics: &mut Diagnostics) {
-    let declared: HashSet<&String> = adoption.moves.iter().map(|moved| &moved.to).collect();
+    let declared: HashSet<&Address> = adoption.moves.iter().map(|moved| &moved.to).collect();
     let vacated = adoption
         .moves
         .iter()
@@ -86,12 +86,12 @@ pub(super) fn check_addresses(adoption: &Adoption, diagnostics: &mut Diagnostics
             .iter()
             .map(|forgotten| &forgotten.address),
     );
-    let reused: Vec<&String> = vacated
+    let reused: Vec<&Address> = vacated
         .filter(|address| declared.contains(address))
         .collect();
     if !reused.is_empty() {
         let problem = error(
-            "address-reused",
+            Code::AddressReused,
             "the state has other objects at addresses that the entries would take",
         );
         diagnostics.push(

@@ -5,9 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::estate::Estate;
 use super::object::Object;
 use super::{Choices, shape};
-use crate::diagnostic::{Diagnostics, error, list, shell_word, warning};
-use crate::lock::provider_name;
-use crate::state::without_keys;
+use crate::diagnostic::{Code, Diagnostics, WayOut, error, list, shell_word, warning};
 
 /// Types that the providers have dropped, each with what took its place.
 const REMOVED: [(&str, &str); 11] = [
@@ -63,7 +61,7 @@ pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagn
         && (choices.forget_rest || of(estate).next().is_none())
     {
         let problem = warning(
-            "adopt-left",
+            Code::AdoptLeft,
             "associations are forgotten, and their floating IPs name the ports instead",
         );
         diagnostics.push(problem.note(list(absorbed.iter().map(|object| &object.address))));
@@ -73,20 +71,20 @@ pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagn
         groups
             .entry(reason(object))
             .or_default()
-            .insert(without_keys(&object.address));
+            .insert(object.address.without_keys().to_string());
     }
     let is_refused = !choices.import && !choices.forget_rest;
     let problem = match () {
         () if is_refused => error(
-            "adopt-left",
+            Code::AdoptLeft,
             "the first plan would destroy what cannot be adopted",
         ),
         () if choices.import => warning(
-            "adopt-left",
+            Code::AdoptLeft,
             "some resources cannot be adopted, and stay in the old state",
         ),
         () => warning(
-            "adopt-left",
+            Code::AdoptLeft,
             "some resources cannot be adopted, and are forgotten",
         ),
     };
@@ -104,10 +102,7 @@ pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagn
             "to go on managing one, copy its block and its provider's into a .tf file in {}",
             estate.stack.folder
         );
-        problem = problem.help(keep).way_out(
-            "stop managing them, and keep them in the cloud",
-            vec!["--forget-rest".to_owned()],
-        );
+        problem = problem.help(keep).way_out(WayOut::ForgetRest);
     }
     if is_any {
         diagnostics.push(problem);
@@ -123,7 +118,7 @@ pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagn
         .collect();
     if !stuck.is_empty() && !choices.import {
         let problem = warning(
-            "adopt-left",
+            Code::AdoptLeft,
             "the stack cannot be planned while its state holds these",
         );
         diagnostics.push(problem.help(format!(
@@ -139,7 +134,7 @@ fn reason(object: &Object) -> String {
             format!("of a type that the provider has removed, in favour of {successor}")
         }
         None if object.place.is_none() => {
-            format!("of the {} provider", provider_name(&object.provider))
+            format!("of the {} provider", object.provider.provider())
         }
         None if !shape::is_known(object) => {
             "of types whose arguments scaffold cannot tell from a state".to_owned()
@@ -154,6 +149,6 @@ fn reason(object: &Object) -> String {
 fn successor(object: &Object) -> Option<&'static str> {
     REMOVED
         .iter()
-        .find(|(removed, _)| *removed == object.resource_type)
+        .find(|(removed, _)| object.resource_type == *removed)
         .map(|(_, successor)| *successor)
 }

@@ -5,17 +5,18 @@ use serde_json::{Map, Value};
 use super::secrets::Secrets;
 use super::shape;
 use crate::model::Stack;
+use crate::names::{Address, ProviderAddress, ResourceType};
 use crate::state::{Mode, State};
 
 pub(super) struct Object {
     /// With the keys of its modules, and its own.
-    pub address: String,
-    pub resource_type: String,
+    pub address: Address,
+    pub resource_type: ResourceType,
     /// The name of its block, and its `count` or `for_each` key.
     pub label: String,
     pub key: Value,
     /// `openstack`, or `openstack.ALIAS`.
-    pub provider: String,
+    pub provider: ProviderAddress,
     /// The provider as the state spells it, with its source and any module that configures it.
     pub configuration: String,
     pub is_managed: bool,

@@ -10,16 +10,16 @@ use heck::ToSnakeCase;
 
 use super::Fallible;
 use super::object::Object;
-use crate::diagnostic::{Diagnostic, Diagnostics, error, list};
-use crate::lock::provider_name;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
 use crate::model::{Account, Cloud, Place, Stack};
+use crate::names::{PlaceId, ProviderAddress};
 use crate::rules;
 
 /// `PROVIDER[.ALIAS]=ACCOUNT[/REGION]`. The region is for objects that do not say theirs.
 #[derive(Clone)]
 pub struct Assignment {
-    provider: String,
-    place: String,
+    pub provider: ProviderAddress,
+    pub place: PlaceId,
 }
 
 impl FromStr for Assignment {
@@ -30,8 +30,8 @@ impl FromStr for Assignment {
             .split_once('=')
             .ok_or("write it as in `openstack.paris=eu`")?;
         Ok(Self {
-            provider: provider.to_owned(),
-            place: place.to_owned(),
+            provider: provider.into(),
+            place: place.into(),
         })
     }
 }
@@ -46,7 +46,7 @@ pub(super) fn assign(
     for Assignment { provider, place } in said {
         if !known.contains(&**provider) {
             let problem = error(
-                "unknown-reference",
+                Code::UnknownReference,
                 format!("the state has no provider `{provider}`"),
             );
             diagnostics.push(problem.suggest(provider, known.iter().copied()));
@@ -56,7 +56,7 @@ pub(super) fn assign(
             .all(|other| !other.id.eq_ignore_ascii_case(place))
         {
             let problem = error(
-                "unknown-place",
+                Code::UnknownPlace,
                 format!("stack `{}` has no `{place}`", stack.key),
             );
             diagnostics.push(problem.suggest(place, stack.places.iter().map(|place| &*place.id)));
@@ -64,7 +64,7 @@ pub(super) fn assign(
     }
     let mut groups: BTreeMap<String, Vec<&mut Object>> = BTreeMap::new();
     for object in objects.iter_mut().filter(|object| object.is_managed) {
-        if Cloud::has_provider(provider_name(&object.provider)) {
+        if Cloud::has_provider(object.provider.provider()) {
             groups
                 .entry(object.configuration.clone())
                 .or_default()
@@ -123,7 +123,7 @@ fn place_together(group: &mut [&mut Object], stack: &Stack, said: Option<&Place>
     for object in group {
         let wanted = match region(object).or(usual) {
             // An OVH resource's region is one of its arguments, and its kind looks the site up.
-            _ if provider_name(&provider) == "ovh" => None,
+            _ if provider.provider() == "ovh" => None,
             Some(name) => Some(name),
             None => {
                 let what = format!(
@@ -143,7 +143,7 @@ fn place_together(group: &mut [&mut Object], stack: &Stack, said: Option<&Place>
         object.place = Some(found.ok_or_else(|| {
             let (region, key) = (wanted.unwrap_or_default(), &whole.key);
             let problem = error(
-                "adopt-unplaced",
+                Code::AdoptUnplaced,
                 format!("account `{key}` has no region {region}"),
             );
             let problem = problem
@@ -175,7 +175,7 @@ fn account<'a>(
     });
     if fitting.is_empty() {
         let problem = error(
-            "adopt-unplaced",
+            Code::AdoptUnplaced,
             format!(
                 "stack `{}` has no account for provider `{provider}`",
                 stack.key
@@ -230,16 +230,16 @@ fn ambiguous<'a>(
     places: impl Iterator<Item = &'a str>,
 ) -> Box<Diagnostic> {
     places
-        .fold(error("adopt-ambiguous", what), way_out(provider))
+        .fold(error(Code::AdoptAmbiguous, what), way_out(provider))
         .into()
 }
 
 fn way_out(provider: &str) -> impl Fn(Diagnostic, &str) -> Diagnostic {
     move |problem, place| {
-        problem.way_out(
-            "put them there",
-            vec!["--place".to_owned(), format!("{provider}={place}")],
-        )
+        problem.way_out(WayOut::AdoptAt {
+            provider: provider.into(),
+            place: place.into(),
+        })
     }
 }
 
@@ -252,7 +252,7 @@ fn project(object: &Object) -> Option<&str> {
 }
 
 fn region(object: &Object) -> Option<&str> {
-    let name = match provider_name(&object.provider) {
+    let name = match object.provider.provider() {
         "openstack" => object.text("region"),
         // `crn:v1:CLOUD:TYPE:SERVICE:LOCATION:`, where the location may be a zone of the region.
         "ibm" => {

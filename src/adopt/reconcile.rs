@@ -8,7 +8,7 @@ use super::estate::{RAW, Row};
 use super::object::{Object, is_blank};
 use super::pairing::{Pair, Pairing, same};
 use super::shape;
-use crate::diagnostic::{Diagnostics, list, warning};
+use crate::diagnostic::{Code, Diagnostics, list, warning};
 use crate::render;
 
 /// What to merge into each row's fields, so that it plans no change.
@@ -123,7 +123,7 @@ pub(super) fn report_ignored(rows: &[Row], diagnostics: &mut Diagnostics) {
     }
     for (path, entries) in entries {
         let problem = warning(
-            "adopt-ignored",
+            Code::AdoptIgnored,
             format!("`{path}` is not taken from the state, and is ignored for good"),
         );
         let problem = problem.note(format!(

@@ -4,12 +4,11 @@ use std::collections::HashSet;
 
 use super::Choices;
 use super::object::Object;
-use crate::diagnostic::{Diagnostics, error, list, shell_word};
+use crate::diagnostic::{Code, Diagnostics, error, list, shell_word};
 use crate::folder::Folder;
-use crate::lock::{Lock, StackRecord, type_of};
+use crate::lock::{Lock, StackRecord};
 use crate::model::Stack;
-use crate::rules::is_within;
-use crate::state::without_keys;
+use crate::names::Address;
 use crate::{hcl, limits, render};
 
 /// Leaves out what is managed already, by the stack or by the user's own files in it, and what `--only` does not name.
@@ -31,7 +30,7 @@ pub(super) fn narrow(
                 .filter(|object| object.is_managed)
                 .map(|object| &*object.address);
             let problem = error(
-                "unknown-reference",
+                Code::UnknownReference,
                 format!("the state has nothing at `{pattern}`"),
             );
             diagnostics.push(problem.suggest(pattern, addresses));
@@ -40,7 +39,7 @@ pub(super) fn narrow(
     let nothing = StackRecord::default();
     let record = lock.stacks.get(&*stack.key).unwrap_or(&nothing);
     let known = record.resources.iter().chain(&record.removed);
-    let known: HashSet<&String> = known
+    let known: HashSet<&Address> = known
         .flat_map(|(address, known)| known.formerly.iter().chain([address]))
         .collect();
     // These stand for everything under them.
@@ -48,7 +47,7 @@ pub(super) fn narrow(
     let calls = record
         .resources
         .keys()
-        .filter(|address| type_of(address) == "module");
+        .filter(|address| address.resource_type() == "module");
     covering.extend(
         calls
             .chain(record.removed.keys())
@@ -56,12 +55,12 @@ pub(super) fn narrow(
             .cloned(),
     );
     let is_wanted = |object: &Object| {
-        let keyless = without_keys(&object.address);
+        let keyless = object.address.without_keys();
         let is_taken = match choices.import {
             true => is_imported(object, record),
             false => {
                 known.contains(&object.address)
-                    || covering.iter().any(|address| is_within(&keyless, address))
+                    || covering.iter().any(|address| keyless.is_within(address))
             }
         };
         !is_taken
@@ -76,7 +75,7 @@ pub(super) fn narrow(
     let doomed: Vec<&str> = doomed.map(|object| &*object.address).collect();
     if let Some(first) = doomed.first() {
         let problem = error(
-            "adopt-unsettled",
+            Code::AdoptUnsettled,
             "the state holds objects that any plan would destroy",
         );
         let help = format!(
@@ -98,7 +97,7 @@ fn is_imported(object: &Object, record: &StackRecord) -> bool {
         let is_here = !known.place.contains('/')
             || !object.resource_type.starts_with("openstack_")
             || known.place.ends_with(object.text("region"));
-        type_of(address) == object.resource_type
+        address.resource_type() == object.resource_type
             && is_here
             && known.imported.as_deref().and_then(own_part) == own_part(object.id())
     })
@@ -112,11 +111,11 @@ fn is_named_by(object: &Object, pattern: &str) -> bool {
     };
     object.resource_type == pattern
         || is_under(&object.address)
-        || is_under(&without_keys(&object.address))
+        || is_under(&object.address.without_keys())
 }
 
 /// What the user's own files in the stack's root declare, move or remove.
-fn own_addresses(folder: &dyn Folder, stack: &Stack) -> Vec<String> {
+fn own_addresses(folder: &dyn Folder, stack: &Stack) -> Vec<Address> {
     let paths = folder.find(&stack.folder, "*.tf").unwrap_or_default();
     let texts = paths
         .iter()
@@ -125,9 +124,11 @@ fn own_addresses(folder: &dyn Folder, stack: &Stack) -> Vec<String> {
         .filter(|text| !render::is_generated(text))
         .filter_map(|text| hcl::parse(&text).ok());
     let address = |block: hcl::Block| match block.kind.as_str() {
-        "resource" => Some(block.labels.join(".")),
-        "module" => Some(format!("module.{}", block.name())),
-        "moved" | "removed" => block.get("from").map(without_keys),
+        "resource" => Some(block.labels.join(".").into()),
+        "module" => Some(Address::of_module(block.name())),
+        "moved" | "removed" => block
+            .get("from")
+            .map(|from| Address::from(from).without_keys()),
         _ => None,
     };
     blocks.flatten().filter_map(address).collect()

@@ -40,11 +40,13 @@ pub(super) struct Shape {
 
 /// An empty shape for a type that the table lacks.
 pub(super) fn of(object: &Object) -> &'static Shape {
-    SHAPES.get(&object.resource_type).unwrap_or(&NO_SHAPE)
+    SHAPES
+        .get(object.resource_type.as_str())
+        .unwrap_or(&NO_SHAPE)
 }
 
 pub(super) fn is_known(object: &Object) -> bool {
-    SHAPES.contains_key(&object.resource_type)
+    SHAPES.contains_key(object.resource_type.as_str())
 }
 
 /// Whether a `resources` entry can say all of it.

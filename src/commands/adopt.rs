@@ -9,7 +9,7 @@ use super::generate::{self, Options};
 use super::output::{self, counted};
 use super::{Format, Invocation, Status, prompt};
 use crate::adopt::{self, Adopted, Assignment, Choices};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, WayOut};
 use crate::pipeline::Request;
 use crate::source::Sources;
 use crate::state::State;
@@ -80,14 +80,17 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
             break (adopted, findings);
         }
         let question = findings.iter().find(|found| found.is_error());
-        let question = question.filter(|refusal| may_ask && !refusal.approvals.is_empty());
+        let question = question.filter(|refusal| may_ask && !refusal.ways_out.is_empty());
         match question
             .map(|refusal| prompt::choose(refusal, &sources))
             .transpose()?
             .flatten()
         {
-            Some([flag, name]) if flag == "--stack" => choices.stack = Some(name.clone()),
-            Some([_, place]) => choices.places.extend(place.parse()),
+            Some(WayOut::AdoptInto { stack }) => choices.stack = Some(stack.clone()),
+            Some(WayOut::AdoptAt { provider, place }) => choices.places.push(Assignment {
+                provider: provider.clone(),
+                place: place.clone(),
+            }),
             Some(_) => choices.forget_rest = true,
             None => {
                 return output::report(

@@ -8,12 +8,14 @@ use serde_json::{Value, json};
 use super::output::{self, counted};
 use super::progress::Progress;
 use super::{Format, Invocation, Status, engine, prompt};
-use crate::diagnostic::{error, list, shell_word};
+use crate::diagnostic::{Approval, Code, Flag, error, list, shell_word};
 use crate::folder::{Folder, Overlay};
 use crate::limits;
+use crate::names::Target;
 use crate::pipeline::{self, Outcome, Request};
 use crate::plan::FileChange;
-use crate::regen::{self, Flag, Target};
+use crate::regen;
+use crate::select::parse_target;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -45,23 +47,23 @@ pub struct Options {
     pub diff: bool,
 
     /// Stop managing what has left the inventory, and keep it in the cloud
-    #[arg(long, value_name = "TARGET", help_heading = "Approvals")]
+    #[arg(long, value_name = "TARGET", value_parser = parse_target, help_heading = "Approvals")]
     forget: Vec<Target>,
 
     /// Destroy what has left the inventory
-    #[arg(long, value_name = "TARGET", help_heading = "Approvals")]
+    #[arg(long, value_name = "TARGET", value_parser = parse_target, help_heading = "Approvals")]
     destroy: Vec<Target>,
 
     /// Replace what an edit cannot change in place
-    #[arg(long, value_name = "TARGET", help_heading = "Approvals")]
+    #[arg(long, value_name = "TARGET", value_parser = parse_target, help_heading = "Approvals")]
     replace: Vec<Target>,
 
     /// Accept a new project, auth URL, backend or folder, or an edit that you have made by hand
-    #[arg(long, value_name = "TARGET", help_heading = "Approvals")]
+    #[arg(long, value_name = "TARGET", value_parser = parse_target, help_heading = "Approvals")]
     migrated: Vec<Target>,
 
     /// Take the edit as it is: the last version never reached the cloud
-    #[arg(long, value_name = "TARGET", help_heading = "Approvals")]
+    #[arg(long, value_name = "TARGET", value_parser = parse_target, help_heading = "Approvals")]
     unapplied: Vec<Target>,
 
     /// Overwrite generated files that were edited by hand
@@ -75,15 +77,21 @@ pub struct Options {
 
 impl Options {
     pub fn request(&self) -> Request {
-        let given = Flag::ALL.into_iter().zip([
-            &self.forget,
-            &self.destroy,
-            &self.replace,
-            &self.migrated,
-            &self.unapplied,
-        ]);
+        let given = [
+            (Flag::Forget, &self.forget),
+            (Flag::Destroy, &self.destroy),
+            (Flag::Replace, &self.replace),
+            (Flag::Migrated, &self.migrated),
+            (Flag::Unapplied, &self.unapplied),
+        ]
+        .into_iter();
         let approvals = given
-            .flat_map(|(flag, targets)| targets.iter().map(move |target| (flag, target.clone())))
+            .flat_map(|(flag, targets)| {
+                targets.iter().map(move |target| Approval {
+                    flag,
+                    target: target.clone(),
+                })
+            })
             .collect();
         Request {
             approvals,
@@ -116,7 +124,7 @@ pub fn run(invocation: &Invocation, mut args: Args) -> io::Result<Status> {
             .chain(&outcome.plan.files)
             .map(|change| &change.path);
         let problem = error(
-            "output-stale",
+            Code::OutputStale,
             "the generated code is not what the inventory gives",
         )
         .note(list(paths));

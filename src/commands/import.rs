@@ -4,7 +4,7 @@ use std::io;
 
 use super::generate::Options;
 use super::{Invocation, Status, editing};
-use crate::regen::Target;
+use crate::names::Target;
 use crate::wizard::{Mode, edits};
 
 #[derive(clap::Args)]
@@ -13,6 +13,7 @@ use crate::wizard::{Mode, edits};
   scaffold import prod:networks.app.subnet@SBG5 0f5e1c52-7b1d-4c57-9a52-3d1f6c0a9e11")]
 pub struct Args {
     /// The entry, as [STACK:]KIND.KEY[.COPY][.PART][@SITE]
+    #[arg(value_parser = crate::select::parse_target)]
     target: Target,
 
     /// The object's plain ID, or `new` for a part to create. Asked for if left out

@@ -79,16 +79,16 @@ fn with_commands(diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
     let spell = |mut found: Diagnostic| {
-        for way in &found.approvals {
+        for way in &found.ways_out {
             let words: Vec<String> = given
                 .iter()
                 .filter(|word| *word != "--check")
-                .chain(&way.flags)
+                .chain(&way.arguments())
                 .map(|word| shell_word(word))
                 .collect();
             found.help.push(format!(
                 "to {}:\n    scaffold {}",
-                way.effect,
+                way.meaning(),
                 words.join(" ")
             ));
         }

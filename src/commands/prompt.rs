@@ -3,9 +3,8 @@
 use std::io::{self, IsTerminal};
 
 use super::output;
-use crate::diagnostic::{Diagnostic, human};
+use crate::diagnostic::{Diagnostic, WayOut, human};
 use crate::pipeline::{Outcome, Request};
-use crate::regen::Flag;
 use crate::source::Sources;
 
 pub fn has_terminal() -> bool {
@@ -19,34 +18,35 @@ pub fn approve(outcome: &Outcome, request: &mut Request) -> io::Result<bool> {
         .iter()
         .filter(|found| found.is_error())
         .collect();
-    if errors.is_empty() || errors.iter().any(|found| found.approvals.is_empty()) {
+    if errors.is_empty() || errors.iter().any(|found| found.ways_out.is_empty()) {
         return Ok(false);
     }
     for refusal in errors {
         match choose(refusal, &outcome.sources)? {
-            Some([name, target]) => {
-                let flag = Flag::ALL.into_iter().find(|flag| flag.name() == name);
-                request.approvals.extend(flag.zip(target.parse().ok()));
-            }
-            Some([name]) if name == "--force" => request.force = true,
-            Some(_) => request.relock = true,
-            None => return Ok(false),
+            Some(WayOut::Approve(approval)) => request.approvals.push(approval.clone()),
+            Some(WayOut::OverwriteEdit) => request.force = true,
+            Some(WayOut::RebuildLock) => request.relock = true,
+            Some(_) | None => return Ok(false),
         }
     }
     Ok(true)
 }
 
-/// Shows a refusal, and returns the flags of the way out that the user picks.
-pub fn choose<'a>(refusal: &'a Diagnostic, sources: &Sources) -> io::Result<Option<&'a [String]>> {
+/// Shows a refusal, and returns the way out that the user picks.
+pub fn choose<'a>(refusal: &'a Diagnostic, sources: &Sources) -> io::Result<Option<&'a WayOut>> {
     output::err(&human::render(std::slice::from_ref(refusal), sources))?;
     let mut menu = String::from("  0  stop, and write nothing\n");
-    for (number, way) in (1..).zip(&refusal.approvals) {
-        menu += &format!("  {number}  {} ({})\n", way.effect, way.flags.join(" "));
+    for (number, way) in (1..).zip(&refusal.ways_out) {
+        menu += &format!(
+            "  {number}  {} ({})\n",
+            way.meaning(),
+            way.arguments().join(" ")
+        );
     }
     output::err(&menu)?;
     // Typed, not picked with arrows: a stray key must not destroy anything.
     let is_offered = |number: &usize| {
-        if *number <= refusal.approvals.len() {
+        if *number <= refusal.ways_out.len() {
             Ok(())
         } else {
             Err("choose one of the numbers above")
@@ -58,7 +58,5 @@ pub fn choose<'a>(refusal: &'a Diagnostic, sources: &Sources) -> io::Result<Opti
         .validate_with(is_offered)
         .interact_text()
         .map_err(io::Error::from)?;
-    Ok(number
-        .checked_sub(1)
-        .map(|index| &refusal.approvals[index].flags[..]))
+    Ok(number.checked_sub(1).map(|index| &refusal.ways_out[index]))
 }

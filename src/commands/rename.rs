@@ -4,7 +4,7 @@ use std::io;
 
 use super::generate::Options;
 use super::{Invocation, Status, editing};
-use crate::regen::Target;
+use crate::names::Target;
 use crate::wizard::{Mode, edits};
 
 #[derive(clap::Args)]
@@ -14,6 +14,7 @@ use crate::wizard::{Mode, edits};
   scaffold rename prod: live --migrated live:")]
 pub struct Args {
     /// An entry as [STACK:]KIND.KEY, an account, or a stack as STACK:
+    #[arg(value_parser = crate::select::parse_target)]
     target: Target,
 
     /// Its new key. Asked for if left out

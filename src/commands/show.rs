@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Invocation, Status, output};
 use crate::diagnostic::Diagnostics;
-use crate::regen::Target;
+use crate::names::Target;
 use crate::render::Renderer;
 use crate::source::Sources;
 use crate::{pipeline, select, show};
@@ -15,7 +15,7 @@ use crate::{pipeline, select, show};
 #[command(after_help = "Examples:\n  scaffold show\n  scaffold show prod:instances.web@SBG5")]
 pub struct Args {
     /// A stack, an account or a site to list; or an entry, for its values and their origins
-    #[arg(default_value = "all")]
+    #[arg(default_value = "all", value_parser = select::parse_target)]
     target: Target,
 }
 

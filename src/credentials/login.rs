@@ -1,9 +1,9 @@
 //! What a file's settings mean for an account. Whatever stays `None` is left to be asked.
 
+use super::refusal;
 use super::settings::Settings;
-use super::{CODE, refusal};
 use crate::catalog::{self, Endpoint, OVH, PRESETS, Preset};
-use crate::diagnostic::{Diagnostic, list, warning};
+use crate::diagnostic::{Code, Diagnostic, list, warning};
 
 #[derive(Debug, Default)]
 pub struct Login {
@@ -249,6 +249,6 @@ impl Login {
     }
 
     fn warn(&mut self, message: impl Into<String>) {
-        self.warnings.push(warning(CODE, message));
+        self.warnings.push(warning(Code::CredentialsFile, message));
     }
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Diagnostic, Severity};
+use super::code::Code;
+use super::finding::{Diagnostic, Severity};
 use crate::secret;
 use crate::source::{Sources, Span};
 
@@ -15,7 +16,7 @@ const SHOWN: usize = 100;
 pub fn render(diagnostics: &[Diagnostic], sources: &Sources) -> String {
     let secrets: Vec<Span> = diagnostics
         .iter()
-        .filter(|found| found.code == super::leak::CODE)
+        .filter(|found| found.code == Code::SecretInInventory)
         .map(Diagnostic::span)
         .collect();
     let renderer = Renderer::styled();
@@ -38,7 +39,11 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources, secrets: &[Span])
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
     };
-    let mut group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code));
+    let mut group = Group::with_title(
+        level
+            .primary_title(&diagnostic.message)
+            .id(diagnostic.code.name()),
+    );
     let mut files: Vec<u32> = Vec::new();
     for (span, _) in &diagnostic.labels {
         if !files.contains(&span.file) {

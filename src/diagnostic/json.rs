@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Diagnostic;
+use super::finding::Diagnostic;
+use super::way_out::WayOut;
 use crate::source::{Sources, Span};
 
 pub fn render(diagnostic: &Diagnostic, sources: &Sources) -> Value {
@@ -20,14 +21,10 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources) -> Value {
     let labels: Vec<Value> = labels
         .map(|(span, text)| located(*span, json!({"message": text})))
         .collect();
-    let approvals: Vec<&[String]> = diagnostic
-        .approvals
-        .iter()
-        .map(|way| way.flags.as_slice())
-        .collect();
+    let approvals: Vec<Vec<String>> = diagnostic.ways_out.iter().map(WayOut::arguments).collect();
     let object = json!({
         "severity": if diagnostic.is_error() { "error" } else { "warning" },
-        "code": diagnostic.code,
+        "code": diagnostic.code.name(),
         "message": diagnostic.message,
         "labels": labels,
         "notes": diagnostic.notes,

@@ -1,9 +1,8 @@
 //! The error for a secret, whose text no other finding may show either.
 
-use super::{Diagnostic, error};
+use super::code::Code;
+use super::finding::{Diagnostic, error};
 use crate::source::Span;
-
-pub(super) const CODE: &str = "secret-in-inventory";
 
 /// `what` is as `secret::found_in` names it.
 pub fn leak(what: &str, span: Span) -> Diagnostic {
@@ -14,7 +13,7 @@ pub fn leak(what: &str, span: Span) -> Diagnostic {
         }
     };
     error(
-        CODE,
+        Code::SecretInInventory,
         format!("this looks like {what}, which must not reach generated code"),
     )
     .at(span)

@@ -7,7 +7,8 @@ use super::changes::Changes;
 use super::written::{Owner, Spot};
 use super::{Draft, Refusable};
 use crate::diagnostic::Diagnostics;
-use crate::model::{Reference, Stack};
+use crate::model::Stack;
+use crate::names::Reference;
 use crate::render::{Renderer, Role};
 use crate::yaml::Value;
 use crate::yaml::edit::Action;
@@ -62,7 +63,7 @@ impl Moves {
                 .addresses
                 .insert((old.address.clone(), new.address.clone()));
             moves.parts.insert((
-                after.item_of(new).entry(),
+                after.item_of(new).entry().to_string(),
                 old.name.clone(),
                 new.name.clone(),
             ));

@@ -6,7 +6,8 @@ use super::changes::Changes;
 use super::placing::{self, places, selector};
 use super::written::{Owner, own};
 use super::{Draft, Reading, Refusable};
-use crate::model::{Place, Placed, Reference, Stack};
+use crate::model::{Place, Placed, Stack};
+use crate::names::Reference;
 use crate::schema::Scope;
 use crate::yaml::edit::plain;
 
@@ -31,7 +32,9 @@ impl Draft<'_> {
         let spreading = self.now.entries().filter(|(stack, entry)| {
             places(stack, entry).len() > earlier_places(&before, stack, entry).len()
         });
-        let spreading = spreading.map(|(_, entry)| entry.name()).collect();
+        let spreading = spreading
+            .map(|(_, entry)| entry.name().to_string())
+            .collect();
         self.note(spreading, "These go there too, as their `in` says");
         self.note(narrowed, "These now give `import` by site");
         Ok(())
@@ -74,7 +77,7 @@ fn holding(before: &Reading, now: &Reading, stack: &Stack, entry: &Placed) -> Ve
             places
                 .iter()
                 .filter(is_there)
-                .map(|place| place.id.clone())
+                .map(|place| place.id.to_string())
                 .collect()
         };
         Some(ids(&old))
@@ -121,7 +124,7 @@ fn hold_imports(before: &Reading, now: &Reading, changes: &mut Changes) -> Vec<S
                 &[&entry.kind.name, &entry.pair.key, "import"],
                 by_site,
             );
-            narrowed.push(entry.name());
+            narrowed.push(entry.name().to_string());
         }
     }
     narrowed

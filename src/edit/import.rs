@@ -6,9 +6,9 @@ use super::changes::Changes;
 use super::placing::selector;
 use super::written::{Spot, merged, own};
 use super::{Draft, Reading, Refusable};
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::model::{Item, Place, Stack};
-use crate::regen::Target;
+use crate::names::Target;
 use crate::schema::Scope;
 use crate::select;
 use crate::yaml::edit::Action;
@@ -32,7 +32,7 @@ impl Draft<'_> {
         let help = "name a part at one site, as in `.subnet@SITE`, or the whole without `@SITE`";
         if targets.is_empty() {
             Err(
-                error("unknown-target", format!("`{target}` names no object"))
+                error(Code::UnknownTarget, format!("`{target}` names no object"))
                     .help(help)
                     .into(),
             )

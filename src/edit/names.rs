@@ -67,7 +67,7 @@ pub fn of_stack(reading: &Reading, key: &str, changes: &mut Changes) -> Vec<Stri
         for entry in &stack.entries {
             for (steps, name) in filled_names(entry, "{stack}", key) {
                 write(changes, stack, entry, &steps, name);
-                kept.push(entry.name());
+                kept.push(entry.name().to_string());
             }
         }
     }
@@ -99,7 +99,7 @@ pub fn of_account(reading: &Reading, key: &str, changes: &mut Changes) -> Vec<St
                         write(changes, stack, entry, &under(&place.id), name.clone())
                     }),
                 }
-                kept.push(entry.name());
+                kept.push(entry.name().to_string());
             }
         }
     }

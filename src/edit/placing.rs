@@ -33,7 +33,7 @@ pub fn rewrite(
             {
                 continue;
             }
-            changed.push(entry.name());
+            changed.push(entry.name().to_string());
             if is_agreed {
                 write(changes, &layer.spot, wish);
             } else {

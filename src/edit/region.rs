@@ -6,7 +6,7 @@ use super::changes::Changes;
 use super::placing::{self, places};
 use super::written::{Owner, Spot, own};
 use super::{Draft, Reading, Refusable};
-use crate::diagnostic::{Diagnostic, error};
+use crate::diagnostic::{Code, Diagnostic, error};
 use crate::model::{Account, Place, Placed, Stack};
 use crate::yaml::edit::Action;
 use crate::{catalog, select};
@@ -21,7 +21,7 @@ impl Draft<'_> {
             .find(|region| region.name.eq_ignore_ascii_case(name))
         {
             let message = format!("account `{}` already has {}", account.key, listed.name);
-            return Err(error("name-clash", message).at(listed.span).into());
+            return Err(error(Code::NameClash, message).at(listed.span).into());
         }
         let known = account
             .catalog()
@@ -39,7 +39,7 @@ impl Draft<'_> {
             .map(|(item, _)| item.node.span)
             .ok();
         let is_unknown =
-            |found: &&Diagnostic| found.code == "unknown-region" && Some(found.span()) == added;
+            |found: &&Diagnostic| found.code == Code::UnknownRegion && Some(found.span()) == added;
         let Some(mut unknown) = self.now.errors.iter().find(is_unknown).cloned() else {
             return Ok(());
         };
@@ -103,7 +103,7 @@ fn listed<'a>(account: &'a Account, name: &str) -> Refusable<(Spot<'a>, &'a str)
     });
     found.ok_or_else(|| {
         let problem = error(
-            "unknown-target",
+            Code::UnknownTarget,
             format!("account `{}` has no region `{name}`", account.key),
         );
         let problem = problem.at(account.node.span_of("regions"));

@@ -4,9 +4,9 @@ use super::changes::Changes;
 use super::region::spot_of;
 use super::written::{Owner, Spot, own};
 use super::{Draft, Refusable, names};
-use crate::diagnostic::{error, list};
-use crate::model::{Reference, Stack};
-use crate::regen::Target;
+use crate::diagnostic::{Code, error, list};
+use crate::model::Stack;
+use crate::names::{Reference, Target};
 use crate::schema::{self, Kind};
 use crate::select;
 use crate::yaml::edit::Action;
@@ -17,7 +17,7 @@ impl Draft<'_> {
     pub fn rename(&mut self, target: Target, new: &str, keeps_names: bool) -> Refusable {
         let target = select::with_bare_stack(&self.now.model, target);
         if !schema::is_key(new) || new == "all" {
-            let problem = error("invalid-name", format!("`{new}` cannot be a key"));
+            let problem = error(Code::InvalidName, format!("`{new}` cannot be a key"));
             return Err(problem
                 .help("give only the new key: a letter, then letters, digits, `-` or `_`, and not `all`")
                 .into());
@@ -25,7 +25,7 @@ impl Draft<'_> {
         let entry = target
             .entry
             .as_ref()
-            .and_then(|(kind, key)| Some((schema::kind(kind)?, key)));
+            .and_then(|name| Some((schema::kind(name.kind())?, name.key())));
         match (&target.stack, &target.place, entry) {
             (Some(stack), None, None) => self.rename_stack(stack, new, keeps_names),
             (None, Some(account), None) if !account.contains('/') => {
@@ -36,7 +36,7 @@ impl Draft<'_> {
             }
             _ => {
                 let problem = error(
-                    "unknown-target",
+                    Code::UnknownTarget,
                     format!("`{target}` has no key of its own to rename"),
                 );
                 Err(problem
@@ -145,7 +145,7 @@ impl Draft<'_> {
                         "rename it in every stack: `scaffold rename {}.{old} {new}`",
                         kind.name
                     );
-                    return Err(error("shared-entry", message).help(help).into());
+                    return Err(error(Code::SharedEntry, message).help(help).into());
                 }
                 // This stack drops the blueprint's entry, and must go on doing so.
                 let null = own(other)
@@ -180,7 +180,7 @@ impl Draft<'_> {
 fn refuse_taken(siblings: &[Pair], new: &str) -> Refusable {
     match siblings.iter().find(|pair| &*pair.key == new) {
         Some(pair) => {
-            let problem = error("name-clash", format!("`{new}` is taken")).at(pair.span);
+            let problem = error(Code::NameClash, format!("`{new}` is taken")).at(pair.span);
             Err(problem
                 .help(format!(
                     "choose a name other than {}",

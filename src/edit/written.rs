@@ -1,7 +1,8 @@
 //! Where things are written: the stacks and blueprints, their entries, and the names in those.
 
 use super::Reading;
-use crate::model::{Placed, Reference, Stack};
+use crate::model::{Placed, Stack};
+use crate::names::Reference;
 use crate::schema::{KINDS, Kind};
 use crate::yaml::{Node, Pair, Value};
 

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use ipnet::IpNet;
 
 use super::Scope;
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::yaml::Node;
 
 /// A range that is right, without reporting one that is not.
@@ -37,7 +37,7 @@ impl Scope<'_> {
             ),
         };
         self.report(
-            error("invalid-address", format!("`{text}` {message}"))
+            error(Code::InvalidAddress, format!("`{text}` {message}"))
                 .at(node.span)
                 .help(help),
         );
@@ -48,8 +48,11 @@ impl Scope<'_> {
     pub(super) fn address(&mut self, node: &Node, within: Option<&Node>) -> Option<IpAddr> {
         let text = node.text()?;
         let Ok(address) = text.parse::<IpAddr>() else {
-            let problem =
-                error("invalid-address", format!("`{text}` is not an IP address")).at(node.span);
+            let problem = error(
+                Code::InvalidAddress,
+                format!("`{text}` is not an IP address"),
+            )
+            .at(node.span);
             self.report(problem.help("write an address such as `10.0.0.5`"));
             return None;
         };
@@ -63,7 +66,7 @@ impl Scope<'_> {
             .filter(|(range, _)| !is_host(*range))
         {
             let problem = error(
-                "invalid-address",
+                Code::InvalidAddress,
                 format!("{address} is not a host address of {range}"),
             )
             .at(node.span);

@@ -9,7 +9,7 @@ pub(super) mod vpcs;
 use heck::{ToKebabCase, ToSnakeCase};
 
 use super::Scope;
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::model::link_code;
 use crate::source::Span;
 use crate::yaml::Node;
@@ -70,7 +70,7 @@ fn check_name(scope: &mut Scope, name: &str, span: Span) {
     };
     scope.report(
         error(
-            "invalid-name",
+            Code::InvalidName,
             format!("IBM Cloud does not take the name `{name}`"),
         )
         .at(span)
@@ -100,12 +100,12 @@ fn subnet(scope: &mut Scope, key: Option<&Node>) -> Option<Node> {
     let Some(found) = subnets.clone().find(|pair| Some(&*pair.key) == wanted) else {
         let problem = match wanted.zip(key) {
             Some((name, key)) => error(
-                "unknown-reference",
+                Code::UnknownReference,
                 format!("VPC `{}` has no subnet `{name}`", vpc.key),
             )
             .at(key.span),
             None => error(
-                "missing-key",
+                Code::MissingKey,
                 format!("this needs a `subnet` of VPC `{}`", vpc.key),
             )
             .at(scope.item.span),

@@ -5,7 +5,7 @@ use heck::ToSnakeCase;
 use super::address::{overlap, range_of};
 use super::{Scope, networks, volumes};
 use crate::catalog::OVH;
-use crate::diagnostic::{error, warning};
+use crate::diagnostic::{Code, error, warning};
 use crate::model::{Cloud, link_code};
 use crate::rules;
 use crate::yaml::Node;
@@ -31,7 +31,7 @@ pub(super) fn prepare(scope: &mut Scope) {
         .is_some_and(|data| data.len() > USER_DATA_BYTES)
     {
         let problem = error(
-            "invalid-value",
+            Code::InvalidValue,
             format!("Nova takes at most {USER_DATA_BYTES} bytes of user data"),
         );
         scope.report(
@@ -55,7 +55,7 @@ fn boot(scope: &mut Scope) {
     match (fields.pair("image"), fields.pair("boot_volume")) {
         (Some(image), Some(volume)) => {
             let problem = error(
-                "conflicting-keys",
+                Code::ConflictingKeys,
                 "an instance boots from `image` or from `boot_volume`, not both",
             );
             scope.report(
@@ -67,7 +67,7 @@ fn boot(scope: &mut Scope) {
         }
         (None, None) if !is_said_elsewhere => {
             scope.report(
-                error("missing-key", "the instance has nothing to boot from")
+                error(Code::MissingKey, "the instance has nothing to boot from")
                     .at(scope.item.span)
                     .help("add `image` or `boot_volume`"),
             );
@@ -87,7 +87,7 @@ fn boot(scope: &mut Scope) {
             .all(|source| !volume.fields.has(source))
     {
         let problem = error(
-            "missing-key",
+            Code::MissingKey,
             format!(
                 "volume `{}` is empty, so nothing can boot from it",
                 volume.key
@@ -115,7 +115,7 @@ fn interfaces(scope: &mut Scope) -> Vec<Node> {
         None if scope.account().cloud == Cloud::Ovh => &public[..],
         None => {
             let problem = warning(
-                "missing-key",
+                Code::MissingKey,
                 "the instance names no network, which fails if its project sees several",
             );
             scope.report(
@@ -143,7 +143,7 @@ fn interfaces(scope: &mut Scope) -> Vec<Node> {
             );
             if other.text() == Some(name) || ranges.is_some_and(|(a, b)| overlap(a, b)) {
                 let problem = error(
-                    "address-clash",
+                    Code::AddressClash,
                     "two interfaces of one instance have overlapping ranges",
                 )
                 .at(key.span);
@@ -192,7 +192,7 @@ fn public_network<'a>(scope: &mut Scope<'a>, key: &Node) -> Option<&'a str> {
     let account = scope.account();
     if let Some(preset) = account.preset.filter(|preset| preset.requires_floating_ip) {
         let problem = error(
-            "not-offered",
+            Code::NotOffered,
             format!(
                 "instances on {} cannot join the external network",
                 preset.name
@@ -228,7 +228,7 @@ fn fixed_address(scope: &mut Scope, ip: &Node, key: &Node) {
         ),
         ip.span,
     );
-    let problem = |message: String| error("address-clash", message).at(ip.span);
+    let problem = |message: String| error(Code::AddressClash, message).at(ip.span);
     if let Some((_, other)) = taken {
         let problem =
             problem(format!("{address} is given to two instances")).label(other.span, "also here");
@@ -239,7 +239,7 @@ fn fixed_address(scope: &mut Scope, ip: &Node, key: &Node) {
         );
     } else if address.is_ipv6() && scope.fields.flag("ports") != Some(true) {
         scope.report(
-            error("invalid-address", "a fixed IPv6 address needs a port")
+            error(Code::InvalidAddress, "a fixed IPv6 address needs a port")
                 .at(ip.span)
                 .help("add `ports: true`"),
         );
@@ -269,7 +269,7 @@ fn floating_ip(scope: &mut Scope, interfaces: &[Node]) {
         Some(interface) => scope.set("floating_interface", interface),
         None => {
             let problem = error(
-                "missing-key",
+                Code::MissingKey,
                 "a floating IP needs an interface on a routed private network",
             )
             .at(span);
@@ -332,7 +332,7 @@ fn shared_volume(scope: &mut Scope, key: &Node) -> Option<Node> {
         };
         if !fault.is_empty() && !volume.is_broken {
             let problem = error(
-                "volume-shared",
+                Code::VolumeShared,
                 format!("volume `{}` is attached {fault}", volume.key),
             )
             .at(key.span);
@@ -350,7 +350,7 @@ fn shared_volume(scope: &mut Scope, key: &Node) -> Option<Node> {
         .zip(volume.fields.text_of("zone"));
     if let Some((here, there)) = zones.filter(|(here, there)| here != there && !is_multiattach) {
         let problem = error(
-            "reference-elsewhere",
+            Code::ReferenceElsewhere,
             format!(
                 "volume `{}` is in {there}, but the instance is in {here}",
                 volume.key

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::Scope;
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 
 pub(super) fn prepare(scope: &mut Scope) {
     if scope.item.is_existing() {
@@ -17,7 +17,7 @@ pub(super) fn prepare(scope: &mut Scope) {
         .all(|c| c.is_ascii_alphanumeric() || " _-@.".contains(c))
     {
         let problem = error(
-            "invalid-name",
+            Code::InvalidName,
             "a keypair's name holds only letters, digits, spaces, `_`, `-`, `@` and `.`",
         );
         scope.report(problem.at(scope.fields.span_of("name")));
@@ -56,7 +56,7 @@ pub(super) fn public_key<'a>(scope: &mut Scope<'a>) -> Option<&'a str> {
         return Some(algorithm);
     };
     scope.report(
-        error("invalid-public-key", "this is not an OpenSSH public key")
+        error(Code::InvalidPublicKey, "this is not an OpenSSH public key")
             .at(node.span)
             .help(fault),
     );

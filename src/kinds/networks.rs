@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use super::Scope;
 use super::address::range_of;
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::model::link_code;
 use crate::rules;
 use crate::yaml::Node;
@@ -20,7 +20,7 @@ pub(super) fn prepare(scope: &mut Scope) {
         scope.refuse_in_local_zone("routers", fields.span_of("router"));
         scope.external_network(fields.span_of("router"));
         if fields.flag("gateway") == Some(false) {
-            let problem = error("conflicting-keys", "a router needs the subnet's gateway")
+            let problem = error(Code::ConflictingKeys, "a router needs the subnet's gateway")
                 .at(fields.span_of("gateway"));
             scope.report(
                 problem
@@ -33,8 +33,11 @@ pub(super) fn prepare(scope: &mut Scope) {
 
 pub(super) fn check_key(scope: &mut Scope) {
     if &*scope.item.key == "public" {
-        let problem =
-            error("reserved-name", "`public` stands for the external network").at(scope.item.span);
+        let problem = error(
+            Code::ReservedName,
+            "`public` stands for the external network",
+        )
+        .at(scope.item.span);
         scope.report(problem.help("choose another key, and keep the name with `name: public`"));
     }
 }
@@ -59,7 +62,7 @@ pub(super) fn subnet(scope: &mut Scope) {
         scope.set("ipv6", range.addr().is_ipv6());
         if range.prefix_len() + 2 > range.max_prefix_len() || range.prefix_len() == 0 {
             let problem = error(
-                "invalid-address",
+                Code::InvalidAddress,
                 format!("a subnet cannot be a /{}", range.prefix_len()),
             );
             scope.report(
@@ -93,7 +96,7 @@ pub(super) fn subnet(scope: &mut Scope) {
         _ => return,
     };
     scope.report(
-        error("invalid-address", fault)
+        error(Code::InvalidAddress, fault)
             .at(pool.span_of("start"))
             .help("move `start` or `end`"),
     );

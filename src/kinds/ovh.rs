@@ -12,7 +12,7 @@ use heck::ToSnakeCase;
 
 use super::Scope;
 use crate::catalog::{self, OVH};
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::model::{Item, link_code};
 use crate::rules;
 use crate::yaml::Node;
@@ -58,7 +58,7 @@ impl<'a> Scope<'a> {
             return self.refuse_in_local_zone(&self.item.kind.name, self.item.span);
         }
         let problem = error(
-            "missing-key",
+            Code::MissingKey,
             format!(
                 "{} use another name for {}, which is not known",
                 self.item.kind.name, region.name
@@ -98,7 +98,7 @@ impl<'a> Scope<'a> {
         let known = reachable.find(|region| region.name.eq_ignore_ascii_case(name));
         let problem = if known.is_none() && storage.is_none() {
             let problem = error(
-                "unknown-region",
+                Code::UnknownRegion,
                 format!("this account reaches no storage region `{text}`"),
             );
             Some(problem.at(written.span).suggest(text, choices))
@@ -117,7 +117,7 @@ impl<'a> Scope<'a> {
     fn need_id_to_look_up(&mut self) {
         if !rules::is_uuid(&self.item.name) {
             let problem = error(
-                "cannot-look-up",
+                Code::CannotLookUp,
                 format!("the provider finds {} only by ID", self.item.kind.name),
             );
             self.report(
@@ -133,7 +133,7 @@ impl<'a> Scope<'a> {
         let network = self.linked(key)?;
         if network.is_existing() && network.kind.name == "networks" {
             let problem = error(
-                "cannot-look-up",
+                Code::CannotLookUp,
                 format!("the subnet of `{}` is not known", network.key),
             );
             let problem = problem
@@ -184,7 +184,7 @@ impl<'a> Scope<'a> {
         };
         if let Some(allow) = self.fields.get("allow").filter(is_empty) {
             let problem =
-                error("invalid-value", "an empty `allow` would let anyone in").at(allow.span);
+                error(Code::InvalidValue, "an empty `allow` would let anyone in").at(allow.span);
             self.report(
                 problem.help("give at least one range, or leave `allow` out to mean anyone"),
             );

@@ -1,7 +1,7 @@
 //! `resources` and `modules`: whatever no other kind says.
 
 use super::Scope;
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::{hcl, rules};
 
 /// The `ovh_cloud_` types that do not take the project as `service_name`.
@@ -11,7 +11,7 @@ pub(super) fn prepare_resource(scope: &mut Scope) {
     let fields = scope.fields;
     if scope.item.is_existing() && !fields.has("type") {
         let problem = error(
-            "missing-key",
+            Code::MissingKey,
             "a lookup needs the `type` of its data source",
         );
         scope.report(problem.at(scope.item.span).help("add `type`"));
@@ -42,7 +42,7 @@ pub(super) fn prepare_resource(scope: &mut Scope) {
         && !scope.item.is_existing()
     {
         let problem = error(
-            "missing-key",
+            Code::MissingKey,
             format!("creating an {resource_type} places an order, and nothing is ordered unasked"),
         );
         scope.report(
@@ -64,7 +64,7 @@ pub(super) fn prepare_module(scope: &mut Scope) {
         scope.set("source", format!("{}{path}", "../".repeat(levels)));
         if let Some(version) = fields.pair("version") {
             scope.report(
-                error("conflicting-keys", "a local module has no version")
+                error(Code::ConflictingKeys, "a local module has no version")
                     .at(version.span)
                     .help("remove `version`"),
             );
@@ -77,7 +77,7 @@ pub(super) fn prepare_module(scope: &mut Scope) {
     {
         scope.report(
             error(
-                "reserved-name",
+                Code::ReservedName,
                 format!("no module has a variable `{}`", reserved.key),
             )
             .at(reserved.span),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use heck::ToSnakeCase;
 
 use super::Scope;
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::source::Span;
 use crate::yaml::Node;
 
@@ -45,7 +45,7 @@ pub(super) fn prepare(scope: &mut Scope) {
     scope.claim_name(&scope.place.id);
     if scope.item.name == "default" && !scope.fields.has("import") {
         let problem = error(
-            "reserved-name",
+            Code::ReservedName,
             "every project already has a group called `default`",
         )
         .at(scope.item.span);
@@ -68,7 +68,7 @@ pub(super) fn prepare(scope: &mut Scope) {
         ) {
             Some(other) => {
                 let problem =
-                    error("duplicate-rule", "the group already has this rule").at(written.span);
+                    error(Code::DuplicateRule, "the group already has this rule").at(written.span);
                 scope.report(problem.label(other, "first given here").help("remove one"));
             }
             None => rules.push(rule),
@@ -84,7 +84,7 @@ fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
             (None, Some(peer)) => ("egress", "out", peer),
             _ => {
                 let problem = error(
-                    "conflicting-keys",
+                    Code::ConflictingKeys,
                     "a rule has exactly one of `from` and `to`",
                 )
                 .at(rule.span);
@@ -105,7 +105,7 @@ fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
         .map(|ethertype| ethertype == "IPv6");
     let is_ipv6 = range.map_or(asks_ipv6 == Some(true), |range| range.addr().is_ipv6());
     if asks_ipv6.is_some_and(|asked| asked != is_ipv6) {
-        let problem = error("conflicting-keys", "the CIDR is of the other IP version")
+        let problem = error(Code::ConflictingKeys, "the CIDR is of the other IP version")
             .at(rule.span_of("ethertype"));
         scope.report(problem.help("remove `ethertype`; the CIDR gives it"));
     }
@@ -118,7 +118,7 @@ fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
         && scope.fields.flag("default_egress") != Some(false)
     {
         let problem = error(
-            "duplicate-rule",
+            Code::DuplicateRule,
             "every new group already allows all outbound traffic",
         )
         .at(rule.span);
@@ -167,7 +167,7 @@ fn protocol(scope: &mut Scope, rule: &Node, is_ipv6: bool) -> Option<String> {
         .unwrap_or(default)
         .to_ascii_lowercase();
     let problem = error(
-        "invalid-value",
+        Code::InvalidValue,
         format!("`{name}` is not a protocol of this IP version"),
     )
     .at(rule.span_of("protocol"));
@@ -195,6 +195,6 @@ fn ports(scope: &mut Scope, rule: &Node, protocol: &str) -> Option<Option<(u16, 
         (Ok(first @ 1..), Ok(last)) if first <= last => return Some(Some((first, last))),
         _ => "ports run from 1 to 65535, the lower one first".to_owned(),
     };
-    scope.report(error("invalid-value", fault).at(rule.span_of("ports")));
+    scope.report(error(Code::InvalidValue, fault).at(rule.span_of("ports")));
     None
 }

@@ -2,7 +2,7 @@
 
 use super::Scope;
 use crate::catalog::OVH;
-use crate::diagnostic::{error, nearest, warning};
+use crate::diagnostic::{Code, error, nearest, warning};
 use crate::model::Cloud;
 use crate::rules;
 use crate::yaml::Node;
@@ -41,7 +41,7 @@ pub(super) fn check_type(scope: &mut Scope, volume: &Node) {
     };
     if name == OVH.multiattach_type && region.facts.is_some() && !has_zones(scope) {
         let problem = error(
-            "not-offered",
+            Code::NotOffered,
             format!(
                 "{name} volumes exist only in 3-AZ regions, not in {}",
                 region.name
@@ -59,7 +59,7 @@ pub(super) fn check_type(scope: &mut Scope, volume: &Node) {
         nearest(name, OVH.volume_types.iter().map(String::as_str)).filter(|near| *near != name)
     {
         let problem = warning(
-            "not-offered",
+            Code::NotOffered,
             format!("the catalog has no volume type `{name}`"),
         )
         .at(span);

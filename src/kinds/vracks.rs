@@ -1,7 +1,7 @@
 //! `vracks`.
 
 use super::Scope;
-use crate::diagnostic::{error, warning};
+use crate::diagnostic::{Code, error, warning};
 use crate::rules::IdForm;
 
 pub(super) fn prepare(scope: &mut Scope) {
@@ -10,7 +10,7 @@ pub(super) fn prepare(scope: &mut Scope) {
     let is_present = fields.has("import") || scope.item.is_existing();
     if is_ordered && is_present {
         let problem = error(
-            "conflicting-keys",
+            Code::ConflictingKeys,
             "a vRack is ordered or already there, not both",
         )
         .at(fields.span_of("order"));
@@ -18,7 +18,7 @@ pub(super) fn prepare(scope: &mut Scope) {
             problem.help("remove `order`: an imported vRack can then never be bought again"),
         );
     } else if !is_ordered && !is_present && !scope.item.is_broken {
-        let problem = error("missing-key", "nothing is ordered unasked").at(scope.item.span);
+        let problem = error(Code::MissingKey, "nothing is ordered unasked").at(scope.item.span);
         scope.report(
             problem.help("add `import: pn-NNNNNN` to adopt a vRack, or `order: true` to order one"),
         );
@@ -28,8 +28,11 @@ pub(super) fn prepare(scope: &mut Scope) {
         .filter(|_| scope.item.is_existing())
     {
         scope.report(
-            error("invalid-value", format!("a vRack is looked up by {form}"))
-                .at(fields.span_of("existing")),
+            error(
+                Code::InvalidValue,
+                format!("a vRack is looked up by {form}"),
+            )
+            .at(fields.span_of("existing")),
         );
     }
 
@@ -44,7 +47,7 @@ pub(super) fn prepare(scope: &mut Scope) {
         attach.span,
     ) {
         let problem = error(
-            "conflicting-keys",
+            Code::ConflictingKeys,
             format!(
                 "the project of `{}` is attached to two vRacks",
                 scope.account().key
@@ -61,7 +64,7 @@ pub(super) fn prepare(scope: &mut Scope) {
         scope.set("created_parts", vec!["project"]);
     } else if is_ordered {
         let problem = warning(
-            "may-fail",
+            Code::MayFail,
             "new projects come with a vRack attached, and cannot join a second",
         )
         .at(attach.span);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{FILE, Lock, StackRecord};
-use crate::diagnostic::{Diagnostic, error};
+use crate::diagnostic::{Code, Diagnostic, error};
 use crate::folder;
 
 const VERSION: &str = "1";
@@ -19,7 +19,7 @@ const HEADER: &str =
 impl Lock {
     pub fn parse(text: &str) -> Result<Self, Box<Diagnostic>> {
         let unusable = |line: usize, cause: &str| {
-            let problem = error("lock-unusable", format!("{FILE}:{line}: {cause}"));
+            let problem = error(Code::LockUnusable, format!("{FILE}:{line}: {cause}"));
             Box::new(problem.help(format!(
                 "restore {FILE} and the generated code from one commit (in a merge: `git checkout --ours`), then run `scaffold generate`"
             )))
@@ -37,7 +37,7 @@ impl Lock {
                 }
                 ("version", None) if key.parse::<u32>().is_ok() => {
                     let problem = error(
-                        "lock-unusable",
+                        Code::LockUnusable,
                         format!(
                             "{FILE} has format version {key}, and this scaffold reads {VERSION}"
                         ),
@@ -90,13 +90,13 @@ impl Lock {
     }
 }
 
-fn write<'a, T: Serialize + 'a>(
+fn write<'a, K: AsRef<str> + 'a, T: Serialize + 'a>(
     out: &mut Vec<u8>,
     keyword: &str,
-    records: impl IntoIterator<Item = (&'a String, &'a T)>,
+    records: impl IntoIterator<Item = (&'a K, &'a T)>,
 ) {
     for (key, record) in records {
-        for word in [keyword, " ", key, " "] {
+        for word in [keyword, " ", key.as_ref(), " "] {
             out.extend_from_slice(word.as_bytes());
         }
         serde_json::to_writer(&mut *out, record).expect("records have only text keys");
@@ -104,14 +104,14 @@ fn write<'a, T: Serialize + 'a>(
     }
 }
 
-fn insert<T: DeserializeOwned>(
-    records: &mut BTreeMap<String, T>,
+fn insert<K: Ord + From<String>, T: DeserializeOwned>(
+    records: &mut BTreeMap<K, T>,
     key: &str,
     json: &str,
 ) -> Result<(), &'static str> {
     let record = serde_json::from_str(json).map_err(|_| "this line cannot be read")?;
     records
-        .insert(key.to_owned(), record)
+        .insert(key.to_owned().into(), record)
         .map_or(Ok(()), |_| Err("this line repeats an earlier one"))
 }
 

@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 
 use super::region::{self, Region};
 use crate::catalog::{self, Endpoint, OVH, PRESETS, Preset};
-use crate::diagnostic::{Diagnostics, error, warning};
+use crate::diagnostic::{Code, Diagnostics, error, warning};
 use crate::rules;
 use crate::source::Span;
 use crate::yaml::{Node, Pair};
@@ -187,7 +187,7 @@ impl Account {
                 "{} has no private endpoint for resource groups and service instances",
                 region.name
             );
-            let problem = warning("may-fail", message).at(region.span);
+            let problem = warning(Code::MayFail, message).at(region.span);
             let problem = problem.label(
                 self.node.span_of("visibility"),
                 format!("the provider sends those calls {detour}"),
@@ -215,7 +215,7 @@ impl Account {
                 self.cloud.name()
             );
             diagnostics.push(
-                error("unknown-key", message)
+                error(Code::UnknownKey, message)
                     .at(pair.span)
                     .help("remove it"),
             );
@@ -226,7 +226,7 @@ impl Account {
             .filter_map(|provider| provider.value.pair("alias"))
         {
             diagnostics.push(
-                error("reserved-name", "scaffold names the aliases")
+                error(Code::ReservedName, "scaffold names the aliases")
                     .at(pair.span)
                     .help("remove `alias`"),
             );
@@ -237,7 +237,7 @@ impl Account {
                 .is_some_and(|url| url.trim_end_matches('/').ends_with("/v2.0"))
         {
             let problem = error(
-                "auth-url",
+                Code::AuthUrl,
                 "this is the URL of Keystone v2, which clouds no longer serve",
             );
             diagnostics.push(problem.at(url.span).help("end it in `/v3`"));
@@ -250,8 +250,11 @@ impl Account {
             ("project", "the 32-digit ID in the control panel"),
         ] {
             if !self.node.has(key) {
-                let problem = error("missing-key", format!("an OVHcloud account needs `{key}`"))
-                    .at(self.span);
+                let problem = error(
+                    Code::MissingKey,
+                    format!("an OVHcloud account needs `{key}`"),
+                )
+                .at(self.span);
                 diagnostics.push(problem.help(format!("add `{key}`: {what}")));
             }
         }
@@ -259,8 +262,11 @@ impl Account {
             .project()
             .is_some_and(|project| !rules::is_project_id(project))
         {
-            let problem = error("invalid-value", "`project` must be 32 hexadecimal digits")
-                .at(self.node.span_of("project"));
+            let problem = error(
+                Code::InvalidValue,
+                "`project` must be 32 hexadecimal digits",
+            )
+            .at(self.node.span_of("project"));
             diagnostics.push(
                 problem.help("use the project's ID (OS_TENANT_ID in its openrc), not its name"),
             );
@@ -273,7 +279,7 @@ impl Account {
         };
         let Some(endpoint) = self.endpoint else {
             let problem = error(
-                "unknown-subsidiary",
+                Code::UnknownSubsidiary,
                 format!("OVHcloud has no subsidiary `{code}`"),
             )
             .at(span);
@@ -290,7 +296,7 @@ impl Account {
             .and_then(|url| OVH.signing_in_at(url));
         if let Some(other) = by_url.filter(|other| other.realm != endpoint.realm) {
             let problem = error(
-                "auth-url",
+                Code::AuthUrl,
                 format!("{} does not serve subsidiary {code}", other.auth_url),
             );
             let problem = problem.at(self.node.span_of("auth_url")).label(
@@ -305,7 +311,7 @@ impl Account {
             .filter(|other| other.name != endpoint.name)
         {
             let problem = error(
-                "auth-url",
+                Code::AuthUrl,
                 format!("{} does not serve subsidiary {code}", other.name),
             );
             let problem = problem
@@ -315,7 +321,7 @@ impl Account {
         }
         if self.auth == Auth::Oauth2 && written.contains('/') {
             let problem = error(
-                "auth-mode",
+                Code::AuthMode,
                 "the provider refuses OAuth2 when `endpoint` is a URL",
             );
             diagnostics.push(
@@ -332,28 +338,31 @@ impl Account {
             .text_of("preset")
             .filter(|_| self.preset.is_none())
         {
-            let problem = error("unknown-preset", format!("there is no preset `{name}`"))
+            let problem = error(Code::UnknownPreset, format!("there is no preset `{name}`"))
                 .at(self.node.span_of("preset"));
             diagnostics
                 .push(problem.suggest(name, PRESETS.iter().map(|preset| preset.name.as_str())));
         }
         let from_file = matches!(self.auth, Auth::CloudsYaml(_));
         if !from_file && !self.node.has("auth_url") && !self.node.has("preset") {
-            let problem =
-                error("missing-key", "this account does not say where to sign in").at(self.span);
+            let problem = error(
+                Code::MissingKey,
+                "this account does not say where to sign in",
+            )
+            .at(self.span);
             diagnostics
                 .push(problem.help("add `auth_url`, `preset` or `auth: {clouds_yaml: NAME}`"));
         }
         if let Some(url) = self.node.get("auth_url").filter(|_| from_file) {
             let problem = warning(
-                "auth-url",
+                Code::AuthUrl,
                 "clouds.yaml decides the auth URL, so this one is not used",
             );
             diagnostics.push(problem.at(url.span).help("remove `auth_url`"));
         }
         if self.auth == Auth::Variables && !self.node.has("project") {
             let problem = error(
-                "missing-key",
+                Code::MissingKey,
                 "a user name and password do not decide the project",
             )
             .at(self.span);
@@ -389,7 +398,7 @@ fn auth(account: &Node, cloud: Cloud, diagnostics: &mut Diagnostics) -> Auth {
         .find(|(name, _)| name.eq_ignore_ascii_case(written));
     found.map(|(_, mode)| mode.clone()).unwrap_or_else(|| {
         let problem = error(
-            "auth-mode",
+            Code::AuthMode,
             format!("`{written}` is no way to sign in to {}", cloud.name()),
         )
         .at(node.span);

@@ -1,7 +1,7 @@
 //! Where a stack keeps its state.
 
 use crate::catalog::{self, OVH};
-use crate::diagnostic::{Diagnostics, error, nearest};
+use crate::diagnostic::{Code, Diagnostics, error, nearest};
 use crate::source::Span;
 use crate::yaml::{Node, Pair, Type, Value};
 
@@ -52,8 +52,11 @@ impl Backend {
             return ovh_s3(&args, &own, diagnostics);
         }
         let Some((_, separator)) = BACKENDS.iter().find(|(name, _)| *name == &*pair.key) else {
-            let problem =
-                error("unknown-key", format!("there is no backend `{}`", pair.key)).at(pair.span);
+            let problem = error(
+                Code::UnknownKey,
+                format!("there is no backend `{}`", pair.key),
+            )
+            .at(pair.span);
             diagnostics.push(problem.suggest(&pair.key, BACKENDS.map(|(name, _)| name)));
             return None;
         };
@@ -122,7 +125,7 @@ fn literal(node: &Node, stack: &str, diagnostics: &mut Diagnostics) -> Node {
         .iter()
         .any(|key| node.has(key))
     {
-        let problem = error("invalid-value", "a backend takes only plain values").at(node.span);
+        let problem = error(Code::InvalidValue, "a backend takes only plain values").at(node.span);
         diagnostics.push(
             problem.help("use `{stack}` in text, or pass the value with `init -backend-config`"),
         );
@@ -146,7 +149,7 @@ fn ovh_s3(args: &Node, own: &str, diagnostics: &mut Diagnostics) -> Option<Backe
                 .map(|region| region.name.as_str())
         };
         let problem = error(
-            "unknown-region",
+            Code::UnknownRegion,
             format!("the catalog has no storage region `{written}`"),
         )
         .at(span);

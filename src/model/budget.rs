@@ -1,6 +1,6 @@
 //! Counts what an inventory expands to, so that too much is refused before it is made.
 
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::limits;
 use crate::schema::Kind;
 use crate::source::Span;
@@ -51,7 +51,7 @@ impl Budget {
             return Some(());
         };
         let problem = error(
-            "over-limit",
+            Code::OverLimit,
             format!("with every copy at every site, the project has more than {excess}"),
         );
         diagnostics.push(problem.at(span).help("split it into several inventories"));

@@ -11,7 +11,7 @@ use heck::ToSnakeCase;
 
 use super::budget::Budget;
 use super::{Item, Placed, Stack, inherit, is_existing, placement};
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::limits;
 use crate::schema::{KINDS, Kind, Scope};
 use crate::yaml::{Node, Pair};
@@ -63,7 +63,7 @@ fn check_swaps(entries: &[Pair], diagnostics: &mut Diagnostics) {
             .any(|(other, its_former)| &*other.key == *former && *its_former == &*pair.key)
         {
             let problem = error(
-                "address-reused",
+                Code::AddressReused,
                 format!(
                     "`{}` cannot trade names with `{former}` in one step",
                     pair.key
@@ -174,7 +174,7 @@ impl Entry<'_> {
         let span = fields.span_of("existing");
         if !self.kind.lookup {
             let problem = error(
-                "cannot-look-up",
+                Code::CannotLookUp,
                 format!("the provider cannot find {} by name", self.kind.name),
             );
             diagnostics.push(
@@ -184,7 +184,7 @@ impl Entry<'_> {
             );
         } else if let Some(import) = fields.pair("import") {
             let problem = error(
-                "conflicting-keys",
+                Code::ConflictingKeys,
                 "`existing` leaves an object alone, but `import` manages it",
             );
             diagnostics.push(
@@ -208,7 +208,7 @@ fn copies(fields: &Node, diagnostics: &mut Diagnostics) -> Vec<Option<Rc<str>>> 
     if count > limits::COPIES {
         diagnostics.push(
             error(
-                "over-limit",
+                Code::OverLimit,
                 format!(
                     "an entry has at most {} copies at one place",
                     limits::COPIES

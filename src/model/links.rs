@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Item, Place, Reference, Stack};
-use crate::diagnostic::{Diagnostic, error, list};
+use super::{Item, Place, Stack};
+use crate::diagnostic::{Code, Diagnostic, error, list};
+use crate::names::Reference;
 use crate::schema::{self, KINDS, Scope};
 use crate::source::Span;
 
@@ -44,7 +45,7 @@ impl<'a> Links<'a> {
             .ok_or_else(|| self.unknown(kinds, key, span))?;
         if declared.next().is_some() {
             let problem = error(
-                "name-clash",
+                Code::NameClash,
                 format!("`{key}` is a key of both {}", kinds.join(" and ")),
             );
             return Err(Some(problem.at(span).help("rename one of them").into()));
@@ -73,7 +74,8 @@ impl<'a> Links<'a> {
             path,
         } = reference;
         if schema::kind(kind).is_none() {
-            let problem = error("unknown-reference", format!("there is no kind `{kind}`")).at(span);
+            let problem =
+                error(Code::UnknownReference, format!("there is no kind `{kind}`")).at(span);
             return Err(Some(
                 problem
                     .suggest(kind, KINDS.iter().map(|kind| kind.name.as_str()))
@@ -113,7 +115,7 @@ impl<'a> Links<'a> {
                 _ if all.is_empty() => None,
                 _ => {
                     let problem = error(
-                        "reference-elsewhere",
+                        Code::ReferenceElsewhere,
                         format!("`{key}` is not at {}", site.as_deref().unwrap_or_default()),
                     );
                     Some(
@@ -126,8 +128,11 @@ impl<'a> Links<'a> {
             });
         };
         if place(first).id != place(last).id {
-            let problem =
-                error("ambiguous-place", format!("`{key}` is at several places")).at(span);
+            let problem = error(
+                Code::AmbiguousPlace,
+                format!("`{key}` is at several places"),
+            )
+            .at(span);
             return Err(Some(
                 problem
                     .help(format!("write `{key}@SITE` with one of {}", places()))
@@ -184,7 +189,7 @@ impl<'a> Links<'a> {
                     Some(format!("{key}.{}", self.stack.items[index].copy.as_ref()?))
                 });
                 let problem =
-                    error("ambiguous-copy", format!("`{key}` has several copies")).at(span);
+                    error(Code::AmbiguousCopy, format!("`{key}` has several copies")).at(span);
                 Some(problem.help(format!("name one of {}", list(names))).into())
             })
     }
@@ -198,7 +203,7 @@ impl<'a> Links<'a> {
             .collect();
         keys.sort_unstable();
         let problem = error(
-            "unknown-reference",
+            Code::UnknownReference,
             format!("`{key}` is not among this stack's {}", kinds.join(" or ")),
         )
         .at(span);
@@ -231,7 +236,7 @@ impl<'a> Links<'a> {
             all.iter().map(|&index| self.place_of(index).id.as_str()),
         ));
         let problem = error(
-            "reference-elsewhere",
+            Code::ReferenceElsewhere,
             format!("`{}` is not at {here}", target.key),
         )
         .at(span);

@@ -5,15 +5,15 @@ use std::rc::Rc;
 use heck::ToSnakeCase;
 
 use super::{Account, Region};
-use crate::diagnostic::{Diagnostic, error};
+use crate::diagnostic::{Code, Diagnostic, error};
+use crate::names::PlaceId;
 use crate::source::Span;
 
 #[derive(Clone)]
 pub struct Place {
     pub account: Rc<Account>,
     pub region: Option<Rc<Region>>,
-    /// `eu` or `eu/GRA11`.
-    pub id: String,
+    pub id: PlaceId,
     /// The name of its module and of its provider alias: `eu` or `eu_gra11`.
     pub module: String,
 }
@@ -25,13 +25,13 @@ impl Place {
         let whole = Self {
             account: account.clone(),
             region: None,
-            id: key.to_string(),
+            id: PlaceId::from(&**key),
             module: prefix.clone(),
         };
         let site = |region: &Rc<Region>| Self {
             account: account.clone(),
             region: Some(region.clone()),
-            id: format!("{key}/{}", region.name),
+            id: PlaceId::site(key, &region.name),
             module: format!("{prefix}_{}", region.name.to_snake_case()),
         };
         std::iter::once(whole)
@@ -50,19 +50,7 @@ impl Place {
     }
 
     pub fn is_named_by(&self, selector: &str) -> bool {
-        Self::names(selector, &self.id)
-    }
-
-    /// Whether an account, a region or `account/region` takes in the place with this ID.
-    pub fn names(selector: &str, id: &str) -> bool {
-        let (account, region) = id
-            .split_once('/')
-            .map_or((id, None), |(account, region)| (account, Some(region)));
-        let is_region = |name: &str| region.is_some_and(|region| region.eq_ignore_ascii_case(name));
-        match selector.split_once('/') {
-            Some((owner, name)) => owner == account && is_region(name),
-            None => selector == account || is_region(selector),
-        }
+        self.id.is_named_by(selector)
     }
 
     /// Overrides apply from the widest selector to the narrowest.
@@ -76,7 +64,7 @@ impl Place {
             false => place.region_name().unwrap_or(&place.id),
         });
         error(
-            "unknown-place",
+            Code::UnknownPlace,
             format!("this stack has no account or region `{selector}`"),
         )
         .at(span)

@@ -1,7 +1,7 @@
 //! An entry's `in`: the places that it names, among those that have its provider.
 
 use super::{Cloud, Place, Stack};
-use crate::diagnostic::{Diagnostics, error, list};
+use crate::diagnostic::{Code, Diagnostics, error, list};
 use crate::rules;
 use crate::schema::{Kind, Scope};
 use crate::yaml::{Node, Pair};
@@ -51,7 +51,7 @@ pub(super) fn places(
     let unit = if at_sites { "site" } else { "account" };
     if candidates.is_empty() {
         let problem = error(
-            "unknown-place",
+            Code::UnknownPlace,
             format!("stack `{}` has no {unit}{what}", stack.key),
         );
         diagnostics.push(
@@ -68,7 +68,7 @@ pub(super) fn places(
     }
     if written.is_none() && candidates.len() > 1 && entry.value.is_map() {
         let problem = error(
-            "ambiguous-place",
+            Code::AmbiguousPlace,
             format!("`{}` could go to {} places", entry.key, candidates.len()),
         )
         .at(entry.span);
@@ -93,7 +93,7 @@ pub(super) fn places(
                 None => Place::unknown(text, node.span, &stack.places),
                 Some(place) if has_provider(place) && !at_sites => {
                     let problem = error(
-                        "wrong-place",
+                        Code::WrongPlace,
                         format!("{} belong to an account, not to a region", kind.name),
                     );
                     problem
@@ -101,8 +101,8 @@ pub(super) fn places(
                         .help(format!("write `{}`", place.account.key))
                 }
                 Some(_) => {
-                    let problem =
-                        error("wrong-place", format!("`{text}` has no {unit}{what}")).at(node.span);
+                    let problem = error(Code::WrongPlace, format!("`{text}` has no {unit}{what}"))
+                        .at(node.span);
                     problem.suggest(
                         "",
                         candidates

@@ -7,7 +7,7 @@ use heck::ToSnakeCase;
 
 use super::account::{Account, Cloud};
 use crate::catalog::{self, IBM_REGIONS, OVH};
-use crate::diagnostic::{Diagnostic, Diagnostics, error, list, warning};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
 use crate::source::Span;
 use crate::yaml::Node;
 
@@ -42,7 +42,7 @@ pub(super) fn resolve(account: &Account, diagnostics: &mut Diagnostics) -> Vec<R
         );
         if let Some(earlier) = first.insert(region.name.to_snake_case(), region.span) {
             let problem =
-                error("name-clash", format!("region {name} is listed twice")).at(region.span);
+                error(Code::NameClash, format!("region {name} is listed twice")).at(region.span);
             diagnostics.push(
                 problem
                     .label(earlier, "first listed here")
@@ -145,7 +145,7 @@ fn check_known(
         } else {
             "auth_url"
         };
-        let problem = error("region-wrong-subsidiary", format!("{name} {owner}"))
+        let problem = error(Code::RegionWrongSubsidiary, format!("{name} {owner}"))
             .label(region.span, format!("served only by {}", home.auth_url))
             .label(
                 account.node.span_of(decided_by),
@@ -161,7 +161,7 @@ fn check_known(
         _ => return None,
     };
     Some(
-        warning("doubtful-region", doubt)
+        warning(Code::DoubtfulRegion, doubt)
             .at(region.span)
             .help("compare it with `openstack region list`"),
     )
@@ -188,7 +188,7 @@ fn check_unknown(
         .collect();
     if !compute.is_empty() {
         let problem = error(
-            "storage-region",
+            Code::StorageRegion,
             format!("{name} is a storage region, with no compute or networks"),
         )
         .at(region.span);
@@ -202,7 +202,7 @@ fn check_unknown(
     });
     (!is_declared).then(|| {
         error(
-            "unknown-region",
+            Code::UnknownRegion,
             format!("the catalog has no region `{name}`"),
         )
         .at(region.span)

@@ -2,7 +2,7 @@
 
 use super::Stack;
 use crate::catalog::{self, OVH};
-use crate::diagnostic::{Diagnostic, Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::source::Span;
 use crate::yaml::Node;
 
@@ -70,7 +70,7 @@ impl Stack {
             ),
         };
         let problem = error(
-            "residency",
+            Code::Residency,
             format!("{message}, but stack `{}` has a residency", self.key),
         );
         Some(

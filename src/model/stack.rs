@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::budget::Budget;
 use super::{Account, Auth, Backend, Cloud, Model, Place, Stack, entries, inherit, versions};
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::inventory::Inventory;
 use crate::schema;
 use crate::source::Span;
@@ -118,7 +118,7 @@ impl<'a> Resolver<'a> {
             let key = name.text()?;
             if !self.accounts.contains_key(key) && declared().all(|other| other != key) {
                 diagnostics.push(
-                    error("unknown-place", format!("there is no account `{key}`"))
+                    error(Code::UnknownPlace, format!("there is no account `{key}`"))
                         .at(name.span)
                         .suggest(key, declared()),
                 );
@@ -135,7 +135,7 @@ impl<'a> Resolver<'a> {
             let found = declared.iter().find(|pair| &*pair.key == key);
             if found.is_none() {
                 let problem = error(
-                    "unknown-reference",
+                    Code::UnknownReference,
                     format!("there is no blueprint `{key}`"),
                 )
                 .at(name.span);
@@ -163,7 +163,7 @@ impl<'a> Resolver<'a> {
                 .is_none_or(crate::folder::stays_inside);
         if !is_own && let Some(other) = self.states.insert(backend.state_name(), stack.span) {
             let problem = error(
-                "shared-state",
+                Code::SharedState,
                 format!("stack `{}` would share its state with another", stack.key),
             );
             let problem = problem
@@ -211,7 +211,7 @@ fn check_modules(stack: &Stack, diagnostics: &mut Diagnostics) {
                 "`{}` and `{}` would both be `module.{}`",
                 other.id, place.id, place.module
             );
-            let problem = error("name-clash", message)
+            let problem = error(Code::NameClash, message)
                 .at(place.span())
                 .label(other.span(), "the other one");
             diagnostics.push(problem.help("rename one of the accounts"));
@@ -239,7 +239,7 @@ fn check_shared_environment(stack: &Stack, diagnostics: &mut Diagnostics) {
             "`{}` and `{}` both read the environment in stack `{}`, but {reason}",
             other.key, account.key, stack.key
         );
-        let problem = error("auth-mode", message)
+        let problem = error(Code::AuthMode, message)
             .at(account.node.span_of("auth"))
             .label(other.node.span_of("auth"), "the other one");
         diagnostics

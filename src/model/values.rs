@@ -6,10 +6,11 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::links::{Links, Miss};
-use super::{Item, Reference, Stack, link_code};
-use crate::diagnostic::{Diagnostic, Diagnostics, error, leak};
+use super::{Item, Stack, link_code};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, leak};
 use crate::folder::{self, Folder};
 use crate::hcl::{self, Piece};
+use crate::names::Reference;
 use crate::source::{Sources, Span};
 use crate::yaml::{Node, Pair, Type, Value};
 use crate::{limits, secret};
@@ -55,7 +56,7 @@ impl<'a> Files<'a> {
                 None => Ok(text.replace("\r\n", "\n").into()),
             },
             Err(cause) => {
-                let problem = error("unreadable-file", format!("cannot read {path}: {cause}"));
+                let problem = error(Code::UnreadableFile, format!("cannot read {path}: {cause}"));
                 Err(problem.help(match written.starts_with('~') {
                     true => "`~` is not expanded: copy the file into the project, so that every checkout has it",
                     false => "the path is relative to the file that names it",
@@ -78,8 +79,11 @@ impl<'a> Files<'a> {
             .find(&path, "*.t[fo]*")
             .is_ok_and(|files| files.is_empty())
         {
-            let problem =
-                error("unreadable-file", format!("there is no module in {path}")).at(span);
+            let problem = error(
+                Code::UnreadableFile,
+                format!("there is no module in {path}"),
+            )
+            .at(span);
             return Err(Some(
                 problem
                     .help("the path is relative to the file that names it")
@@ -99,7 +103,7 @@ impl<'a> Files<'a> {
             "with every copy at every site, files and formats add more than {} MiB",
             limits::ITEM_BYTES >> 20
         );
-        Err((!is_reported).then(|| error("over-limit", message).at(span).into()))
+        Err((!is_reported).then(|| error(Code::OverLimit, message).at(span).into()))
     }
 }
 
@@ -211,7 +215,7 @@ impl Evaluator<'_, '_> {
 
     fn computed(&mut self, node: &Node) -> Result<Value, Miss> {
         let wrong =
-            |message: &str, span: Span| Some(Box::new(error("invalid-value", message).at(span)));
+            |message: &str, span: Span| Some(Box::new(error(Code::InvalidValue, message).at(span)));
         let mut pairs = node
             .pairs()
             .filter(|pair| !(node.has("format") && &*pair.key == "with"));
@@ -240,7 +244,7 @@ impl Evaluator<'_, '_> {
                 .map_err(|cause| {
                     Some(
                         error(
-                            "invalid-hcl",
+                            Code::InvalidHcl,
                             format!("this is not an HCL expression: {cause}"),
                         )
                         .at(value.span)
@@ -269,8 +273,11 @@ impl Evaluator<'_, '_> {
     /// Braces around anything but a known name stay text, so JSON and shell scripts need no escapes.
     fn format(&mut self, format: &Node, with: &[Pair]) -> Result<Value, Miss> {
         let not_text = |node: &Node| {
-            let problem =
-                error("invalid-value", "`format` works on text and single values").at(node.span);
+            let problem = error(
+                Code::InvalidValue,
+                "`format` works on text and single values",
+            )
+            .at(node.span);
             (!node.holds_invalid()).then(|| problem.into())
         };
         let format = self.value(format);
@@ -281,7 +288,7 @@ impl Evaluator<'_, '_> {
             .find(|pair| !rest.contains(&format!("{{{}}}", pair.key)))
         {
             let problem = error(
-                "unknown-placeholder",
+                Code::UnknownPlaceholder,
                 format!("the format has no `{{{}}}`", unused.key),
             );
             return Err(Some(

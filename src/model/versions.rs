@@ -1,7 +1,7 @@
 //! The versions of the built-in providers.
 
 use crate::catalog::{self, PROVIDERS};
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::source::Span;
 use crate::yaml::Node;
 
@@ -10,7 +10,7 @@ pub(super) fn providers(root: &Node, diagnostics: &mut Diagnostics) -> Node {
     for pair in root.pairs_of("provider_versions") {
         if catalog::provider(&pair.key).is_none() {
             let problem = error(
-                "unknown-key",
+                Code::UnknownKey,
                 format!("`{}` is not a built-in provider", pair.key),
             )
             .at(pair.span);
@@ -51,7 +51,7 @@ pub(super) fn check_age(name: &str, version: Option<&Node>, diagnostics: &mut Di
     {
         let [major, minor] = provider.oldest;
         let problem = error(
-            "old-provider",
+            Code::OldProvider,
             format!("the generated code needs {name} {major}.{minor} or later"),
         );
         diagnostics.push(

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 
 use super::Run;
-use crate::diagnostic::{Diagnostic, error, list};
+use crate::diagnostic::{Code, Diagnostic, WayOut, error, list};
 use crate::folder::Folder;
 use crate::lock::{self, Lock};
 use crate::{limits, prune};
@@ -22,7 +22,7 @@ pub fn read_lock(folder: &dyn Folder) -> Result<(Lock, Option<String>), Box<Diag
         )),
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok((Lock::default(), None)),
         Err(cause) => Err(error(
-            "lock-unusable",
+            Code::LockUnusable,
             format!("cannot read {}: {cause}", lock::FILE),
         )
         .into()),
@@ -57,7 +57,10 @@ impl Run<'_> {
             .iter()
             .filter(|name| !known.contains(name.as_str()))
         {
-            let problem = error("unknown-reference", format!("there is no stack `{name}`"));
+            let problem = error(
+                Code::UnknownReference,
+                format!("there is no stack `{name}`"),
+            );
             self.refusals
                 .push(problem.suggest(name, known.iter().copied()));
         }
@@ -82,7 +85,7 @@ impl Run<'_> {
                 "is missing, but there is"
             };
             let problem = error(
-                "lock-unusable",
+                Code::LockUnusable,
                 format!(
                     "{} {what} generated code in {}",
                     lock::FILE,
@@ -92,12 +95,11 @@ impl Run<'_> {
             .note("without it, nothing would notice what an edit destroys")
             .help(format!("restore it: `git checkout -- {}`", lock::FILE))
             .help("if that code was never applied, delete its folder");
-            let effect = "rebuild the lock, if the inventory still gives exactly that code";
-            self.diagnostics
-                .push(problem.way_out(effect, vec!["--relock".to_owned()]));
+
+            self.diagnostics.push(problem.way_out(WayOut::RebuildLock));
         } else if let Some(root) = self.unrecorded.iter().find(is_orphan) {
             let problem = error(
-                "lock-unusable",
+                Code::LockUnusable,
                 format!("the inventory has no stack for {root}"),
             );
             self.refusals
@@ -114,7 +116,7 @@ impl Run<'_> {
             );
             let help = "put the inventory back as it was when that code was generated; history cannot be rebuilt, so restore the lock";
             self.diagnostics
-                .push(error("lock-unusable", message).help(help));
+                .push(error(Code::LockUnusable, message).help(help));
         }
         is_exact
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Comparison, Flag};
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
+use crate::hcl;
 use crate::lock::{self, Provider};
 use crate::source::Span;
-use crate::{hcl, rules};
 
 impl Comparison<'_> {
     /// Gives the old record's places the names that renamed accounts have now.
@@ -22,26 +22,24 @@ impl Comparison<'_> {
                     .places
                     .iter()
                     .find(|(key, place)| place.formerly.contains(account) && is_gone(key))
-                    .map(|(key, _)| key)
+                    .map(|(key, _)| key.as_str())
             };
-            let former = said.as_ref().filter(|key| is_gone(key)).or_else(undone);
-            let is_known = self.old.places.contains_key(account);
-            let is_still_declared = said.as_ref().is_some_and(|key| {
+            let former = said.as_deref().filter(|key| is_gone(key)).or_else(undone);
+            let is_known = self.old.places.contains_key(account.as_str());
+            let is_still_declared = said.as_deref().is_some_and(|key| {
                 self.old.places.contains_key(key) && self.new.places.contains_key(key)
             });
             let is_taken =
                 former.is_some_and(|key| self.former_accounts.values().any(|taken| taken == key));
-            let is_vacated = self
-                .old
-                .places
-                .iter()
-                .any(|(key, place)| place.formerly.contains(account) && Some(key) != former);
+            let is_vacated = self.old.places.iter().any(|(key, place)| {
+                place.formerly.contains(account) && Some(key.as_str()) != former
+            });
             if (is_known && former.is_some())
                 || is_taken
                 || (!is_known && (is_still_declared || is_vacated))
             {
                 let problem = error(
-                    "address-reused",
+                    Code::AddressReused,
                     format!("the key of account `{account}`, or its former key, is still in use"),
                 )
                 .at(*span);
@@ -50,7 +48,8 @@ impl Comparison<'_> {
                         .help("rename, apply and run `scaffold prune` before a key is used again"),
                 );
             } else if let Some(former) = former {
-                self.former_accounts.insert(account.clone(), former.clone());
+                self.former_accounts
+                    .insert(account.clone(), former.to_owned());
             }
         }
         for (account, former) in self.former_accounts.clone() {
@@ -66,16 +65,18 @@ impl Comparison<'_> {
     }
 
     fn rename_account(&mut self, former: &str, account: &str) {
-        let rename = |place: &mut String| {
-            if lock::account_of(place) == former {
-                place.replace_range(..former.len(), account);
+        let rename = |place: &mut crate::names::PlaceId| {
+            if place.account() == former {
+                *place = place.with_account(account);
             }
         };
         let (from, to) = (
             format!("var.{}_", self.old.places[former].module),
             format!("var.{}_", self.new.places[account].module),
         );
-        let is_applied = self.approval(&[Flag::Unapplied], account, None).is_none();
+        let is_applied = self
+            .approval(&[Flag::Unapplied], &account.into(), None)
+            .is_none();
         for (mut id, mut place) in std::mem::take(&mut self.old.places) {
             if id == former {
                 place.formerly.retain(|key| key != account);
@@ -93,7 +94,7 @@ impl Comparison<'_> {
             .old
             .providers
             .values_mut()
-            .filter(|provider| lock::account_of(&provider.place) == former)
+            .filter(|provider| provider.place.account() == former)
         {
             rename(&mut provider.place);
             // The old aliases read the new variables, so that nobody has to export both.
@@ -109,10 +110,10 @@ impl Comparison<'_> {
 
     /// An engine needs the provider of whatever it destroys or forgets, with that provider's variables.
     pub(super) fn keep_providers(&mut self) {
-        let needed_by = |(address, resource): (&String, &lock::Resource)| {
+        let needed_by = |(address, resource): (&crate::names::Address, &lock::Resource)| {
             (
-                lock::account_of(&resource.place).to_owned(),
-                rules::provider_of(lock::type_of(address)).to_owned(),
+                resource.place.account().to_owned(),
+                address.provider().to_owned(),
             )
         };
         let needed: BTreeSet<(String, String)> = self.new.removed.iter().map(needed_by).collect();
@@ -120,10 +121,7 @@ impl Comparison<'_> {
             if self.new.providers.contains_key(&address) {
                 continue;
             }
-            let (name, account) = (
-                lock::provider_name(&address),
-                lock::account_of(&provider.place),
-            );
+            let (name, account) = (address.provider(), provider.place.account());
             // A user's module may have used any provider.
             let has_work = needed.iter().any(|(owner, used)| {
                 (account.is_empty() || owner == account) && (used == name || used == "module")

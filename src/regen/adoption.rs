@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::{Action, Change};
 use crate::catalog;
 use crate::hcl::{self, Block};
-use crate::lock::{self, Fate, Provider, Resource, StackRecord};
+use crate::lock::{Fate, Provider, Resource, StackRecord};
+use crate::names::{Address, PlaceId, ProviderAddress};
 
 pub struct Adoption {
     pub stack: String,
@@ -14,8 +15,8 @@ pub struct Adoption {
 }
 
 pub struct Move {
-    pub from: String,
-    pub to: String,
+    pub from: Address,
+    pub to: Address,
     /// The object's ID, if it needs the lifecycle rules of an imported one.
     pub imported: Option<String>,
     pub is_protected: bool,
@@ -23,20 +24,20 @@ pub struct Move {
 
 pub struct Forgotten {
     /// Without instance keys, which `removed` does not take.
-    pub address: String,
+    pub address: Address,
     /// Empty for a provider that belongs to no account.
-    pub place: String,
+    pub place: PlaceId,
     /// `NAME[.ALIAS]`, as in the state.
-    pub provider: String,
+    pub provider: ProviderAddress,
     pub source: String,
 }
 
 impl Adoption {
     /// `record` and `forecast` are the comparison's, which took the adopted resources for new ones.
     pub fn apply(&self, record: &mut StackRecord, forecast: &mut Vec<Change>) {
-        let adopted: HashSet<&String> = self.moves.iter().map(|moved| &moved.to).collect();
+        let adopted: HashSet<&Address> = self.moves.iter().map(|moved| &moved.to).collect();
         forecast.retain(|change| !adopted.contains(&change.address));
-        let mut add = |action, address: &str, resource: &Resource| {
+        let mut add = |action, address: &Address, resource: &Resource| {
             forecast.push(Change::new(
                 &self.stack,
                 action,
@@ -65,7 +66,7 @@ impl Adoption {
         for forgotten @ Forgotten { address, place, .. } in &self.forgotten {
             let resource = Resource {
                 place: place.clone(),
-                entry: address.clone(),
+                entry: address.as_str().into(),
                 fate: Some(Fate::Forget),
                 ..Resource::default()
             };
@@ -75,7 +76,7 @@ impl Adoption {
                 .is_none()
             {
                 let place = if place.is_empty() {
-                    "no account".to_owned()
+                    "no account".into()
                 } else {
                     place.clone()
                 };
@@ -104,7 +105,7 @@ impl Forgotten {
         let mut live = record
             .providers
             .iter()
-            .filter(|(address, _)| lock::provider_name(address) == name);
+            .filter(|(address, _)| address.provider() == name);
         let model = live
             .find(|(_, provider)| provider.place == self.place)
             .map(|(_, provider)| provider.clone());

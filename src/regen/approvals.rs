@@ -2,48 +2,10 @@
 
 use std::cell::Cell;
 
-use super::target::{Subject, Target};
-use crate::diagnostic::{Diagnostics, error, warning};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Flag {
-    Forget,
-    Destroy,
-    Replace,
-    Migrated,
-    Unapplied,
-}
-
-impl Flag {
-    pub const ALL: [Self; 5] = [
-        Self::Forget,
-        Self::Destroy,
-        Self::Replace,
-        Self::Migrated,
-        Self::Unapplied,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Forget => "--forget",
-            Self::Destroy => "--destroy",
-            Self::Replace => "--replace",
-            Self::Migrated => "--migrated",
-            Self::Unapplied => "--unapplied",
-        }
-    }
-
-    /// What giving it means, as a choice in a refusal.
-    pub(super) fn effect(self) -> &'static str {
-        match self {
-            Self::Forget => "keep it in the cloud, and stop managing it",
-            Self::Destroy => "destroy it",
-            Self::Replace => "replace it",
-            Self::Migrated => "confirm that you see to it by hand",
-            Self::Unapplied => "confirm that the last version was never applied",
-        }
-    }
-}
+use super::target::Subject;
+use crate::diagnostic::Flag;
+use crate::diagnostic::{Code, Diagnostics, error, warning};
+use crate::names::Target;
 
 #[derive(Default)]
 pub struct Approvals(Vec<Approval>);
@@ -55,11 +17,11 @@ struct Approval {
 }
 
 impl Approvals {
-    pub fn new(given: &[(Flag, Target)]) -> Self {
+    pub fn new(given: &[crate::diagnostic::Approval]) -> Self {
         Self(
             given
                 .iter()
-                .map(|(flag, target)| Approval {
+                .map(|crate::diagnostic::Approval { flag, target }| Approval {
                     flag: *flag,
                     target: target.clone(),
                     is_used: Cell::new(false),
@@ -88,8 +50,9 @@ impl Approvals {
             .iter()
             .rev()
             .flat_map(|&flag| self.0.iter().filter(move |approval| approval.flag == flag));
-        let covering = given
-            .filter(|approval| is_eligible(&approval.target) && approval.target.covers(subject));
+        let covering = given.filter(|approval| {
+            is_eligible(&approval.target) && subject.is_covered_by(&approval.target)
+        });
         let chosen = covering.max_by_key(|approval| approval.target.exactness())?;
         chosen.is_used.set(true);
         Some(chosen.flag)
@@ -111,15 +74,15 @@ impl Approvals {
             {
                 diagnostics.push(
                     error(
-                        "unused-approval",
+                        Code::UnusedApproval,
                         format!("`{target}` cannot be both forgotten and destroyed"),
                     )
                     .help("give one of the two"),
                 );
             } else if !is_used.get() {
                 let problem = warning(
-                    "unused-approval",
-                    format!("`{} {target}` approves nothing", flag.name()),
+                    Code::UnusedApproval,
+                    format!("`{flag} {target}` approves nothing"),
                 );
                 diagnostics.push(problem.note("an approval covers only what changes in this run"));
             }

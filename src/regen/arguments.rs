@@ -6,28 +6,25 @@ use super::Comparison;
 use super::effect::Progress;
 use super::fingerprint::dependencies;
 use crate::lock::{Fate, Resource};
+use crate::names::Address;
 
 impl Comparison<'_> {
     pub(super) fn compare_arguments(&mut self) {
         self.inherit();
-        let moved = self
-            .sources
-            .iter()
-            .map(|(new, old)| (old.as_str(), new.as_str()))
-            .collect();
+        let moved = self.sources.iter().map(|(new, old)| (old, new)).collect();
         let mut progress = Progress {
             moved,
             effects: BTreeMap::new(),
         };
-        let is_edited = |address: &str, source: &str| {
+        let is_edited = |address: &Address, source: &Address| {
             let (old, new) = (&self.old.resources[source], &self.new.resources[address]);
             address != source || old.args != new.args || !old.dormant.is_empty()
         };
-        let mut queue: Vec<&str> = self
+        let mut queue: Vec<&Address> = self
             .sources
             .iter()
             .filter(|(address, source)| is_edited(address, source))
-            .map(|(address, _)| address.as_str())
+            .map(|(address, _)| address)
             .collect();
         let is_unchanged = queue.is_empty() && self.sources.len() == self.new.resources.len();
         let users = if is_unchanged {
@@ -57,8 +54,8 @@ impl Comparison<'_> {
     }
 
     /// For each address, the resources that carry on and refer to it.
-    fn users(&self) -> HashMap<String, Vec<&str>> {
-        let mut users: HashMap<String, Vec<&str>> = HashMap::new();
+    fn users(&self) -> HashMap<Address, Vec<&Address>> {
+        let mut users: HashMap<Address, Vec<&Address>> = HashMap::new();
         for address in self.sources.keys() {
             for used in dependencies(address, &self.new.resources[address]) {
                 users.entry(used).or_default().push(address);
@@ -93,8 +90,8 @@ impl Comparison<'_> {
 
     /// A destroyed resource that comes back is created, unless the destruction was never applied.
     /// Then it is replaced wherever it differs, which was approved with the destruction.
-    fn returning(&self, progress: &mut Progress) -> BTreeSet<String> {
-        let returning: Vec<(&String, &Resource)> = self
+    fn returning(&self, progress: &mut Progress) -> BTreeSet<Address> {
+        let returning: Vec<(&Address, &Resource)> = self
             .old
             .removed
             .iter()

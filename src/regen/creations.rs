@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::{Action, Change, Comparison, Flag};
-use crate::diagnostic::error;
-use crate::lock::{Fate, Resource, type_of};
+use crate::diagnostic::{Code, error};
+use crate::lock::{Fate, Resource};
+use crate::names::PlaceId;
 use crate::rules;
 
 impl Comparison<'_> {
@@ -12,7 +13,7 @@ impl Comparison<'_> {
     pub(super) fn forecast_new(&mut self) {
         let key = |resource: &Resource| (resource.place.clone(), resource.name());
         let is_forgotten = |old: &&Resource| old.fate == Some(Fate::Forget);
-        let forgotten: HashSet<(String, String)> = self
+        let forgotten: HashSet<(PlaceId, String)> = self
             .old
             .removed
             .values()
@@ -20,7 +21,7 @@ impl Comparison<'_> {
             .map(key)
             .collect();
         for (address, new) in &self.new.resources {
-            let (hint, rule) = (&self.hints[address], rules::find(type_of(address)));
+            let (hint, rule) = (&self.hints[address], rules::find(&address.resource_type()));
             let is_unapplied = || {
                 self.approval(&[Flag::Unapplied], &new.place, Some(new))
                     .is_some()
@@ -37,7 +38,7 @@ impl Comparison<'_> {
                 Some(id) if !hint.has_import || *id == new.imported => continue,
                 Some(Some(_)) if !is_unapplied() => {
                     let problem = error(
-                        "never-applied",
+                        Code::NeverApplied,
                         format!(
                             "`{}` is already imported, so Terraform would ignore its new ID",
                             new.entry
@@ -52,7 +53,7 @@ impl Comparison<'_> {
                 None if was_forgotten() && is_unapplied() => continue,
                 None if was_forgotten() && rule.is_none_or(|rule| rule.import.is_some()) => {
                     let problem = error(
-                        "forgotten-returns",
+                        Code::ForgottenReturns,
                         format!(
                             "`{}` was forgotten, so it still exists and would be created twice",
                             new.entry
@@ -83,7 +84,7 @@ impl Comparison<'_> {
                         problem.at(hint.span),
                         target,
                         &[Flag::Unapplied],
-                        Some(address.clone()),
+                        Some(address.to_string()),
                     );
                 }
             }

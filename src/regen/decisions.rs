@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 use super::effect::Effect;
 use super::fingerprint::{references, uses};
 use super::{Action, Change, Comparison, Flag};
-use crate::diagnostic::{Diagnostic, error, list};
-use crate::lock::{Resource, type_of};
+use crate::diagnostic::{Code, Diagnostic, error, list};
+use crate::lock::Resource;
+use crate::names::Address;
 use crate::rules::{self, NeverUnset, Rule};
 
 /// The ways out of a change that cannot be made in place. Not every one can be done by hand.
 const WAYS_OUT: &[Flag] = &[Flag::Migrated, Flag::Replace, Flag::Unapplied];
 
 impl Comparison<'_> {
-    pub(super) fn decide(&mut self, address: &str, effect: Effect, is_returning: bool) {
+    pub(super) fn decide(&mut self, address: &Address, effect: Effect, is_returning: bool) {
         let Some(mut new) = self.new.resources.get(address).cloned() else {
             return;
         };
@@ -34,7 +35,7 @@ impl Comparison<'_> {
         {
             return self.refuse(address, problem, &[Flag::Unapplied]);
         }
-        let rule = rules::of(type_of(address));
+        let rule = rules::of(&address.resource_type());
         let obstacle = self.obstacle(&new, rule, &effect, old.protected || new.protected);
         let is_notable = obstacle.is_some() || effect.is_replaced() || !effect.ignored.is_empty();
         let by_hand = obstacle.is_some() && effect.can_be_done_by_hand(rule);
@@ -83,19 +84,19 @@ impl Comparison<'_> {
         self.new.resources.insert(address.to_owned(), new);
     }
 
-    fn refuse(&mut self, address: &str, problem: Diagnostic, flags: &'static [Flag]) {
+    fn refuse(&mut self, address: &Address, problem: Diagnostic, flags: &'static [Flag]) {
         let target = format!("{}:{}", self.name, self.new.resources[address].entry);
         self.refusals.add(
             problem.at(self.hints[address].span),
             target,
             flags,
-            Some(address.to_owned()),
+            Some(address.to_string()),
         );
     }
 
     /// A replacement that is created first stands beside the old one, so the two need different names.
-    fn namesake(&self, address: &str, effect: &Effect) -> Option<Diagnostic> {
-        let named_by = &rules::of(type_of(address)).named_by;
+    fn namesake(&self, address: &Address, effect: &Effect) -> Option<Diagnostic> {
+        let named_by = &rules::of(&address.resource_type()).named_by;
         // While a replacement is pending, a further name might be the one that the old object has.
         let is_pending = self.old.resources[&self.sources[address]].replacing;
         let may_clash = if self.is_renamed(address) {
@@ -116,7 +117,7 @@ impl Comparison<'_> {
             "`{entry}` cannot be replaced under the same name while `{}` uses it",
             user.entry
         );
-        let problem = error("replace-unapproved", message)
+        let problem = error(Code::ReplaceUnapproved, message)
             .note("the cloud refuses a name that two of them have");
         Some(problem.help(if is_pending {
             "apply and prune its last replacement first"
@@ -136,7 +137,7 @@ impl Comparison<'_> {
         let entry = &resource.entry;
         if !effect.replaces.is_empty() {
             let problem = error(
-                "replace-unapproved",
+                Code::ReplaceUnapproved,
                 format!("`{entry}` is protected, and would be replaced"),
             );
             let problem = problem.note(format!(
@@ -166,9 +167,9 @@ impl Comparison<'_> {
                 .new
                 .resources
                 .get(held)
-                .map_or(held.clone(), Resource::name);
+                .map_or(held.to_string(), Resource::name);
             let problem = error(
-                "replace-unapproved",
+                Code::ReplaceUnapproved,
                 format!("`{held}` must be replaced, and cannot be while `{entry}` uses it"),
             );
             Some(
@@ -184,7 +185,7 @@ impl Comparison<'_> {
             };
             let lost = &lost.entry;
             let problem = error(
-                "replace-unapproved",
+                Code::ReplaceUnapproved,
                 format!("a new name for `{lost}` would replace `{entry}`"),
             );
             let problem = problem
@@ -192,7 +193,7 @@ impl Comparison<'_> {
             Some(problem.help(format!("keep the old one with {field} on `{lost}`")))
         } else if !effect.rebuilds.is_empty() {
             let problem = error(
-                "replace-unapproved",
+                Code::ReplaceUnapproved,
                 format!("`{entry}` would be rebuilt in place, which loses its data"),
             );
             Some(problem.note(format!(
@@ -201,7 +202,7 @@ impl Comparison<'_> {
             )))
         } else if !effect.shrinks.is_empty() {
             let problem = error(
-                "never-applied",
+                Code::NeverApplied,
                 format!("{} of `{entry}` cannot shrink", top_level(&effect.shrinks)),
             );
             Some(
@@ -214,7 +215,7 @@ impl Comparison<'_> {
             let name = path.trim_end_matches(".#");
             Some(
                 error(
-                    "never-applied",
+                    Code::NeverApplied,
                     format!("`{name}` cannot be taken out of `{entry}`"),
                 )
                 .note(why)
@@ -225,7 +226,7 @@ impl Comparison<'_> {
             )
         } else if !effect.never_applied.is_empty() {
             let problem = error(
-                "never-applied",
+                Code::NeverApplied,
                 format!(
                     "the provider never applies a change of {} to `{entry}`",
                     top_level(&effect.never_applied)
@@ -245,14 +246,14 @@ impl Comparison<'_> {
     }
 
     /// Names the other entry when a replacement comes through a reference.
-    fn cause(&self, address: &str, effect: &Effect) -> String {
+    fn cause(&self, address: &Address, effect: &Effect) -> String {
         let new = &self.new.resources[address];
         let forcing = new
             .args
             .iter()
             .filter(|(path, _)| effect.replaces.contains(path));
         let used = forcing.flat_map(|(_, fingerprint)| references(fingerprint, address));
-        let through: BTreeSet<String> = used
+        let through: BTreeSet<crate::names::EntryName> = used
             .filter_map(|(_, used)| Some(self.new.resources.get(&used)?.entry.clone()))
             .filter(|entry| *entry != new.entry)
             .collect();
@@ -264,8 +265,8 @@ impl Comparison<'_> {
         format!("forced by {}{through}", top_level(&effect.replaces))
     }
 
-    fn forecast_update(&mut self, address: &str, resource: &Resource, effect: &Effect) {
-        let rule = rules::find(type_of(address));
+    fn forecast_update(&mut self, address: &Address, resource: &Resource, effect: &Effect) {
+        let rule = rules::find(&address.resource_type());
         let changed: BTreeSet<&str> = effect
             .in_place()
             .map(|path| path.split('.').next().unwrap_or(path))

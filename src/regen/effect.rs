@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::fingerprint::{self, Dependence, dependencies, references, uses};
 use super::{Comparison, Flag};
-use crate::lock::{Fate, Resource, type_of};
+use crate::lock::{Fate, Resource};
+use crate::names::Address;
 use crate::rules::{self, NeverUnset, Rule, covers, is_within};
 
 /// The changed arguments of one resource, by what they do.
@@ -22,9 +23,9 @@ pub(super) struct Effect {
     /// Those of them that were edited in this run.
     pub ignored: Vec<String>,
     /// A resource that must be replaced, and cannot be while this one uses it.
-    pub holds: Option<String>,
+    pub holds: Option<Address>,
     /// A resource whose new name would have a later plan replace this one.
-    pub loses: Option<String>,
+    pub loses: Option<Address>,
     /// Terraform would not replace it, but the user asked for that.
     pub is_forced: bool,
 }
@@ -57,10 +58,10 @@ impl Effect {
             .iter()
             .chain(&self.rebuilds)
             .chain(&self.shrinks)
-            .chain(&self.holds)
-            .chain(&self.loses)
             .count()
             == 0
+            && self.holds.is_none()
+            && self.loses.is_none()
             && self
                 .unsets
                 .iter()
@@ -75,22 +76,25 @@ impl Effect {
 /// What is known so far of the whole stack.
 pub(super) struct Progress<'a> {
     /// New addresses by old ones.
-    pub moved: HashMap<&'a str, &'a str>,
-    pub effects: BTreeMap<String, Effect>,
+    pub moved: HashMap<&'a Address, &'a Address>,
+    pub effects: BTreeMap<Address, Effect>,
 }
 
 impl Comparison<'_> {
     /// `source` and `old` are the address and the record that the resource had.
     pub(super) fn effect(
         &self,
-        address: &str,
-        (source, old): (&str, &Resource),
+        address: &Address,
+        (source, old): (&Address, &Resource),
         progress: &Progress,
     ) -> Effect {
-        let (new, rule) = (&self.new.resources[address], rules::of(type_of(address)));
+        let (new, rule) = (
+            &self.new.resources[address],
+            rules::of(&address.resource_type()),
+        );
         let ignored = &self.hints[address].ignored[usize::from(new.imported.is_some())];
         let is_returning = old.fate.is_some();
-        let is_replaced = |used: &str| {
+        let is_replaced = |used: &Address| {
             progress.effects.get(used).is_some_and(Effect::is_replaced)
                 || (is_returning
                     && self
@@ -99,7 +103,7 @@ impl Comparison<'_> {
                         .get(used)
                         .is_some_and(|used| used.replacing))
         };
-        let is_unknown = |(dependence, used): (Dependence, String)| match dependence {
+        let is_unknown = |(dependence, used): (Dependence, Address)| match dependence {
             Dependence::Attribute => is_replaced(&used),
             Dependence::ThroughLookup => {
                 progress.effects.get(&used).is_some_and(Effect::is_planned)
@@ -163,8 +167,13 @@ impl Comparison<'_> {
             }
         }
         if effect.replaces.is_empty() && !is_returning {
-            let is_held = |used: &String| {
-                is_replaced(used) && uses((address, new), used, &rules::of(type_of(used)).held_by)
+            let is_held = |used: &Address| {
+                is_replaced(used)
+                    && uses(
+                        (address, new),
+                        used,
+                        &rules::of(&used.resource_type()).held_by,
+                    )
             };
             effect.holds = dependencies(address, new).find(is_held);
             effect.loses = self.renamed_under(address, ignored);
@@ -174,8 +183,8 @@ impl Comparison<'_> {
     }
 
     /// `old` is the fingerprint that is taken out, with its resource's address.
-    fn can_unset(&self, unset: &NeverUnset, old: (&str, &str), new: &Resource) -> bool {
-        let is_destroyed = |(_, used): (Dependence, String)| {
+    fn can_unset(&self, unset: &NeverUnset, old: (&str, &Address), new: &Resource) -> bool {
+        let is_destroyed = |(_, used): (Dependence, Address)| {
             self.new
                 .removed
                 .get(&used)
@@ -189,10 +198,12 @@ impl Comparison<'_> {
     }
 
     /// What a resource reaches, itself or through a part of its own entry, and would lose by a change of name.
-    fn renamed_under(&self, address: &str, ignored: &[String]) -> Option<String> {
+    fn renamed_under(&self, address: &Address, ignored: &[String]) -> Option<Address> {
         let resource = &self.new.resources[address];
-        let is_lost = |used: &str, path: &str| {
-            let keeping = rules::of(type_of(used)).name_kept_by.get(type_of(address));
+        let is_lost = |used: &Address, path: &str| {
+            let keeping = rules::of(&used.resource_type())
+                .name_kept_by
+                .get(address.resource_type().as_str());
             keeping.is_some_and(|paths| covers(paths, path)) && self.is_renamed(used)
         };
         for (path, fingerprint) in resource
@@ -219,7 +230,7 @@ impl Comparison<'_> {
     }
 
     /// Whether the resource at a new address carries on under another name in the cloud.
-    pub(super) fn is_renamed(&self, address: &str) -> bool {
+    pub(super) fn is_renamed(&self, address: &Address) -> bool {
         self.sources.get(address).is_some_and(|source| {
             let (old, new) = (&self.old.resources[source], &self.new.resources[address]);
             old.args.get("name") != new.args.get("name")
@@ -229,12 +240,8 @@ impl Comparison<'_> {
     /// Any `--replace` that covers a change of this run; for an earlier one, only one that names the entry.
     fn is_forced(&self, resource: &Resource, effect: &Effect) -> bool {
         let subject = self.subject(&resource.place, Some(resource));
-        let in_the_way = effect
-            .stuck()
-            .chain(&effect.ignored)
-            .chain(&effect.holds)
-            .chain(&effect.loses);
-        if in_the_way.count() > 0 {
+        let in_the_way = effect.stuck().chain(&effect.ignored);
+        if in_the_way.count() > 0 || effect.holds.is_some() || effect.loses.is_some() {
             self.approvals
                 .find(&[Flag::Unapplied, Flag::Replace], &subject)
                 == Some(Flag::Replace)
@@ -248,15 +255,15 @@ impl Comparison<'_> {
     }
 
     /// Whether two fingerprints, each with its resource's address, stand for one value.
-    fn is_same(&self, old: (&str, &str), new: (&str, &str), progress: &Progress) -> bool {
-        let deciding = |(fingerprint, owner): (&str, &str)| -> Vec<(Dependence, String)> {
+    fn is_same(&self, old: (&str, &Address), new: (&str, &Address), progress: &Progress) -> bool {
+        let deciding = |(fingerprint, owner): (&str, &Address)| -> Vec<(Dependence, Address)> {
             references(fingerprint, owner)
                 .filter(|(dependence, _)| *dependence != Dependence::Argument)
                 .collect()
         };
         let is_same_object = |((was, before), (is, after)): (
-            &(Dependence, String),
-            &(Dependence, String),
+            &(Dependence, Address),
+            &(Dependence, Address),
         )| match (was, is) {
             // An object that is forgotten and then looked up, or looked up and then imported, keeps its ID.
             (Dependence::Attribute, Dependence::Lookup) => {
@@ -264,7 +271,7 @@ impl Comparison<'_> {
                     .removed
                     .get(before)
                     .is_some_and(|old| old.fate == Some(Fate::Forget))
-                    && after.starts_with(type_of(before))
+                    && after.starts_with(before.resource_type().as_str())
             }
             (Dependence::Lookup, Dependence::Attribute) => {
                 !self.sources.contains_key(after)
@@ -277,8 +284,8 @@ impl Comparison<'_> {
             (Dependence::Lookup, _) | (_, Dependence::Lookup) => before == after,
             _ => progress
                 .moved
-                .get(before.as_str())
-                .map_or(before == after, |moved| moved == after),
+                .get(before)
+                .map_or(before == after, |moved| *moved == after),
         };
         let (before, after) = (deciding(old), deciding(new));
         fingerprint::value(old.0) == fingerprint::value(new.0)

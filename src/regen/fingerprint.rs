@@ -14,6 +14,7 @@
 use std::collections::BTreeMap;
 
 use crate::hcl::{self, Block};
+use crate::names::Address;
 use crate::render::{Draft, Part, Referent, Role};
 use crate::{lock, rules};
 
@@ -153,7 +154,7 @@ impl Reader<'_> {
             self.references += &if place == self.home {
                 part.address.clone()
             } else {
-                self.draft.address_of(part)
+                self.draft.address_of(part).to_string()
             };
         } else if argument.is_none() && depth < DEPTH {
             let mut lookup = Reader {
@@ -190,11 +191,11 @@ pub(super) enum Dependence {
 /// The references in a fingerprint of the resource at `owner`: whole addresses, or `TYPE:DIGEST`.
 pub(super) fn references<'a>(
     fingerprint: &'a str,
-    owner: &'a str,
-) -> impl Iterator<Item = (Dependence, String)> + 'a {
+    owner: &'a Address,
+) -> impl Iterator<Item = (Dependence, Address)> + 'a {
     fingerprint.split(' ').skip(1).map(move |word| {
         let (dependence, address) = match word.split_at_checked(1) {
-            Some(("?", lookup)) => return (Dependence::Lookup, lookup.to_owned()),
+            Some(("?", lookup)) => return (Dependence::Lookup, lookup.into()),
             Some(("=", address)) => (Dependence::Argument, address),
             Some(("~", address)) => (Dependence::ThroughLookup, address),
             _ => (Dependence::Attribute, word),
@@ -203,9 +204,9 @@ pub(super) fn references<'a>(
         (
             dependence,
             if is_whole {
-                address.to_owned()
+                address.into()
             } else {
-                format!("{}.{address}", lock::module_of(owner))
+                owner.sibling(address)
             },
         )
     })
@@ -217,18 +218,18 @@ pub(super) fn value(fingerprint: &str) -> &str {
 
 /// Every resource that one depends on.
 pub(super) fn dependencies<'a>(
-    address: &'a str,
+    address: &'a Address,
     resource: &'a lock::Resource,
-) -> impl Iterator<Item = String> + 'a {
+) -> impl Iterator<Item = Address> + 'a {
     dependencies_in(address, resource, |_| true)
 }
 
 /// The resources that one refers to in the arguments of which `is_followed` holds.
 pub(super) fn dependencies_in<'a>(
-    address: &'a str,
+    address: &'a Address,
     resource: &'a lock::Resource,
     is_followed: impl Fn(&str) -> bool + 'a,
-) -> impl Iterator<Item = String> + 'a {
+) -> impl Iterator<Item = Address> + 'a {
     let followed = resource
         .args
         .iter()
@@ -239,9 +240,13 @@ pub(super) fn dependencies_in<'a>(
 }
 
 /// Whether `user` refers to `used`, in an argument that `users` gives for its type.
-pub(super) fn uses(user: (&str, &lock::Resource), used: &str, users: &rules::Users) -> bool {
-    let Some(paths) = users.get(lock::type_of(user.0)) else {
+pub(super) fn uses(
+    user: (&Address, &lock::Resource),
+    used: &Address,
+    users: &rules::Users,
+) -> bool {
+    let Some(paths) = users.get(user.0.resource_type().as_str()) else {
         return false;
     };
-    dependencies_in(user.0, user.1, |path| rules::covers(paths, path)).any(|other| other == used)
+    dependencies_in(user.0, user.1, |path| rules::covers(paths, path)).any(|other| other == *used)
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::lock::Resource;
+use crate::names::{Address, EntryName, PlaceId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,11 +22,11 @@ pub enum Action {
 pub struct Change {
     pub stack: String,
     #[serde(rename = "site")]
-    pub place: String,
+    pub place: PlaceId,
     pub action: Action,
-    pub address: String,
+    pub address: Address,
     /// `KIND.KEY`.
-    pub entry: String,
+    pub entry: EntryName,
     /// `KIND.KEY[.COPY][.PART]`.
     pub target: String,
     pub detail: String,
@@ -37,7 +38,7 @@ impl Change {
     pub(super) fn new(
         stack: &str,
         action: Action,
-        address: &str,
+        address: &Address,
         resource: &Resource,
         detail: String,
     ) -> Self {

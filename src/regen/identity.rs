@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::{Comparison, Flag};
-use crate::diagnostic::{error, shell_word};
+use crate::diagnostic::{Code, error, shell_word};
 use crate::hcl;
-use crate::lock::{self, Provider};
+use crate::lock::Provider;
 use crate::source::Span;
 
 const MOVED: &[Flag] = &[Flag::Migrated, Flag::Unapplied];
@@ -29,7 +29,11 @@ impl Comparison<'_> {
         };
         let (was, is) = (location(&self.old.backend), location(&self.new.backend));
         let (old_folder, new_folder) = (&self.old.folder, &self.new.folder);
-        if (was == is && old_folder == new_folder) || self.approval(MOVED, "", None).is_some() {
+        if (was == is && old_folder == new_folder)
+            || self
+                .approval(MOVED, &crate::names::PlaceId::nowhere(), None)
+                .is_some()
+        {
             return;
         }
         let span = if was == is {
@@ -38,7 +42,7 @@ impl Comparison<'_> {
             self.declared.backend
         };
         let mut problem = error(
-            "state-moved",
+            Code::StateMoved,
             format!("stack `{}` would no longer find its state", self.name),
         )
         .at(span);
@@ -65,7 +69,7 @@ impl Comparison<'_> {
         let mut before: HashMap<(&str, &str), &Provider> = HashMap::new();
         for (address, provider) in &self.old.providers {
             let known = before
-                .entry((lock::provider_name(address), &provider.place))
+                .entry((address.provider(), &provider.place))
                 .or_insert(provider);
             *known = if known.retired { provider } else { known };
         }
@@ -73,7 +77,7 @@ impl Comparison<'_> {
         for (address, provider) in &self.new.providers {
             // A retired alias whose name comes back must point where it did, whichever account has it now.
             let Some(&old) = before
-                .get(&(lock::provider_name(address), provider.place.as_str()))
+                .get(&(address.provider(), provider.place.as_str()))
                 .or(self.old.providers.get(address).as_ref())
             else {
                 continue;
@@ -88,10 +92,10 @@ impl Comparison<'_> {
             let Some(difference) = difference(&old.identity, &provider.identity) else {
                 continue;
             };
-            let account = lock::account_of(&provider.place);
+            let account = provider.place.account();
             if self.approval(MOVED, &provider.place, None).is_none() {
                 let problem = error(
-                    "account-retargeted",
+                    Code::AccountRetargeted,
                     format!(
                         "account `{account}` would point somewhere else in stack `{}`",
                         self.name

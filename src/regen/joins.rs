@@ -5,16 +5,17 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Comparison;
 use super::fingerprint::{self, dependencies};
-use crate::lock::{Resource, type_of};
+use crate::lock::Resource;
+use crate::names::Address;
 use crate::rules;
 
 /// What a part is, whatever it is called.
 #[derive(PartialEq, Eq, Hash)]
 struct Join<'a> {
     place: &'a str,
-    resource_type: &'a str,
+    resource_type: crate::names::ResourceType,
     /// The new addresses of what it refers to.
-    ends: BTreeSet<String>,
+    ends: BTreeSet<Address>,
     /// The arguments whose change would replace it, with their values.
     fixed: Vec<(&'a str, &'a str)>,
 }
@@ -22,15 +23,15 @@ struct Join<'a> {
 impl<'a> Join<'a> {
     /// `None` for a main resource, and for a part that has lost one of its ends.
     fn new(
-        address: &'a str,
+        address: &'a Address,
         resource: &'a Resource,
-        to_new: impl Fn(String) -> Option<String>,
+        to_new: impl Fn(Address) -> Option<Address>,
     ) -> Option<Self> {
-        let resource_type = type_of(address);
+        let resource_type = address.resource_type();
         let fixed = resource
             .args
             .iter()
-            .filter(|(path, _)| rules::covers(&rules::of(resource_type).replaces, path));
+            .filter(|(path, _)| rules::covers(&rules::of(&address.resource_type()).replaces, path));
         let join = Self {
             place: &resource.place,
             resource_type,
@@ -47,14 +48,14 @@ impl<'a> Join<'a> {
 
 impl Comparison<'_> {
     pub(super) fn match_joins(&mut self) {
-        let moved: HashMap<&String, &String> =
+        let moved: HashMap<&Address, &Address> =
             self.sources.iter().map(|(new, old)| (old, new)).collect();
-        let is_renamed = |end: String| {
+        let is_renamed = |end: Address| {
             moved
                 .get(&end)
                 .is_some_and(|new| self.old.resources[&end].entry != self.new.resources[*new].entry)
         };
-        let mut gone: HashMap<Join, Vec<&String>> = HashMap::new();
+        let mut gone: HashMap<Join, Vec<&Address>> = HashMap::new();
         for (address, resource) in self
             .old
             .resources

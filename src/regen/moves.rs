@@ -4,16 +4,17 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Action, Comparison, Flag};
-use crate::diagnostic::{error, warning};
-use crate::lock::{Fate, Resource, StackRecord, type_of};
+use crate::diagnostic::{Code, error, warning};
+use crate::lock::{Fate, Resource, StackRecord};
+use crate::names::Address;
 
 /// Place, type, entry, copy and part.
 type Identity<'a> = [&'a str; 5];
 
-fn identity<'a>(address: &'a str, resource: &'a Resource) -> Identity<'a> {
+fn identity<'a>(address: &'a Address, resource: &'a Resource) -> Identity<'a> {
     [
         &resource.place,
-        type_of(address),
+        address.rsplit('.').nth(1).unwrap_or_default(),
         &resource.entry,
         &resource.copy,
         &resource.part,
@@ -43,19 +44,19 @@ impl Comparison<'_> {
     }
 
     fn match_renamed(&mut self) {
-        let before: HashMap<Identity, &String> = self
+        let before: HashMap<Identity, &Address> = self
             .old
             .resources
             .iter()
             .map(|(address, resource)| (identity(address, resource), address))
             .collect();
-        let is_gone = |address: &String| !self.new.resources.contains_key(address);
+        let is_gone = |address: &Address| !self.new.resources.contains_key(address);
         let gone = self
             .old
             .resources
             .iter()
             .filter(|(address, _)| is_gone(address));
-        let vacated: HashMap<&String, (&String, &Resource)> = gone
+        let vacated: HashMap<&Address, (&Address, &Resource)> = gone
             .flat_map(|old| old.1.formerly.iter().map(move |former| (former, old)))
             .collect();
         let known: BTreeSet<&str> = self
@@ -64,7 +65,7 @@ impl Comparison<'_> {
             .values()
             .map(|resource| resource.entry.as_str())
             .collect();
-        let mut taken: BTreeSet<&String> = BTreeSet::new();
+        let mut taken: BTreeSet<&Address> = BTreeSet::new();
         for (address, resource) in &self.new.resources {
             let hint = &self.hints[address];
             let [place, resource_type, entry, copy, part] = identity(address, resource);
@@ -90,7 +91,7 @@ impl Comparison<'_> {
             let conflict = match renamed {
                 Some((source, span)) if is_known && is_gone(source) => {
                     let problem = error(
-                        "address-reused",
+                        Code::AddressReused,
                         format!("`{entry}` already exists, so nothing can be renamed to it"),
                     );
                     Some(problem.at(span).help(
@@ -104,7 +105,11 @@ impl Comparison<'_> {
                         "`{}` is still in use, so it cannot become `{entry}`",
                         self.old.resources[source].entry
                     );
-                    Some(error("address-reused", message).at(span).help(REUSE_HELP))
+                    Some(
+                        error(Code::AddressReused, message)
+                            .at(span)
+                            .help(REUSE_HELP),
+                    )
                 }
                 _ => None,
             };
@@ -131,7 +136,7 @@ impl Comparison<'_> {
 
     /// A `renamed_from` may outlive its rename, so it is doubted only when something of its kind is gone.
     fn check_misspelt_renames(&mut self) {
-        let entries = |record: &StackRecord| -> BTreeSet<String> {
+        let entries = |record: &StackRecord| -> BTreeSet<crate::names::EntryName> {
             record
                 .resources
                 .values()
@@ -159,7 +164,7 @@ impl Comparison<'_> {
                 .collect();
             if !gone.is_empty() {
                 let problem = warning(
-                    "unknown-reference",
+                    Code::UnknownReference,
                     format!("`{former}` was never generated, so nothing moves"),
                 );
                 self.diagnostics.push(problem.at(*span).suggest(key, gone));
@@ -200,7 +205,7 @@ impl Comparison<'_> {
 
     /// Until a state has seen a move or a removal, the object may still stand at that address.
     fn check_vacated_addresses(&mut self) {
-        let followed: BTreeSet<&String> = self.sources.values().collect();
+        let followed: BTreeSet<&Address> = self.sources.values().collect();
         let leaving = self
             .old
             .resources
@@ -212,7 +217,7 @@ impl Comparison<'_> {
             .iter()
             .chain(&self.old.removed)
             .chain(leaving);
-        let mut vacated: HashMap<&String, &Resource> = chains
+        let mut vacated: HashMap<&Address, &Resource> = chains
             .flat_map(|(_, resource)| {
                 resource
                     .formerly
@@ -244,7 +249,7 @@ impl Comparison<'_> {
                 None => "has moved on",
             };
             let problem = error(
-                "address-reused",
+                Code::AddressReused,
                 format!(
                     "`{}` takes an address that the state may still hold",
                     resource.entry
@@ -258,7 +263,7 @@ impl Comparison<'_> {
                 problem,
                 format!("{}:{}", self.name, resource.entry),
                 &[Flag::Unapplied],
-                Some(address.clone()),
+                Some(address.to_string()),
             );
         }
         let all = self

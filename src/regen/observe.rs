@@ -6,20 +6,21 @@ use super::fingerprint;
 use crate::catalog;
 use crate::hcl::{self, Block};
 use crate::lock::{self, Resource, StackRecord};
+use crate::names::{Address, EntryName, PlaceId};
 use crate::render::{self, Draft, Part};
 use crate::source::Span;
 
 /// A record with no history, and what else the inventory says that bears on the comparison.
 pub struct Observed {
     pub(super) record: StackRecord,
-    pub(super) hints: HashMap<String, Hint>,
+    pub(super) hints: HashMap<Address, Hint>,
     pub(super) declared: Declared,
 }
 
 pub(super) struct Hint {
     pub span: Span,
     /// The former `KIND.KEY`, and where that is said.
-    pub renamed_from: Option<(String, Span)>,
+    pub renamed_from: Option<(EntryName, Span)>,
     pub is_first_copy: bool,
     pub has_import: bool,
     /// What `protect` says, if anything.
@@ -32,7 +33,7 @@ pub(super) struct Declared {
     pub stack: Span,
     pub backend: Span,
     /// Each entry that is `existing`, with its place.
-    pub looked_up: BTreeSet<(String, String)>,
+    pub looked_up: BTreeSet<(EntryName, PlaceId)>,
     /// Each account's span, and the key that it says it had.
     pub accounts: HashMap<String, (Span, Option<String>)>,
 }
@@ -68,7 +69,7 @@ pub fn observe(draft: &Draft) -> Observed {
     for place in &stack.places {
         record.places.insert(
             place.id.clone(),
-            lock::Place {
+            lock::PlaceRecord {
                 module: place.module.clone(),
                 formerly: Vec::new(),
             },
@@ -81,7 +82,7 @@ pub fn observe(draft: &Draft) -> Observed {
         let renamed_from = item
             .fields
             .get("renamed_from")
-            .and_then(|key| Some((format!("{}.{}", item.kind.name, key.text()?), key.span)));
+            .and_then(|key| Some((EntryName::new(&item.kind.name, key.text()?), key.span)));
         let ignored = [false, true].map(|is_imported| render::ignored(part, is_imported));
         hints.insert(
             address.clone(),
@@ -200,7 +201,7 @@ fn observe_providers(draft: &Draft, record: &mut StackRecord) {
             });
         }
         let (place, code) = (
-            place.map_or(String::new(), |place| place.id.clone()),
+            place.map_or(PlaceId::nowhere(), |place| place.id.clone()),
             hcl::print(&provider.block),
         );
         let observed = lock::Provider {

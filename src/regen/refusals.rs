@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::Flag;
-use crate::diagnostic::{Diagnostic, Diagnostics, list};
+use crate::diagnostic::{Approval, Code, Diagnostic, Diagnostics, WayOut, list};
+use crate::names::Target;
 
 /// By code and by the target that would approve it.
 #[derive(Default)]
-pub(super) struct Refusals(BTreeMap<(&'static str, String), Refusal>);
+pub(super) struct Refusals(BTreeMap<(Code, String), Refusal>);
 
 struct Refusal {
     diagnostic: Diagnostic,
@@ -58,7 +59,10 @@ impl Refusals {
                 ));
             }
             let with_flag = |diagnostic: Diagnostic, flag: &Flag| {
-                diagnostic.way_out(flag.effect(), vec![flag.name().to_owned(), target.clone()])
+                diagnostic.way_out(WayOut::Approve(Approval {
+                    flag: *flag,
+                    target: Target::parse(&target).unwrap_or_default(),
+                }))
             };
             diagnostics.push(flags.iter().fold(diagnostic, with_flag));
         }

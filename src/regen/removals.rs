@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::fingerprint::dependencies;
 use super::{Action, Comparison, Flag};
-use crate::diagnostic::error;
-use crate::lock::{self, Fate, Resource};
+use crate::diagnostic::{Code, error};
+use crate::lock::{Fate, Resource};
+use crate::names::{Address, EntryName, PlaceId};
 use crate::rules;
 use crate::source::Span;
 
 const CHOICES: &[Flag] = &[Flag::Forget, Flag::Destroy, Flag::Unapplied];
 
 /// By old address.
-type Gone = BTreeMap<String, Resource>;
+type Gone = BTreeMap<Address, Resource>;
 
 /// A resource that has moved was generated before the last version too, so that may well be applied.
 fn choices(resource: &Resource) -> &'static [Flag] {
@@ -25,7 +26,7 @@ fn choices(resource: &Resource) -> &'static [Flag] {
 
 impl Comparison<'_> {
     pub(super) fn decide_removals(&mut self) {
-        let followed: BTreeSet<&String> = self.sources.values().collect();
+        let followed: BTreeSet<&Address> = self.sources.values().collect();
         let gone = self
             .old
             .resources
@@ -38,7 +39,7 @@ impl Comparison<'_> {
         let deleted_in_place = self.check_lost_regions();
         let said =
             |resource: &Resource| self.approval(choices(resource), &resource.place, Some(resource));
-        let said: BTreeMap<&String, Option<Flag>> = gone
+        let said: BTreeMap<&Address, Option<Flag>> = gone
             .iter()
             .map(|(address, resource)| (address, said(resource)))
             .collect();
@@ -52,7 +53,7 @@ impl Comparison<'_> {
                         .to_owned(),
                 )
             } else if resource.protected {
-                let reason = rules::of(lock::type_of(address)).protect.as_ref();
+                let reason = rules::of(&address.resource_type()).protect.as_ref();
                 Some(reason.map_or("it is protected".to_owned(), |reason| {
                     format!("it is protected: {reason}")
                 }))
@@ -97,8 +98,8 @@ impl Comparison<'_> {
     fn relied_on(
         &self,
         gone: &Gone,
-        is_forgotten: impl Fn(&String) -> bool,
-    ) -> BTreeSet<(String, String)> {
+        is_forgotten: impl Fn(&Address) -> bool,
+    ) -> BTreeSet<(EntryName, PlaceId)> {
         let earlier = self
             .new
             .removed
@@ -108,7 +109,7 @@ impl Comparison<'_> {
             .iter()
             .filter(|(address, _)| is_forgotten(address))
             .chain(earlier);
-        let mut next: Vec<String> = forgotten
+        let mut next: Vec<Address> = forgotten
             .flat_map(|(address, resource)| dependencies(address, resource))
             .collect();
         let mut reached = BTreeSet::new();
@@ -128,7 +129,7 @@ impl Comparison<'_> {
 
     /// Earlier removals stay until they are pruned, or until the resource comes back.
     fn carry_removed(&mut self, gone: &Gone) {
-        let leaving: BTreeSet<&String> = gone.values().map(|resource| &resource.entry).collect();
+        let leaving: BTreeSet<&EntryName> = gone.values().map(|resource| &resource.entry).collect();
         for (address, mut resource) in self.old.removed.clone() {
             // Until the apply, a destruction can still become forgetting, by a flag that can mean nothing else.
             if resource.fate != Some(Fate::Forget)
@@ -154,11 +155,11 @@ impl Comparison<'_> {
                 self.new.removed.insert(address, resource);
             }
         }
-        let live: BTreeSet<String> = self
+        let live: BTreeSet<Address> = self
             .new
             .places
             .values()
-            .map(|place| format!("module.{}", place.module))
+            .map(|place| Address::of_module(&place.module))
             .collect();
         self.new.forgotten_modules = self
             .old
@@ -174,7 +175,7 @@ impl Comparison<'_> {
             .values()
             .map(|resource| resource.place.as_str())
             .collect();
-        let places: Vec<(String, String)> = self
+        let places: Vec<(PlaceId, String)> = self
             .old
             .places
             .iter()
@@ -182,12 +183,12 @@ impl Comparison<'_> {
             .map(|(id, place)| (id.clone(), place.module.clone()))
             .collect();
         for (id, name) in places {
-            let (module, is_site) = (format!("module.{name}"), id.contains('/'));
+            let (module, is_site) = (Address::of_module(&name), id.contains('/'));
             let is_all_forgotten = self
                 .new
                 .removed
                 .iter()
-                .filter(|(address, _)| lock::module_of(address) == module)
+                .filter(|(address, _)| address.module() == module)
                 .all(|(_, resource)| resource.fate == Some(Fate::Forget));
             let is_reused = self.new.places.values().any(|place| place.module == name);
             match self.approval(CHOICES, &id, None) {
@@ -202,8 +203,8 @@ impl Comparison<'_> {
         }
     }
 
-    fn refuse_place(&mut self, place: &str, held: Option<&Resource>) {
-        let account = lock::account_of(place);
+    fn refuse_place(&mut self, place: &PlaceId, held: Option<&Resource>) {
+        let account = place.account();
         let (what, target, span) = match self.declared.accounts.get(account) {
             _ if self.new.removed_stack => (
                 format!("stack `{}` has left the inventory", self.name),
@@ -217,11 +218,11 @@ impl Comparison<'_> {
             ),
             Some((span, _)) => (
                 format!("site {place} has left stack `{}`", self.name),
-                place,
+                place.as_str(),
                 *span,
             ),
         };
-        let mut problem = error("removal-unapproved", what)
+        let mut problem = error(Code::RemovalUnapproved, what)
             .at(span)
             .note("nothing is destroyed or left unmanaged until you say which");
         if !target.contains('/') {
@@ -238,7 +239,7 @@ impl Comparison<'_> {
         );
     }
 
-    fn refuse_removal(&mut self, address: &str, resource: &Resource, reason: String) {
+    fn refuse_removal(&mut self, address: &Address, resource: &Resource, reason: String) {
         // The widest target that names only what is gone.
         let remaining = || {
             self.new
@@ -248,7 +249,7 @@ impl Comparison<'_> {
         };
         let here = || remaining().filter(|(_, other)| other.place == resource.place);
         let target = if remaining().next().is_none() {
-            resource.entry.clone()
+            resource.entry.to_string()
         } else if here().next().is_none() {
             format!("{}@{}", resource.entry, resource.place)
         } else if here().all(|(_, other)| other.copy != resource.copy) && !resource.copy.is_empty()
@@ -261,12 +262,12 @@ impl Comparison<'_> {
             .next()
             .map_or(self.declared.stack, |(other, _)| self.hints[other].span);
         let problem = error(
-            "removal-unapproved",
+            Code::RemovalUnapproved,
             format!("`{target}` has left stack `{}`", self.name),
         )
         .at(span)
         .note(reason);
-        let problem = if target == resource.entry {
+        let problem = if resource.entry == &*target {
             problem.help("if it was renamed, add `renamed_from` under its new key")
         } else {
             problem
@@ -275,13 +276,13 @@ impl Comparison<'_> {
             problem,
             format!("{}:{target}", self.name),
             choices(resource),
-            Some(address.to_owned()),
+            Some(address.to_string()),
         );
     }
 
     /// A resource that spans regions is deleted in those that it loses, by what looks like an update.
     /// Returns each entry and site for which that is approved.
-    fn check_lost_regions(&mut self) -> BTreeSet<(String, String)> {
+    fn check_lost_regions(&mut self) -> BTreeSet<(EntryName, PlaceId)> {
         let mut approved = BTreeSet::new();
         let spanning = self
             .sources
@@ -300,7 +301,7 @@ impl Comparison<'_> {
                 .iter()
                 .filter(|region| !new.regions.contains(region))
             {
-                let site = format!("{}/{region}", lock::account_of(&new.place));
+                let site = PlaceId::site(new.place.account(), region);
                 match self.approval(CHOICES, &site, Some(&new)) {
                     Some(Flag::Unapplied) => {}
                     Some(Flag::Destroy) => {
@@ -321,7 +322,7 @@ impl Comparison<'_> {
                     }
                     _ => {
                         let problem = error(
-                            "region-deleted",
+                            Code::RegionDeleted,
                             format!("`{}` would be deleted in {region}", new.entry),
                         )
                         .at(self.hints[&address].span);

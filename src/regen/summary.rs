@@ -87,13 +87,13 @@ fn site_lines(changes: &[Change]) -> String {
     let mut lines: BTreeMap<(Action, &str), Vec<&str>> = BTreeMap::new();
     for change in changes {
         let name = if change.action == Action::Create && is_whole(changes, change) {
-            &change.entry
+            change.entry.as_str()
         } else {
             &change.target
         };
         let names = lines.entry((change.action, &change.detail)).or_default();
-        if names.last() != Some(&name.as_str())
-            && (change.action != Action::Create || !names.contains(&name.as_str()))
+        if names.last() != Some(&name)
+            && (change.action != Action::Create || !names.contains(&name))
         {
             names.push(name);
         }
@@ -113,7 +113,7 @@ fn is_whole(changes: &[Change], change: &Change) -> bool {
     let is_first = |other: &Change| {
         other
             .target
-            .strip_prefix(&other.entry)
+            .strip_prefix(other.entry.as_str())
             .is_some_and(|rest| matches!(rest, "" | ".1"))
     };
     is_first(change)

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::hcl::Block;
 use crate::model::{Item, Stack};
+use crate::names::{Address, ProviderAddress, ResourceType};
 use crate::rules;
 
 pub struct Draft<'a> {
@@ -102,14 +103,11 @@ impl<'a> Draft<'a> {
     }
 
     /// The address from the root.
-    pub fn address_of(&self, part: &Part) -> String {
-        [
-            "module.",
+    pub fn address_of(&self, part: &Part) -> Address {
+        Address::in_module(
             &self.stack.places[self.item_of(part).place].module,
-            ".",
             &part.address,
-        ]
-        .concat()
+        )
     }
 
     pub fn managed(&self) -> impl Iterator<Item = &Part> {
@@ -150,24 +148,24 @@ impl<'a> Draft<'a> {
 
 impl Part {
     /// The key of its lifecycle rules.
-    pub fn resource_type(&self) -> &str {
+    pub fn resource_type(&self) -> ResourceType {
         if self.block.kind == "module" {
-            "module"
+            "module".into()
         } else {
-            &self.block.labels[0]
+            self.block.labels[0].as_str().into()
         }
     }
 
     pub fn rule(&self) -> &'static rules::Rule {
-        self.rule.get_or_init(|| rules::of(self.resource_type()))
+        self.rule.get_or_init(|| rules::of(&self.resource_type()))
     }
 }
 
 impl Provider {
     /// `openstack.eu_gra11`, or the name alone.
-    pub fn address(&self, stack: &Stack) -> String {
-        self.place.map_or(self.name.clone(), |place| {
-            format!("{}.{}", self.name, stack.places[place].module)
+    pub fn address(&self, stack: &Stack) -> ProviderAddress {
+        self.place.map_or(self.name.as_str().into(), |place| {
+            ProviderAddress::aliased(&self.name, &stack.places[place].module)
         })
     }
 }

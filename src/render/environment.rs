@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Draft;
 use crate::hcl::{self, Block};
-use crate::lock::{self, StackRecord, provider_name};
+use crate::lock::StackRecord;
 use crate::model::Auth;
-use crate::rules;
 
 /// The environment variables that planning the stack needs.
 pub fn environment(draft: Option<&Draft>, record: &StackRecord) -> Vec<String> {
@@ -55,7 +54,7 @@ pub(super) fn needed_variables(draft: Option<&Draft>, record: &StackRecord) -> B
     let mut needed = BTreeSet::new();
     for (address, provider) in &record.providers {
         // The live aliases of an account all read the same variables.
-        let key = (lock::account_of(&provider.place), provider_name(address));
+        let key = (provider.place.account(), address.provider());
         let is_working = if provider.retired {
             working_history(record).any(|other| other == key)
         } else {
@@ -109,12 +108,12 @@ fn working_providers<'a>(
 fn working_history(record: &StackRecord) -> impl Iterator<Item = (&str, &str)> {
     record.removed.iter().flat_map(|(address, resource)| {
         // A user's module may have used any of them.
-        let providers = match lock::type_of(address) {
-            "module" => vec!["openstack", "ovh", "ibm"],
-            resource_type => vec![rules::provider_of(resource_type)],
+        let providers = match address.resource_type().is_module_call() {
+            true => vec!["openstack", "ovh", "ibm"],
+            false => vec![address.provider()],
         };
         providers
             .into_iter()
-            .map(|provider| (lock::account_of(&resource.place), provider))
+            .map(|provider| (resource.place.account(), provider))
     })
 }

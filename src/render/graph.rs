@@ -2,7 +2,7 @@
 
 use super::wires::link_span;
 use super::{Draft, Referent, Role, UNUSED};
-use crate::diagnostic::{Diagnostic, Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::source::Span;
 use crate::yaml::{Node, Type, Value};
 use crate::{hcl, rules};
@@ -11,7 +11,7 @@ pub(super) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
     let unknown = |name: &str, span: Span| -> Diagnostic {
         let problem = error(
-            "unknown-reference",
+            Code::UnknownReference,
             format!("the stack has no variable `{name}`"),
         )
         .at(span);
@@ -130,7 +130,7 @@ fn find_cycle(edges: &[Vec<usize>]) -> Option<Vec<usize>> {
 
 fn cycle_error(draft: &Draft, cycle: &[usize]) -> Diagnostic {
     let mut problem = error(
-        "reference-cycle",
+        Code::ReferenceCycle,
         "these entries wait for each other, so none can be created",
     );
     for (at, &from) in cycle.iter().enumerate().take(10) {

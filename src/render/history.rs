@@ -1,7 +1,7 @@
 //! `moved` and `removed` blocks.
 
 use crate::hcl::Block;
-use crate::lock::{self, Fate, StackRecord};
+use crate::lock::{Fate, StackRecord};
 
 /// Chains stay chains: two moves to one address are an error in both engines.
 pub(super) fn moved(record: &StackRecord) -> Vec<Block> {
@@ -30,7 +30,7 @@ pub(super) fn removed(record: &StackRecord) -> Vec<Block> {
         .collect();
     for (address, resource) in &record.removed {
         match resource.fate {
-            Some(Fate::Forget) if !record.forgotten_modules.contains(lock::module_of(address)) => {
+            Some(Fate::Forget) if !record.forgotten_modules.contains(&address.module()) => {
                 blocks.push(block(address, false))
             }
             Some(Fate::Destroy) => blocks.push(block(address, true)),

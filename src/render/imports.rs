@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::raw::{self, PartNames};
 use super::{Draft, Part, Referent, Role};
-use crate::diagnostic::{Diagnostic, Diagnostics, error, list, warning};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
 use crate::hcl;
 use crate::rules;
 use crate::source::Span;
@@ -73,7 +73,7 @@ pub(super) fn resolve(
                 (owner.clone(), span),
             ) {
                 let problem = error(
-                    "duplicate-import",
+                    Code::DuplicateImport,
                     format!("`{id}` would be imported twice"),
                 )
                 .at(span)
@@ -88,7 +88,7 @@ pub(super) fn resolve(
         }
         if let Some(first) = created.first() {
             let problem = warning(
-                "import-incomplete",
+                Code::ImportIncomplete,
                 format!(
                     "`{}` is imported, but {} would be created",
                     item.entry(),
@@ -140,7 +140,7 @@ fn given<'a>(draft: &Draft<'a>, diagnostics: &mut Diagnostics) -> Given<'a> {
             match id.text() {
                 Some(text) => drop(given.insert(range.start + at, (text, id.span))),
                 None => diagnostics.push(
-                    error("invalid-import", "a part's ID must be text")
+                    error(Code::InvalidImport, "a part's ID must be text")
                         .at(id.span)
                         .help("sites and copies come first, and parts last"),
                 ),
@@ -158,10 +158,10 @@ fn compound(
     given: &Given,
 ) -> Result<String, Box<Diagnostic>> {
     let resource_type = part.resource_type();
-    let Some(rule) = rules::find(resource_type) else {
+    let Some(rule) = rules::find(&resource_type) else {
         return Ok(id.to_owned());
     };
-    let wrong = |message: String| error("invalid-import", message);
+    let wrong = |message: String| error(Code::InvalidImport, message);
     let import = rule
         .import
         .as_ref()

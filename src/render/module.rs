@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::draft::Module;
 use super::files::{Files, versions};
 use super::{Draft, Role, lifecycle, value};
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::lock::StackRecord;
 use crate::model::{Cloud, Place};
@@ -49,7 +49,7 @@ pub(super) fn write(
         if outputs.iter().any(|other| other.name() == name) {
             diagnostics.push(
                 error(
-                    "name-clash",
+                    Code::NameClash,
                     format!("module `{}` would have two outputs `{name}`", place.module),
                 )
                 .at(place.span()),

@@ -4,7 +4,7 @@ use tera::{Context, Value};
 
 use super::templates::Templates;
 use super::{Draft, Part, Role, value};
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::model::{Stack, link_code};
 
@@ -98,7 +98,7 @@ fn add(draft: &mut Draft, index: usize, block: Block, diagnostics: &mut Diagnost
     {
         let other = &draft.stack.items[draft.parts[other].item];
         let problem = error(
-            "name-clash",
+            Code::NameClash,
             format!(
                 "`{}` and `{}` would both make `{address}`",
                 other.entry(),

@@ -8,7 +8,7 @@ use super::draft::Provider;
 use super::templates::Templates;
 use super::{Draft, Part, Role, UNUSED, credentials, raw};
 use crate::catalog::OVH;
-use crate::diagnostic::{Diagnostics, error, warning};
+use crate::diagnostic::{Code, Diagnostics, error, warning};
 use crate::hcl::{self, Block};
 use crate::model::{Account, Auth, Cloud, Place};
 use crate::rules;
@@ -67,7 +67,7 @@ pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut
             stack.key,
             draft.providers.len()
         );
-        let problem = warning("many-aliases", message)
+        let problem = warning(Code::ManyAliases, message)
             .at(stack.span)
             .note("each is a process of its own during a plan, and one dead region fails them all");
         diagnostics
@@ -104,7 +104,7 @@ pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut
         .filter(|pair| Cloud::has_provider(&pair.key) && pair.value.has("args"))
     {
         let problem = error(
-            "reserved-name",
+            Code::ReservedName,
             format!("accounts configure the {} provider", pair.key),
         )
         .at(pair.span);
@@ -126,7 +126,7 @@ fn assign(draft: &mut Draft, diagnostics: &mut Diagnostics) {
             let offered = place.account.cloud.providers();
             let problem = if !stack.providers.iter().any(|pair| &*pair.key == name) {
                 let problem = error(
-                    "unknown-provider",
+                    Code::UnknownProvider,
                     format!("the stack has no provider `{name}`"),
                 );
                 problem.help(format!(
@@ -136,7 +136,7 @@ fn assign(draft: &mut Draft, diagnostics: &mut Diagnostics) {
                 && (!offered.contains(&name) || (name == offered[0] && place.region.is_none()))
             {
                 error(
-                    "wrong-place",
+                    Code::WrongPlace,
                     format!("`{}` has no {name} provider", place.id),
                 )
             } else {
@@ -158,7 +158,7 @@ fn assign(draft: &mut Draft, diagnostics: &mut Diagnostics) {
 
 fn needed<'a>(part: &'a Part, fields: &'a Node, account: &Account) -> Vec<&'a str> {
     match fields.get("providers") {
-        _ if part.block.kind != "module" => vec![rules::provider_of(part.resource_type())],
+        _ if part.block.kind != "module" => vec![rules::provider_of(&part.block.labels[0])],
         Some(names) => names.items().iter().filter_map(Node::text).collect(),
         None => account.cloud.providers().to_vec(),
     }
@@ -212,7 +212,7 @@ impl Builder<'_, '_> {
                 });
             }
             Ok(_) => self.diagnostics.push(error(
-                "template",
+                Code::Template,
                 format!("templates/{template} must render one provider block, with its alias"),
             )),
             // An account that lacks a key was reported already.
@@ -229,7 +229,7 @@ impl Builder<'_, '_> {
         if let Some(other) = self.draft.variables.get(&name) {
             if other.get("description") != Some(&description) {
                 let problem = error(
-                    "name-clash",
+                    Code::NameClash,
                     format!(
                         "account `{}` needs the variable `{name}`, which is taken",
                         account.key

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use heck::ToSnakeCase;
 
 use super::{Draft, Part, Role, value};
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block, Statement};
 use crate::model::Item;
 use crate::source::Span;
@@ -81,8 +81,11 @@ impl PartNames {
             .into_iter()
             .filter_map(|(span, wanted)| Some((span, wanted?)))
         {
-            let problem =
-                error("unknown-part", format!("this entry has no part `{name}`")).at(span);
+            let problem = error(
+                Code::UnknownPart,
+                format!("this entry has no part `{name}`"),
+            )
+            .at(span);
             diagnostics.push(problem.suggest(&name, known.iter().map(String::as_str)));
         }
     }
@@ -100,7 +103,7 @@ fn overlay(part: &mut Part, raw: &Node, diagnostics: &mut Diagnostics) {
         };
         diagnostics.push(
             error(
-                "reserved-name",
+                Code::ReservedName,
                 format!("`{}` cannot be set here", pair.key),
             )
             .at(pair.span)
@@ -137,7 +140,7 @@ pub(super) fn set_blocks(block: &mut Block, blocks: &[Pair], diagnostics: &mut D
             let mut names = body.pairs().chain([pair]);
             if let Some(odd) = names.find(|pair| !hcl::is_identifier(&pair.key) || !body.is_map()) {
                 let problem = error(
-                    "invalid-name",
+                    Code::InvalidName,
                     "a block is a map from names of arguments to values",
                 );
                 diagnostics.push(

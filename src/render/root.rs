@@ -6,9 +6,10 @@ use super::environment::needed_variables;
 use super::files::{Files, versions};
 use super::module::{self, Outputs};
 use super::{Draft, Renderer, UNUSED, history, readme};
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block};
-use crate::lock::{self, StackRecord, provider_name};
+use crate::lock::{self, StackRecord};
+use crate::names::ProviderAddress;
 
 impl Renderer {
     /// The text of each file, by its path in the stack's folder. A removed stack has no draft.
@@ -44,7 +45,7 @@ impl Renderer {
                 .filter_map(|part| Some((part, part.import.as_ref()?)));
             imports.extend(imported.map(|(part, id)| {
                 Block::new("import", &[])
-                    .with("to", draft.address_of(part))
+                    .with("to", &draft.address_of(part))
                     .with("id", hcl::quote(id))
             }));
         }
@@ -59,7 +60,7 @@ impl Renderer {
                 record
                     .providers
                     .keys()
-                    .map(|address| provider_name(address))
+                    .map(|address| address.provider())
                     .collect(),
                 record,
             )],
@@ -99,7 +100,7 @@ fn root_outputs(
         if own.name() == lock::MARKER || outputs.iter().any(|other| other.name() == own.name()) {
             diagnostics.push(
                 error(
-                    "name-clash",
+                    Code::NameClash,
                     format!("scaffold already writes an output `{}`", own.name()),
                 )
                 .at(pair.span)
@@ -134,7 +135,7 @@ fn provider_blocks(record: &StackRecord, main: &[Block]) -> Vec<Block> {
             *address,
         )
     });
-    let block = |(address, provider): (&String, &lock::Provider)| {
+    let block = |(address, provider): (&ProviderAddress, &lock::Provider)| {
         let mut block = Block::read(&provider.code)?;
         if provider.retired {
             block.comments.clear();

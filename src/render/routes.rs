@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Draft, Role};
 use crate::hcl::Block;
-use crate::lock::{self, Fate, StackRecord};
+use crate::lock::{Fate, StackRecord};
+use crate::names::{PlaceId, ResourceType};
 use crate::rules;
 
 /// The provider checks its credentials with these.
@@ -15,12 +16,12 @@ pub(super) fn by_account(
     record: &StackRecord,
 ) -> BTreeMap<String, Vec<String>> {
     let mut routes: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    let mut add = |place: &str,
-                   resource_type: &str,
+    let mut add = |place: &PlaceId,
+                   resource_type: ResourceType,
                    needed: Vec<&[String]>,
                    block: Option<&Block>,
                    id: Option<&str>| {
-        let account = lock::account_of(place);
+        let account = place.account();
         let api = record
             .providers
             .iter()
@@ -47,7 +48,7 @@ pub(super) fn by_account(
         .iter()
         .flat_map(|draft| draft.parts.iter().map(move |part| (draft, part)))
     {
-        if part.role == Role::Output || rules::provider_of(part.resource_type()) != "ovh" {
+        if part.role == Role::Output || rules::provider_of(&part.resource_type()) != "ovh" {
             continue;
         }
         let known = &part.rule().routes;
@@ -70,9 +71,9 @@ pub(super) fn by_account(
     for (address, resource) in record
         .removed
         .iter()
-        .filter(|(address, _)| rules::provider_of(lock::type_of(address)) == "ovh")
+        .filter(|(address, _)| rules::provider_of(&address.resource_type()) == "ovh")
     {
-        let known = &rules::of(lock::type_of(address)).routes;
+        let known = &rules::of(&address.resource_type()).routes;
         let deleting = if resource.fate == Some(Fate::Forget) {
             &[][..]
         } else {
@@ -80,7 +81,7 @@ pub(super) fn by_account(
         };
         add(
             &resource.place,
-            lock::type_of(address),
+            address.resource_type(),
             vec![&known.read, deleting],
             None,
             None,

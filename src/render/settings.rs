@@ -1,7 +1,7 @@
 //! A stack's backend, and the variables and outputs that it declares itself.
 
 use super::{Draft, raw, value};
-use crate::diagnostic::{Diagnostic, Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::yaml::{Node, Type, Value};
 
@@ -20,7 +20,7 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         {
             diagnostics.push(
                 error(
-                    "invalid-name",
+                    Code::InvalidName,
                     "this key must be the name of a Terraform argument",
                 )
                 .at(odd.span),
@@ -34,7 +34,7 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         if hcl::is_reserved(&pair.key) {
             diagnostics.push(
                 error(
-                    "reserved-name",
+                    Code::ReservedName,
                     format!("no variable can be called `{}`", pair.key),
                 )
                 .at(pair.span)
@@ -47,7 +47,7 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
                 .and_then(type_expression)
                 .unwrap_or_else(|cause| {
                     diagnostics.push(
-                        error("invalid-hcl", format!("this is not a type: {cause}"))
+                        error(Code::InvalidHcl, format!("this is not a type: {cause}"))
                             .at(pair.value.span_of("type")),
                     );
                     "any".to_owned()
@@ -95,7 +95,7 @@ fn check_output(draft: &Draft, output: &Node, diagnostics: &mut Diagnostics) {
     };
     if let Some(node) = reads("ephemeral") {
         let problem = error(
-            "sensitive-output",
+            Code::SensitiveOutput,
             "no output can hold an ephemeral variable",
         )
         .at(node.span);
@@ -108,7 +108,7 @@ fn check_output(draft: &Draft, output: &Node, diagnostics: &mut Diagnostics) {
 
 pub(super) fn unmarked_secret() -> Diagnostic {
     error(
-        "sensitive-output",
+        Code::SensitiveOutput,
         "this output holds a secret, so the engine would refuse to plan it",
     )
     .help("add `sensitive: true`")

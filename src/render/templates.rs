@@ -6,7 +6,7 @@ use include_dir::{Dir, File, include_dir};
 use tera::{Context, Kwargs, State, Tera, TeraResult, Value};
 
 use super::value;
-use crate::diagnostic::{Diagnostic, Diagnostics, error, leak, warning};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, leak, warning};
 use crate::folder::Folder;
 use crate::hcl::{self, Block};
 use crate::model::{link_code, split_link};
@@ -55,7 +55,7 @@ impl Templates {
         if let Err(cause) = tera.add_raw_templates(all) {
             diagnostics.push(
                 error(
-                    "template",
+                    Code::Template,
                     format!("a template in {TEMPLATE_FOLDER}/ does not load"),
                 )
                 .note(secret::mask(&cause.to_string())),
@@ -151,7 +151,7 @@ impl io::Write for Bounded {
 
 fn fault(name: &str, cause: &str) -> Box<Diagnostic> {
     error(
-        "template",
+        Code::Template,
         format!("{TEMPLATE_FOLDER}/{name} does not render"),
     )
     .note(secret::mask(cause))
@@ -175,7 +175,7 @@ fn overrides(folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Vec<(
         match paths.and_then(|paths| paths.into_iter().map(read).collect()) {
             Ok(own) => own,
             Err(cause) => {
-                diagnostics.push(error("unreadable-file", format!("cannot read {cause}")));
+                diagnostics.push(error(Code::UnreadableFile, format!("cannot read {cause}")));
                 return None;
             }
         };
@@ -183,7 +183,7 @@ fn overrides(folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Vec<(
         let is_included = own.iter().any(|(_, other)| other.contains(name.as_str()));
         if !is_included && built_in_templates().all(|(known, _)| known != name) {
             let problem = warning(
-                "template",
+                Code::Template,
                 format!("{TEMPLATE_FOLDER}/{name} overrides no built-in template"),
             );
             diagnostics.push(problem.suggest(name, built_in_templates().map(|(known, _)| known)));

@@ -5,7 +5,7 @@ use heck::ToSnakeCase;
 
 use super::draft::Wire;
 use super::{Draft, Role, raw, settings};
-use crate::diagnostic::{Diagnostic, Diagnostics, error, nearest};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, nearest};
 use crate::hcl::{Block, LINK_START};
 use crate::model::{link_code, split_link};
 use crate::source::Span;
@@ -137,7 +137,7 @@ fn address(
         || draft.variables.contains_key(&variable)
     {
         let problem = error(
-            "name-clash",
+            Code::NameClash,
             format!("two values would both pass through `{variable}`"),
         );
         return Err(Some(
@@ -203,7 +203,7 @@ fn target<'a>(
         }
         _ => {
             let problem = error(
-                "unknown-part",
+                Code::UnknownPart,
                 format!("`{}` has no part `{first}`", item.entry()),
             );
             Err(Some(

@@ -6,7 +6,7 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use serde_json::Value as Json;
 
 use super::{Schema, child};
-use crate::diagnostic::{Diagnostic, Diagnostics, error, nearest};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, nearest};
 use crate::source::Span;
 use crate::yaml::{Node, Pair, Value};
 
@@ -42,8 +42,8 @@ pub fn wrong_values(schema: &Schema, node: Node, diagnostics: &mut Diagnostics) 
                     .pairs()
                     .filter(|pair| unexpected.contains(&*pair.key))
                 {
-                    let problem =
-                        error("unknown-key", format!("unknown key `{}`", pair.key)).at(pair.span);
+                    let problem = error(Code::UnknownKey, format!("unknown key `{}`", pair.key))
+                        .at(pair.span);
                     diagnostics.push(problem.suggest(&pair.key, known()));
                     wrong.insert(
                         &pair.value,
@@ -55,7 +55,8 @@ pub fn wrong_values(schema: &Schema, node: Node, diagnostics: &mut Diagnostics) 
                 if let Some(pair) = inner.instance().as_str().and_then(|key| at.node.pair(key)) {
                     let expected = expectation(inner.kind(), &at.schema["propertyNames"]);
                     diagnostics.push(
-                        error("invalid-name", format!("this key must be {expected}")).at(pair.span),
+                        error(Code::InvalidName, format!("this key must be {expected}"))
+                            .at(pair.span),
                     );
                     wrong.insert(&pair.value, None);
                 }
@@ -94,7 +95,7 @@ pub fn missing_keys(schema: &Schema, node: &Node, owner: Span, diagnostics: &mut
             .as_str()
             .unwrap_or_default();
         diagnostics.push(
-            error("missing-key", format!("`{key}` is missing"))
+            error(Code::MissingKey, format!("`{key}` is missing"))
                 .at(span)
                 .help(format!("add `{key}`. {meaning}")),
         );
@@ -144,7 +145,7 @@ fn wrong_value(kind: &Kind, at: &Located) -> Diagnostic {
         (None, _) => "this".to_owned(),
     };
     let problem = error(
-        "invalid-value",
+        Code::InvalidValue,
         format!("{subject} must be {}", expectation(kind, at.schema)),
     )
     .at(at.node.span);

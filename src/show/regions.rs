@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::catalog::{self, IBM_REGIONS, OVH, PRESETS, Region};
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::model::Cloud;
 use crate::select::Found;
 use crate::table;
@@ -40,13 +40,13 @@ pub fn list(filter: &Filter) -> Found<Vec<Listed>> {
         .filter(|code| OVH.endpoint_of(code).is_none())
     {
         let problem = error(
-            "unknown-subsidiary",
+            Code::UnknownSubsidiary,
             format!("OVHcloud has no subsidiary `{code}`"),
         );
         return Err(problem.suggest("", OVH.subsidiaries()).into());
     }
     if let Some(name) = filter.preset.filter(|name| catalog::preset(name).is_none()) {
-        let problem = error("unknown-preset", format!("there is no preset `{name}`"));
+        let problem = error(Code::UnknownPreset, format!("there is no preset `{name}`"));
         return Err(problem
             .suggest(name, PRESETS.iter().map(|preset| preset.name.as_str()))
             .into());

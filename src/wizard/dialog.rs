@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 
 use super::question::Question;
 use super::{Refusal, Stop, terminal};
-use crate::diagnostic::{Diagnostic, error, list};
+use crate::diagnostic::{Code, Diagnostic, error, list};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -89,7 +89,7 @@ impl Dialog {
 
     pub(super) fn require_answers(&self) -> Result<(), Stop> {
         let problem = error(
-            "missing-answer",
+            Code::MissingAnswer,
             "some answers are missing, and they cannot be asked for",
         );
         match self.unanswered.take() {

@@ -2,7 +2,7 @@
 
 use super::question::Question;
 use super::{Dialog, Stop, refuse};
-use crate::regen::Target;
+use crate::names::Target;
 
 pub fn new_key(dialog: &Dialog, target: &Target, given: Option<&str>) -> Result<String, Stop> {
     text(

@@ -14,7 +14,7 @@ use std::cmp::Reverse;
 use serde_json::Value as Json;
 
 use super::{Node, Value, parse, write};
-use crate::diagnostic::{Diagnostic, Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::source::Span;
 use draft::Draft;
 
@@ -75,7 +75,7 @@ impl Edit {
             Action::RenameKey(name) => format!("rename it to `{name}`"),
         };
         error(
-            "edit-by-hand",
+            Code::EditByHand,
             format!("`{path}` cannot be edited without changing something else"),
         )
         .at(nearest.map_or(root.span, |(span, _)| span))

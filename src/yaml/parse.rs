@@ -10,7 +10,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
 
 use super::scan::Scan;
 use super::{Node, Pair, Type, Value};
-use crate::diagnostic::{Diagnostic, Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::limits;
 use crate::source::Span;
 
@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
         // The parser takes a NUL for the end of the file, which would drop what follows it.
         if let Some(at) = self.text.find('\0') {
             let problem =
-                error("yaml-syntax", "the file holds a NUL byte").at(self.span(at, at + 1));
+                error(Code::YamlSyntax, "the file holds a NUL byte").at(self.span(at, at + 1));
             return Err(problem.help("save it as UTF-8 text").into());
         }
         let mut found = Node {
@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
                     node if found.is_null() => found = node,
                     _ => {
                         let problem =
-                            error("yaml-syntax", "the file holds a second document").at(span);
+                            error(Code::YamlSyntax, "the file holds a second document").at(span);
                         return Err(problem
                             .help("remove the `---` above, or use `include`")
                             .into());
@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
             }
             _ => {
                 return Err(
-                    error("yaml-syntax", "an alias stands inside its own anchor")
+                    error(Code::YamlSyntax, "an alias stands inside its own anchor")
                         .at(span)
                         .into(),
                 );
@@ -221,7 +221,7 @@ impl<'a> Reader<'a> {
         } else {
             return Ok(());
         };
-        Err(error("over-limit", format!("the file {excess}"))
+        Err(error(Code::OverLimit, format!("the file {excess}"))
             .at(span)
             .into())
     }
@@ -294,7 +294,7 @@ impl<'a> Reader<'a> {
                 Value::Scalar(key, _) => key,
                 Value::Null if span.start < span.end => self.text[span.range()].into(),
                 _ => {
-                    let problem = error("yaml-syntax", "a key must be plain text").at(span);
+                    let problem = error(Code::YamlSyntax, "a key must be plain text").at(span);
                     return Err(problem
                         .help("put text that starts with `{` or `[` in quotes")
                         .into());
@@ -302,9 +302,11 @@ impl<'a> Reader<'a> {
             };
             if &self.text[span.range()] == "<<" {
                 if !value.one_or_many().iter().all(Node::is_map) {
-                    return Err(error("yaml-syntax", "`<<` merges a map or a list of maps")
-                        .at(value.span)
-                        .into());
+                    return Err(
+                        error(Code::YamlSyntax, "`<<` merges a map or a list of maps")
+                            .at(value.span)
+                            .into(),
+                    );
                 }
                 merged.extend(
                     value
@@ -314,7 +316,7 @@ impl<'a> Reader<'a> {
                         .cloned(),
                 );
             } else if let Some(first) = seen.insert(key.clone(), span) {
-                let problem = error("duplicate-key", format!("duplicate key `{key}`")).at(span);
+                let problem = error(Code::DuplicateKey, format!("duplicate key `{key}`")).at(span);
                 self.diagnostics.push(
                     problem
                         .label(first, "first given here")
@@ -369,7 +371,7 @@ impl<'a> Reader<'a> {
             |line: &str| line[..line.len() - line.trim_start_matches([' ', '\t']).len()].to_owned();
         let here = self.span(at, at);
         if problem.info().contains("tab") || lines.any(|line| indent(line).contains('\t')) {
-            error("tab-indentation", "YAML cannot be indented with tabs")
+            error(Code::TabIndentation, "YAML cannot be indented with tabs")
                 .at(here)
                 .help("indent with spaces")
         } else if self.text[line..]
@@ -379,20 +381,20 @@ impl<'a> Reader<'a> {
             .any(|line| line.contains('\u{a0}'))
         {
             error(
-                "yaml-syntax",
+                Code::YamlSyntax,
                 "this line or the one above has a no-break space, which YAML does not take for a space",
             )
             .at(here)
             .help("type the space again")
         } else if problem.info().contains("recursion limit") {
             error(
-                "over-limit",
+                Code::OverLimit,
                 format!("the file nests more than {} levels deep", limits::NESTING),
             )
             .at(here)
         } else {
             error(
-                "yaml-syntax",
+                Code::YamlSyntax,
                 format!("this is not valid YAML: {}", problem.info()),
             )
             .at(here)
@@ -417,7 +419,7 @@ impl<'a> Reader<'a> {
 fn refuse_tag(tag: Option<&Tag>, span: Span) -> Parsed<()> {
     match tag.filter(|tag| !tag.is_yaml_core_schema()) {
         Some(_) => {
-            let problem = error("yaml-syntax", "YAML tags are not supported").at(span);
+            let problem = error(Code::YamlSyntax, "YAML tags are not supported").at(span);
             Err(problem
                 .help("put text that starts with `!` in quotes")
                 .into())

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use scaffold::internals::Code;
 use serde_json::Value;
+use strum::VariantNames;
 
 use crate::project::Project;
 
@@ -115,16 +117,7 @@ fn every_command_shown_is_one_that_scaffold_takes() {
 
 #[test]
 fn every_diagnostic_has_a_section_and_every_section_a_diagnostic() {
-    let source: String = files("src", ".rs")
-        .into_iter()
-        .map(read)
-        .collect::<String>()
-        .split_whitespace()
-        .collect();
-    let calls = ["error(\"", "warning(\"", "CODE:&str=\""]
-        .into_iter()
-        .flat_map(|call| source.split(call).skip(1));
-    let used: BTreeSet<&str> = calls.filter_map(|rest| rest.split('"').next()).collect();
+    let used: BTreeSet<&str> = Code::VARIANTS.iter().copied().collect();
     let page = read("docs/diagnostics.md");
     let own = page.split("\n# ").next().unwrap();
     assert_eq!(

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use scaffold::internals::{self, Flag, Request, Step, Workspace, steps};
+use scaffold::internals::{self, Approval, Flag, Request, Step, Target, Workspace, steps};
 
 use crate::inventories::{SITE, estate, with_stack};
 use crate::person::Person;
@@ -221,8 +221,14 @@ fn a_run_stopped_anywhere_cannot_be_planned_and_is_completed() {
     let finished = start.copy();
     finished.run(command).ok();
     let approvals = vec![
-        (Flag::Forget, "eu/SBG5".parse().unwrap()),
-        (Flag::Migrated, "new:".parse().unwrap()),
+        Approval {
+            flag: Flag::Forget,
+            target: Target::parse("eu/SBG5").unwrap(),
+        },
+        Approval {
+            flag: Flag::Migrated,
+            target: Target::stack("new"),
+        },
     ];
     let request = Request {
         approvals,

@@ -1,7 +1,7 @@
 //! `vpc_clusters`.
 
 use super::secrets_managers;
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::kinds::Scope;
 use crate::model::link_code;
 use crate::yaml::Node;
@@ -28,7 +28,7 @@ pub fn prepare(scope: &mut Scope) {
             .get("workers")
             .map_or(scope.item.span, |workers| workers.span);
         let problem = error(
-            "invalid-value",
+            Code::InvalidValue,
             "an OpenShift cluster needs at least two workers",
         )
         .at(span);
@@ -39,7 +39,7 @@ pub fn prepare(scope: &mut Scope) {
         .filter(|_| !is_openshift && !fields.holds_invalid())
     {
         let problem = error(
-            "conflicting-keys",
+            Code::ConflictingKeys,
             "only OpenShift keeps its registry in Object Storage",
         )
         .at(cos.span);
@@ -60,7 +60,7 @@ fn zones(scope: &mut Scope) -> Vec<Node> {
             .find(|(_, other)| number(other).is_some() && number(other) == number(&subnet))
         {
             let problem = error(
-                "conflicting-keys",
+                Code::ConflictingKeys,
                 "a cluster takes one subnet in each zone",
             )
             .at(key.span);
@@ -92,7 +92,7 @@ fn ingress(scope: &mut Scope) {
             "Terraform calls public endpoints, and `{}` has none",
             manager.key
         );
-        let problem = error("lock-out", message).at(manager.fields.span_of("endpoints"));
+        let problem = error(Code::LockOut, message).at(manager.fields.span_of("endpoints"));
         let help =
             "write `endpoints: public-and-private`, or give the account `visibility: private`";
         scope.report(

@@ -1,6 +1,6 @@
 //! `vpc_instances`.
 
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::kinds::Scope;
 use crate::rules;
 
@@ -16,7 +16,7 @@ pub fn prepare(scope: &mut Scope) {
         scope.set("image_lookup", super::lookup_label("image", name));
         if !super::is_name(name) {
             let problem = error(
-                "invalid-value",
+                Code::InvalidValue,
                 format!("`{name}` is neither the name nor the ID of an image"),
             );
             scope.report(
@@ -31,7 +31,7 @@ pub fn prepare(scope: &mut Scope) {
         .is_some_and(|data| data.len() > USER_DATA_BYTES)
     {
         let problem = error(
-            "invalid-value",
+            Code::InvalidValue,
             format!("IBM Cloud takes at most {USER_DATA_BYTES} bytes of user data"),
         );
         scope.report(

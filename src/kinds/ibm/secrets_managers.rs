@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use crate::diagnostic::{error, warning};
+use crate::diagnostic::{Code, error, warning};
 use crate::kinds::Scope;
 use crate::model::link_code;
 use crate::yaml::Node;
@@ -20,7 +20,7 @@ pub fn prepare(scope: &mut Scope) {
             .and_then(|entries| entries.get(&scope.item.key));
         if let Some(restrict) = own.and_then(|entry| entry.pair("restrict")) {
             let problem = error(
-                "conflicting-keys",
+                Code::ConflictingKeys,
                 "`existing` leaves an instance alone, but `restrict` changes who reaches it",
             );
             scope.report(
@@ -48,7 +48,7 @@ pub fn prepare(scope: &mut Scope) {
         && let Some((_, other)) = scope.claim(format!("trial of {}", scope.account().key), span)
     {
         let problem = error(
-            "not-offered",
+            Code::NotOffered,
             "an account has only one trial of Secrets Manager",
         )
         .at(span);
@@ -108,7 +108,7 @@ fn restriction(scope: &mut Scope, restrict: &Node) {
         })
         .collect();
     if zones.is_empty() && !is_enforced(restrict) {
-        let problem = error("missing-key", "this restriction admits nobody")
+        let problem = error(Code::MissingKey, "this restriction admits nobody")
             .at(scope.fields.span_of("restrict"));
         scope.report(problem.help("add `allow`, `services` or `runner`"));
     }
@@ -119,7 +119,7 @@ fn restriction(scope: &mut Scope, restrict: &Node) {
         .all(|c| c.is_ascii_alphanumeric() || " -_".contains(c))
     {
         let problem = error(
-            "invalid-name",
+            Code::InvalidName,
             "its network zones take its name, so that holds only letters, digits, spaces, `-` and `_`",
         );
         scope.report(problem.at(scope.fields.span_of("name")));
@@ -163,7 +163,7 @@ fn address(scope: &mut Scope, caller: &Node) -> Node {
             {
                 scope.report(
                     error(
-                        "invalid-address",
+                        Code::InvalidAddress,
                         format!("`{text}` is not a range from a lower address to a higher"),
                     )
                     .at(caller.span),
@@ -185,7 +185,7 @@ fn address(scope: &mut Scope, caller: &Node) -> Node {
 /// Secret groups and secrets are read from the instance itself, on every plan.
 fn check_runner(scope: &mut Scope, restrict: &Node, runner: &[Node]) {
     if runner.is_empty() {
-        let problem = error("lock-out", "this restriction would lock Terraform out")
+        let problem = error(Code::LockOut, "this restriction would lock Terraform out")
             .at(restrict.span_of("mode"));
         let help = "add `runner`: `schematics`, or the VPC or address that Terraform runs from";
         return scope.report(problem.help(help));
@@ -197,12 +197,12 @@ fn check_runner(scope: &mut Scope, restrict: &Node, runner: &[Node]) {
     {
         let problem = match is_public {
             true => error(
-                "lock-out",
+                Code::LockOut,
                 "Terraform calls public endpoints, which never see a VPC or a private address",
             )
             .help("add the runner's public address, or give the account `visibility: private`"),
             false => warning(
-                "lock-out",
+                Code::LockOut,
                 "Terraform calls private endpoints, which are unlikely to see a public address",
             )
             .help("add the VPC that Terraform runs in"),

@@ -1,6 +1,6 @@
 //! `ssh_keys`.
 
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::kinds::{Scope, keypairs};
 
 pub fn prepare(scope: &mut Scope) {
@@ -14,7 +14,8 @@ pub fn prepare(scope: &mut Scope) {
         Some("ssh-ed25519") => scope.set("type", "ed25519"),
         Some("ssh-rsa") => scope.set("type", "rsa"),
         Some(other) => {
-            let problem = error("not-offered", format!("IBM Cloud takes no {other} keys")).at(span);
+            let problem =
+                error(Code::NotOffered, format!("IBM Cloud takes no {other} keys")).at(span);
             scope.report(problem.help("make one with `ssh-keygen -t ed25519`"));
         }
         None => return,
@@ -25,7 +26,7 @@ pub fn prepare(scope: &mut Scope) {
         .and_then(|key| key.split_whitespace().nth(1));
     if let Some((_, other)) = scope.claim(format!("ssh key {} {blob:?}", scope.place.id), span) {
         let problem = error(
-            "name-clash",
+            Code::NameClash,
             format!("one public key is registered twice in {}", scope.place.id),
         );
         let help =

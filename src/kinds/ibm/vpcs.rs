@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use heck::{ToKebabCase, ToSnakeCase};
 use ipnet::IpNet;
 
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::kinds::Scope;
 use crate::kinds::address::{overlap, range_of};
 use crate::yaml::{Node, Pair};
@@ -23,7 +23,7 @@ pub fn prepare(scope: &mut Scope) {
         .filter(|pair| RESERVED.contains(&&*pair.key.to_snake_case()))
     {
         let problem = error(
-            "reserved-name",
+            Code::ReservedName,
             format!("no subnet can have the key `{}`", pair.key),
         );
         scope.report(problem.at(pair.span).help("choose another key"));
@@ -114,7 +114,7 @@ fn check_ranges(scope: &mut Scope, pairs: &[&Pair]) {
         };
         if own.addr().is_ipv6() || own.prefix_len() > SMALLEST {
             let problem = error(
-                "invalid-address",
+                Code::InvalidAddress,
                 format!("a VPC takes IPv4 ranges of /{SMALLEST} or larger"),
             );
             scope.report(
@@ -128,7 +128,7 @@ fn check_ranges(scope: &mut Scope, pairs: &[&Pair]) {
             .find(|other| range(other).is_some_and(|other| overlap(own, other)))
         {
             let problem = error(
-                "address-clash",
+                Code::AddressClash,
                 format!("`{}` overlaps `{}`", pair.key, other.key),
             )
             .at(span);
@@ -151,7 +151,7 @@ fn enclosing<'a>(scope: &mut Scope, subnet: &Pair, declared: &[&'a Pair]) -> Opt
         [subnet, prefix].map(|pair| pair.value.get("zone").and_then(Node::integer));
     if zone.zip(prefix_zone).is_some_and(|(a, b)| a != b) || !range(prefix)?.contains(&own) {
         let problem = error(
-            "address-clash",
+            Code::AddressClash,
             format!(
                 "subnet `{}` must lie wholly in a prefix of its own zone",
                 subnet.key
@@ -176,7 +176,7 @@ fn check_own_prefix(scope: &mut Scope, subnet: &Pair, declared: &[&Pair]) {
     };
     if let Some(id) = imported(&part).filter(|_| imported(&format!("{part}_prefix")).is_none()) {
         let problem = error(
-            "invalid-import",
+            Code::InvalidImport,
             format!(
                 "subnet `{}` is imported, but its address prefix would be created",
                 subnet.key
@@ -192,7 +192,7 @@ fn check_own_prefix(scope: &mut Scope, subnet: &Pair, declared: &[&Pair]) {
         .find(|prefix| prefix.key.to_snake_case() == part)
     {
         let problem = error(
-            "name-clash",
+            Code::NameClash,
             format!("subnet `{}` is not in the prefix with its key", subnet.key),
         );
         scope.report(

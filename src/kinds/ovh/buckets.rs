@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 
 use super::members;
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::kinds::Scope;
 
 pub fn prepare(scope: &mut Scope) {
@@ -19,7 +19,7 @@ pub fn prepare(scope: &mut Scope) {
     let name = scope.item.name.to_ascii_lowercase();
     if !is_bucket_name(&name) {
         let problem = error(
-            "invalid-name",
+            Code::InvalidName,
             format!("`{name}` cannot be the name of a bucket"),
         );
         let help = "give it a `name` of 3 to 63 letters, digits, `-` and `.`, with a letter or digit at each end";
@@ -73,7 +73,7 @@ fn versioning(scope: &mut Scope) {
     };
     if let Some((written, needing)) = written.zip(needing).filter(|_| status != Some("enabled")) {
         let problem = error(
-            "conflicting-keys",
+            Code::ConflictingKeys,
             format!("`{}` needs versioning", needing.key),
         )
         .at(written.span);

@@ -1,7 +1,7 @@
 //! `databases`: what each engine has, and the nodes of a plan.
 
 use super::members;
-use crate::diagnostic::{error, warning};
+use crate::diagnostic::{Code, error, warning};
 use crate::kinds::Scope;
 use crate::rules;
 use crate::source::Span;
@@ -24,7 +24,7 @@ pub fn prepare(scope: &mut Scope) {
     if scope.item.is_existing() {
         if !fields.has("engine") {
             let problem = error(
-                "missing-key",
+                Code::MissingKey,
                 "a database service is looked up by its engine and ID",
             );
             scope.report(problem.at(scope.item.span).help("add `engine`"));
@@ -38,7 +38,7 @@ pub fn prepare(scope: &mut Scope) {
     scope.allow();
     if !fields.has("allow") && !fields.has("import") {
         let problem = warning(
-            "missing-key",
+            Code::MissingKey,
             format!("nothing can connect to `{}`", scope.item.key),
         );
         let help =
@@ -50,7 +50,7 @@ pub fn prepare(scope: &mut Scope) {
         .filter(|plan| !SINGLE_NODE_PLANS.contains(plan) && !fields.has("nodes"))
     {
         let problem = error(
-            "missing-key",
+            Code::MissingKey,
             format!("the number of nodes on plan `{plan}` depends on the engine"),
         );
         scope.report(problem.at(fields.span_of("plan")).help("add `nodes`"));
@@ -115,7 +115,7 @@ fn check_engine(scope: &mut Scope, engine: &str, users: &[Node], databases: &[No
     }
     for (what, span) in lacking {
         scope.report(
-            error("not-offered", format!("{engine} has no {what}"))
+            error(Code::NotOffered, format!("{engine} has no {what}"))
                 .at(span)
                 .help("remove this"),
         );
@@ -125,7 +125,8 @@ fn check_engine(scope: &mut Scope, engine: &str, users: &[Node], databases: &[No
 fn check_mongodb_roles(scope: &mut Scope, roles: &Node) {
     for role in roles.items() {
         if let Some(name) = role.text().filter(|name| !name.contains('@')) {
-            let problem = error("invalid-value", "a MongoDB role names its database").at(role.span);
+            let problem =
+                error(Code::InvalidValue, "a MongoDB role names its database").at(role.span);
             scope.report(problem.help(format!("write `{name}@DATABASE`, such as `{name}@admin`")));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-use crate::diagnostic::{error, warning};
+use crate::diagnostic::{Code, error, warning};
 use crate::kinds::Scope;
 use crate::yaml::Node;
 
@@ -17,7 +17,7 @@ pub fn prepare(scope: &mut Scope) {
         .is_some_and(|ttl| (1..60).contains(&ttl))
     {
         let problem =
-            error("invalid-value", "a TTL is at least 60 seconds").at(fields.span_of("ttl"));
+            error(Code::InvalidValue, "a TTL is at least 60 seconds").at(fields.span_of("ttl"));
         scope.report(problem.help("raise it, or leave it out for the zone's own"));
     }
     let Some(record_type) = fields.text_of("type") else {
@@ -48,7 +48,10 @@ fn owner(scope: &mut Scope, record_type: &str) {
     }
     .to_lowercase();
     if format!(".{subdomain}").ends_with(&format!(".{zone}")) {
-        let problem = warning("invalid-name", format!("this record would stand at {name}"));
+        let problem = warning(
+            Code::InvalidName,
+            format!("this record would stand at {name}"),
+        );
         scope.report(
             problem
                 .at(fields.span_of("subdomain"))
@@ -56,7 +59,7 @@ fn owner(scope: &mut Scope, record_type: &str) {
         );
     }
     if record_type == "CNAME" && is_apex {
-        let problem = error("invalid-value", "a zone's own name cannot be a CNAME")
+        let problem = error(Code::InvalidValue, "a zone's own name cannot be a CNAME")
             .at(fields.span_of("type"));
         return scope.report(problem.help("add `subdomain`, or use an A record"));
     }
@@ -74,7 +77,7 @@ fn owner(scope: &mut Scope, record_type: &str) {
         (_, Some(alias)) => ("a CNAME beside another record", alias),
         _ => return,
     };
-    let problem = error("name-clash", format!("{name} would have {fault}")).at(span);
+    let problem = error(Code::NameClash, format!("{name} would have {fault}")).at(span);
     let problem = problem.label(
         other.span,
         format!("the other one, in stack `{}`", other.stack),
@@ -101,13 +104,13 @@ fn check_target(scope: &mut Scope, record_type: &str, target: &str) {
             .is_some_and(|host| host.contains('.') && !host.ends_with('.'));
     if let Some(form) = form {
         let problem = error(
-            "invalid-value",
+            Code::InvalidValue,
             format!("`{target}` does not suit a record of type {record_type}"),
         );
         scope.report(problem.at(span).help(format!("write {form}")));
     } else if is_relative {
         let problem = warning(
-            "invalid-value",
+            Code::InvalidValue,
             "with no final dot, the zone's name is added to this host",
         );
         scope.report(problem.at(span).help(format!("write `{target}.`")));

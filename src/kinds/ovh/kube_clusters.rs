@@ -2,7 +2,7 @@
 
 use super::members;
 use crate::catalog::OVH;
-use crate::diagnostic::{error, warning};
+use crate::diagnostic::{Code, error, warning};
 use crate::kinds::address::{overlap, range_of};
 use crate::kinds::{Scope, networks};
 use crate::model::Region;
@@ -33,7 +33,7 @@ fn plan<'a>(scope: &mut Scope<'a>, region: &Region) -> &'a str {
         && !scope.fields.has("import")
     {
         let problem = warning(
-            "may-fail",
+            Code::MayFail,
             format!("{} is not known to offer managed Kubernetes", region.name),
         );
         scope.report(
@@ -48,7 +48,7 @@ fn plan<'a>(scope: &mut Scope<'a>, region: &Region) -> &'a str {
     }
     if written == Some("free") {
         let problem = error(
-            "not-offered",
+            Code::NotOffered,
             format!("{} has only the `standard` plan", region.name),
         );
         scope.report(
@@ -92,7 +92,7 @@ fn network(scope: &mut Scope, region: &Region) {
     // An imported cluster runs, so whatever it needs is there.
     if let Some((what, span)) = needs_gateway.filter(|_| lacks_gateway && !fields.has("import")) {
         let problem = error(
-            "missing-key",
+            Code::MissingKey,
             format!("{what} needs a private network with a gateway"),
         )
         .at(span);
@@ -120,7 +120,7 @@ fn check_ranges(scope: &mut Scope, plan: &str) {
         reserved.find(|inner| inner.parse().is_ok_and(|inner| overlap(inner, range)))
     {
         let problem = warning(
-            "address-clash",
+            Code::AddressClash,
             format!("{range} overlaps {inner}, which the cluster uses inside"),
         );
         let problem = problem.at(key.span).label(cidr.span, "the network's range");
@@ -132,7 +132,7 @@ fn pool(scope: &mut Scope, region: &Region, pool: &Node) -> Node {
     scope.check_zone(pool.get("zone"));
     if let Some(zone) = region.zones.first().filter(|_| !pool.has("zone")) {
         let problem = error(
-            "missing-key",
+            Code::MissingKey,
             format!("a pool in {} names one zone", region.name),
         )
         .at(pool.span);
@@ -146,7 +146,7 @@ fn pool(scope: &mut Scope, region: &Region, pool: &Node) -> Node {
         .filter(|(min, max)| min > max)
     {
         let problem = error(
-            "invalid-value",
+            Code::InvalidValue,
             format!("`min` is {min}, which is more than `max`, {max}"),
         );
         scope.report(

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use crate::diagnostic::error;
+use crate::diagnostic::{Code, error};
 use crate::kinds::address::range_of;
 use crate::kinds::{Scope, networks};
 use crate::model::{Item, link_code};
@@ -59,7 +59,7 @@ fn vlan(scope: &mut Scope) {
         imported.filter(|(_, actual)| actual.parse().is_ok_and(|n: i64| n != vlan))
     {
         let problem = error(
-            "invalid-import",
+            Code::InvalidImport,
             format!("this would import VLAN {actual} and then replace it by VLAN {vlan}"),
         );
         scope.report(problem.at(id.span).help(format!("write `vlan: {actual}`")));
@@ -67,7 +67,7 @@ fn vlan(scope: &mut Scope) {
         scope.claim(format!("vlan {:?} {vlan}", scope.account().project()), span)
     {
         let problem = error(
-            "address-clash",
+            Code::AddressClash,
             format!(
                 "VLAN {vlan} is used twice in the project of `{}`",
                 scope.account().key
@@ -104,7 +104,7 @@ fn vrack(scope: &mut Scope) {
         named.filter(|(_, vrack)| !attaches(vrack) && vrack.fields.flag("order") == Some(true))
     {
         let problem = error(
-            "missing-key",
+            Code::MissingKey,
             format!("the project is not attached to vRack `{}`", vrack.key),
         );
         scope.report(
@@ -134,14 +134,14 @@ fn site(scope: &mut Scope, whole: usize) {
         };
         if let Some(own) = fields.get(key).filter(is_own) {
             let problem = error(
-                "unknown-key",
+                Code::UnknownKey,
                 format!("`{key}` belongs to the whole network, not to one region"),
             );
             scope.report(problem.at(own.span).help("move it up to the entry"));
         }
     }
     if let Some(cidr) = fields.get("cidr").filter(|cidr| cidr.is_map()) {
-        let problem = error("invalid-value", "an override has one range").at(cidr.span);
+        let problem = error(Code::InvalidValue, "an override has one range").at(cidr.span);
         scope.report(problem.help("give ranges by region on the entry itself"));
     }
     if scope.item.is_existing() {
@@ -151,7 +151,7 @@ fn site(scope: &mut Scope, whole: usize) {
     match fields.get("import") {
         Some(import) if imported_id(network).is_none() => {
             let problem = error(
-                "invalid-import",
+                Code::InvalidImport,
                 "a subnet is imported, but its network would be created",
             );
             scope.report(
@@ -189,7 +189,7 @@ fn check_neighbours(scope: &mut Scope, whole: usize) {
         };
         let (here, there) = (&scope.place.id, &scope.stack.places[other.place].id);
         let problem = error(
-            "address-clash",
+            Code::AddressClash,
             format!("{there} and {here} share a VLAN, and would both {clash}"),
         );
         let problem = problem

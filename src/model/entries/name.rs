@@ -1,7 +1,7 @@
 //! An item's name in the cloud.
 
 use super::Entry;
-use crate::diagnostic::{Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::model::Place;
 use crate::source::Span;
 use crate::yaml::Node;
@@ -45,7 +45,7 @@ impl Entry<'_> {
                 .map(|(known, _)| *known);
             if known.clone().all(|known| known != placeholder) {
                 let problem = error(
-                    "unknown-placeholder",
+                    Code::UnknownPlaceholder,
                     format!("`{placeholder}` stands for nothing here"),
                 );
                 diagnostics.push(

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::Entry;
-use crate::diagnostic::{Diagnostics, error, warning};
+use crate::diagnostic::{Code, Diagnostics, error, warning};
 use crate::model::Place;
 use crate::yaml::{Node, Pair};
 
@@ -23,7 +23,7 @@ impl Entry<'_> {
                 diagnostics.push(Place::unknown(&pair.key, pair.span, &self.stack.places));
             } else if self.is_own(pair) && !places.is_empty() {
                 let problem = warning(
-                    "unused-override",
+                    Code::UnusedOverride,
                     format!("`{}` is not placed in {}", self.pair.key, pair.key),
                 );
                 diagnostics.push(
@@ -42,7 +42,7 @@ impl Entry<'_> {
         });
         for pair in misplaced.chain(in_copies).flatten() {
             let problem = error(
-                "unknown-key",
+                Code::UnknownKey,
                 format!("`{}` cannot be overridden here", pair.key),
             )
             .at(pair.span);
@@ -62,7 +62,7 @@ impl Entry<'_> {
             let mut names: Vec<&str> = copies.iter().map(|copy| &**copy).collect();
             names.sort_by_key(|name| (name.len(), *name));
             let problem = error(
-                "unknown-reference",
+                Code::UnknownReference,
                 format!("`{}` has no copy `{}`", self.pair.key, pair.key),
             )
             .at(pair.span);

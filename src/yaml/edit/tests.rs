@@ -194,7 +194,7 @@ fn refuses_what_would_change_something_else() {
         ("a: &m {k: 1}\nb: *m\n", ("a", Remove), "remove it by hand"),
     ] {
         let refusal = apply(text, 0, &edits(&[edit])).unwrap_err();
-        assert_eq!(refusal.code, "edit-by-hand");
+        assert_eq!(refusal.code, crate::diagnostic::Code::EditByHand);
         assert!(refusal.help[0].starts_with(help), "{refusal:?}");
     }
 }

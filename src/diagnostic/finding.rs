@@ -1,0 +1,89 @@
+//! One error or warning, and how it is built up.
+
+use super::code::Code;
+use super::suggest::{list, nearest};
+use super::way_out::WayOut;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: Code,
+    pub message: String,
+    /// The first is where the mistake is; the others explain it.
+    pub labels: Vec<(Span, String)>,
+    pub notes: Vec<String>,
+    pub help: Vec<String>,
+    pub ways_out: Vec<WayOut>,
+}
+
+pub fn error(code: Code, message: impl Into<String>) -> Diagnostic {
+    Diagnostic {
+        severity: Severity::Error,
+        code,
+        message: message.into(),
+        labels: Vec::new(),
+        notes: Vec::new(),
+        help: Vec::new(),
+        ways_out: Vec::new(),
+    }
+}
+
+pub fn warning(code: Code, message: impl Into<String>) -> Diagnostic {
+    Diagnostic {
+        severity: Severity::Warning,
+        ..error(code, message)
+    }
+}
+
+impl Diagnostic {
+    pub fn at(self, span: Span) -> Self {
+        self.label(span, "")
+    }
+
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        if span != Span::NONE && self.labels.iter().all(|(other, _)| *other != span) {
+            self.labels.push((span, text.into()));
+        }
+        self
+    }
+
+    pub fn note(mut self, text: impl Into<String>) -> Self {
+        self.notes.push(text.into());
+        self
+    }
+
+    pub fn help(mut self, text: impl Into<String>) -> Self {
+        self.help.push(text.into());
+        self
+    }
+
+    pub fn way_out(mut self, way: WayOut) -> Self {
+        self.ways_out.push(way);
+        self
+    }
+
+    /// Offers the choice nearest to what was written, or else lists the choices.
+    pub fn suggest<'a>(self, written: &str, choices: impl IntoIterator<Item = &'a str>) -> Self {
+        let choices: Vec<&str> = choices.into_iter().collect();
+        match nearest(written, choices.iter().copied()) {
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None if choices.is_empty() => self,
+            None => self.help(format!("choose from {}", list(choices))),
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub fn span(&self) -> Span {
+        self.labels.first().map_or(Span::NONE, |(span, _)| *span)
+    }
+}

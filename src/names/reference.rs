@@ -1,0 +1,90 @@
+//! The text of a `{ref}`.
+
+use std::fmt;
+
+use crate::hcl::{is_identifier, is_word};
+
+/// `KIND.KEY[@SITE][.COPY][.PART][.ATTRIBUTE]`. The site may also come last.
+#[derive(Debug, PartialEq)]
+pub struct Reference {
+    pub kind: String,
+    pub key: String,
+    pub site: Option<String>,
+    /// What follows the key. Only the entry itself can tell a copy from a part or an attribute.
+    pub path: Vec<String>,
+}
+
+impl Reference {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (text, site) = take_out_site(text);
+        let (names, indexing) = text.split_at(text.find('[').unwrap_or(text.len()));
+        let mut names: Vec<String> = names.split('.').map(str::to_owned).collect();
+        // A kind and a key, and then an attribute if there is something to index.
+        let fewest_names = if indexing.is_empty() { 2 } else { 3 };
+        let is_valid = names.len() >= fewest_names
+            && names.iter().all(|name| is_word(name))
+            && site.is_none_or(is_selector)
+            && indexing.split('[').skip(1).all(is_index_step);
+        if !is_valid {
+            return None;
+        }
+        *names.last_mut()? += indexing;
+        let path = names.split_off(2);
+        let key = names.pop()?;
+        let kind = names.pop()?;
+        Some(Self {
+            kind,
+            key,
+            site: site.map(str::to_owned),
+            path,
+        })
+    }
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}", self.kind, self.key)?;
+        if let Some(site) = &self.site {
+            write!(f, "@{site}")?;
+        }
+        self.path.iter().try_for_each(|name| write!(f, ".{name}"))
+    }
+}
+
+/// Whether the text has the form of an account, a region or `ACCOUNT/REGION`.
+pub(super) fn is_selector(text: &str) -> bool {
+    text.splitn(2, '/').all(is_word)
+}
+
+/// The text without its `@SITE`, and the site.
+fn take_out_site(text: &str) -> (String, Option<&str>) {
+    let Some((before, after)) = text.split_once('@') else {
+        return (text.to_owned(), None);
+    };
+    let (site, rest) = after.split_at(after.find('.').unwrap_or(after.len()));
+    (format!("{before}{rest}"), Some(site))
+}
+
+/// Whether what follows a `[` is an index and then only attributes: `0]`, `*].id` or `"key"]`.
+fn is_index_step(step: &str) -> bool {
+    let Some((index, rest)) = step.split_once(']') else {
+        return false;
+    };
+    let is_number = !index.is_empty() && index.bytes().all(|byte| byte.is_ascii_digit());
+    let only_attributes_follow = match rest.strip_prefix('.') {
+        Some(attributes) => attributes.split('.').all(is_identifier),
+        None => rest.is_empty(),
+    };
+    (index == "*" || is_number || is_quoted_key(index)) && only_attributes_follow
+}
+
+/// The key goes into code as it is, so it may hold nothing that HCL would interpret.
+fn is_quoted_key(index: &str) -> bool {
+    let key = index
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    key.is_some_and(|key| {
+        key.chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-./ *".contains(c))
+    })
+}
