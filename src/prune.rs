@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::diagnostic::{Code, Diagnostic, error, list};
 use crate::lock::{Lock, MARKER, StackRecord};
 use crate::names::Address;
-use crate::rules::is_within;
+use crate::providers::is_within;
 use crate::state::{Mode, State};
 
 /// Returns the stack that the state belongs to.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
 use crate::lock::{self, Fate, Lock, Resource, StackRecord};
-use crate::rules;
+use crate::providers;
 use crate::state::{EnginePlan, Mode, ResourceChange};
 
 /// The stack that the plan's marker names.
@@ -48,7 +48,10 @@ fn finding(
     change: &ResourceChange,
     has_vanished: bool,
 ) -> Option<Diagnostic> {
-    let (address, rule) = (&change.address, rules::of(&change.resource_type));
+    let (address, rule) = (
+        &change.address,
+        providers::rule(&change.resource_type.as_str().into()),
+    );
     // What is inside a user's module is covered by the record of its call.
     let mut owners = address.with_enclosing();
     let known: Option<&Resource> = owners.find_map(|owner| {

@@ -8,7 +8,7 @@ use super::object::{Object, is_blank};
 use super::{ibm, instances, keys, openstack, ovh, shape};
 use crate::model::{Place, Stack};
 use crate::names::Address;
-use crate::rules;
+use crate::providers;
 
 pub(super) const RAW: &str = "resources";
 
@@ -236,7 +236,7 @@ impl<'a> Row<'a> {
             ..Self::default()
         };
         // Nothing that costs an order may be created, even from a state that has lost it.
-        if rules::of(&main.resource_type).ordered {
+        if providers::rule(&main.resource_type.as_str().into()).ordered {
             row.set("import", main.id());
         }
         row

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::estate::Row;
 use crate::model::{Place, Stack};
-use crate::rules;
+use crate::names::ResourceType;
 use crate::schema::KINDS;
 use crate::yaml::edit::{Action, Edit};
 
@@ -241,10 +241,9 @@ fn copies(rows: &[&Row], place: usize) -> Option<Value> {
 
 /// The value of `in`. `None` while there is only one place to choose from.
 fn placement(rows: &[&Row], stack: &Stack) -> Option<Value> {
-    let provider = rows[0]
-        .objects
-        .first()
-        .map_or("openstack", |main| rules::provider_of(&main.resource_type));
+    let provider = rows[0].objects.first().map_or("openstack", |main| {
+        ResourceType::provider_of(&main.resource_type)
+    });
     let is_site = stack.places[rows[0].place].region.is_some();
     let offered = stack.places.iter().enumerate().filter(|(_, place)| {
         place.region.is_some() == is_site && place.account.cloud.providers().contains(&provider)

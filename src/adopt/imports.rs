@@ -9,7 +9,7 @@ use super::fold::WHOLE_IMPORT;
 use super::object::Object;
 use super::pairing::{Pair, Pairing};
 use super::shape;
-use crate::rules;
+use crate::providers;
 
 /// Fails with the rows that hold what the provider cannot import.
 pub(super) fn patches(pairing: &Pairing) -> Result<Vec<(usize, Value)>, Vec<usize>> {
@@ -50,7 +50,7 @@ fn id(object: &Object, is_raw: bool) -> Result<Option<String>, CannotImport> {
         .import
         .as_deref()
         .map(|pattern| filled(pattern, object));
-    let Some(rule) = rules::find(&object.resource_type) else {
+    let Some(rule) = providers::find(&object.resource_type.as_str().into()) else {
         return own.map(Some).ok_or(CannotImport);
     };
     let import = rule.import.as_ref().ok_or(CannotImport)?;

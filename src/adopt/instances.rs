@@ -6,7 +6,7 @@ use super::estate::{Estate, Pattern, Row, link, linked_row, stated};
 use super::object::{Object, is_blank, text};
 use super::openstack::{FLOATING_IP, NETWORK, VOLUME};
 use super::shape;
-use crate::rules;
+use crate::providers;
 
 const INSTANCE: &str = "openstack_compute_instance_v2";
 const ATTACHMENT: &str = "openstack_compute_volume_attach_v2";
@@ -119,7 +119,7 @@ fn boot<'a>(estate: &Estate<'a>, row: &mut Row<'a>, blocks: &mut Map<String, Val
     let is_named = !["", "Image not found"].contains(&name);
     row.set(
         "image",
-        rules::is_uuid(id).then(|| if is_named { name } else { estate.image(id) }),
+        providers::is_uuid(id).then(|| if is_named { name } else { estate.image(id) }),
     );
     if !devices.is_empty() {
         blocks.insert(

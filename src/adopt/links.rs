@@ -9,7 +9,7 @@ use super::fold::selector;
 use super::pairing::Pairing;
 use super::shape;
 use crate::model::Stack;
-use crate::rules;
+use crate::providers;
 
 /// Types whose ID is another object's.
 const BORROWERS: [&str; 6] = [
@@ -115,8 +115,8 @@ fn replace(name: &str, value: &mut Value, reference: &dyn Fn(&str) -> Option<Str
             let is_named = name.ends_with("_id")
                 || name.ends_with("_ids")
                 || ["floating_ip", "service_name", "vpc"].contains(&name);
-            if let Some(reference) =
-                reference(id).filter(|_| is_named || rules::is_uuid(id) || id.starts_with("crn:"))
+            if let Some(reference) = reference(id)
+                .filter(|_| is_named || providers::is_uuid(id) || id.starts_with("crn:"))
             {
                 *value = json!({"ref": reference});
             }

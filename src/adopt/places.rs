@@ -13,7 +13,7 @@ use super::object::Object;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
 use crate::model::{Account, Cloud, Place, Stack};
 use crate::names::{PlaceId, ProviderAddress};
-use crate::rules;
+use crate::providers;
 
 /// `PROVIDER[.ALIAS]=ACCOUNT[/REGION]`. The region is for objects that do not say theirs.
 #[derive(Clone)]
@@ -248,7 +248,7 @@ fn project(object: &Object) -> Option<&str> {
     let names = ["tenant_id", "service_name", "project_id"].map(|name| object.text(name));
     names
         .into_iter()
-        .find(|id| rules::is_project_id(id) && *id != object.id())
+        .find(|id| providers::is_project_id(id) && *id != object.id())
 }
 
 fn region(object: &Object) -> Option<&str> {

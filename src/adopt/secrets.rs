@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::object::{is_blank, texts};
 use crate::model::Stack;
 use crate::state::State;
-use crate::{hcl, rules, secret};
+use crate::{hcl, providers, secret};
 
 /// A shorter secret is hidden only where it is the whole value, since it would match by chance.
 const DISTINCTIVE: usize = 8;
@@ -35,7 +35,7 @@ impl<'a> Secrets<'a> {
             .collect();
         let mut found = BTreeSet::new();
         for resource in &state.resources {
-            let listed = &rules::of(&resource.resource_type).secrets;
+            let listed = &providers::rule(&resource.resource_type.as_str().into()).secrets;
             let is_random = resource.resource_type.starts_with("random_");
             for instance in &resource.instances {
                 let values = &instance.attributes;

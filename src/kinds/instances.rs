@@ -7,7 +7,7 @@ use super::{Scope, networks, volumes};
 use crate::catalog::OVH;
 use crate::diagnostic::{Code, error, warning};
 use crate::model::{Cloud, link_code};
-use crate::rules;
+use crate::providers;
 use crate::yaml::Node;
 
 /// Nova takes 65,535 bytes of base64.
@@ -18,7 +18,7 @@ pub(super) fn prepare(scope: &mut Scope) {
     scope.check_zone(fields.get("zone"));
     scope.set(
         "flavor_is_id",
-        fields.text_of("flavor").is_some_and(rules::is_uuid),
+        fields.text_of("flavor").is_some_and(providers::is_uuid),
     );
     boot(scope);
     let interfaces = interfaces(scope);
@@ -46,7 +46,7 @@ fn boot(scope: &mut Scope) {
     let fields = scope.fields;
     scope.set(
         "image_is_id",
-        fields.text_of("image").is_some_and(rules::is_uuid),
+        fields.text_of("image").is_some_and(providers::is_uuid),
     );
     let is_said_elsewhere = fields.has("import")
         || fields

@@ -6,14 +6,14 @@ use super::Scope;
 use super::address::range_of;
 use crate::diagnostic::{Code, error};
 use crate::model::link_code;
-use crate::rules;
+use crate::providers;
 use crate::yaml::Node;
 
 pub(super) fn prepare(scope: &mut Scope) {
     let fields = scope.fields;
     check_key(scope);
     if scope.item.is_existing() {
-        return scope.set("name_is_id", rules::is_uuid(&scope.item.name));
+        return scope.set("name_is_id", providers::is_uuid(&scope.item.name));
     }
     subnet(scope);
     if fields.flag("router") == Some(true) {

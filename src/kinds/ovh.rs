@@ -14,7 +14,7 @@ use super::Scope;
 use crate::catalog::{self, OVH};
 use crate::diagnostic::{Code, error};
 use crate::model::{Item, link_code};
-use crate::rules;
+use crate::providers;
 use crate::yaml::Node;
 
 /// A list of keys, or a map by key, as a list of maps that have `key`, `part` and `name` too.
@@ -115,7 +115,7 @@ impl<'a> Scope<'a> {
 
     /// For a type that the provider can find only by its ID.
     fn need_id_to_look_up(&mut self) {
-        if !rules::is_uuid(&self.item.name) {
+        if !providers::is_uuid(&self.item.name) {
             let problem = error(
                 Code::CannotLookUp,
                 format!("the provider finds {} only by ID", self.item.kind.name),

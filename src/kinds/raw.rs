@@ -2,10 +2,9 @@
 
 use super::Scope;
 use crate::diagnostic::{Code, error};
-use crate::{hcl, rules};
-
-/// The `ovh_cloud_` types that do not take the project as `service_name`.
-const WITHOUT_PROJECT: [&str; 2] = ["ovh_cloud_project", "ovh_cloud_project_rancher"];
+use crate::hcl;
+use crate::names::ResourceType;
+use crate::providers::{self, RegionSource};
 
 pub(super) fn prepare_resource(scope: &mut Scope) {
     let fields = scope.fields;
@@ -16,17 +15,12 @@ pub(super) fn prepare_resource(scope: &mut Scope) {
         );
         scope.report(problem.at(scope.item.span).help("add `type`"));
     }
-    let Some(resource_type) = fields.text_of("type") else {
+    let Some(resource_type) = fields.text_of("type").map(ResourceType::from) else {
         return;
     };
-    scope.set(
-        "takes_region",
-        rules::provider_of(resource_type) == "openstack",
-    );
-    scope.set(
-        "takes_project",
-        resource_type.starts_with("ovh_cloud_") && !WITHOUT_PROJECT.contains(&resource_type),
-    );
+    let conventions = providers::conventions(resource_type.provider());
+    scope.set("takes_region", conventions.region == RegionSource::Argument);
+    scope.set("takes_project", providers::takes_project(&resource_type));
     // Not every type has a name, so the key is not made one.
     scope.set(
         "takes_name",
@@ -36,7 +30,7 @@ pub(super) fn prepare_resource(scope: &mut Scope) {
                 .is_some_and(|name| name.boolean().is_none()),
     );
     let is_ordered = fields.flag("order") == Some(true);
-    if rules::of(resource_type).ordered
+    if providers::rule(&resource_type).ordered
         && !is_ordered
         && !fields.has("import")
         && !scope.item.is_existing()

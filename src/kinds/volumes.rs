@@ -4,7 +4,7 @@ use super::Scope;
 use crate::catalog::OVH;
 use crate::diagnostic::{Code, error, nearest, warning};
 use crate::model::Cloud;
-use crate::rules;
+use crate::providers;
 use crate::yaml::Node;
 
 pub(super) fn prepare(scope: &mut Scope) {
@@ -13,7 +13,10 @@ pub(super) fn prepare(scope: &mut Scope) {
         scope.check_zone(scope.fields.get("zone"));
         scope.set(
             "image_is_id",
-            scope.fields.text_of("image").is_some_and(rules::is_uuid),
+            scope
+                .fields
+                .text_of("image")
+                .is_some_and(providers::is_uuid),
         );
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Scope;
 use crate::diagnostic::{Code, error, warning};
-use crate::rules::IdForm;
+use crate::providers::IdForm;
 
 pub(super) fn prepare(scope: &mut Scope) {
     let fields = scope.fields;

@@ -7,7 +7,7 @@ use heck::ToSnakeCase;
 use super::region::{self, Region};
 use crate::catalog::{self, Endpoint, OVH, PRESETS, Preset};
 use crate::diagnostic::{Code, Diagnostics, error, warning};
-use crate::rules;
+use crate::providers;
 use crate::source::Span;
 use crate::yaml::{Node, Pair};
 
@@ -260,7 +260,7 @@ impl Account {
         }
         if self
             .project()
-            .is_some_and(|project| !rules::is_project_id(project))
+            .is_some_and(|project| !providers::is_project_id(project))
         {
             let problem = error(
                 Code::InvalidValue,

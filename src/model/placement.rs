@@ -2,7 +2,7 @@
 
 use super::{Cloud, Place, Stack};
 use crate::diagnostic::{Code, Diagnostics, error, list};
-use crate::rules;
+use crate::names::ResourceType;
 use crate::schema::{Kind, Scope};
 use crate::yaml::{Node, Pair};
 
@@ -18,7 +18,7 @@ pub(super) fn places(
     let provider = kind
         .provider
         .as_deref()
-        .or_else(|| entry.value.text_of("type").map(rules::provider_of));
+        .or_else(|| entry.value.text_of("type").map(ResourceType::provider_of));
     let is_of_cloud = provider.is_some_and(Cloud::has_provider);
     let names_region =
         |text: &str| text != "all" && stack.accounts().all(|account| &*account.key != text);

@@ -1,6 +1,6 @@
 //! Terraform's name for a resource or a module.
 
-use super::resource_type::{ResourceType, provider_of};
+use super::resource_type::ResourceType;
 use super::text::text_name;
 
 text_name! {
@@ -41,7 +41,7 @@ impl Address {
 
     /// The name of its type's provider.
     pub fn provider(&self) -> &str {
-        provider_of(self.type_name())
+        ResourceType::provider_of(self.type_name())
     }
 
     fn type_name(&self) -> &str {

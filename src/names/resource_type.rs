@@ -10,15 +10,15 @@ text_name! {
 impl ResourceType {
     /// The name of its provider.
     pub fn provider(&self) -> &str {
-        provider_of(&self.0)
+        Self::provider_of(&self.0)
+    }
+
+    /// The same for a type that is still text. By the engines' rule, it is the type's first word.
+    pub fn provider_of(type_name: &str) -> &str {
+        type_name.split('_').next().unwrap_or_default()
     }
 
     pub fn is_module_call(&self) -> bool {
         self.0 == "module"
     }
-}
-
-/// By the engines' rule, a type starts with the name of its provider.
-pub(super) fn provider_of(type_name: &str) -> &str {
-    type_name.split('_').next().unwrap_or_default()
 }

@@ -6,7 +6,7 @@ use super::{Action, Change, Comparison, Flag};
 use crate::diagnostic::{Code, error};
 use crate::lock::{Fate, Resource};
 use crate::names::PlaceId;
-use crate::rules;
+use crate::providers;
 
 impl Comparison<'_> {
     /// What is created or imported, and imports that are added to or changed on a known resource.
@@ -21,7 +21,10 @@ impl Comparison<'_> {
             .map(key)
             .collect();
         for (address, new) in &self.new.resources {
-            let (hint, rule) = (&self.hints[address], rules::find(&address.resource_type()));
+            let (hint, rule) = (
+                &self.hints[address],
+                providers::find(&address.resource_type()),
+            );
             let is_unapplied = || {
                 self.approval(&[Flag::Unapplied], &new.place, Some(new))
                     .is_some()

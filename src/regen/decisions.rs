@@ -8,7 +8,7 @@ use super::{Action, Change, Comparison, Flag};
 use crate::diagnostic::{Code, Diagnostic, error, list};
 use crate::lock::Resource;
 use crate::names::Address;
-use crate::rules::{self, NeverUnset, Rule};
+use crate::providers::{self, NeverUnset, Rule};
 
 /// The ways out of a change that cannot be made in place. Not every one can be done by hand.
 const WAYS_OUT: &[Flag] = &[Flag::Migrated, Flag::Replace, Flag::Unapplied];
@@ -35,7 +35,7 @@ impl Comparison<'_> {
         {
             return self.refuse(address, problem, &[Flag::Unapplied]);
         }
-        let rule = rules::of(&address.resource_type());
+        let rule = providers::rule(&address.resource_type());
         let obstacle = self.obstacle(&new, rule, &effect, old.protected || new.protected);
         let is_notable = obstacle.is_some() || effect.is_replaced() || !effect.ignored.is_empty();
         let by_hand = obstacle.is_some() && effect.can_be_done_by_hand(rule);
@@ -96,7 +96,7 @@ impl Comparison<'_> {
 
     /// A replacement that is created first stands beside the old one, so the two need different names.
     fn namesake(&self, address: &Address, effect: &Effect) -> Option<Diagnostic> {
-        let named_by = &rules::of(&address.resource_type()).named_by;
+        let named_by = &providers::rule(&address.resource_type()).named_by;
         // While a replacement is pending, a further name might be the one that the old object has.
         let is_pending = self.old.resources[&self.sources[address]].replacing;
         let may_clash = if self.is_renamed(address) {
@@ -266,7 +266,7 @@ impl Comparison<'_> {
     }
 
     fn forecast_update(&mut self, address: &Address, resource: &Resource, effect: &Effect) {
-        let rule = rules::find(&address.resource_type());
+        let rule = providers::find(&address.resource_type());
         let changed: BTreeSet<&str> = effect
             .in_place()
             .map(|path| path.split('.').next().unwrap_or(path))

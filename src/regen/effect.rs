@@ -6,7 +6,7 @@ use super::fingerprint::{self, Dependence, dependencies, references, uses};
 use super::{Comparison, Flag};
 use crate::lock::{Fate, Resource};
 use crate::names::Address;
-use crate::rules::{self, NeverUnset, Rule, covers, is_within};
+use crate::providers::{self, NeverUnset, Rule, covers, is_within};
 
 /// The changed arguments of one resource, by what they do.
 #[derive(Default, PartialEq)]
@@ -90,7 +90,7 @@ impl Comparison<'_> {
     ) -> Effect {
         let (new, rule) = (
             &self.new.resources[address],
-            rules::of(&address.resource_type()),
+            providers::rule(&address.resource_type()),
         );
         let ignored = &self.hints[address].ignored[usize::from(new.imported.is_some())];
         let is_returning = old.fate.is_some();
@@ -152,9 +152,7 @@ impl Comparison<'_> {
                 counter.is_some_and(|counter| old.args.get(counter) != new.args.get(counter));
             if cannot_unset {
                 effect.unsets.push(path.clone());
-            } else if covers(&rule.replaces, path)
-                || (path == "region" && address.contains(".openstack_"))
-            {
+            } else if rule.replaces(path) {
                 effect.replaces.push(name);
             } else if covers(&rule.rebuilds, path) {
                 effect.rebuilds.push(name);
@@ -172,7 +170,7 @@ impl Comparison<'_> {
                     && uses(
                         (address, new),
                         used,
-                        &rules::of(&used.resource_type()).held_by,
+                        &providers::rule(&used.resource_type()).held_by,
                     )
             };
             effect.holds = dependencies(address, new).find(is_held);
@@ -201,7 +199,7 @@ impl Comparison<'_> {
     fn renamed_under(&self, address: &Address, ignored: &[String]) -> Option<Address> {
         let resource = &self.new.resources[address];
         let is_lost = |used: &Address, path: &str| {
-            let keeping = rules::of(&used.resource_type())
+            let keeping = providers::rule(&used.resource_type())
                 .name_kept_by
                 .get(address.resource_type().as_str());
             keeping.is_some_and(|paths| covers(paths, path)) && self.is_renamed(used)

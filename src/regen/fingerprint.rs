@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use crate::hcl::{self, Block};
 use crate::names::Address;
 use crate::render::{Draft, Part, Referent, Role};
-use crate::{lock, rules};
+use crate::{lock, providers};
 
 /// How far arguments that repeat other arguments are followed.
 const DEPTH: usize = 16;
@@ -37,7 +37,7 @@ pub(super) fn arguments(draft: &Draft, part: &Part) -> BTreeMap<String, String> 
         if rule
             .counted_by
             .keys()
-            .any(|blocks| rules::is_within(&path, blocks))
+            .any(|blocks| providers::is_within(&path, blocks))
         {
             codes.dedup_by_key(|(_, code)| *code);
         }
@@ -243,10 +243,11 @@ pub(super) fn dependencies_in<'a>(
 pub(super) fn uses(
     user: (&Address, &lock::Resource),
     used: &Address,
-    users: &rules::Users,
+    users: &providers::Users,
 ) -> bool {
     let Some(paths) = users.get(user.0.resource_type().as_str()) else {
         return false;
     };
-    dependencies_in(user.0, user.1, |path| rules::covers(paths, path)).any(|other| other == *used)
+    dependencies_in(user.0, user.1, |path| providers::covers(paths, path))
+        .any(|other| other == *used)
 }

@@ -7,7 +7,7 @@ use super::Comparison;
 use super::fingerprint::{self, dependencies};
 use crate::lock::Resource;
 use crate::names::Address;
-use crate::rules;
+use crate::providers;
 
 /// What a part is, whatever it is called.
 #[derive(PartialEq, Eq, Hash)]
@@ -31,7 +31,7 @@ impl<'a> Join<'a> {
         let fixed = resource
             .args
             .iter()
-            .filter(|(path, _)| rules::covers(&rules::of(&address.resource_type()).replaces, path));
+            .filter(|(path, _)| providers::rule(&address.resource_type()).replaces(path));
         let join = Self {
             place: &resource.place,
             resource_type,

@@ -7,7 +7,7 @@ use super::{Action, Comparison, Flag};
 use crate::diagnostic::{Code, error};
 use crate::lock::{Fate, Resource};
 use crate::names::{Address, EntryName, PlaceId};
-use crate::rules;
+use crate::providers;
 use crate::source::Span;
 
 const CHOICES: &[Flag] = &[Flag::Forget, Flag::Destroy, Flag::Unapplied];
@@ -53,7 +53,7 @@ impl Comparison<'_> {
                         .to_owned(),
                 )
             } else if resource.protected {
-                let reason = rules::of(&address.resource_type()).protect.as_ref();
+                let reason = providers::rule(&address.resource_type()).protect.as_ref();
                 Some(reason.map_or("it is protected".to_owned(), |reason| {
                     format!("it is protected: {reason}")
                 }))

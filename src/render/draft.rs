@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::hcl::Block;
 use crate::model::{Item, Stack};
 use crate::names::{Address, ProviderAddress, ResourceType};
-use crate::rules;
+use crate::providers;
 
 pub struct Draft<'a> {
     pub stack: &'a Stack,
@@ -44,7 +44,7 @@ pub struct Part {
     pub ignore_changes: Vec<String>,
     /// The ID of its `import` block.
     pub import: Option<String>,
-    pub(super) rule: OnceCell<&'static rules::Rule>,
+    pub(super) rule: OnceCell<&'static providers::Rule>,
 }
 
 #[derive(Default)]
@@ -156,8 +156,9 @@ impl Part {
         }
     }
 
-    pub fn rule(&self) -> &'static rules::Rule {
-        self.rule.get_or_init(|| rules::of(&self.resource_type()))
+    pub fn rule(&self) -> &'static providers::Rule {
+        self.rule
+            .get_or_init(|| providers::rule(&self.resource_type()))
     }
 }
 

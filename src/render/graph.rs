@@ -5,7 +5,7 @@ use super::{Draft, Referent, Role, UNUSED};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::source::Span;
 use crate::yaml::{Node, Type, Value};
-use crate::{hcl, rules};
+use crate::{hcl, providers};
 
 pub(super) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
@@ -89,7 +89,7 @@ fn mark_unused_lookups(draft: &mut Draft, edges: &[Vec<usize>]) {
         let exports = &draft.modules[draft.stack.items[part.item].place].exports;
         if !exports
             .values()
-            .any(|code| rules::is_within(code, &part.address))
+            .any(|code| providers::is_within(code, &part.address))
         {
             part.block = std::mem::take(&mut part.block).explained(UNUSED);
         }

@@ -6,7 +6,7 @@ use super::raw::{self, PartNames};
 use super::{Draft, Part, Referent, Role};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
 use crate::hcl;
-use crate::rules;
+use crate::providers;
 use crate::source::Span;
 use crate::yaml::Node;
 
@@ -158,7 +158,7 @@ fn compound(
     given: &Given,
 ) -> Result<String, Box<Diagnostic>> {
     let resource_type = part.resource_type();
-    let Some(rule) = rules::find(&resource_type) else {
+    let Some(rule) = providers::find(&resource_type.as_str().into()) else {
         return Ok(id.to_owned());
     };
     let wrong = |message: String| error(Code::InvalidImport, message);
@@ -172,7 +172,8 @@ fn compound(
     // The provider's own compound ID passes as it is.
     if slashes(pattern) > 0
         && slashes(id) >= slashes(pattern)
-        && (mismatch.is_some() || !id.starts_with("crn:"))
+        && (mismatch.is_some()
+            || !providers::conventions(resource_type.provider()).is_global_id(id))
     {
         return Ok(id.to_owned());
     } else if !pattern.contains("{id}") {
@@ -250,10 +251,11 @@ fn known_value(
             None => given
                 .get(&at)
                 .filter(|(id, _)| *id != NEW && !attribute.contains('['))
-                // An IBM service instance is imported by its CRN, of which its GUID is a field.
                 .and_then(|&(id, _)| {
-                    if attribute == "guid" {
-                        id.split(':').nth(7)
+                    let conventions =
+                        providers::conventions(draft.parts[at].resource_type().provider());
+                    if conventions.is_in_id(attribute) {
+                        conventions.read_from_id(attribute, id)
                     } else {
                         Some(plain(&draft.parts[at], id))
                     }

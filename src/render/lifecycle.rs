@@ -3,7 +3,7 @@
 use super::{Draft, Part, value};
 use crate::hcl::{self, Block, Statement};
 use crate::lock::{Resource, StackRecord};
-use crate::rules::Ignore;
+use crate::providers::Ignore;
 
 /// Every argument whose changes Terraform is told to ignore.
 pub fn ignored(part: &Part, is_imported: bool) -> Vec<String> {
@@ -52,7 +52,10 @@ pub(super) fn lookup(draft: &Draft, part: &Part, record: &StackRecord) -> Block 
             .iter()
             .find_map(|own| record.resources.get(&draft.address_of(own)))
     };
-    let Some(network) = (part.name == "region_check").then(network).flatten() else {
+    let Some(check) = &part.rule().region_check else {
+        return part.block.clone();
+    };
+    let Some(network) = (part.name == check.part).then(network).flatten() else {
         return part.block.clone();
     };
     let known = value::list(
@@ -70,7 +73,7 @@ pub(super) fn lookup(draft: &Draft, part: &Part, record: &StackRecord) -> Block 
     let check = Block::new("postcondition", &[])
         .with(
             "condition",
-            format!("length(setsubtract(keys(self.regions_openstack_ids), {known})) == 0"),
+            format!("length(setsubtract({}, {known})) == 0", check.regions),
         )
         .with("error_message", hcl::quote(&message));
     part.block

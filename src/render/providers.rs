@@ -11,7 +11,7 @@ use crate::catalog::OVH;
 use crate::diagnostic::{Code, Diagnostics, error, warning};
 use crate::hcl::{self, Block};
 use crate::model::{Account, Auth, Cloud, Place};
-use crate::rules;
+use crate::names::ResourceType;
 use crate::yaml::Node;
 
 const MANY_ALIASES: usize = 50;
@@ -158,7 +158,7 @@ fn assign(draft: &mut Draft, diagnostics: &mut Diagnostics) {
 
 fn needed<'a>(part: &'a Part, fields: &'a Node, account: &Account) -> Vec<&'a str> {
     match fields.get("providers") {
-        _ if part.block.kind != "module" => vec![rules::provider_of(&part.block.labels[0])],
+        _ if part.block.kind != "module" => vec![ResourceType::provider_of(&part.block.labels[0])],
         Some(names) => names.items().iter().filter_map(Node::text).collect(),
         None => account.cloud.providers().to_vec(),
     }

@@ -6,7 +6,7 @@ use super::{Draft, Role};
 use crate::hcl::Block;
 use crate::lock::{Fate, StackRecord};
 use crate::names::{PlaceId, ResourceType};
-use crate::rules;
+use crate::providers;
 
 /// The provider checks its credentials with these.
 const SIGN_IN: &str = "GET /auth/details";
@@ -48,7 +48,7 @@ pub(super) fn by_account(
         .iter()
         .flat_map(|draft| draft.parts.iter().map(move |part| (draft, part)))
     {
-        if part.role == Role::Output || rules::provider_of(&part.resource_type()) != "ovh" {
+        if part.role == Role::Output || part.resource_type().provider() != "ovh" {
             continue;
         }
         let known = &part.rule().routes;
@@ -71,9 +71,9 @@ pub(super) fn by_account(
     for (address, resource) in record
         .removed
         .iter()
-        .filter(|(address, _)| rules::provider_of(&address.resource_type()) == "ovh")
+        .filter(|(address, _)| address.provider() == "ovh")
     {
-        let known = &rules::of(&address.resource_type()).routes;
+        let known = &providers::rule(&address.resource_type()).routes;
         let deleting = if resource.fate == Some(Fate::Forget) {
             &[][..]
         } else {

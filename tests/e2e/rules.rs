@@ -25,11 +25,16 @@ fn every_type_and_argument_in_the_table_exists() {
     };
     let block_of = |name: &str| &provider_of(name)["resource_schemas"][name]["block"];
     let (mut missing, mut not_kept, mut checked) = (Vec::new(), Vec::new(), 0);
-    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/rules")).unwrap() {
+    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/providers")).unwrap() {
+        let path = file.unwrap().path();
+        if path.extension().is_none_or(|extension| extension != "yaml") {
+            continue;
+        }
         let mut table: serde_yaml::Value =
-            serde_yaml::from_slice(&fs::read(file.unwrap().path()).unwrap()).unwrap();
+            serde_yaml::from_slice(&fs::read(path).unwrap()).unwrap();
         table.apply_merge().unwrap();
-        let table: BTreeMap<String, Value> = serde_yaml::from_value(table).unwrap();
+        let table: BTreeMap<String, Value> =
+            serde_yaml::from_value(table["types"].clone()).unwrap_or_default();
         // `module` stands for a call of a module, which has no schema.
         for (name, rule) in table.iter().filter(|(name, _)| *name != "module") {
             let lookup = &provider_of(name)["data_source_schemas"][name]["block"];
@@ -44,7 +49,7 @@ fn every_type_and_argument_in_the_table_exists() {
                 continue;
             }
             // The IBM schema has only the types that the kinds use.
-            if name.starts_with("ibm_") && rule.as_object().unwrap().keys().eq(["protect"]) {
+            if name.starts_with("ibm_") && rule["unstudied"] == true {
                 continue;
             }
             // The provider keeps a value only where it may compute one.
@@ -85,9 +90,8 @@ fn every_type_and_argument_in_the_table_exists() {
 /// The arguments that one field of a rule names. A new field has to be sorted in here.
 fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
     match field {
-        "protect" | "ordered" | "destroy_last" | "held_by" | "named_by" | "name_kept_by" => {
-            Vec::new()
-        }
+        "unstudied" | "without_project" | "region_check" | "adopt" | "protect" | "ordered"
+        | "destroy_last" | "held_by" | "named_by" | "name_kept_by" => Vec::new(),
         "never_unset" => {
             let paths = value.as_object().unwrap().iter();
             paths

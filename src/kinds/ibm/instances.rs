@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, error};
 use crate::kinds::Scope;
-use crate::rules;
+use crate::providers;
 
 const USER_DATA_BYTES: usize = 64 << 10;
 
@@ -44,8 +44,8 @@ pub fn prepare(scope: &mut Scope) {
 
 /// A UUID, as a rule after the region's code: `r006-`.
 fn is_id(image: &str) -> bool {
-    rules::is_uuid(image)
+    providers::is_uuid(image)
         || image
             .split_once('-')
-            .is_some_and(|(_, rest)| rules::is_uuid(rest))
+            .is_some_and(|(_, rest)| providers::is_uuid(rest))
 }

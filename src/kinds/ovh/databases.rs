@@ -3,7 +3,7 @@
 use super::members;
 use crate::diagnostic::{Code, error, warning};
 use crate::kinds::Scope;
-use crate::rules;
+use crate::providers;
 use crate::source::Span;
 use crate::yaml::Node;
 
@@ -68,7 +68,8 @@ pub fn prepare(scope: &mut Scope) {
         let own = format!("ovh_cloud_project_database_{engine}_user");
         scope.set(
             "user_type",
-            rules::find(&own).map_or("ovh_cloud_project_database_user", |_| &own),
+            providers::find(&own.as_str().into())
+                .map_or("ovh_cloud_project_database_user", |_| &own),
         );
     }
     scope.set("users", users);

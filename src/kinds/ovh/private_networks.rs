@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, error};
 use crate::kinds::address::range_of;
 use crate::kinds::{Scope, networks};
 use crate::model::{Item, link_code};
-use crate::rules::IdForm;
+use crate::providers::IdForm;
 use crate::yaml::Node;
 
 pub fn prepare(scope: &mut Scope) {

@@ -1,0 +1,53 @@
+//! What scaffold knows of each provider's resource types: one table a provider, one row a type.
+//!
+//! The tables are `providers/NAME.yaml`, where `NAME` is the first word of the provider's types.
+//! A new file is found without being registered.
+//!
+//! Templates say nothing of lifecycles. Rules are applied to what was rendered, by type, so a
+//! user's template or raw resource gets the same ones as a built-in kind.
+
+mod conventions;
+mod import;
+mod paths;
+mod rule;
+mod table;
+
+pub use conventions::{Conventions, RegionSource};
+pub use import::{IdForm, is_project_id, is_uuid};
+pub use paths::{covers, is_within};
+pub use rule::{Ignore, NeverUnset, Rule, Users};
+
+use crate::names::ResourceType;
+
+/// The rule of a type. One that has no row gets what holds for all types of its provider.
+pub fn rule(resource_type: &ResourceType) -> &'static Rule {
+    let table = table::of(resource_type.provider());
+    table.types.get(resource_type).unwrap_or(&table.unlisted)
+}
+
+/// The rule of a type, if it says what an edit does and how the type is imported.
+pub fn find(resource_type: &ResourceType) -> Option<&'static Rule> {
+    let table = table::of(resource_type.provider());
+    let rule = table.types.get(resource_type)?;
+    if rule.unstudied { None } else { Some(rule) }
+}
+
+/// What holds for all types of a provider.
+pub fn conventions(provider: &str) -> &'static Conventions {
+    &table::of(provider).conventions
+}
+
+/// Whether a type takes the account's project as `service_name`.
+pub fn takes_project(resource_type: &ResourceType) -> bool {
+    let prefix = &conventions(resource_type.provider()).project_prefix;
+    let has_prefix = prefix
+        .as_ref()
+        .is_some_and(|prefix| resource_type.as_str().starts_with(prefix));
+    has_prefix && !rule(resource_type).without_project
+}
+
+/// What took the place of a type that its provider has removed.
+pub fn successor(resource_type: &ResourceType) -> Option<&'static str> {
+    let table = table::of(resource_type.provider());
+    table.removed.get(resource_type).map(String::as_str)
+}

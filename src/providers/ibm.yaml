@@ -1,0 +1,252 @@
+# IBM-Cloud/ibm 2.5.0. `rule.rs` says what each field means.
+
+conventions:
+  region: crn
+  naming_attributes: [crn, guid]
+  id_arguments: [vpc]
+  global_id_prefix: "crn:"
+  id_fields: {guid: 7}
+
+types:
+  ibm_resource_group:
+    protect: a new group would replace everything that is placed in it
+    import: {}
+
+  ibm_resource_instance:
+    protect: its secrets or buckets go with it
+    import: {form: crn}
+    ignore_imported:
+      - {args: [parameters], why: "An import does not read the parameters back, and they would be sent again."}
+      - {args: [resource_group_id], why: &stays "It stays in its resource group, since a move would replace it."}
+    replaces: [service, location, resource_group_id]
+    cautions:
+      plan: the billing plan changes
+      parameters: "`private-only` cuts off every caller on the internet"
+
+  ibm_cbr_zone:
+    import: {}
+    ignore_imported:
+      - {args: [excluded], unset: true, why: &clears "Leaving out what it has would clear that."}
+    cautions:
+      addresses: a caller that is left out loses access under every rule that uses the zone
+      excluded: a caller that is excluded loses access under every rule that uses the zone
+
+  ibm_cbr_rule:
+    import: {}
+    cautions:
+      enforcement_mode: "`enabled` shuts out every caller that the rule does not name"
+      contexts: a caller that is left out loses access
+      resources: without `serviceInstance` the rule covers every instance in the account
+
+  ibm_iam_authorization_policy:
+    import: {form: uuid}
+    ignore_imported:
+      - {args: [subject_attributes], why: "An import does not read these back, and a difference replaces the policy."}
+    replaces: [source_service_name, target_service_name, source_resource_instance_id, target_resource_instance_id,
+      source_resource_group_id, target_resource_group_id, source_resource_type, target_resource_type,
+      source_service_account, subject_attributes, resource_attributes]
+    never_applied: [description]
+    cautions:
+      roles: taking a role away breaks the integration
+
+  ibm_sm_secret_group:
+    import: {id: "{region}/{instance_id}/{id}", form: uuid}
+    replaces: [instance_id, region]
+
+  ibm_container_vpc_cluster:
+    protect: the cluster and all that runs in it go with it
+    import: {}
+    ignore:
+      - args: [kube_version]
+        why: "After an upgrade outside Terraform, the plan would try to go back."
+    ignore_imported:
+      - args: [kms_config, patch_version, update_all_workers]
+        why: "An import does not read these back, and sending them may replace workers."
+      - {args: [resource_group_id], why: *stays}
+      - {args: [image_security_enforcement], unset: true, why: *clears}
+    replaces: [name, vpc_id, service_subnet, pod_subnet, network_plugin, resource_group_id]
+    never_applied: [flavor, zones, worker_count, worker_labels, operating_system, secondary_storage, taints, wait_till,
+      entitlement, cos_instance_crn, kms_instance_id, crk, kms_account_id, security_groups, host_pool_id,
+      disable_public_service_endpoint, offering]
+    cautions:
+      update_all_workers: "`true` replaces outdated workers"
+      patch_version: outdated workers are replaced
+      retry_patch_version: outdated workers are replaced
+      wait_for_worker_update: "`false` replaces all workers at once"
+      disable_outbound_traffic_protection: without it, the workers cannot reach the internet
+      enable_secure_by_default: the security groups are rewritten
+    secrets: [ingress_secret]
+
+  ibm_container_ingress_instance:
+    import: {id: "{cluster}/{id}"}
+    replaces: [instance_crn, cluster]
+    cautions:
+      secret_group_id: changed alone, it also makes the instance no longer the default
+      is_default: changed alone, it also clears the secret group
+
+  ibm_is_vpc:
+    import: {}
+    ignore_imported:
+      - {args: [address_prefix_management], why: "An import does not read this back."}
+      - &group {args: [resource_group], why: *stays}
+    replaces: [address_prefix_management, classic_access, resource_group]
+    never_applied: [no_sg_acl_rules]
+
+  ibm_is_vpc_address_prefix:
+    import: {id: "{vpc}/{id}"}
+    ignore_imported:
+      - {args: [is_default], unset: true, why: *clears}
+    replaces: [zone, cidr, vpc]
+
+  ibm_is_subnet:
+    import: {}
+    ignore_imported: [*group]
+    replaces: [ipv4_cidr_block, total_ipv4_address_count, ip_version, vpc, zone, resource_group, routing_table,
+      routing_table_crn]
+    never_unset:
+      public_gateway:
+        unless_destroyed: true
+        why: the subnet would keep its way out to the internet, since the gateway stays
+    cautions:
+      network_acl: traffic may be cut
+      public_gateway: the way out to the internet changes
+    held_by:
+      ibm_is_instance: [primary_network_attachment, network_attachments, primary_network_interface, network_interfaces]
+      ibm_container_vpc_cluster: [zones]
+
+  ibm_is_public_gateway:
+    import: {}
+    ignore_imported: [*group]
+    replaces: [resource_group, vpc, zone]
+    never_applied: [floating_ip]
+
+  ibm_is_ssh_key:
+    protect: new instances could not be reached without it
+    import: {}
+    ignore_imported: [*group]
+    replaces: [public_key, resource_group]
+
+  ibm_is_instance:
+    protect: its boot volume goes with it
+    import: {}
+    ignore:
+      - {args: [image], why: "A newer or withdrawn image would replace the instance."}
+    ignore_imported:
+      - args: [user_data, volumes, instance_template]
+        why: "A difference in these may replace an imported instance, or detach its volumes."
+      - args: ["boot_volume[0].auto_delete_volume"]
+        why: "The provider's default would have the boot volume deleted with the instance."
+      - {args: [default_trusted_profile_target], unset: true, why: "Leaving out what it was created with would replace it."}
+      - args: [primary_network_attachment]
+        why: "An older instance has an interface in place of an attachment."
+      - *group
+    replaces: [vpc, instance_template, zone, default_trusted_profile_auto_link, default_trusted_profile_target,
+      placement_group, catalog_offering, user_data, image, resource_group,
+      boot_volume.volume_id, boot_volume.snapshot, boot_volume.snapshot_crn,
+      primary_network_interface.primary_ipv4_address, primary_network_interface.primary_ip.address,
+      primary_network_interface.primary_ip.reserved_ip, primary_network_interface.subnet,
+      primary_network_attachment.virtual_network_interface.id,
+      primary_network_attachment.virtual_network_interface.resource_group,
+      primary_network_attachment.virtual_network_interface.security_groups,
+      primary_network_attachment.virtual_network_interface.subnet,
+      network_interfaces.primary_ipv4_address, network_interfaces.primary_ip.address, network_interfaces.subnet,
+      network_attachments.virtual_network_interface.id, network_attachments.virtual_network_interface.resource_group]
+    never_applied: [keys]
+    grows_only: [boot_volume.size]
+    kept_when_unset: [boot_volume.size]
+    never_unset:
+      primary_network_attachment.virtual_network_interface.security_groups:
+        why: the instance would keep the groups that it has
+        help: give others instead, such as the VPC's default group
+    cautions:
+      profile: &restart the instance is stopped and started
+      threads_per_core: *restart
+      vcpu: *restart
+      availability: *restart
+      confidential_compute_mode: *restart
+      enable_secure_boot: *restart
+      volume_bandwidth_qos_mode: *restart
+      dedicated_host: *restart
+      dedicated_host_group: *restart
+      volumes: a volume that is left out is detached
+      action: the instance is stopped or restarted
+
+  ibm_cloudant:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_cloudant_database:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_container_cluster:
+    unstudied: true
+    protect: all that is in it goes with it
+
+  ibm_cos_bucket:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_cr_namespace:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_database:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_dns_zone:
+    unstudied: true
+    protect: all that is in it goes with it
+
+  ibm_event_streams_topic:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_hpcs:
+    unstudied: true
+    protect: the key or secret cannot be made again
+
+  ibm_is_image:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_is_share:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_is_snapshot:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_is_volume:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_kms_key:
+    unstudied: true
+    protect: the key or secret cannot be made again
+
+  ibm_kp_key:
+    unstudied: true
+    protect: the key or secret cannot be made again
+
+  ibm_pi_instance:
+    unstudied: true
+    protect: its root disk goes with it
+
+  ibm_pi_volume:
+    unstudied: true
+    protect: its data goes with it
+
+  ibm_pi_workspace:
+    unstudied: true
+    protect: all that is in it goes with it
+
+  ibm_sm_arbitrary_secret:
+    unstudied: true
+    protect: the key or secret cannot be made again
+
+  ibm_sm_kv_secret:
+    unstudied: true
+    protect: the key or secret cannot be made again

@@ -1,0 +1,259 @@
+# terraform-provider-openstack 3.4.0. `rule.rs` says what each field means.
+
+conventions:
+  replaces: [region]
+  region: argument
+  project_attributes: [tenant_id, project_id]
+  id_arguments: [floating_ip]
+
+removed:
+  openstack_blockstorage_volume_v1: a `volumes` entry, with `import`
+  openstack_blockstorage_volume_v2: a `volumes` entry, with `import`
+  openstack_blockstorage_volume_attach_v2: openstack_blockstorage_volume_attach_v3
+  openstack_compute_floatingip_v2: openstack_networking_floatingip_v2, with `import`
+  openstack_compute_floatingip_associate_v2: the floating IP's `port_id`
+  openstack_compute_secgroup_v2: a `security_groups` entry, with `import`
+  openstack_lb_pool_v1: openstack_lb_pool_v2
+  openstack_lb_member_v1: openstack_lb_member_v2
+  openstack_lb_monitor_v1: openstack_lb_monitor_v2
+  openstack_lb_vip_v1: openstack_lb_loadbalancer_v2
+
+types:
+  openstack_compute_keypair_v2:
+    protect: new instances could not be reached without it
+    import: {is: name}
+    ignore_imported:
+      - {args: [value_specs, user_id], why: "An import does not read these back, and a difference replaces the keypair."}
+    replaces: [name, public_key, value_specs, user_id]
+    secrets: [private_key]
+
+  openstack_compute_instance_v2:
+    protect: its root disk goes with it
+    import: {form: uuid}
+    ignore:
+      - args: [image_name, image_id]
+        why: "A changed, renamed or retired image would wipe the root disk in place."
+      - args: [user_data]
+        why: "User data runs once, and an edit would replace the instance."
+      - {args: [network_mode], when: network_mode, why: "The network mode matters only at creation."}
+    ignore_imported:
+      - args: [key_pair, config_drive, network, block_device, scheduler_hints, availability_zone_hints, network_mode, personality, admin_pass]
+        why: "An import does not read the rest back, and a difference replaces the instance."
+      - {args: [metadata], unset: true, why: &clears "Leaving out what it has would clear that."}
+    replaces: [user_data, availability_zone, availability_zone_hints, network_mode, network, hypervisor_hostname,
+      config_drive, key_pair, block_device, scheduler_hints]
+    rebuilds: [image_id, image_name, personality]
+    kept_when_unset: [availability_zone]
+    never_unset:
+      security_groups:
+        why: the instance would keep the groups that it has
+        help: &other_group give another one instead, such as the project's `default` group
+      network.fixed_ip_v4:
+        why: the instance would keep the address that it has
+        help: leave the address in
+    cautions:
+      flavor_name: the instance is resized and reboots
+      flavor_id: the instance is resized and reboots
+      power_state: the instance is stopped or started
+      security_groups: traffic may drop while the groups change
+    secrets: [admin_pass]
+
+  openstack_blockstorage_volume_v3:
+    protect: its data goes with it
+    import: {form: uuid}
+    ignore:
+      - {args: [image_id], why: "A newer or retired image would replace the volume."}
+      - args: ['metadata["attached_mode"]', 'metadata["readonly"]']
+        why: Cinder adds two metadata keys of its own.
+        when: metadata
+    ignore_imported:
+      - args: [snapshot_id, source_vol_id, backup_id, scheduler_hints, consistency_group_id, source_replica]
+        why: "A difference in where an imported volume came from replaces it."
+    replaces: [availability_zone, snapshot_id, source_vol_id, image_id, backup_id, consistency_group_id,
+      source_replica, scheduler_hints]
+    grows_only: [size]
+    kept_when_unset: [availability_zone, volume_type]
+    cautions:
+      volume_type: the cloud refuses a retype that needs a migration
+    held_by: {openstack_compute_instance_v2: [block_device]}
+
+  openstack_compute_volume_attach_v2:
+    import: {id: "{instance_id}/{volume_id}"}
+    ignore_imported:
+      - {args: [multiattach, tag, vendor_options], why: "An import does not read these back, and a difference detaches the live volume."}
+    replaces: [instance_id, volume_id, multiattach, tag, vendor_options]
+    never_applied: [device]
+
+  openstack_compute_servergroup_v2:
+    import: {form: uuid}
+    ignore_imported:
+      - {args: [value_specs], why: &not_read "An import does not read this back, and a difference forces replacement."}
+    replaces: [name, policies, rules, value_specs]
+
+  openstack_networking_network_v2:
+    import: {form: uuid}
+    ignore_imported:
+      - {args: [value_specs], why: *not_read}
+    replaces: [tenant_id, value_specs, availability_zone_hints, transparent_vlan]
+    name_kept_by: {openstack_compute_instance_v2: [network]}
+    cautions:
+      name: instances on it that another stack created will be replaced
+      admin_state_up: "`false` cuts all traffic"
+
+  openstack_networking_subnet_v2:
+    import: {form: uuid}
+    ignore_imported:
+      - {args: [prefix_length, subnetpool_id, value_specs], why: "A difference in these replaces an imported subnet."}
+      - {args: [dns_nameservers], unset: true, why: *clears}
+    replaces: [network_id, cidr, prefix_length, tenant_id, ip_version, ipv6_address_mode, ipv6_ra_mode,
+      subnetpool_id, value_specs]
+    kept_when_unset: [allocation_pool, gateway_ip]
+    never_unset:
+      no_gateway:
+        unless: gateway_ip
+        why: the subnet would stay without a gateway
+        help: give the gateway's address
+    cautions:
+      enable_dhcp: without DHCP, leases are not renewed
+      gateway_ip: routing changes
+      no_gateway: routing changes
+    held_by: {openstack_compute_instance_v2: [network], openstack_networking_port_v2: [network_id, fixed_ip]}
+
+  openstack_networking_router_v2:
+    import: {form: uuid}
+    ignore_imported:
+      - {args: [value_specs], why: *not_read}
+    replaces: [distributed, tenant_id, value_specs, availability_zone_hints]
+    never_applied: [external_subnet_ids]
+    cautions:
+      external_network_id: the router's public address changes
+      enable_snat: "`false` cuts outbound traffic"
+
+  openstack_networking_router_interface_v2:
+    import: {form: uuid}
+    replaces: [router_id, subnet_id, port_id]
+
+  openstack_networking_secgroup_v2:
+    import: {form: uuid}
+    ignore_imported:
+      - {args: [delete_default_rules], why: *not_read}
+    replaces: [tenant_id, delete_default_rules]
+    kept_when_unset: [description]
+    cautions:
+      name: the first apply may fail on the instances that name it, and a second completes it
+    named_by: {openstack_compute_instance_v2: [security_groups]}
+    destroy_last: "It cannot be deleted until the instances have let go of it."
+
+  openstack_networking_secgroup_rule_v2:
+    import: {form: uuid}
+    replaces: [description, direction, ethertype, port_range_min, port_range_max, protocol, remote_group_id,
+      remote_ip_prefix, remote_address_group_id, security_group_id, tenant_id]
+
+  openstack_networking_port_v2:
+    import: {form: uuid}
+    ignore_imported:
+      - {args: [fixed_ip, value_specs], why: "An import does not read these back, and a difference could change the address."}
+    replaces: [network_id, mac_address, tenant_id, device_owner, device_id, value_specs]
+    never_unset:
+      security_group_ids:
+        unless: no_security_groups
+        why: the port would be left in no group at all, which stops its traffic
+        help: *other_group
+    cautions:
+      fixed_ip: the live address changes
+      security_group_ids: traffic that the new groups do not allow is cut
+    held_by: {openstack_compute_instance_v2: [network]}
+
+  openstack_networking_floatingip_v2:
+    protect: the public address is released for good
+    import: {form: uuid}
+    ignore_imported:
+      - {args: [value_specs], why: *not_read}
+    replaces: [address, pool, tenant_id, value_specs, dns_name, dns_domain]
+    never_applied: [subnet_id, subnet_ids]
+    kept_when_unset: [address, port_id]
+
+  openstack_networking_floatingip_associate_v2:
+    import: {form: uuid}
+    replaces: [floating_ip]
+
+  openstack_lb_loadbalancer_v2:
+    import: {form: uuid}
+    replaces: [vip_network_id, vip_subnet_id, vip_port_id, tenant_id, vip_address, flavor_id,
+      loadbalancer_provider, availability_zone]
+    cautions:
+      admin_state_up: "`false` cuts all traffic"
+
+  openstack_lb_listener_v2:
+    import: {form: uuid}
+    replaces: [protocol, protocol_port, tenant_id, loadbalancer_id]
+    cautions:
+      allowed_cidrs: clients may be shut out
+
+  openstack_lb_pool_v2:
+    import: {form: uuid}
+    ignore_imported:
+      - {args: [listener_id, loadbalancer_id], why: "An import may fill in the other of these two, which replaces the pool."}
+    replaces: [tenant_id, protocol, loadbalancer_id, listener_id]
+
+  openstack_lb_member_v2:
+    import: {id: "{pool_id}/{id}", form: uuid}
+    replaces: [tenant_id, address, protocol_port, subnet_id, pool_id]
+    cautions:
+      weight: 0 drains the member
+
+  openstack_lb_monitor_v2:
+    import: {form: uuid}
+    replaces: [pool_id, tenant_id, type]
+
+  openstack_objectstorage_container_v1:
+    protect: its objects go with it
+    import: {is: name}
+    replaces: [storage_policy, storage_class]
+    never_applied: [name]
+    cautions:
+      container_read: this decides who can read the objects
+      versioning: leaving it out turns versioning off
+
+  openstack_images_image_v2:
+    protect: the image's data goes with it
+    import: {form: uuid}
+    ignore_imported:
+      - args: [image_source_url, local_file_path, decompress]
+        why: "An import does not read these back, and a difference replaces the image."
+    replaces: [container_format, disk_format, image_id, image_source_url, local_file_path, decompress]
+    cautions:
+      name: instances that boot from it and do not ignore `image_name` are rebuilt
+    secrets: [image_source_password]
+
+  openstack_containerinfra_cluster_v1:
+    unstudied: true
+    protect: all that is in it goes with it
+
+  openstack_db_database_v1:
+    unstudied: true
+    protect: its data goes with it
+
+  openstack_db_instance_v1:
+    unstudied: true
+    protect: its data goes with it
+
+  openstack_dns_zone_v2:
+    unstudied: true
+    protect: all that is in it goes with it
+
+  openstack_keymanager_secret_v1:
+    unstudied: true
+    protect: the key or secret cannot be made again
+
+  openstack_objectstorage_object_v1:
+    unstudied: true
+    protect: its data goes with it
+
+  openstack_orchestration_stack_v1:
+    unstudied: true
+    protect: all that is in it goes with it
+
+  openstack_sharedfilesystem_share_v2:
+    unstudied: true
+    protect: its data goes with it

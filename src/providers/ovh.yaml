@@ -1,0 +1,548 @@
+# ovh/ovh 2.19.0. `rule.rs` says what each field means.
+
+conventions:
+  project_prefix: ovh_cloud_
+  project_attributes: [service_name, project_id]
+  id_arguments: [service_name]
+
+removed:
+  ovh_cloud_project_database_ip_restriction: the database's `allow`
+
+types:
+  ovh_vrack:
+    <<: &ordered
+      ordered: true
+      import: {}
+      ignore:
+        - args: [ovh_subsidiary, plan, plan_option]
+          why: &order_why "Order arguments are never read back, and a difference would terminate the service."
+    replaces: &order_arguments [ovh_subsidiary, plan, plan_option, payment_mean]
+    protect: destroying it terminates the service, and all private networking on it
+    import: {form: vrack}
+    kept_when_unset: [name, description]
+    routes:
+      read: ["GET /vrack/{id}"]
+      create: &order [GET /me, GET /me/payment/method, POST /order/cart, "POST /order/cart/*", "GET /order/cart/*",
+        "GET /me/order/*", "POST /me/order/*"]
+      update: ["PUT /vrack/{id}"]
+      delete: [&mails GET /me/notification/email/history, &mail "GET /me/notification/email/history/*",
+        "POST /vrack/{id}/terminate", "POST /vrack/{id}/confirmTermination"]
+      lookup: ["GET /vrack/{service_name}"]
+
+  ovh_vrack_cloudproject:
+    protect: detaching the project cuts its private networking
+    import: {id: "{service_name}/{project_id}"}
+    replaces: [service_name, project_id]
+    routes:
+      read: ["GET /vrack/{service_name}/cloudProject/{project_id}"]
+      create: ["POST /vrack/{service_name}/cloudProject", "GET /vrack/{service_name}/task/*"]
+      delete: ["DELETE /vrack/{service_name}/cloudProject/{project_id}", "GET /vrack/{service_name}/task/*"]
+
+  ovh_cloud_project:
+    <<: *ordered
+    without_project: true
+    protect: destroying it terminates the project, and everything in it
+    import: {form: project}
+    replaces: *order_arguments
+    routes:
+      read: ["GET /cloud/project/{id}"]
+      create: *order
+      update: ["PUT /cloud/project/{id}"]
+      delete: [*mails, *mail, "POST /cloud/project/{id}/terminate", "POST /cloud/project/{id}/confirmTermination"]
+      lookup: ["GET /cloud/project/{service_name}", "GET /cloud/project/{service_name}/*"]
+
+  ovh_cloud_project_region:
+    replaces: [service_name, region]
+    routes: {read: ["GET P/region/{region}"], create: [POST P/region], lookup: ["GET P/region/{name}"]}
+
+  ovh_cloud_project_network_private:
+    import: {id: "{service_name}/{id}", form: private_network}
+    ignore_imported:
+      - {args: [name], why: "The provider never sends a new name, so a difference would stay in every plan."}
+    replaces: [service_name, vlan_id]
+    never_applied: [name]
+    kept_when_unset: [regions]
+    spans: regions
+    region_check: {part: region_check, regions: keys(self.regions_openstack_ids)}
+    routes:
+      read: ["GET P/network/private/{id}"]
+      create: [POST P/network/private]
+      update: ["POST P/network/private/{id}/region", "DELETE P/region/*/network/*"]
+      delete: ["DELETE P/network/private/{id}"]
+      lookup: ["GET P/network/private/{network_id}"]
+
+  ovh_cloud_project_network_privates:
+    routes: {lookup: [GET P/network/private]}
+
+  ovh_cloud_project_network_private_subnet:
+    import: {id: "{service_name}/{network_id}/{id}", form: uuid}
+    replaces: [service_name, network_id, region, network, start, end, dhcp, no_gateway]
+    held_by: &subnet_users
+      openstack_compute_instance_v2: [network]
+      openstack_networking_port_v2: [network_id, fixed_ip]
+      ovh_cloud_project_kube: [private_network_id, nodes_subnet_id, load_balancers_subnet_id]
+      ovh_cloud_project_database: [nodes]
+    routes:
+      read: ["GET P/network/private/{network_id}/subnet"]
+      create: ["POST P/network/private/{network_id}/subnet"]
+      delete: ["DELETE P/network/private/{network_id}/subnet/{id}"]
+
+  ovh_cloud_project_network_private_subnet_v2:
+    import: {id: "{service_name}/{region}/{id}", form: uuid_pair}
+    ignore_imported:
+      - args: [name, allocation_pools, host_route, use_default_public_dns_resolver]
+        why: "An import does not read these back, and a difference replaces the subnet."
+    replaces: [service_name, network_id, region, name, cidr, dhcp, gateway_ip, enable_gateway_ip,
+      use_default_public_dns_resolver, dns_nameservers, host_route.#, allocation_pools.#]
+    never_applied: [host_route.destination, host_route.nexthop, allocation_pools.start, allocation_pools.end]
+    never_unset:
+      allocation_pools.#: {why: the subnet would keep the pool that it has, help: leave the pool in}
+    kept_when_unset: [gateway_ip, dns_nameservers]
+    held_by: *subnet_users
+    routes:
+      read: ["GET P/region/{region}/network/*/subnet/{id}"]
+      create: ["POST P/region/{region}/network/*/subnet"]
+      delete: ["DELETE P/region/{region}/network/*/subnet/{id}"]
+
+  ovh_cloud_project_gateway:
+    import: {id: "{service_name}/{region}/{id}", form: uuid}
+    ignore_imported:
+      - {args: [network_id, subnet_id], why: "An import does not read these back, and a difference replaces the gateway."}
+    replaces: [service_name, region, network_id, subnet_id]
+    cautions:
+      model: outbound traffic may drop while the gateway is resized
+    routes:
+      read: ["GET P/region/{region}/gateway/{id}"]
+      create: ["POST P/region/{region}/network/*/subnet/*/gateway", "GET P/operation/*"]
+      update: ["PUT P/region/{region}/gateway/{id}"]
+      delete: ["DELETE P/region/{region}/gateway/{id}", "GET P/operation/*"]
+
+  ovh_cloud_project_kube:
+    protect: the cluster's state and all its node pools go with it
+    import: {id: "{service_name}/{id}", form: uuid}
+    ignore_imported:
+      - args: [private_network_configuration]
+        why: "An import does not read the routing back, and a difference redeploys the nodes."
+      - {args: [private_network_id], unset: true, why: "Leaving out the network that it is on would replace the cluster."}
+      - args: [load_balancers_subnet_id, customization_kube_proxy]
+        unset: true
+        why: &clears "Leaving out what it has would clear that."
+    replaces: [service_name, region, private_network_id, kube_proxy_mode, ip_allocation_policy]
+    never_applied: [plan, nodes_subnet_id]
+    grows_only: [version]
+    kept_when_unset: [version, update_policy]
+    cautions:
+      version: every node is reinstalled, and one apply can go up only one minor version
+      private_network_configuration: the nodes are redeployed
+    secrets: [kubeconfig, kubeconfig_attributes]
+    routes:
+      read: ["GET P/kube/{id}", "POST P/kube/{id}/kubeconfig"]
+      create: [POST P/kube]
+      update: ["PUT P/kube/{id}", "PUT P/kube/{id}/customization", "POST P/kube/{id}/update", "PUT P/kube/{id}/updatePolicy",
+        "PUT P/kube/{id}/updateLoadBalancersSubnetId", "PUT P/kube/{id}/privateNetworkConfiguration"]
+      delete: ["DELETE P/kube/{id}"]
+      lookup: ["GET P/kube/{kube_id}", "POST P/kube/{kube_id}/kubeconfig"]
+
+  ovh_cloud_project_kube_nodepool:
+    protect: all its nodes go at once, before any new one exists
+    import: {id: "{service_name}/{kube_id}/{id}", form: uuid}
+    ignore:
+      - {args: [desired_nodes], when: autoscale, why: "The autoscaler owns the number of nodes."}
+    ignore_imported:
+      - args: [availability_zones, anti_affinity, monthly_billed]
+        unset: true
+        why: "Leaving out what the pool was created with would replace it."
+      - {args: [template], unset: true, why: *clears}
+    replaces: [service_name, kube_id, flavor_name, name, anti_affinity, monthly_billed, availability_zones]
+    kept_when_unset: [desired_nodes, min_nodes, max_nodes]
+    cautions:
+      flavor_name: add a pool under a new key, apply, and only then remove the old one
+      max_nodes: the apply may fail while the pool has more nodes than that
+    routes:
+      read: ["GET P/kube/*/nodepool/{id}"]
+      create: ["POST P/kube/*/nodepool"]
+      update: ["PUT P/kube/*/nodepool/{id}"]
+      delete: ["DELETE P/kube/*/nodepool/{id}"]
+
+  ovh_cloud_project_kube_iprestrictions:
+    import: {id: "{service_name}/{kube_id}"}
+    replaces: [service_name, kube_id]
+    cautions:
+      ips: whoever is left out can no longer reach the cluster's API
+    routes: {read: ["GET P/kube/*/ipRestrictions"], update: &set_ips ["PUT P/kube/*/ipRestrictions"], delete: *set_ips}
+
+  ovh_cloud_project_database:
+    protect: its data and its backups go with it
+    import: {id: "{service_name}/{engine}/{id}", form: uuid}
+    ignore_imported:
+      - args: [ip_restrictions, deletion_protection, opensearch_acls_enabled, kafka_rest_api, kafka_schema_registry]
+        unset: true
+        why: "What the inventory does not state stays as it is."
+    replaces: [service_name, engine]
+    never_applied: [nodes]
+    counted_by: {nodes: plan}
+    grows_only: [version]
+    kept_when_unset: [disk_size, backup_time, backup_regions, maintenance_time, advanced_configuration]
+    never_unset:
+      ip_restrictions.ip:
+        why: the provider does not send an empty list, so the last ranges would keep their access
+    cautions:
+      version: an upgrade cannot be undone
+      flavor: the data moves to new nodes
+      backup_regions: on Kafka and ClickHouse the provider never sends a change
+      backup_time: on ClickHouse the provider never sends a change
+      ip_restrictions: whoever is left out can no longer connect
+    routes:
+      read: ["GET P/database/{engine}/{id}", "GET P/database/{engine}/{id}/node", "GET P/database/{engine}/{id}/node/*",
+        "GET P/database/{engine}/{id}/advancedConfiguration"]
+      create: ["POST P/database/{engine}"]
+      update: ["PUT P/database/{engine}/{id}", "PUT P/database/{engine}/{id}/advancedConfiguration"]
+      delete: ["DELETE P/database/{engine}/{id}"]
+      lookup: ["GET P/database/{engine}/*"]
+
+  ovh_cloud_project_database_database:
+    protect: its data goes with it
+    import: {id: "{service_name}/{engine}/{cluster_id}/{id}", form: uuid}
+    replaces: [service_name, engine, cluster_id, name]
+    routes:
+      read: ["GET P/database/{engine}/*/database/{id}"]
+      create: ["GET P/database/{engine}/*/database", "POST P/database/{engine}/*/database"]
+      delete: ["DELETE P/database/{engine}/*/database/{id}"]
+
+  # A user's type is that of its engine where one stands below, and else this one.
+  ovh_cloud_project_database_user:
+    import: {id: "{service_name}/{engine}/{cluster_id}/{id}", form: uuid}
+    replaces: [service_name, engine, cluster_id, name]
+    cautions: &password_reset
+      password_reset: the old password stops working
+    secrets: [password]
+    routes:
+      read: ["GET P/database/{engine}/*/user/{id}"]
+      create: ["GET P/database/{engine}/*/user", "POST P/database/{engine}/*/user"]
+      update: ["PUT P/database/{engine}/*/user/{id}", "POST P/database/{engine}/*/user/{id}/credentials/reset"]
+      delete: ["DELETE P/database/{engine}/*/user/{id}"]
+
+  ovh_cloud_project_database_postgresql_user: &engine_user
+    import: {id: "{service_name}/{cluster_id}/{id}", form: uuid}
+    replaces: [service_name, cluster_id, name]
+    cautions: *password_reset
+    secrets: [password]
+    routes:
+      read: ["GET P/database/*/*/user/{id}"]
+      create: ["GET P/database/*/*/user", "POST P/database/*/*/user"]
+      update: ["PUT P/database/*/*/user/{id}", "POST P/database/*/*/user/{id}/credentials/reset"]
+      delete: ["DELETE P/database/*/*/user/{id}"]
+
+  ovh_cloud_project_database_clickhouse_user: *engine_user
+
+  ovh_cloud_project_database_mongodb_user:
+    <<: *engine_user
+    ignore_imported:
+      - {args: [roles], unset: true, why: &rights "Leaving the user's rights out would take them away."}
+
+  ovh_cloud_project_database_opensearch_user:
+    <<: *engine_user
+    ignore_imported:
+      - {args: [acls], unset: true, why: *rights}
+
+  ovh_cloud_project_database_valkey_user:
+    <<: *engine_user
+    ignore_imported:
+      - {args: [categories, commands, keys], unset: true, why: *rights}
+
+  ovh_cloud_project_storage:
+    protect: the provider deletes every object and version first
+    import: {id: "{service_name}/{region_name}/{id}", is: name}
+    ignore_imported:
+      - {args: [object_lock], unset: true, why: "Leaving out an object lock that it has would replace the bucket."}
+    replaces: [name, region_name, object_lock]
+    kept_when_unset: [versioning, encryption, tags]
+    never_unset:
+      replication: {why: the bucket would go on replicating}
+    cautions:
+      versioning: once enabled, it can only be suspended
+    routes:
+      read: &bucket ["GET P/region/{region_name}/storage/{name}"]
+      create: ["POST P/region/{region_name}/storage"]
+      update: ["PUT P/region/{region_name}/storage/{name}"]
+      delete: ["GET P/region/{region_name}/storage/{name}/object",
+        "POST P/region/{region_name}/storage/{name}/bulkDeleteObjects", "DELETE P/region/{region_name}/storage/{name}"]
+      lookup: *bucket
+
+  ovh_cloud_project_user:
+    import: {id: "{service_name}/{id}", form: number}
+    ignore_imported:
+      - {args: [description], why: "Another description would replace the user, and end its keys."}
+      - {args: [role_names], why: "An import does not read the roles back, and sending these would take the others away."}
+    replaces: [service_name, description]
+    cautions: *password_reset
+    secrets: [password]
+    routes:
+      read: ["GET P/user/{id}", "GET P/user/{id}/openrc"]
+      create: [GET P/role, POST P/user]
+      update: [GET P/role, "PUT P/user/{id}/role", "POST P/user/{id}/regeneratePassword"]
+      delete: ["DELETE P/user/{id}"]
+
+  ovh_cloud_project_user_s3_credential:
+    import: {id: "{service_name}/{user_id}/{id}"}
+    replaces: [service_name, user_id]
+    secrets: [secret_access_key]
+    routes:
+      read: ["POST P/user/*/s3Credentials/*/secret"]
+      create: ["POST P/user/*/s3Credentials"]
+      delete: ["DELETE P/user/*/s3Credentials/*"]
+
+  ovh_cloud_project_user_s3_policy:
+    import: {id: "{service_name}/{user_id}"}
+    replaces: [service_name, user_id]
+    routes: {read: ["GET P/user/*/policy"], update: &set_policy ["POST P/user/*/policy"], delete: *set_policy}
+
+  ovh_cloud_project_containerregistry:
+    protect: all its images go with it
+    import: {id: "{service_name}/{id}", form: uuid}
+    never_applied: [region]
+    kept_when_unset: [plan_id]
+    cautions:
+      plan_id: a registry can only move to a larger plan
+    routes:
+      read: ["GET P/containerRegistry/{id}", "GET P/containerRegistry/{id}/plan"]
+      create: [POST P/containerRegistry]
+      update: ["PUT P/containerRegistry/{id}", "PUT P/containerRegistry/{id}/plan"]
+      delete: ["DELETE P/containerRegistry/{id}"]
+      lookup: ["GET P/containerRegistry/{registry_id}"]
+
+  ovh_cloud_project_containerregistries:
+    routes: {lookup: [GET P/containerRegistry]}
+
+  ovh_cloud_project_capabilities_containerregistry_filter:
+    routes: {lookup: [GET P/capabilities/containerRegistry]}
+
+  ovh_cloud_project_containerregistry_user:
+    import: {id: "{service_name}/{registry_id}/{id}"}
+    ignore_imported:
+      - {args: [login], why: "An import does not read the login back, and a difference replaces the user."}
+    replaces: [service_name, registry_id, login, email]
+    secrets: [password]
+    routes:
+      read: ["GET P/containerRegistry/*/users"]
+      create: ["POST P/containerRegistry/*/users"]
+      delete: ["DELETE P/containerRegistry/*/users/{id}"]
+
+  ovh_cloud_project_containerregistry_ip_restrictions_registry:
+    import: {id: "{service_name}/{registry_id}"}
+    replaces: [service_name, registry_id]
+    routes:
+      read: ["GET P/containerRegistry/*/ipRestrictions/registry"]
+      update: &set_ranges ["PUT P/containerRegistry/*/ipRestrictions/registry"]
+      delete: *set_ranges
+
+  ovh_domain_zone_record:
+    import: {id: "{id}.{zone}", form: number}
+    replaces: [zone, fieldtype]
+    never_unset:
+      subdomain:
+        why: the provider does not send an empty subdomain, so the record would stay where it is
+        help: give the record another key, which makes it a new one
+    routes:
+      read: ["GET /domain/zone/{zone}/record/*"]
+      create: ["GET /domain/zone/{zone}/record", "POST /domain/zone/{zone}/record"]
+      update: ["PUT /domain/zone/{zone}/record/*", &refresh "POST /domain/zone/{zone}/refresh"]
+      delete: ["DELETE /domain/zone/{zone}/record/*", *refresh]
+
+  # The other types that place an order. No kind renders them, but `resources` may.
+
+  ovh_domain_zone:
+    <<: *ordered
+    protect: destroying it terminates the zone, and all its records
+    replaces: *order_arguments
+    routes:
+      read: ["GET /domain/zone/{id}"]
+      create: *order
+      delete: [*mails, *mail, "POST /domain/zone/{id}/terminate",
+        "POST /domain/zone/{id}/confirmTermination"]
+
+  ovh_hosting_privatedatabase:
+    <<: *ordered
+    protect: destroying it terminates the service, and its data
+    replaces: *order_arguments
+    routes:
+      read: ["GET /hosting/privateDatabase/{id}", "GET /hosting/privateDatabase/{id}/config"]
+      create: *order
+      update: ["PUT /hosting/privateDatabase/{id}", "POST /hosting/privateDatabase/{id}/config/update"]
+      delete: [*mails, *mail, "POST /hosting/privateDatabase/{id}/terminate",
+        "POST /hosting/privateDatabase/{id}/confirmTermination"]
+
+  ovh_ip_service:
+    <<: *ordered
+    protect: destroying it terminates the service, and gives up its addresses
+    replaces: *order_arguments
+    routes:
+      read: ["GET /ip/service/{id}"]
+      create: *order
+      update: ["PUT /ip/service/{id}"]
+      delete: [*mails, *mail, "POST /ip/service/{id}/terminate",
+        "POST /ip/service/{id}/confirmTermination"]
+
+  ovh_iploadbalancing:
+    <<: *ordered
+    protect: destroying it terminates the service, and gives up its address
+    replaces: *order_arguments
+    routes:
+      read: ["GET /ipLoadbalancing/{id}"]
+      create: *order
+      update: ["PUT /ipLoadbalancing/{id}"]
+      delete: [*mails, *mail, "POST /ipLoadbalancing/{id}/terminate",
+        "POST /ipLoadbalancing/{id}/confirmTermination"]
+
+  ovh_dedicated_server:
+    <<: *ordered
+    protect: destroying it terminates the server, and its data
+    ignore_imported:
+      - args: &installation [os, storage, customizations, properties]
+        why: &reinstalls "An import does not read the installation back, and a difference reinstalls the server."
+    replaces: [service_name]
+    rebuilds: *installation
+    routes:
+      read: ["GET /dedicated/server/{id}"]
+      create: *order
+      update: ["PUT /dedicated/server/{id}", "GET /dedicated/server/{id}/*", "POST /dedicated/server/{id}/reinstall", "POST /dedicated/server/{id}/reboot"]
+      delete: [*mails, *mail, "POST /dedicated/server/{id}/terminate",
+        "POST /dedicated/server/{id}/confirmTermination"]
+
+  ovh_domain_name:
+    <<: *ordered
+    protect: destroying it terminates the registration of the domain
+    replaces: [domain_name]
+    routes:
+      read: ["GET /v2/domain/name/{id}"]
+      create: *order
+      update: ["PUT /v2/domain/name/{id}"]
+      delete: [*mails, *mail, "GET /domain/{id}", "POST /services/*/terminate", "POST /services/*/terminate/confirm"]
+
+  ovh_vps:
+    <<: *ordered
+    protect: destroying it terminates the server, and its data
+    ignore_imported:
+      - {args: &image [image_id, public_ssh_key], why: *reinstalls}
+    rebuilds: *image
+    routes:
+      read: ["GET /vps/{id}"]
+      create: *order
+      update: ["PUT /vps/{id}", "GET /vps/{id}/*", "POST /vps/{id}/rebuild"]
+      delete: [*mails, *mail, "POST /vps/{id}/terminate",
+        "POST /vps/{id}/confirmTermination"]
+
+  ovh_vrackservices:
+    <<: *ordered
+    protect: destroying it terminates the service, and its endpoints
+    routes:
+      read: ["GET /v2/vrackServices/resource/{id}"]
+      create: *order
+      update: ["PUT /v2/vrackServices/resource/{id}"]
+      delete: [*mails, *mail, "POST /services/*/terminate", "POST /services/*/terminate/confirm"]
+
+  ovh_storage_efs:
+    <<: *ordered
+    protect: destroying it terminates the service, and its data
+    routes:
+      read: ["GET /storage/netapp/{id}"]
+      create: *order
+      update: ["PUT /storage/netapp/{id}"]
+      delete: [*mails, *mail, "POST /storage/netapp/{id}/terminate",
+        "POST /storage/netapp/{id}/confirmTermination"]
+
+  ovh_okms:
+    <<: *ordered
+    protect: destroying it terminates the service, and all its keys
+    ignore:
+      - {args: [ovh_subsidiary], why: *order_why}
+    replaces: [region]
+    routes:
+      read: ["GET /v2/okms/resource/{id}"]
+      create: *order
+      delete: [*mails, *mail, "POST /services/*/terminate", "POST /services/*/terminate/confirm"]
+
+  ovh_cloud_instance:
+    unstudied: true
+    protect: its root disk goes with it
+
+  ovh_cloud_key_manager_secret:
+    unstudied: true
+    protect: the key or secret cannot be made again
+
+  ovh_cloud_project_file_storage_share:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_cloud_project_instance:
+    unstudied: true
+    protect: its root disk goes with it
+
+  ovh_cloud_project_instance_snapshot:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_cloud_project_rancher:
+    unstudied: true
+    without_project: true
+    protect: all that is in it goes with it
+
+  ovh_cloud_project_volume:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_cloud_project_volume_backup:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_cloud_storage_block_volume:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_cloud_storage_block_volume_backup:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_cloud_storage_block_volume_snapshot:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_cloud_storage_file_share:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_cloud_storage_file_share_snapshot:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_dbaas_logs_output_graylog_stream:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_dbaas_logs_output_opensearch_index:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_dedicated_nasha_partition:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_hosting_privatedatabase_database:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_okms_secret:
+    unstudied: true
+    protect: the key or secret cannot be made again
+
+  ovh_okms_service_key:
+    unstudied: true
+    protect: the key or secret cannot be made again
+
+  ovh_storage_efs_share:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_storage_efs_share_snapshot:
+    unstudied: true
+    protect: its data goes with it

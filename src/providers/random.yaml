@@ -1,0 +1,5 @@
+# hashicorp/random. `rule.rs` says what each field means.
+
+conventions:
+  # The ID of a random string is the string.
+  ids_are_secrets: true

@@ -1,0 +1,122 @@
+//! One row of a provider's table: what a resource type holds, and what an edit does to it.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::import::Import;
+use super::paths::covers;
+
+/// Other types, each with the arguments through which it uses a resource.
+pub type Users = BTreeMap<String, Vec<String>>;
+
+/// An argument is named by its path: `network` covers `network.uuid`.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rule {
+    /// The row does not say what an edit does, nor how the type is imported.
+    pub(super) unstudied: bool,
+    /// What destroying it loses. A type that has this is protected by default.
+    pub protect: Option<String>,
+    /// Creating it places an order.
+    pub ordered: bool,
+    pub import: Option<Import>,
+    pub ignore: Vec<Ignore>,
+    /// Ignored once imported, for good: the state never learns these.
+    pub ignore_imported: Vec<Ignore>,
+    /// An edit of these destroys the object and creates another.
+    pub(super) replaces: Vec<String>,
+    /// Planned as an update, but loses data, so `prevent_destroy` does not help.
+    pub rebuilds: Vec<String>,
+    /// The provider never sends a change, or sends one that always fails.
+    pub never_applied: Vec<String>,
+    /// Repeated blocks that are all alike, each with the argument that their number changes along with.
+    pub counted_by: BTreeMap<String, String>,
+    /// Numbers and versions.
+    pub grows_only: Vec<String>,
+    /// The provider keeps the present value when the argument is taken out.
+    pub kept_when_unset: Vec<String>,
+    /// Taking one of these out does not do what anyone means by it. Each path is exact.
+    pub never_unset: BTreeMap<String, NeverUnset>,
+    /// Attributes that only repeat an argument.
+    pub repeats: BTreeMap<String, String>,
+    /// What a user should hear when an argument changes.
+    pub cautions: BTreeMap<String, String>,
+    /// A list of regions; dropping one deletes the object there, in place.
+    pub spans: Option<String>,
+    /// Types that keep it from being deleted while they use it.
+    pub held_by: Users,
+    /// Types that find it again by its name, and are replaced once that has changed.
+    pub name_kept_by: Users,
+    /// Types that name it, and cannot be given it while two have that name.
+    pub named_by: Users,
+    /// Why it needs `create_before_destroy`.
+    pub destroy_last: Option<String>,
+    /// Attributes that are secrets.
+    pub secrets: Vec<String>,
+    /// It does not take the account's project, though its name has the provider's `project_prefix`.
+    pub without_project: bool,
+    pub region_check: Option<RegionCheck>,
+    pub routes: Routes,
+}
+
+/// A lookup of an imported object that `spans` regions. It stops a plan that would drop one unasked.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RegionCheck {
+    /// The name that a template gives this lookup.
+    pub part: String,
+    /// Code for the regions that the lookup found.
+    pub regions: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ignore {
+    pub args: Vec<String>,
+    pub why: String,
+    /// Only while this argument is set, and not to `false`.
+    pub when: Option<String>,
+    /// Each argument only while the code leaves it out.
+    #[serde(default)]
+    pub unset: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NeverUnset {
+    pub why: String,
+    /// With none, the way is to do it by hand.
+    pub help: Option<String>,
+    /// An argument that takes its place.
+    pub unless: Option<String>,
+    /// Destroying what it refers to unsets it.
+    #[serde(default)]
+    pub unless_destroyed: bool,
+}
+
+/// OVH API routes, each as `METHOD /path`. `P` is the project's path, and `{id}` the object's ID.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Routes {
+    pub read: Vec<String>,
+    pub create: Vec<String>,
+    pub update: Vec<String>,
+    pub delete: Vec<String>,
+    /// For the data source of the same name.
+    pub lookup: Vec<String>,
+}
+
+impl Rule {
+    /// Whether an edit of the argument at this path replaces the resource.
+    pub fn replaces(&self, path: &str) -> bool {
+        covers(&self.replaces, path)
+    }
+
+    /// Whether an imported resource ignores this for as long as the code leaves it out.
+    pub fn ignores_unset(&self, path: &str) -> bool {
+        self.ignore_imported
+            .iter()
+            .any(|ignore| ignore.unset && covers(&ignore.args, path))
+    }
+}
