@@ -24,7 +24,9 @@ pub fn target(text: &str) {
     }
     if let Some(reference) = Reference::parse(text) {
         let path = reference.path.join(".");
-        assert_eq!(split_link(&link_code(7, &path)), Some(("", 7, path, "")));
+        let code = link_code(7, &path);
+        let link = split_link(&code).map(|link| (link.before, link.item, link.path, link.after));
+        assert_eq!(link, Some(("", 7, path, "")));
     }
 }
 

@@ -1,17 +1,21 @@
 //! `inventory.yaml` and the files that it includes, as the user wrote them, checked by the schemas.
 
+mod includes;
+mod secrets;
+
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::diagnostic::{Code, Diagnostics, error, leak, warning};
-use crate::folder::{self, Folder};
+use crate::diagnostic::{Code, Diagnostics, error};
+use crate::folder::Folder;
+use crate::limits;
 use crate::schema::{self, Kind};
 use crate::source::{Sources, Span};
 use crate::yaml::{self, Node, Pair, Value};
-use crate::{limits, secret};
 
 pub const FILE: &str = "inventory.yaml";
 
+/// The top-level keys that an included file may add to.
 const SECTIONS: [&str; 3] = ["accounts", "stacks", "blueprints"];
 
 /// Values that the schemas refused are [`Value::Invalid`]. An empty stack or blueprint is an empty map.
@@ -30,35 +34,26 @@ pub fn load(
     diagnostics: &mut Diagnostics,
 ) -> Option<Inventory> {
     let root = document(FILE, Span::NONE, folder, sources, diagnostics)?;
-    schema::INVENTORY.check_complete(
-        &root.without(&SECTIONS),
-        Span {
-            end: root.span.start,
-            ..root.span
-        },
-        diagnostics,
-    );
-    let mut documents = vec![Some(root.clone())];
-    for (path, span) in included(&root, folder, diagnostics) {
-        let document = document(&path, span, folder, sources, diagnostics);
-        for pair in document.iter().flat_map(Node::pairs) {
-            if !SECTIONS.contains(&&*pair.key)
-                && &*pair.key != "version"
-                && !pair.value.holds_invalid()
-            {
-                let problem = error(
-                    Code::UnknownKey,
-                    format!("`{}` belongs in {FILE}", pair.key),
-                )
-                .at(pair.span);
-                diagnostics.push(
-                    problem.help("an included file holds `accounts`, `stacks` and `blueprints`"),
-                );
+    let start_of_file = Span {
+        end: root.span.start,
+        ..root.span
+    };
+    schema::INVENTORY.check_complete(&root.without(&SECTIONS), start_of_file, diagnostics);
+
+    let mut documents = vec![root.clone()];
+    let mut is_whole = true;
+    for file in includes::find(&root, FILE, folder, diagnostics) {
+        match document(&file.path, file.named_at, folder, sources, diagnostics) {
+            Some(document) => {
+                check_included(&document, diagnostics);
+                documents.push(document);
             }
+            None => is_whole = false,
         }
-        documents.push(document);
     }
-    let documents: Vec<Node> = documents.into_iter().collect::<Option<_>>()?;
+    if !is_whole {
+        return None;
+    }
     let [accounts, stacks, blueprints] =
         SECTIONS.map(|name| section(name, &documents, diagnostics));
     Some(Inventory {
@@ -69,6 +64,16 @@ pub fn load(
     })
 }
 
+/// A key with no value, such as `prod:`, stands for an empty map.
+pub fn or_empty(node: &Node) -> Node {
+    if node.is_null() {
+        node.with(Value::Map(Rc::new([])))
+    } else {
+        node.clone()
+    }
+}
+
+/// One file, without its secrets and its `x-` keys, checked down to the keys of its entries.
 fn document(
     path: &str,
     named_at: Span,
@@ -76,99 +81,60 @@ fn document(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Node> {
-    let text = folder.text(path, limits::FILE_BYTES).map_err(|cause| {
-        diagnostics
-            .push(error(Code::UnreadableFile, format!("cannot read {path}: {cause}")).at(named_at));
-    });
-    let file = sources.add(path, text.ok()?);
+    let text = match folder.text(path, limits::FILE_BYTES) {
+        Ok(text) => text,
+        Err(cause) => {
+            let message = format!("cannot read {path}: {cause}");
+            diagnostics.push(error(Code::UnreadableFile, message).at(named_at));
+            return None;
+        }
+    };
+    let file = sources.add(path, text);
     let parsed = yaml::parse(&sources.get(file)?.text, file, diagnostics)?;
-    let parsed = without_secrets(&or_empty(&parsed), None, diagnostics);
+    let parsed = secrets::take_out(&or_empty(&parsed), diagnostics);
     if !parsed.is_map() {
-        diagnostics.push(
-            error(
-                Code::InvalidValue,
-                format!("{path} must be a map of keys and values"),
-            )
-            .at(parsed.span),
-        );
+        let message = format!("{path} must be a map of keys and values");
+        diagnostics.push(error(Code::InvalidValue, message).at(parsed.span));
         return None;
     }
-    let anchors: Vec<&str> = parsed
-        .all_pairs()
-        .iter()
-        .map(|pair| &*pair.key)
-        .filter(|key| key.starts_with("x-"))
-        .collect();
+    let keys = parsed.all_pairs().iter().map(|pair| &*pair.key);
+    let anchors: Vec<&str> = keys.filter(|key| key.starts_with("x-")).collect();
     Some(schema::INVENTORY.check(&parsed.without(&anchors), diagnostics))
 }
 
-fn included(
-    root: &Node,
-    folder: &dyn Folder,
-    diagnostics: &mut Diagnostics,
-) -> Vec<(String, Span)> {
-    let mut paths: Vec<(String, Span)> = Vec::new();
-    for node in root.get("include").map_or(&[][..], Node::one_or_many) {
-        let Some(text) = node.text() else { continue };
-        let pattern = folder::beside(FILE, text);
-        let found = match glob::Pattern::new(&pattern) {
-            _ if !folder::stays_inside(&pattern) => Err("it leaves the project".to_owned()),
-            Ok(pattern) => folder.glob(&pattern).map_err(|cause| cause.to_string()),
-            Err(cause) => Err(cause.msg.to_owned()),
-        };
-        match found {
-            Ok(found) if !found.is_empty() => {
-                let new: Vec<String> = found
-                    .into_iter()
-                    .filter(|path| path != FILE && paths.iter().all(|(old, _)| old != path))
-                    .collect();
-                paths.extend(new.into_iter().map(|path| (path, node.span)));
-            }
-            Ok(_) if text.contains(['*', '?', '[']) => {
-                diagnostics.push(
-                    warning(Code::UnreadableFile, "this pattern matches no file").at(node.span),
-                );
-            }
-            Ok(_) => paths.push((pattern, node.span)),
-            Err(cause) => diagnostics.push(
-                error(
-                    Code::UnreadableFile,
-                    format!("cannot include this: {cause}"),
-                )
-                .at(node.span),
-            ),
+fn check_included(document: &Node, diagnostics: &mut Diagnostics) {
+    for pair in document.pairs() {
+        let is_allowed = SECTIONS.contains(&&*pair.key) || &*pair.key == "version";
+        if !is_allowed && !pair.value.holds_invalid() {
+            let problem = error(
+                Code::UnknownKey,
+                format!("`{}` belongs in {FILE}", pair.key),
+            )
+            .at(pair.span)
+            .help("an included file holds `accounts`, `stacks` and `blueprints`");
+            diagnostics.push(problem);
         }
     }
-    paths
 }
 
 /// One section of every file, as one list.
 fn section(name: &str, documents: &[Node], diagnostics: &mut Diagnostics) -> Vec<Pair> {
-    let mut first: HashMap<Rc<str>, Span> = HashMap::new();
+    let mut declared: HashMap<Rc<str>, Span> = HashMap::new();
     let mut pairs = Vec::new();
-    for pair in documents
-        .iter()
-        .flat_map(|document| document.all_pairs_of(name))
-    {
-        if let Some(earlier) = first.insert(pair.key.clone(), pair.span) {
-            let problem = error(
-                Code::DuplicateKey,
-                format!("`{}` is declared twice under `{name}`", pair.key),
-            );
-            diagnostics.push(
-                problem
-                    .at(pair.span)
-                    .label(earlier, "first declared here")
-                    .help("rename one of them"),
-            );
+    for pair in documents.iter().flat_map(|file| file.all_pairs_of(name)) {
+        if let Some(earlier) = declared.insert(pair.key.clone(), pair.span) {
+            let message = format!("`{}` is declared twice under `{name}`", pair.key);
+            let problem = error(Code::DuplicateKey, message)
+                .at(pair.span)
+                .label(earlier, "first declared here")
+                .help("rename one of them");
+            diagnostics.push(problem);
             continue;
         }
-        let value = or_empty(&pair.value);
-        let value = if name == "accounts" {
-            value
-        } else {
-            checked_entries(&value, diagnostics)
-        };
+        let mut value = or_empty(&pair.value);
+        if name != "accounts" {
+            value = check_entries(&value, diagnostics);
+        }
         pairs.push(Pair {
             value,
             ..pair.clone()
@@ -178,53 +144,25 @@ fn section(name: &str, documents: &[Node], diagnostics: &mut Diagnostics) -> Vec
 }
 
 /// A stack or a blueprint, with each entry and each default checked by its kind's schema.
-fn checked_entries(owner: &Node, diagnostics: &mut Diagnostics) -> Node {
-    let kind_of = |pair: Option<&Pair>| schema::kind(&pair?.key);
-    let mut check = |kind: Option<&'static Kind>, entry: &Node| match kind {
+fn check_entries(owner: &Node, diagnostics: &mut Diagnostics) -> Node {
+    owner.map_children(|pair, section| {
+        if pair.is_some_and(|pair| &*pair.key == "defaults") {
+            section.map_children(|pair, defaults| check_entry(kind_of(pair), defaults, diagnostics))
+        } else if let Some(kind) = kind_of(pair) {
+            section.map_children(|_, entry| check_entry(Some(kind), entry, diagnostics))
+        } else {
+            section.clone()
+        }
+    })
+}
+
+fn kind_of(pair: Option<&Pair>) -> Option<&'static Kind> {
+    schema::kind(&pair?.key)
+}
+
+fn check_entry(kind: Option<&'static Kind>, entry: &Node, diagnostics: &mut Diagnostics) -> Node {
+    match kind {
         Some(kind) if !entry.is_null() => kind.schema().check(entry, diagnostics),
         _ => entry.clone(),
-    };
-    owner.map_children(|pair, section| match kind_of(pair) {
-        _ if pair.is_some_and(|pair| &*pair.key == "defaults") => {
-            section.map_children(|pair, defaults| check(kind_of(pair), defaults))
-        }
-        None => section.clone(),
-        kind => section.map_children(|_, entry| check(kind, entry)),
-    })
-}
-
-/// Reports each secret and takes it out, so that no later message can quote it.
-fn without_secrets(node: &Node, owner: Option<&Pair>, diagnostics: &mut Diagnostics) -> Node {
-    let is_secret_variable = node.flag("sensitive") == Some(true)
-        || owner.is_some_and(|owner| secret::is_name(&owner.key));
-    node.map_children(|pair, value| {
-        let is_named = pair.is_some_and(|pair| {
-            secret::is_name(&pair.key) || (is_secret_variable && &*pair.key == "default")
-        });
-        // A bucket's user may be called `token`.
-        let is_literal = |text: &str| {
-            !matches!(text, "" | "read-only" | "read-write") && value.boolean().is_none()
-        };
-        let found = match value.text() {
-            Some(text) => {
-                secret::found_in(text).or((is_named && is_literal(text)).then_some("a credential"))
-            }
-            None => (is_named && value.has("file")).then_some("a credential"),
-        };
-        match found {
-            Some(what) => {
-                diagnostics.push(leak(what, value.span));
-                value.with(Value::Invalid)
-            }
-            None => without_secrets(value, pair, diagnostics),
-        }
-    })
-}
-
-pub fn or_empty(node: &Node) -> Node {
-    if node.is_null() {
-        node.with(Value::Map(Rc::new([])))
-    } else {
-        node.clone()
     }
 }

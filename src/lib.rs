@@ -18,6 +18,7 @@ mod examples;
 mod folder;
 #[doc(hidden)]
 pub mod fuzz;
+mod graph;
 mod hcl;
 mod inventory;
 mod kinds;

@@ -143,32 +143,17 @@ impl Schema {
     /// pass, since a blueprint or an override may yet supply them.
     pub fn check(&'static self, node: &Node, diagnostics: &mut Diagnostics) -> Node {
         let shaped = shape::shape(node, &self.json, &self.json);
-        errors::wrong_values(self, shaped, diagnostics)
+        errors::wrong_values(&self.json, self.validator(), shaped, diagnostics)
     }
 
     /// Reports the keys that a complete value lacks. `owner` is the key that names the value.
     pub fn check_complete(&self, node: &Node, owner: Span, diagnostics: &mut Diagnostics) {
-        errors::missing_keys(self, node, owner, diagnostics);
+        errors::missing_keys(&self.json, self.validator(), node, owner, diagnostics);
     }
 
     fn validator(&self) -> &Validator {
         self.validator
             .get_or_init(|| jsonschema::draft7::new(&self.json).expect("embedded schemas compile"))
-    }
-}
-
-/// The schema of a key's value, or with no key, of a list's items.
-fn child<'a>(schema: &'a Value, key: Option<&str>, root: &'a Value) -> &'a Value {
-    let found = match key {
-        Some(key) => schema["properties"]
-            .get(key)
-            .unwrap_or(&schema["additionalProperties"]),
-        None => &schema["items"],
-    };
-    if found.get("$ref").is_some() {
-        root
-    } else {
-        found
     }
 }
 

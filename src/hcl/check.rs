@@ -1,7 +1,7 @@
 //! Code that users write, held against a full parser.
 
 use super::format::format;
-use super::lex::{self, Kind, LINK_END, LINK_START};
+use super::lex::{self, Kind, LINK_END, LINK_START, Token};
 use crate::limits;
 
 /// Checks an expression that a user wrote, and returns it as `fmt` would leave it.
@@ -15,28 +15,33 @@ pub fn expression(text: &str) -> Result<String, String> {
     let body = hcl_edit::parser::parse_body(&assignment)
         .map_err(|problem| problem.message().to_owned())?;
     let tokens = lex::lex(text)?;
-    if body.len() != 1 || tokens.iter().any(|token| token.kind == lex::Kind::Comment) {
+    if body.len() != 1 || tokens.iter().any(|token| token.kind == Kind::Comment) {
         return Err("it must be one expression, with no comment".to_owned());
     }
-    // `fmt` turns "${x}" into x.
-    if let [token] = &tokens[..]
-        && let [inner] = &lex::interpolations(token.text)[..]
-        && text.starts_with("\"${")
-        && *inner == (3..text.len() - 2)
-    {
-        return expression(&format!("({})", text[inner.clone()].trim_matches('~')))
-            .map(|wrapped| expression(&wrapped[1..wrapped.len() - 1]).unwrap_or(wrapped));
+    // `fmt` turns "${x}" into x. Its brackets stay only where x is no expression without them.
+    if let Some(inner) = sole_interpolation(&tokens) {
+        let bracketed = expression(&format!("({})", inner.trim_matches('~')))?;
+        return Ok(expression(&bracketed[1..bracketed.len() - 1]).unwrap_or(bracketed));
     }
     let formatted = format(text)?;
     // A heredoc must end its line, wherever the expression is put.
     let ends_in_heredoc = tokens
         .last()
-        .is_some_and(|token| token.kind == lex::Kind::Heredoc);
+        .is_some_and(|token| token.kind == Kind::Heredoc);
     Ok(if ends_in_heredoc {
         format!("({formatted})")
     } else {
         formatted.trim_end().to_owned()
     })
+}
+
+/// The `x` of an expression that is just `"${x}"`.
+fn sole_interpolation<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
+    let [token] = tokens else { return None };
+    let inner = token.text.strip_prefix("\"${")?.strip_suffix("}\"")?;
+    let is_whole =
+        matches!(&lex::interpolations(token.text)[..], [only] if *only == (3..3 + inner.len()));
+    is_whole.then_some(inner)
 }
 
 /// Checks a whole file that came from a user's template.
@@ -48,12 +53,32 @@ pub fn check(text: &str) -> Result<(), String> {
         .map_err(|problem| format!("{} in `{}`", problem.message(), problem.line().trim()))
 }
 
-/// After a mistake, the full parser's time doubles with each enclosing bracket that is an operand.
+/// How deep a token stands among operators.
+#[derive(Clone, Copy)]
+struct Nesting {
+    /// The enclosing brackets that are each an operand.
+    operands: usize,
+    /// Whether an operator came before it, within its own brackets.
+    is_operand: bool,
+}
+
+impl Nesting {
+    fn within(operands: usize) -> Self {
+        Self {
+            operands,
+            is_operand: false,
+        }
+    }
+}
+
+/// Refuses operators that nest too deep: after a mistake, the full parser's time doubles with each
+/// enclosing bracket that is an operand. `outside` counts those around the text.
 fn check_operators(text: &str, outside: usize) -> Result<(), String> {
-    // `around` counts the enclosing operands. `open` has what held outside each open bracket.
-    let (mut open, mut around, mut is_operand) = (Vec::new(), outside, false);
+    let mut here = Nesting::within(outside);
+    // What held before each bracket that is still open.
+    let mut open = Vec::new();
     for token in lex::lex(text)? {
-        let inside = around + usize::from(is_operand);
+        let inside = here.operands + usize::from(here.is_operand);
         if inside > limits::NESTED_OPERATORS {
             return Err(format!(
                 "its operators nest more than {} levels deep",
@@ -62,10 +87,10 @@ fn check_operators(text: &str, outside: usize) -> Result<(), String> {
         }
         match (token.kind, token.depth_change()) {
             (_, 1) => {
-                open.push((around, is_operand));
-                (around, is_operand) = (inside, false);
+                open.push(here);
+                here = Nesting::within(inside);
             }
-            (_, -1) => (around, is_operand) = open.pop().unwrap_or((outside, false)),
+            (_, -1) => here = open.pop().unwrap_or(Nesting::within(outside)),
             (Kind::String | Kind::Heredoc, _) => {
                 for range in lex::interpolations(token.text) {
                     // Heredocs count too, since nothing else bounds how deep they nest.
@@ -75,8 +100,10 @@ fn check_operators(text: &str, outside: usize) -> Result<(), String> {
                     )?;
                 }
             }
-            (Kind::Symbol, _) if matches!(token.text, "," | "=") => is_operand = false,
-            (Kind::Symbol, _) => is_operand |= !matches!(token.text, "." | "?" | ":" | "::" | "=>"),
+            (Kind::Symbol, _) if matches!(token.text, "," | "=") => here.is_operand = false,
+            (Kind::Symbol, _) => {
+                here.is_operand |= !matches!(token.text, "." | "?" | ":" | "::" | "=>")
+            }
             _ => {}
         }
     }

@@ -1,26 +1,37 @@
 //! The layout that `terraform fmt` and `tofu fmt` ask for.
+//!
+//! No library serves: hcl-rs neither aligns `=` nor keeps comments, and hcl-edit only keeps a layout.
 
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::lex::{self, Kind, Token};
+
+/// A `key = value` line. Those that follow each other have their `=` aligned.
+struct Assignment<'a> {
+    /// With its indentation.
+    key: String,
+    /// From the `=` on.
+    value: &'a [Token<'a>],
+}
 
 pub fn format(text: &str) -> Result<String, String> {
     let tokens = lex::lex(text)?;
     let mut out = String::with_capacity(text.len() + text.len() / 4);
     // Brackets that each enclosing line left open. A line indents once, however many it opens.
     let mut open: Vec<isize> = Vec::new();
-    // Consecutive `key = value` lines, each as its indented key and its tokens from `=` on.
-    let mut run: Vec<(String, &[Token])> = Vec::new();
+    let mut run: Vec<Assignment> = Vec::new();
     for line in tokens.split_inclusive(|token| token.kind == Kind::Newline) {
-        let line = &line[..line.len() - usize::from(line[line.len() - 1].kind == Kind::Newline)];
+        let line = without_newline(line);
         let indent = std::iter::repeat_n("  ", indent(line, &mut open));
-        let equals = line.iter().position(|token| token.text == "=");
-        match equals.filter(|&at| at > 0 && depth_change(&line[at..]) == 0) {
+        match aligned_equals(line) {
             Some(at) => {
                 let mut key = String::with_capacity(32);
                 key.extend(indent);
                 write_tokens(&line[..at], &mut key);
-                run.push((key, &line[at..]));
+                run.push(Assignment {
+                    key,
+                    value: &line[at..],
+                });
             }
             None => {
                 write_aligned(&mut run, &mut out);
@@ -36,10 +47,24 @@ pub fn format(text: &str) -> Result<String, String> {
     Ok(out)
 }
 
+fn without_newline<'a>(line: &'a [Token<'a>]) -> &'a [Token<'a>] {
+    match line {
+        [tokens @ .., last] if last.kind == Kind::Newline => tokens,
+        _ => line,
+    }
+}
+
+/// The position of a line's `=`. One that opens a value of several lines is not aligned.
+fn aligned_equals(line: &[Token]) -> Option<usize> {
+    let at = line.iter().position(|token| token.text == "=")?;
+    (at > 0 && depth_change(&line[at..]) == 0).then_some(at)
+}
+
 fn depth_change(tokens: &[Token]) -> isize {
     tokens.iter().map(Token::depth_change).sum()
 }
 
+/// The level of a line, whose brackets are then entered in `open`.
 fn indent(line: &[Token], open: &mut Vec<isize>) -> usize {
     let mut change = depth_change(line);
     if change > 0 {
@@ -57,16 +82,18 @@ fn indent(line: &[Token], open: &mut Vec<isize>) -> usize {
     open.len()
 }
 
-fn write_aligned(run: &mut Vec<(String, &[Token])>, out: &mut String) {
-    let width = |key: &str| {
-        if key.is_ascii() {
-            key.len()
-        } else {
-            key.graphemes(true).count()
-        }
-    };
-    let widest = run.iter().map(|(key, _)| width(key)).max().unwrap_or(0);
-    for (key, value) in run.drain(..) {
+/// In the columns that `fmt` counts.
+fn width(key: &str) -> usize {
+    if key.is_ascii() {
+        key.len()
+    } else {
+        key.graphemes(true).count()
+    }
+}
+
+fn write_aligned(run: &mut Vec<Assignment>, out: &mut String) {
+    let widest = run.iter().map(|line| width(&line.key)).max().unwrap_or(0);
+    for Assignment { key, value } in run.drain(..) {
         *out += &key;
         out.extend(std::iter::repeat_n(' ', widest - width(&key) + 1));
         write_tokens(value, out);
@@ -82,9 +109,8 @@ fn write_tokens(tokens: &[Token], out: &mut String) {
             _ => *out += token.text,
         }
         let before = index.checked_sub(1).map(|before| &tokens[before]);
-        if tokens
-            .get(index + 1)
-            .is_some_and(|next| is_spaced(before, token, next))
+        if let Some(next) = tokens.get(index + 1)
+            && is_spaced(before, token, next)
         {
             out.push(' ');
         }
@@ -94,11 +120,15 @@ fn write_tokens(tokens: &[Token], out: &mut String) {
 /// A string keeps its text; only `${ }` and `%{ }` inside it are laid out.
 fn write_template(text: &str, out: &mut String) {
     let mut copied = 0;
-    for range in lex::interpolations(text) {
+    for mut range in lex::interpolations(text) {
         // A `~` belongs to its brace.
         let code = &text[range.clone()];
-        let range = range.start + usize::from(code.starts_with('~'))
-            ..range.end - usize::from(code.ends_with('~'));
+        if code.starts_with('~') {
+            range.start += 1;
+        }
+        if code.ends_with('~') {
+            range.end -= 1;
+        }
         if let Some(code) = text.get(range.clone()).and_then(interpolated) {
             *out += &text[copied..range.start];
             *out += &code;
@@ -111,8 +141,6 @@ fn write_template(text: &str, out: &mut String) {
 /// The code of an interpolation on one line, unless its line breaks may mean something.
 fn interpolated(code: &str) -> Option<String> {
     let mut tokens = lex::lex(code).ok()?;
-    let needs_lines =
-        |token: &Token| token.text == "{" || matches!(token.kind, Kind::Heredoc | Kind::Comment);
     if code.contains('\n') && tokens.iter().any(needs_lines) {
         return None;
     }
@@ -125,12 +153,22 @@ fn interpolated(code: &str) -> Option<String> {
         "-" => line.insert(1, ' '),
         _ => {}
     }
-    line.extend((tokens.last()?.text == "}").then_some(' '));
+    if tokens.last()?.text == "}" {
+        line.push(' ');
+    }
     Some(line)
 }
 
+fn needs_lines(token: &Token) -> bool {
+    token.text == "{" || matches!(token.kind, Kind::Heredoc | Kind::Comment)
+}
+
+fn ends_value(token: &Token) -> bool {
+    token.kind != Kind::Symbol || token.depth_change() < 0
+}
+
+/// Whether a space stands between `token` and `next`.
 fn is_spaced(before: Option<&Token>, token: &Token, next: &Token) -> bool {
-    let ends_value = |token: &Token| token.kind != Kind::Symbol || token.depth_change() < 0;
     match (token.text, next.text) {
         (_, "(") if token.kind == Kind::Name => false,
         ("." | "::", _) | (_, "." | "::" | "," | "...") => false,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::name::is_identifier;
 use crate::limits;
 
 /// These enclose a name that stands for an address not known yet. Quoting escapes every control
@@ -53,38 +54,7 @@ pub fn lex(text: &str) -> Result<Vec<Token<'_>>, String> {
             start += 1;
             continue;
         }
-        let rest = &bytes[start..];
-        let (kind, length) = match (byte, rest.get(1)) {
-            (b'\n', _) => (Kind::Newline, 1),
-            (b'0'..=b'9', _) => (Kind::Number, number_length(rest)),
-            (b'"', _) => (
-                Kind::String,
-                string_length(rest, 0).ok_or("a string is not closed")?,
-            ),
-            (b'#', _) | (b'/', Some(b'/')) => (
-                Kind::Comment,
-                text[start..].find('\n').unwrap_or(rest.len()),
-            ),
-            (b'/', Some(b'*')) => (
-                Kind::Comment,
-                text[start + 2..]
-                    .find("*/")
-                    .ok_or("a comment is not closed")?
-                    + 4,
-            ),
-            (b'<', Some(b'<')) => (
-                Kind::Heredoc,
-                heredoc_length(&text[start..]).ok_or("a heredoc is not closed")?,
-            ),
-            (b'.', Some(b'.')) if rest.starts_with(b"...") => (Kind::Symbol, 3),
-            (b'=' | b'!' | b'<' | b'>', Some(b'=')) | (b'=', Some(b'>')) => (Kind::Symbol, 2),
-            (b'&' | b'|' | b':', Some(&next)) if next == byte => (Kind::Symbol, 2),
-            _ if byte != b'-' && is_name_byte(byte) => (
-                Kind::Name,
-                rest.iter().take_while(|&&next| is_name_byte(next)).count(),
-            ),
-            _ => (Kind::Symbol, 1),
-        };
+        let (kind, length) = first_token(&text[start..])?;
         tokens.push(Token {
             kind,
             text: &text[start..start + length],
@@ -93,6 +63,37 @@ pub fn lex(text: &str) -> Result<Vec<Token<'_>>, String> {
         start += length;
     }
     Ok(tokens)
+}
+
+/// The kind and the length of the token that the text starts with.
+#[inline]
+fn first_token(text: &str) -> Result<(Kind, usize), &'static str> {
+    let bytes = text.as_bytes();
+    Ok(match bytes {
+        [b'\n', ..] => (Kind::Newline, 1),
+        [b'0'..=b'9', ..] => (Kind::Number, number_length(bytes)),
+        [b'"', ..] => (
+            Kind::String,
+            string_length(bytes, 0).ok_or("a string is not closed")?,
+        ),
+        [b'#', ..] | [b'/', b'/', ..] => (Kind::Comment, text.find('\n').unwrap_or(text.len())),
+        [b'/', b'*', ..] => {
+            let inside = text[2..].find("*/").ok_or("a comment is not closed")?;
+            (Kind::Comment, inside + "/**/".len())
+        }
+        [b'<', b'<', ..] => (
+            Kind::Heredoc,
+            heredoc_length(text).ok_or("a heredoc is not closed")?,
+        ),
+        [b'.', b'.', b'.', ..] => (Kind::Symbol, 3),
+        [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'=', b'>', ..] => (Kind::Symbol, 2),
+        [b'&', b'&', ..] | [b'|', b'|', ..] | [b':', b':', ..] => (Kind::Symbol, 2),
+        &[first, ..] if first != b'-' && is_name_byte(first) => {
+            let name = bytes.iter().take_while(|&&byte| is_name_byte(byte));
+            (Kind::Name, name.count())
+        }
+        _ => (Kind::Symbol, 1),
+    })
 }
 
 /// The code inside each `${ }` and `%{ }` of a string or a heredoc.
@@ -115,10 +116,11 @@ pub fn interpolations(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// A table, since most of what is lexed is names.
+/// Looked up in a table, since most of what is lexed is names. Every byte beyond ASCII counts.
 fn is_name_byte(byte: u8) -> bool {
     const TABLE: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0u8);
+        let mut table = [true; 256];
+        let mut byte = 0u8;
         while byte.is_ascii() {
             table[byte as usize] = byte.is_ascii_alphanumeric()
                 || matches!(byte as char, '_' | '-' | LINK_START | LINK_END);
@@ -129,14 +131,13 @@ fn is_name_byte(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
-fn number_length(rest: &[u8]) -> usize {
-    let digit_at = |at: usize| rest.get(at).is_some_and(u8::is_ascii_digit);
+fn number_length(bytes: &[u8]) -> usize {
     let mut at = 0;
     loop {
-        at += match rest.get(at..at + 2) {
-            _ if digit_at(at) => 1,
-            Some([b'.' | b'e' | b'E', _]) if digit_at(at + 1) => 2,
-            Some([b'e' | b'E', b'+' | b'-']) if digit_at(at + 2) => 3,
+        at += match &bytes[at..] {
+            [b'0'..=b'9', ..] => 1,
+            [b'.' | b'e' | b'E', b'0'..=b'9', ..] => 2,
+            [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => 3,
             _ => return at,
         };
     }
@@ -147,6 +148,7 @@ fn opens_code(bytes: &[u8], at: usize) -> bool {
     matches!(bytes[at - 1], b'$' | b'%') && (at < 2 || bytes[at - 2] != bytes[at - 1])
 }
 
+/// With both quotes. `depth` counts the strings in whose interpolations this one stands.
 fn string_length(bytes: &[u8], depth: usize) -> Option<usize> {
     let mut at = 1;
     loop {
@@ -162,7 +164,8 @@ fn string_length(bytes: &[u8], depth: usize) -> Option<usize> {
 
 /// The length of the code before the brace that closes an interpolation.
 fn code_length(bytes: &[u8], depth: usize) -> Option<usize> {
-    let (mut at, mut open) = (0, 0);
+    let mut at = 0;
+    let mut open = 0;
     loop {
         match *bytes.get(at)? {
             b'"' if depth >= limits::NESTING => return None,
@@ -182,7 +185,7 @@ fn heredoc_length(text: &str) -> Option<usize> {
     let word = opening[2..].trim_start_matches('-').trim_end();
     let mut length = opening.len();
     for line in lines {
-        if line.trim() == word && super::is_identifier(word) {
+        if line.trim() == word && is_identifier(word) {
             return Some(length + line.trim_end().len());
         }
         length += line.len();

@@ -1,8 +1,7 @@
 //! Text as HCL that means exactly that text.
 
-use std::fmt::Write;
-
 use super::lex;
+use super::name::is_identifier;
 
 pub fn quote(text: &str) -> String {
     let mut out = String::with_capacity(text.len() + 2);
@@ -32,14 +31,14 @@ pub fn heredoc(text: &str) -> Option<String> {
     let fits = text.ends_with('\n')
         && !text.contains(|c| needs_escape(c) && c != '\n' && c != '\t')
         && text.lines().all(|line| line.trim() != "EOT");
-    fits.then(|| {
-        format!(
-            "<<EOT\n{}EOT",
-            text.replace("${", "$${").replace("%{", "%%{")
-        )
-    })
+    if !fits {
+        return None;
+    }
+    let escaped = text.replace("${", "$${").replace("%{", "%%{");
+    Some(format!("<<EOT\n{escaped}EOT"))
 }
 
+/// A stretch of a string template.
 pub enum Piece {
     Text(String),
     Code(String),
@@ -77,46 +76,19 @@ pub fn key(text: &str) -> String {
     }
 }
 
-pub fn is_identifier(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && is_word(text)
-}
-
-/// Whether an engine refuses a variable of this name, which means something else in a module call.
-pub fn is_reserved(name: &str) -> bool {
-    [
-        "_",
-        "count",
-        "depends_on",
-        "for_each",
-        "ignore_nested_deprecations",
-        "lifecycle",
-        "locals",
-        "provider",
-        "providers",
-        "source",
-        "version",
-    ]
-    .contains(&name)
-}
-
-/// Whether the text can be a part of an identifier.
-pub fn is_word(text: &str) -> bool {
-    !text.is_empty()
-        && text
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
-}
-
 fn needs_escape(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}')
 }
 
+/// Whether a byte stands for itself in a string, whatever is around it.
+fn is_plain(byte: u8) -> bool {
+    matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'{')
+}
+
 fn escape(text: &str, out: &mut String) {
-    if text
-        .bytes()
-        .all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'{'))
-    {
-        return *out += text;
+    if text.bytes().all(is_plain) {
+        *out += text;
+        return;
     }
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
@@ -126,7 +98,7 @@ fn escape(text: &str, out: &mut String) {
             '\r' => *out += "\\r",
             '\t' => *out += "\\t",
             '$' | '%' if chars.peek() == Some(&'{') => out.extend([c, c]),
-            _ if needs_escape(c) => drop(write!(out, "\\u{:04x}", u32::from(c))),
+            _ if needs_escape(c) => *out += &format!("\\u{:04x}", u32::from(c)),
             _ => out.push(c),
         }
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::lex::{self, Kind};
+use super::lex::{self, Kind, Token};
 
 /// Names joined by dots, such as `var.size` or `openstack_networking_network_v2.app.id`.
 pub struct Traversal<'a> {
@@ -14,14 +14,21 @@ pub struct Traversal<'a> {
 /// Every traversal in an expression, those in interpolations too, in order.
 pub fn traversals(code: &str) -> Vec<Traversal<'_>> {
     let mut found = Vec::new();
-    // Most expressions are literals, and need no tokens.
-    let holds = |marks: &[u8]| code.bytes().any(|byte| marks.contains(&byte));
-    if (!code.starts_with('"') || holds(b"{?=")) && holds(b".") {
+    if may_hold_traversal(code) {
         collect(code, 0, &mut found);
     }
     found
 }
 
+/// Most expressions are literals, and this saves lexing them. Code that starts with a string holds
+/// more only in an interpolation, a condition or a comparison.
+fn may_hold_traversal(code: &str) -> bool {
+    let is_plain_string =
+        code.starts_with('"') && !code.bytes().any(|byte| matches!(byte, b'{' | b'?' | b'='));
+    !is_plain_string && code.contains('.')
+}
+
+/// `offset` is where `code` starts in the whole expression.
 fn collect<'a>(code: &'a str, offset: usize, found: &mut Vec<Traversal<'a>>) {
     let tokens = lex::lex(code).unwrap_or_default();
     let mut at = 0;
@@ -59,6 +66,8 @@ fn collect<'a>(code: &'a str, offset: usize, found: &mut Vec<Traversal<'a>>) {
 }
 
 /// An expression without its layout, for comparing.
+///
+/// The fingerprints in users' locks are digests of this, so its result must never change.
 pub fn compact(code: &str) -> Cow<'_, str> {
     let is_one_string = code.starts_with('"') && code[1..].find('"') == code.len().checked_sub(2);
     if is_one_string || !code.contains([' ', '\n', '[']) {
@@ -67,15 +76,18 @@ pub fn compact(code: &str) -> Cow<'_, str> {
     let tokens = lex::lex(code).unwrap_or_default();
     let kept = tokens
         .iter()
-        .filter(|token| !matches!(token.kind, Kind::Newline | Kind::Comment) && token.text != ",");
-    // A traversal stays whole, so that what it names can still be found.
+        .filter(|token| !is_layout(token) && token.text != ",");
     let words: Vec<&str> = kept.map(|token| token.text).collect();
-    words
+    // No space goes around a dot, so that a traversal stays whole and can still be found.
+    let between_dots: Vec<String> = words
         .split(|word| *word == ".")
         .map(|words| words.join(" "))
-        .collect::<Vec<_>>()
-        .join(".")
-        .into()
+        .collect();
+    between_dots.join(".").into()
+}
+
+fn is_layout(token: &Token) -> bool {
+    matches!(token.kind, Kind::Newline | Kind::Comment)
 }
 
 /// The names of the variables that an expression reads.
@@ -93,7 +105,7 @@ pub fn list_items(code: &str) -> Vec<String> {
         .and_then(|rest| rest.strip_suffix(']'))
         .unwrap_or(code);
     let mut tokens = lex::lex(inner).unwrap_or_default();
-    tokens.retain(|token| !matches!(token.kind, Kind::Newline | Kind::Comment));
+    tokens.retain(|token| !is_layout(token));
     let items = tokens
         .split(|token| token.text == ",")
         .filter(|item| !item.is_empty());

@@ -95,7 +95,7 @@ impl Account {
     /// `None` when its cloud is not known.
     pub(super) fn resolve(pair: &Pair, diagnostics: &mut Diagnostics) -> Option<Self> {
         let node = &pair.value;
-        super::stack::check_complete("accounts", pair, diagnostics);
+        super::resolver::check_complete("accounts", pair, diagnostics);
         let cloud = Cloud::ALL
             .into_iter()
             .find(|cloud| node.text_of("cloud") == Some(cloud.name()))?;

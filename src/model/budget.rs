@@ -22,18 +22,14 @@ impl Budget {
         span: Span,
         diagnostics: &mut Diagnostics,
     ) -> Option<()> {
-        let members = kind
-            .members
-            .iter()
-            .map(|name| fields.items_of(name).len() + fields.all_pairs_of(name).len());
-        self.spend(
-            1 + members.sum::<usize>(),
-            weight(fields),
-            span,
-            diagnostics,
-        )
+        let mut items = 1;
+        for member in &kind.members {
+            items += fields.items_of(member).len() + fields.all_pairs_of(member).len();
+        }
+        self.spend(items, weight(fields), span, diagnostics)
     }
 
+    /// `None` once the project is past a limit, which is then reported at `span`.
     pub fn spend(
         &mut self,
         items: usize,

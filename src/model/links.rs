@@ -2,19 +2,25 @@
 
 use std::collections::HashMap;
 
-use super::{Item, Place, Stack};
-use crate::diagnostic::{Code, Diagnostic, error, list};
+use super::item::Item;
+use super::miss::Miss;
+use super::place::Place;
+use super::stack::Stack;
+use crate::diagnostic::{Code, error, list};
 use crate::names::Reference;
 use crate::schema::{self, KINDS, Scope};
 use crate::source::Span;
 
-/// An error, or `None` where the cause was already reported.
-pub(super) type Miss = Option<Box<Diagnostic>>;
-
 pub(super) struct Links<'a> {
     stack: &'a Stack,
-    /// By kind and key. Each list is in the order of places.
+    /// The items of each entry, by kind and key, in the order of places.
     entries: HashMap<(&'a str, &'a str), Vec<usize>>,
+}
+
+/// One of an entry's copies.
+struct Picked {
+    item: usize,
+    is_named: bool,
 }
 
 impl<'a> Links<'a> {
@@ -34,30 +40,20 @@ impl<'a> Links<'a> {
 
     /// A field's `KEY` or `KEY.COPY`, which must be where `from` is.
     pub fn key(&self, text: &str, kinds: &[&str], from: &Item, span: Span) -> Result<usize, Miss> {
-        let (key, copy) = text
-            .split_once('.')
-            .map_or((text, None), |(key, copy)| (key, Some(copy)));
-        let mut declared = kinds
-            .iter()
-            .filter_map(|kind| self.entries.get(&(*kind, key)));
-        let all = declared
-            .next()
-            .ok_or_else(|| self.unknown(kinds, key, span))?;
-        if declared.next().is_some() {
-            let problem = error(
-                Code::NameClash,
-                format!("`{key}` is a key of both {}", kinds.join(" and ")),
-            );
-            return Err(Some(problem.at(span).help("rename one of them").into()));
-        }
-        let here = self.near(all, from.place);
+        let (key, copy) = match text.split_once('.') {
+            Some((key, copy)) => (key, Some(copy)),
+            None => (text, None),
+        };
+        let items = self.entry(kinds, key, span)?;
+        let here = self.near(items, from.place);
         if here.is_empty() {
-            return Err(self.elsewhere(all, from, span, ""));
+            return Err(self.elsewhere(items, from, span, ""));
         }
-        match self.copy(here, copy, Some(from), span)? {
-            (_, false) if copy.is_some() => Err(self.unknown(kinds, text, span)),
-            (index, _) => Ok(index),
+        let picked = self.pick_copy(here, copy, Some(from), span)?;
+        if copy.is_some() && !picked.is_named {
+            return Err(self.unknown(kinds, text, span));
         }
+        Ok(picked.item)
     }
 
     /// The item, and the path within it. `from` is `None` in the root module.
@@ -68,193 +64,205 @@ impl<'a> Links<'a> {
         span: Span,
     ) -> Result<(usize, String), Miss> {
         let Reference {
-            kind,
-            key,
-            site,
-            path,
+            kind, key, path, ..
         } = reference;
         if schema::kind(kind).is_none() {
-            let problem =
-                error(Code::UnknownReference, format!("there is no kind `{kind}`")).at(span);
-            return Err(Some(
-                problem
-                    .suggest(kind, KINDS.iter().map(|kind| kind.name.as_str()))
-                    .into(),
-            ));
+            let problem = error(Code::UnknownReference, format!("there is no kind `{kind}`"));
+            let kinds = KINDS.iter().map(|kind| kind.name.as_str());
+            return Err(problem.at(span).suggest(kind, kinds).into());
         }
-        let all = self
-            .entries
-            .get(&(kind.as_str(), key.as_str()))
-            .ok_or_else(|| self.unknown(&[kind], key, span))?;
-        let place = |index: usize| self.place_of(index);
-        let only = |test: &dyn Fn(&Place) -> bool| -> Vec<usize> {
-            all.iter()
-                .copied()
-                .filter(|&index| test(place(index)))
-                .collect()
-        };
-        let mut found = match (
-            site,
-            from.map(|from| (from, &self.stack.places[from.place])),
-        ) {
-            (Some(site), _) => only(&|place| place.is_named_by(site)),
-            (None, Some((from, at))) if at.region.is_some() => self.near(all, from.place).to_vec(),
-            (None, Some((_, at))) => only(&|place| place.account.key == at.account.key),
-            (None, None) => all.clone(),
-        };
-        // Seen from outside its sites, a spanning entry is its account-wide resource.
-        if found.first().is_some_and(|&first| {
-            self.stack.items[first].kind.scope == Scope::Spanning && place(first).region.is_none()
-        }) {
-            found.retain(|&index| place(index).region.is_none());
-        }
-        let places = || list(distinct(all.iter().map(|&index| place(index).id.as_str())));
+        let items = self.entry(&[kind], key, span)?;
+        let found = self.in_view(items, reference.site.as_deref(), from);
         let (Some(&first), Some(&last)) = (found.first(), found.last()) else {
-            return Err(match (site, from) {
-                (None, Some(from)) => self.elsewhere(all, from, span, ", or write `KEY@SITE`"),
-                _ if all.is_empty() => None,
-                _ => {
-                    let problem = error(
-                        Code::ReferenceElsewhere,
-                        format!("`{key}` is not at {}", site.as_deref().unwrap_or_default()),
-                    );
-                    Some(
-                        problem
-                            .at(span)
-                            .help(format!("it is at {}", places()))
-                            .into(),
-                    )
-                }
-            });
+            return Err(self.out_of_view(items, reference, from, span));
         };
-        if place(first).id != place(last).id {
+        if self.place_of(first).id != self.place_of(last).id {
             let problem = error(
                 Code::AmbiguousPlace,
                 format!("`{key}` is at several places"),
-            )
-            .at(span);
-            return Err(Some(
-                problem
-                    .help(format!("write `{key}@SITE` with one of {}", places()))
-                    .into(),
-            ));
+            );
+            let help = format!("write `{key}@SITE` with one of {}", self.places_of(items));
+            return Err(problem.at(span).help(help).into());
         }
-        let (index, named_copy) =
-            self.copy(&found, path.first().map(String::as_str), from, span)?;
-        Ok((index, path[usize::from(named_copy)..].join(".")))
+        let picked = self.pick_copy(&found, path.first().map(String::as_str), from, span)?;
+        let within = if picked.is_named { &path[1..] } else { path };
+        Ok((picked.item, within.join(".")))
+    }
+
+    /// The items of the entry that has this key, among these kinds.
+    fn entry<'b>(
+        &'b self,
+        kinds: &[&'b str],
+        key: &'b str,
+        span: Span,
+    ) -> Result<&'b [usize], Miss> {
+        let mut declared = kinds
+            .iter()
+            .filter_map(|kind| self.entries.get(&(*kind, key)));
+        let Some(items) = declared.next() else {
+            return Err(self.unknown(kinds, key, span));
+        };
+        if declared.next().is_some() {
+            let message = format!("`{key}` is a key of both {}", kinds.join(" and "));
+            return Err(error(Code::NameClash, message)
+                .at(span)
+                .help("rename one of them")
+                .into());
+        }
+        Ok(items)
+    }
+
+    /// The items that a `{ref}` may mean: those at its `@SITE`, or else those around its owner.
+    fn in_view(&self, items: &[usize], site: Option<&str>, from: Option<&Item>) -> Vec<usize> {
+        let mut found = items.to_vec();
+        if let Some(site) = site {
+            found.retain(|&item| self.place_of(item).is_named_by(site));
+        } else if let Some(from) = from {
+            let here = &self.stack.places[from.place];
+            if here.region.is_some() {
+                return self.near(items, from.place).to_vec();
+            }
+            found.retain(|&item| self.place_of(item).account.key == here.account.key);
+        }
+        // Seen from outside its sites, a spanning entry is its account-wide resource.
+        if self.is_spanning(&found) && self.place_of(found[0]).region.is_none() {
+            found.retain(|&item| self.place_of(item).region.is_none());
+        }
+        found
     }
 
     /// The items at a place, or failing that, those of its account as a whole.
-    fn near<'b>(&self, all: &'b [usize], place: usize) -> &'b [usize] {
-        let at = |place: usize| {
-            let before = all.partition_point(|&index| self.stack.items[index].place < place);
-            &all[before..all.partition_point(|&index| self.stack.items[index].place <= place)]
-        };
-        let is_spanning = all
-            .first()
-            .is_some_and(|&first| self.stack.items[first].kind.scope == Scope::Spanning);
-        match at(place) {
-            [] if !is_spanning => self.stack.places[..=place]
-                .iter()
-                .rposition(|place| place.region.is_none())
-                .map_or(&[], at),
-            found => found,
+    fn near<'b>(&self, items: &'b [usize], place: usize) -> &'b [usize] {
+        let here = self.at(items, place);
+        if !here.is_empty() || self.is_spanning(items) {
+            return here;
         }
+        let account = self.stack.places[..=place]
+            .iter()
+            .rposition(|place| place.region.is_none());
+        account.map_or(&[], |account| self.at(items, account))
+    }
+
+    fn at<'b>(&self, items: &'b [usize], place: usize) -> &'b [usize] {
+        let start = items.partition_point(|&item| self.stack.items[item].place < place);
+        let end = items.partition_point(|&item| self.stack.items[item].place <= place);
+        &items[start..end]
+    }
+
+    fn is_spanning(&self, items: &[usize]) -> bool {
+        items
+            .first()
+            .is_some_and(|&item| self.stack.items[item].kind.scope == Scope::Spanning)
     }
 
     /// Picks among the copies at one place: the one named, else the referrer's namesake, else the only one.
-    fn copy(
+    fn pick_copy(
         &self,
         copies: &[usize],
         named: Option<&str>,
         from: Option<&Item>,
         span: Span,
-    ) -> Result<(usize, bool), Miss> {
-        let called = |name: Option<&str>| {
-            copies
-                .iter()
-                .copied()
-                .find(|&index| name.is_some() && self.stack.items[index].copy.as_deref() == name)
-        };
-        if let Some(index) = called(named) {
-            return Ok((index, true));
+    ) -> Result<Picked, Miss> {
+        if let Some(item) = self.copy_called(copies, named) {
+            return Ok(Picked {
+                item,
+                is_named: true,
+            });
         }
-        let only = copies.first().copied().filter(|_| copies.len() == 1);
-        called(from.and_then(|from| from.copy.as_deref()))
-            .or(only)
-            .map(|index| (index, false))
-            .ok_or_else(|| {
-                let key = &self.stack.items[copies[0]].key;
-                let names = copies.iter().filter_map(|&index| {
-                    Some(format!("{key}.{}", self.stack.items[index].copy.as_ref()?))
-                });
-                let problem =
-                    error(Code::AmbiguousCopy, format!("`{key}` has several copies")).at(span);
-                Some(problem.help(format!("name one of {}", list(names))).into())
-            })
+        let namesake = self.copy_called(copies, from.and_then(|from| from.copy.as_deref()));
+        match (namesake, copies) {
+            (Some(item), _) | (None, &[item]) => Ok(Picked {
+                item,
+                is_named: false,
+            }),
+            _ => Err(self.several_copies(copies, span)),
+        }
+    }
+
+    fn copy_called(&self, copies: &[usize], name: Option<&str>) -> Option<usize> {
+        let name = name?;
+        copies
+            .iter()
+            .copied()
+            .find(|&item| self.stack.items[item].copy.as_deref() == Some(name))
+    }
+
+    fn several_copies(&self, copies: &[usize], span: Span) -> Miss {
+        let key = &self.stack.items[copies[0]].key;
+        let names = copies
+            .iter()
+            .filter_map(|&item| self.stack.items[item].copy.as_ref());
+        let names = list(names.map(|copy| format!("{key}.{copy}")));
+        let problem = error(Code::AmbiguousCopy, format!("`{key}` has several copies"));
+        problem.at(span).help(format!("name one of {names}")).into()
     }
 
     fn unknown(&self, kinds: &[&str], key: &str, span: Span) -> Miss {
-        let mut keys: Vec<&str> = self
-            .entries
-            .keys()
-            .filter(|(kind, _)| kinds.contains(kind))
-            .map(|(_, key)| *key)
-            .collect();
+        let of_these_kinds = self.entries.keys().filter(|(kind, _)| kinds.contains(kind));
+        let mut keys: Vec<&str> = of_these_kinds.map(|(_, key)| *key).collect();
         keys.sort_unstable();
-        let problem = error(
-            Code::UnknownReference,
-            format!("`{key}` is not among this stack's {}", kinds.join(" or ")),
-        )
-        .at(span);
-        let problem = problem.suggest(key, keys);
-        let can_look_up = kinds
-            .first()
-            .and_then(|kind| schema::kind(kind))
-            .is_some_and(|kind| kind.lookup);
-        let lookup = format!(
-            "to use one that exists in the cloud, declare it: `{}: {{{key}: {{existing: NAME}}}}`",
-            kinds[0]
-        );
-        Some(
-            if can_look_up {
-                problem.help(lookup)
-            } else {
-                problem
-            }
-            .into(),
-        )
+        let message = format!("`{key}` is not among this stack's {}", kinds.join(" or "));
+        let mut problem = error(Code::UnknownReference, message)
+            .at(span)
+            .suggest(key, keys);
+        if schema::kind(kinds[0]).is_some_and(|kind| kind.lookup) {
+            problem = problem.help(format!(
+                "to use one that exists in the cloud, declare it: `{}: {{{key}: {{existing: NAME}}}}`",
+                kinds[0]
+            ));
+        }
+        problem.into()
     }
 
-    fn elsewhere(&self, all: &[usize], from: &Item, span: Span, other_way: &str) -> Miss {
-        let target = &self.stack.items[*all.first()?];
-        if target.is_broken || from.is_broken {
-            return None;
+    fn out_of_view(
+        &self,
+        items: &[usize],
+        reference: &Reference,
+        from: Option<&Item>,
+        span: Span,
+    ) -> Miss {
+        if items.is_empty() {
+            return Miss::AlreadyReported;
         }
+        if reference.site.is_none()
+            && let Some(from) = from
+        {
+            return self.elsewhere(items, from, span, ", or write `KEY@SITE`");
+        }
+        let site = reference.site.as_deref().unwrap_or_default();
+        let message = format!("`{}` is not at {site}", reference.key);
+        let help = format!("it is at {}", self.places_of(items));
+        error(Code::ReferenceElsewhere, message)
+            .at(span)
+            .help(help)
+            .into()
+    }
+
+    /// The entry is not where `from` is. `other_way` ends the help.
+    fn elsewhere(&self, items: &[usize], from: &Item, span: Span, other_way: &str) -> Miss {
+        let target = match items.first().map(|&item| &self.stack.items[item]) {
+            Some(target) if !target.is_broken && !from.is_broken => target,
+            _ => return Miss::AlreadyReported,
+        };
         let here = &self.stack.places[from.place].id;
-        let places = list(distinct(
-            all.iter().map(|&index| self.place_of(index).id.as_str()),
-        ));
-        let problem = error(
+        error(
             Code::ReferenceElsewhere,
             format!("`{}` is not at {here}", target.key),
         )
-        .at(span);
-        let problem = problem.label(target.span, format!("placed at {places}"));
-        Some(
-            problem
-                .help(format!("add {here} to its `in`{other_way}"))
-                .into(),
-        )
+        .at(span)
+        .label(target.span, format!("placed at {}", self.places_of(items)))
+        .help(format!("add {here} to its `in`{other_way}"))
+        .into()
     }
 
     fn place_of(&self, item: usize) -> &'a Place {
         &self.stack.places[self.stack.items[item].place]
     }
-}
 
-fn distinct<'a>(sorted: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut names: Vec<&str> = sorted.collect();
-    names.dedup();
-    names
+    /// Where an entry is, for a message.
+    fn places_of(&self, items: &[usize]) -> String {
+        let mut places: Vec<_> = items.iter().map(|&item| &self.place_of(item).id).collect();
+        places.dedup();
+        list(places)
+    }
 }

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use heck::ToSnakeCase;
 
-use super::{Account, Region};
+use super::account::Account;
+use super::region::Region;
 use crate::diagnostic::{Code, Diagnostic, error};
 use crate::names::PlaceId;
 use crate::source::Span;
@@ -21,22 +22,22 @@ pub struct Place {
 impl Place {
     /// The account, then each of its sites.
     pub fn all_of(account: &Rc<Account>) -> Vec<Self> {
-        let (key, prefix) = (&account.key, account.prefix());
-        let whole = Self {
+        let prefix = account.prefix();
+        let mut places = vec![Self {
             account: account.clone(),
             region: None,
-            id: PlaceId::from(&**key),
+            id: PlaceId::from(&*account.key),
             module: prefix.clone(),
-        };
-        let site = |region: &Rc<Region>| Self {
-            account: account.clone(),
-            region: Some(region.clone()),
-            id: PlaceId::site(key, &region.name),
-            module: format!("{prefix}_{}", region.name.to_snake_case()),
-        };
-        std::iter::once(whole)
-            .chain(account.regions.iter().map(site))
-            .collect()
+        }];
+        for region in &account.regions {
+            places.push(Self {
+                account: account.clone(),
+                region: Some(region.clone()),
+                id: PlaceId::site(&account.key, &region.name),
+                module: format!("{prefix}_{}", region.name.to_snake_case()),
+            });
+        }
+        places
     }
 
     pub fn span(&self) -> Span {
@@ -53,15 +54,22 @@ impl Place {
         self.id.is_named_by(selector)
     }
 
-    /// Overrides apply from the widest selector to the narrowest.
+    /// Overrides apply from the widest selector to the narrowest: an account, a region, and then both.
     pub fn narrowness(&self, selector: &str) -> u8 {
-        u8::from(selector != &*self.account.key) + u8::from(selector.contains('/'))
+        if selector == &*self.account.key {
+            0
+        } else if selector.contains('/') {
+            2
+        } else {
+            1
+        }
     }
 
+    /// The error for a selector that names none of these places.
     pub(super) fn unknown(selector: &str, span: Span, places: &[Self]) -> Diagnostic {
-        let names = places.iter().map(|place| match selector.contains('/') {
-            true => place.id.as_str(),
-            false => place.region_name().unwrap_or(&place.id),
+        let names = places.iter().map(|place| match place.region_name() {
+            Some(region) if !selector.contains('/') => region,
+            _ => place.id.as_str(),
         });
         error(
             Code::UnknownPlace,

@@ -117,7 +117,8 @@ impl Forgotten {
                 .to_owned(),
             ..Provider::default()
         });
-        let mut block = Block::read(&model.code).unwrap_or_else(|| Block::new("provider", &[name]));
+        let mut block =
+            hcl::parse_block(&model.code).unwrap_or_else(|| Block::new("provider", &[name]));
         match alias {
             "" => drop(block.take("alias")),
             _ => block.set("alias", hcl::quote(alias)),

@@ -12,7 +12,7 @@ const MOVED: &[Flag] = &[Flag::Migrated, Flag::Unapplied];
 
 impl Comparison<'_> {
     pub(super) fn check_state_location(&mut self) {
-        let location = |code: &str| match hcl::Block::read(code) {
+        let location = |code: &str| match hcl::parse_block(code) {
             Some(block) => {
                 let arguments = block.arguments().chain(
                     block

@@ -31,6 +31,7 @@ pub enum Role {
     Output,
 }
 
+/// One block of an item.
 pub struct Part {
     pub item: usize,
     /// What follows the item's label in the block's name. Empty for the main resource.
@@ -44,9 +45,10 @@ pub struct Part {
     pub ignore_changes: Vec<String>,
     /// The ID of its `import` block.
     pub import: Option<String>,
-    pub(super) rule: OnceCell<&'static providers::Rule>,
+    rule: OnceCell<&'static providers::Rule>,
 }
 
+/// What one place's module holds.
 #[derive(Default)]
 pub struct Module {
     /// Indices into the draft's parts.
@@ -61,6 +63,8 @@ pub struct Module {
     pub variables: BTreeSet<String>,
 }
 
+/// A value that another module gives: that module's place, and its output.
+#[derive(Clone)]
 pub struct Wire {
     pub place: usize,
     pub output: String,
@@ -123,33 +127,74 @@ impl<'a> Draft<'a> {
     /// Looks up a traversal that stands in the module at `place`.
     pub fn referent<'b>(&'b self, place: usize, traversal: &'b str) -> Referent<'b> {
         let module = &self.modules[place];
-        let names = if traversal.starts_with("data.") { 3 } else { 2 };
-        let end = traversal
-            .match_indices('.')
-            .nth(names - 1)
-            .map_or(traversal.len(), |(at, _)| at);
-        let (address, attributes) = traversal.split_at(end);
-        match address.strip_prefix("var.") {
-            Some(name) => module
-                .inputs
-                .get(name)
-                .map_or(Referent::Variable(name), |wire| {
-                    Referent::Wire(wire.place, &self.modules[wire.place].exports[&wire.output])
-                }),
-            None => module
-                .by_address
-                .get(address)
-                .map_or(Referent::Other, |&part| {
-                    Referent::Part(part, attributes.trim_start_matches('.'))
-                }),
+        let (address, attributes) = split_address(traversal);
+        if let Some(name) = address.strip_prefix("var.") {
+            return match module.inputs.get(name) {
+                Some(Wire { place, output }) => {
+                    Referent::Wire(*place, &self.modules[*place].exports[output])
+                }
+                None => Referent::Variable(name),
+            };
+        }
+        match module.by_address.get(address) {
+            Some(&part) => Referent::Part(part, attributes),
+            None => Referent::Other,
         }
     }
 }
 
+/// A traversal's first two names, or three for a data source, and the attributes that follow.
+fn split_address(traversal: &str) -> (&str, &str) {
+    let names = if traversal.starts_with("data.") { 3 } else { 2 };
+    match traversal.match_indices('.').nth(names - 1) {
+        Some((dot, _)) => (&traversal[..dot], &traversal[dot + 1..]),
+        None => (traversal, ""),
+    }
+}
+
 impl Part {
+    /// A block that the template of the item with this index and label rendered.
+    pub(super) fn new(item: usize, label: &str, block: Block) -> Self {
+        let (role, prefix) = match block.kind.as_str() {
+            "resource" => (Role::Managed, ""),
+            "module" => (Role::Managed, "module."),
+            "data" => (Role::Lookup, "data."),
+            _ => (Role::Output, "output."),
+        };
+        let name = match block.name().strip_prefix(label) {
+            Some(rest) if rest.is_empty() || rest.starts_with('_') => rest.trim_start_matches('_'),
+            _ => block.name(),
+        };
+        Self {
+            item,
+            name: name.to_owned(),
+            role,
+            address: format!("{prefix}{}", block.labels.join(".")),
+            block,
+            protect: None,
+            ignore_changes: Vec::new(),
+            import: None,
+            rule: OnceCell::new(),
+        }
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.name.is_empty()
+    }
+
+    pub fn is_module_call(&self) -> bool {
+        self.block.kind == "module"
+    }
+
+    /// Whether the provider marks these attributes as sensitive. With none it is the whole resource.
+    pub fn is_secret(&self, attributes: &str) -> bool {
+        let mut secrets = self.rule().secrets.iter();
+        secrets.any(|secret| attributes.is_empty() || attributes.starts_with(secret))
+    }
+
     /// The key of its lifecycle rules.
     pub fn resource_type(&self) -> ResourceType {
-        if self.block.kind == "module" {
+        if self.is_module_call() {
             "module".into()
         } else {
             self.block.labels[0].as_str().into()

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Draft;
-use crate::hcl::{self, Block};
+use crate::hcl;
 use crate::lock::StackRecord;
 use crate::model::Auth;
 
@@ -61,7 +61,7 @@ pub(super) fn needed_variables(draft: Option<&Draft>, record: &StackRecord) -> B
             working.remove(&key)
         };
         if let Some(block) = (is_working || provider.place.is_empty())
-            .then(|| Block::read(&provider.code))
+            .then(|| hcl::parse_block(&provider.code))
             .flatten()
         {
             block.each_code(&mut |code| {

@@ -1,151 +1,144 @@
 //! What refers to what: variables that modules need, references to nothing, and cycles.
 
+use super::draft::{Draft, Referent, Role};
+use super::files::UNUSED;
 use super::wires::link_span;
-use super::{Draft, Referent, Role, UNUSED};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
+use crate::model::Stack;
 use crate::source::Span;
 use crate::yaml::{Node, Type, Value};
-use crate::{hcl, providers};
+use crate::{graph, hcl, providers};
+
+/// How many steps of a cycle an error shows.
+const SHOWN: usize = 10;
 
 pub(super) fn check(draft: &mut Draft, diagnostics: &mut Diagnostics) {
+    let mut edges = Vec::with_capacity(draft.parts.len());
+    for index in 0..draft.parts.len() {
+        let uses = uses(draft, index, diagnostics);
+        let place = draft.item_of(&draft.parts[index]).place;
+        draft.modules[place].variables.extend(uses.variables);
+        edges.push(uses.parts);
+    }
     let stack = draft.stack;
-    let unknown = |name: &str, span: Span| -> Diagnostic {
-        let problem = error(
-            Code::UnknownReference,
-            format!("the stack has no variable `{name}`"),
-        )
-        .at(span);
-        problem
-            .suggest(name, stack.variables.iter().map(|pair| &*pair.key))
-            .help("declare it under the stack's `variables`")
-    };
-    let mut edges: Vec<Vec<usize>> = vec![Vec::new(); draft.parts.len()];
-    let mut variables: Vec<(usize, String)> = Vec::new();
-    for (part, edges) in draft.parts.iter().zip(&mut edges) {
-        let item = draft.item_of(part);
-        part.block.each_code(&mut |code| {
-            for traversal in hcl::traversals(code) {
-                match draft.referent(item.place, traversal.text) {
-                    Referent::Part(target, _) => edges.push(target),
-                    Referent::Wire(place, code) => {
-                        if let Referent::Part(target, _) =
-                            draft.referent(place, code.split('[').next().unwrap_or(code))
-                        {
-                            edges.push(target);
-                        }
-                    }
-                    Referent::Variable(name) if draft.variables.contains_key(name) => {
-                        variables.push((item.place, name.to_owned()))
-                    }
-                    Referent::Variable(name) => diagnostics.push(unknown(
-                        name,
-                        code_span(&item.fields, traversal.text).unwrap_or(item.span),
-                    )),
-                    Referent::Other => {}
-                }
-            }
-        });
-    }
-    for (place, name) in variables {
-        draft.modules[place].variables.insert(name);
-    }
-    let settings = stack.provider_args.values().chain(
-        stack
-            .providers
-            .iter()
-            .chain(&stack.outputs)
-            .map(|pair| &pair.value),
-    );
-    for node in settings {
-        node.find(&mut |node| {
-            if let Value::Scalar(code, Type::Code) = &node.value {
-                let names = hcl::variables(code)
-                    .into_iter()
-                    .filter(|name| !draft.variables.contains_key(*name));
-                names.for_each(|name| diagnostics.push(unknown(name, node.span)));
-            }
-            false
-        });
+    let declared = stack.providers.iter().chain(&stack.outputs);
+    for setting in stack
+        .provider_args
+        .values()
+        .chain(declared.map(|pair| &pair.value))
+    {
+        check_variables(draft, setting, diagnostics);
     }
     mark_unused_lookups(draft, &edges);
-    if let Some(cycle) = find_cycle(&edges) {
+    if let Some(cycle) = graph::find_cycle(&edges) {
         diagnostics.push(cycle_error(draft, &cycle));
     }
+}
+
+/// What one part refers to.
+#[derive(Default)]
+struct Uses {
+    parts: Vec<usize>,
+    /// The root's.
+    variables: Vec<String>,
+}
+
+fn uses(draft: &Draft, index: usize, diagnostics: &mut Diagnostics) -> Uses {
+    let part = &draft.parts[index];
+    let item = draft.item_of(part);
+    let mut uses = Uses::default();
+    part.block.each_code(&mut |code| {
+        for traversal in hcl::traversals(code) {
+            match draft.referent(item.place, traversal.text) {
+                Referent::Part(used, _) => uses.parts.push(used),
+                Referent::Wire(place, code) => {
+                    let unindexed = code.split('[').next().unwrap_or(code);
+                    if let Referent::Part(used, _) = draft.referent(place, unindexed) {
+                        uses.parts.push(used);
+                    }
+                }
+                Referent::Variable(name) if draft.variables.contains_key(name) => {
+                    uses.variables.push(name.to_owned())
+                }
+                Referent::Variable(name) => {
+                    let span = code_span(&item.fields, traversal.text).unwrap_or(item.span);
+                    diagnostics.push(unknown_variable(draft.stack, name, span));
+                }
+                Referent::Other => {}
+            }
+        }
+    });
+    uses
+}
+
+/// For a value that stands in the root.
+fn check_variables(draft: &Draft, setting: &Node, diagnostics: &mut Diagnostics) {
+    setting.find(&mut |node| {
+        if let Value::Scalar(code, Type::Code) = &node.value {
+            for name in hcl::variables(code) {
+                if !draft.variables.contains_key(name) {
+                    diagnostics.push(unknown_variable(draft.stack, name, node.span));
+                }
+            }
+        }
+        false
+    });
+}
+
+fn unknown_variable(stack: &Stack, name: &str, span: Span) -> Diagnostic {
+    error(
+        Code::UnknownReference,
+        format!("the stack has no variable `{name}`"),
+    )
+    .at(span)
+    .suggest(name, stack.variables.iter().map(|pair| &*pair.key))
+    .help("declare it under the stack's `variables`")
 }
 
 /// An `existing` entry that nothing uses still checks that the object is there.
 fn mark_unused_lookups(draft: &mut Draft, edges: &[Vec<usize>]) {
     let mut is_used = vec![false; draft.parts.len()];
-    edges
-        .iter()
-        .flatten()
-        .for_each(|&target| is_used[target] = true);
-    for (part, _) in draft
-        .parts
-        .iter_mut()
-        .zip(is_used)
-        .filter(|(part, is_used)| part.role == Role::Lookup && !is_used)
-    {
-        let exports = &draft.modules[draft.stack.items[part.item].place].exports;
-        if !exports
-            .values()
-            .any(|code| providers::is_within(code, &part.address))
-        {
-            part.block = std::mem::take(&mut part.block).explained(UNUSED);
+    for &used in edges.iter().flatten() {
+        is_used[used] = true;
+    }
+    for (part, is_used) in draft.parts.iter_mut().zip(is_used) {
+        if part.role != Role::Lookup || is_used {
+            continue;
+        }
+        let module = &draft.modules[draft.stack.items[part.item].place];
+        let mut exported = module.exports.values();
+        if !exported.any(|code| providers::is_within(code, &part.address)) {
+            part.block.explain(UNUSED);
         }
     }
 }
 
+/// Where the user wrote code that holds this text.
 fn code_span(fields: &Node, text: &str) -> Option<Span> {
-    fields
-        .find(&mut |node| matches!(&node.value, Value::Scalar(code, Type::Code) if code.contains(text)))
-        .map(|node| node.span)
-}
-
-/// Peels off whatever leads nowhere; from anything left, following edges must come round.
-fn find_cycle(edges: &[Vec<usize>]) -> Option<Vec<usize>> {
-    let mut users: Vec<Vec<usize>> = vec![Vec::new(); edges.len()];
-    for (from, targets) in edges.iter().enumerate() {
-        targets.iter().for_each(|&target| users[target].push(from));
-    }
-    let mut waiting: Vec<usize> = edges.iter().map(Vec::len).collect();
-    let mut free: Vec<usize> = (0..edges.len())
-        .filter(|&node| waiting[node] == 0)
-        .collect();
-    while let Some(node) = free.pop() {
-        for &user in &users[node] {
-            waiting[user] -= 1;
-            free.extend((waiting[user] == 0).then_some(user));
-        }
-    }
-    let mut node = waiting.iter().position(|&count| count > 0)?;
-    let (mut path, mut position) = (Vec::new(), vec![None; edges.len()]);
-    while position[node].is_none() {
-        position[node] = Some(path.len());
-        path.push(node);
-        node = *edges[node].iter().find(|&&next| waiting[next] > 0)?;
-    }
-    Some(path.split_off(position[node]?))
+    let found = fields.find(&mut |node| match &node.value {
+        Value::Scalar(code, Type::Code) => code.contains(text),
+        _ => false,
+    });
+    found.map(|node| node.span)
 }
 
 fn cycle_error(draft: &Draft, cycle: &[usize]) -> Diagnostic {
-    let mut problem = error(
-        Code::ReferenceCycle,
-        "these entries wait for each other, so none can be created",
-    );
-    for (at, &from) in cycle.iter().enumerate().take(10) {
-        let (from, to) = (
-            &draft.parts[from],
-            &draft.parts[cycle[(at + 1) % cycle.len()]],
-        );
-        let (item, target) = (draft.item_of(from), draft.item_of(to));
-        let span =
+    let message = "these entries wait for each other, so none can be created";
+    let mut problem = error(Code::ReferenceCycle, message);
+    for (step, &index) in cycle.iter().enumerate().take(SHOWN) {
+        let from = &draft.parts[index];
+        let to = &draft.parts[cycle[(step + 1) % cycle.len()]];
+        let item = draft.item_of(from);
+        let written =
             link_span(&item.fields, to.item, None).or_else(|| code_span(&item.fields, &to.address));
-        if let Some(span) = span.or((from.item != to.item).then_some(item.span)) {
-            problem = problem.label(
-                span,
-                format!("`{}` waits for `{}`", item.entry(), target.entry()),
+        // A step between two parts of one item comes from its template, and has no line.
+        if written.is_some() || from.item != to.item {
+            let label = format!(
+                "`{}` waits for `{}`",
+                item.entry(),
+                draft.item_of(to).entry()
             );
+            problem = problem.label(written.unwrap_or(item.span), label);
         }
     }
     problem

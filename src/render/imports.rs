@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::raw::{self, PartNames};
-use super::{Draft, Part, Referent, Role};
+use super::draft::{Draft, Part, Referent, Role};
+use super::part_names::{self, PartNames};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
 use crate::hcl;
 use crate::providers;
@@ -13,14 +13,13 @@ use crate::yaml::Node;
 /// In place of an ID: this part is to be created.
 const NEW: &str = "new";
 
+/// The objects imported so far, in any stack, each with its owner.
+pub(super) type Imported = HashMap<String, (String, Span)>;
+
 /// The plain ID given for each part, by the part's index.
 type Given<'a> = HashMap<usize, (&'a str, Span)>;
 
-pub(super) fn resolve(
-    draft: &mut Draft,
-    imported: &mut HashMap<String, (String, Span)>,
-    diagnostics: &mut Diagnostics,
-) {
+pub(super) fn resolve(draft: &mut Draft, imported: &mut Imported, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
     let given = given(draft, diagnostics);
     for (index, item) in stack.items.iter().enumerate() {
@@ -117,7 +116,7 @@ fn given<'a>(draft: &Draft<'a>, diagnostics: &mut Diagnostics) -> Given<'a> {
             .iter()
             .filter(|(name, _)| *name == "created_parts")
             .flat_map(|(_, parts)| parts.items());
-        let created = created.filter_map(|name| raw::find(parts, item, name.text()?));
+        let created = created.filter_map(|name| part_names::find(parts, item, name.text()?));
         given.extend(created.map(|at| (range.start + at, (NEW, Span::NONE))));
         let mut named: Vec<(Option<usize>, &Node)> = import
             .pairs()
@@ -134,7 +133,7 @@ fn given<'a>(draft: &Draft<'a>, diagnostics: &mut Diagnostics) -> Given<'a> {
         named.extend(
             import
                 .text()
-                .map(|_| (raw::find(parts, item, "").or(first), import)),
+                .map(|_| (part_names::find(parts, item, "").or(first), import)),
         );
         for (at, id) in named.into_iter().filter_map(|(at, id)| Some((at?, id))) {
             match id.text() {

@@ -1,6 +1,7 @@
 //! A resource's `lifecycle` block, from the rule table and the lock.
 
-use super::{Draft, Part, value};
+use super::draft::{Draft, Part};
+use super::value;
 use crate::hcl::{self, Block, Statement};
 use crate::lock::{Resource, StackRecord};
 use crate::providers::Ignore;

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::draft::Module;
+use super::draft::{Draft, Module, Role};
 use super::files::{Files, versions};
-use super::{Draft, Role, lifecycle, value};
+use super::{lifecycle, value};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::lock::StackRecord;
 use crate::model::{Cloud, Place};
 
-/// Writes a module's files, and returns its call.
+/// Writes a module's files, adds its outputs to the root's, and returns its call.
 pub(super) fn write(
     draft: &Draft,
     place: &Place,
@@ -20,81 +20,104 @@ pub(super) fn write(
     root: &mut Outputs,
     diagnostics: &mut Diagnostics,
 ) -> Block {
-    let (mut blocks, mut outputs) = (Vec::new(), Outputs::default());
+    let mut main = Vec::new();
+    let mut outputs = Outputs::default();
     for part in module.parts.iter().map(|&index| &draft.parts[index]) {
         match part.role {
-            Role::Managed => blocks.extend(
-                record
-                    .resources
-                    .get(&draft.address_of(part))
-                    .map(|resource| lifecycle::finished(part, resource)),
-            ),
-            Role::Lookup => blocks.push(lifecycle::lookup(draft, part, record)),
-            Role::Output => outputs.add(
-                &part.block,
-                &draft.item_of(part).label,
-                part.block.get("value").unwrap_or("null").to_owned(),
-            ),
+            Role::Managed => {
+                if let Some(resource) = record.resources.get(&draft.address_of(part)) {
+                    main.push(lifecycle::finished(part, resource));
+                }
+            }
+            Role::Lookup => main.push(lifecycle::lookup(draft, part, record)),
+            Role::Output => {
+                let code = part.block.get("value").unwrap_or("null");
+                outputs.add(&part.block, &draft.item_of(part).label, code.to_owned());
+            }
         }
     }
     let mut outputs = outputs.into_blocks();
     for output in &outputs {
-        root.add(
-            output,
-            &place.id,
-            format!("module.{}.{}", place.module, output.name()),
-        );
+        let code = format!("module.{}.{}", place.module, output.name());
+        root.add(output, place.id.as_str(), code);
     }
+    add_exports(place, module, &mut outputs, diagnostics);
+
+    let providers = provider_names(place, module);
+    let mut call = call(place, &providers);
+    let variables = pass_variables(draft, module, &mut call);
+    let folder = format!("modules/{}", place.module);
+    files.add(
+        format!("{folder}/versions.tf"),
+        [&versions(providers, record)],
+    );
+    files.add(format!("{folder}/main.tf"), &main);
+    files.add_if_any(format!("{folder}/variables.tf"), &variables);
+    files.add_if_any(format!("{folder}/outputs.tf"), &outputs);
+    call
+}
+
+fn add_exports(
+    place: &Place,
+    module: &Module,
+    outputs: &mut Vec<Block>,
+    diagnostics: &mut Diagnostics,
+) {
     for (name, code) in &module.exports {
         if outputs.iter().any(|other| other.name() == name) {
-            diagnostics.push(
-                error(
-                    Code::NameClash,
-                    format!("module `{}` would have two outputs `{name}`", place.module),
-                )
-                .at(place.span()),
-            );
+            let message = format!("module `{}` would have two outputs `{name}`", place.module);
+            diagnostics.push(error(Code::NameClash, message).at(place.span()));
         }
-        outputs.push(
-            Block::new("output", &[name])
-                .with("description", hcl::quote("For use outside this module."))
-                .with("value", code),
-        );
+        let output = Block::new("output", &[name])
+            .with("description", hcl::quote("For use outside this module."))
+            .with("value", code);
+        outputs.push(output);
     }
+}
 
-    // A site always gets its alias, so that a user's own files there work from the start.
+fn provider_names<'a>(place: &Place, module: &'a Module) -> BTreeSet<&'a str> {
     let mut names: BTreeSet<&str> = module.providers.iter().map(String::as_str).collect();
-    names.extend(
-        place
-            .region
-            .as_ref()
-            .map(|_| place.account.cloud.site_provider()),
-    );
-    let alias = |name: &str| match name {
-        "ovh" => format!("ovh.{}", place.account.prefix()),
-        _ if Cloud::has_provider(name) => format!("{name}.{}", place.module),
-        _ => name.to_owned(),
-    };
-    let call = Block::new("module", &[&place.module])
-        .with("source", hcl::quote(&format!("./modules/{}", place.module)));
-    let mut call = call
+    // A site always gets its alias, so that a user's own files there work from the start.
+    if place.region.is_some() {
+        names.insert(place.account.cloud.site_provider());
+    }
+    names
+}
+
+/// The module's call, still without its variables.
+fn call(place: &Place, providers: &BTreeSet<&str>) -> Block {
+    let passed = providers
+        .iter()
+        .map(|name| (name, configuration(name, place)));
+    Block::new("module", &[&place.module])
+        .with("source", hcl::quote(&format!("./modules/{}", place.module)))
         .with_blank()
-        .with(
-            "providers",
-            value::object(names.iter().map(|name| (name, alias(name)))),
-        )
-        .with_blank();
+        .with("providers", value::object(passed))
+        .with_blank()
+}
+
+/// Which of a provider's configurations a place's module gets.
+fn configuration(provider: &str, place: &Place) -> String {
+    if !Cloud::has_provider(provider) {
+        provider.to_owned()
+    } else if provider == place.account.cloud.site_provider() {
+        format!("{provider}.{}", place.module)
+    } else {
+        format!("{provider}.{}", place.account.prefix())
+    }
+}
+
+/// Sets each of the module's variables in its call, and returns their blocks.
+fn pass_variables(draft: &Draft, module: &Module, call: &mut Block) -> Vec<Block> {
     let mut variables = Vec::new();
     for (name, wire) in &module.inputs {
         let source = &draft.stack.places[wire.place];
         call.set(name, format!("module.{}.{}", source.module, wire.output));
-        let description = format!(
-            "{} at {}.",
-            draft.modules[wire.place].exports[&wire.output], source.id
-        );
+        let code = &draft.modules[wire.place].exports[&wire.output];
+        let description = hcl::quote(&format!("{code} at {}.", source.id));
         variables.push(
             Block::new("variable", &[name])
-                .with("description", hcl::quote(&description))
+                .with("description", description)
                 .with("type", "any"),
         );
     }
@@ -104,31 +127,33 @@ pub(super) fn write(
         variable.take("default");
         variables.push(variable);
     }
-    let folder = format!("modules/{}", place.module);
-    files.add(format!("{folder}/versions.tf"), [&versions(names, record)]);
-    files.add(format!("{folder}/main.tf"), &blocks);
-    files.add_if_any(format!("{folder}/variables.tf"), &variables);
-    files.add_if_any(format!("{folder}/outputs.tf"), &outputs);
-    call
+    variables
 }
 
-/// Outputs of one name, gathered into one map: by label in a module, by place in the root.
+/// Outputs by name. All of one name become one map: by label in a module, by place in the root.
 #[derive(Default)]
-pub(super) struct Outputs(BTreeMap<String, (Block, Vec<(String, String)>)>);
+pub(super) struct Outputs(BTreeMap<String, Gathered>);
+
+struct Gathered {
+    /// The first of them, which gives the description.
+    block: Block,
+    /// The map's keys, each with its code.
+    values: Vec<(String, String)>,
+}
 
 impl Outputs {
     fn add(&mut self, output: &Block, key: &str, code: String) {
-        let (_, values) = self
-            .0
-            .entry(output.name().to_owned())
-            .or_insert_with(|| (output.clone(), Vec::new()));
-        values.push((key.to_owned(), code));
+        let gathered = self.0.entry(output.name().to_owned());
+        let gathered = gathered.or_insert_with(|| Gathered {
+            block: output.clone(),
+            values: Vec::new(),
+        });
+        gathered.values.push((key.to_owned(), code));
     }
 
     pub fn into_blocks(self) -> Vec<Block> {
-        self.0
-            .into_values()
-            .map(|(block, values)| block.with("value", value::object(values)))
+        let all = self.0.into_values();
+        all.map(|Gathered { block, values }| block.with("value", value::object(values)))
             .collect()
     }
 }

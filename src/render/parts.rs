@@ -2,29 +2,29 @@
 
 use tera::{Context, Value};
 
+use super::draft::{Draft, Part, Role};
 use super::templates::Templates;
-use super::{Draft, Part, Role, value};
+use super::value;
 use crate::diagnostic::{Code, Diagnostics, error};
-use crate::hcl::{self, Block};
+use crate::hcl;
 use crate::model::{Stack, link_code};
+
+/// The blocks that a kind's template may render.
+const ALLOWED: [&str; 4] = ["resource", "data", "module", "output"];
 
 pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
-    for (index, item) in stack
-        .items
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| !item.is_broken)
-    {
+    for (index, item) in stack.items.iter().enumerate() {
+        if item.is_broken {
+            continue;
+        }
         let template = format!("kinds/{}.tf.tera", item.kind.name);
-        match templates.blocks(
-            &template,
-            &context(stack, index),
-            &["resource", "data", "module", "output"],
-        ) {
-            Ok(blocks) => blocks
-                .into_iter()
-                .for_each(|block| add(draft, index, block, diagnostics)),
+        match templates.blocks(&template, &context(stack, index), &ALLOWED) {
+            Ok(blocks) => {
+                for block in blocks {
+                    add(draft, Part::new(index, &item.label, block), diagnostics);
+                }
+            }
             Err(problem) => diagnostics.push(problem.label(item.span, "for this entry")),
         }
     }
@@ -68,60 +68,39 @@ fn context(stack: &Stack, index: usize) -> Context {
     context
 }
 
-fn add(draft: &mut Draft, index: usize, block: Block, diagnostics: &mut Diagnostics) {
-    let item = &draft.stack.items[index];
-    let (role, prefix) = match block.kind.as_str() {
-        "resource" => (Role::Managed, ""),
-        "module" => (Role::Managed, "module."),
-        "data" => (Role::Lookup, "data."),
-        _ => (Role::Output, "output."),
-    };
-    let address = format!("{prefix}{}", block.labels.join("."));
-    let suffix = block
-        .name()
-        .strip_prefix(&item.label)
-        .filter(|rest| rest.is_empty() || rest.starts_with('_'));
-    let name = suffix
-        .map_or(block.name(), |suffix| suffix.trim_start_matches('_'))
-        .to_owned();
-    let module = &mut draft.modules[item.place];
-    // Entries that make the same lookup share it.
-    let is_same = |&other: &usize| hcl::print([&draft.parts[other].block]) == hcl::print([&block]);
-    if role == Role::Lookup
-        && !name.is_empty()
-        && module.by_address.get(&address).is_some_and(is_same)
-    {
-        return;
-    }
-    if role != Role::Output
-        && let Some(other) = module.by_address.insert(address.clone(), draft.parts.len())
-    {
-        let other = &draft.stack.items[draft.parts[other].item];
-        let problem = error(
-            Code::NameClash,
-            format!(
-                "`{}` and `{}` would both make `{address}`",
+fn add(draft: &mut Draft, part: Part, diagnostics: &mut Diagnostics) {
+    let item = draft.item_of(&part);
+    let index = draft.parts.len();
+    if part.role != Role::Output {
+        if let Some(&other) = draft.modules[item.place].by_address.get(&part.address) {
+            let other = &draft.parts[other];
+            if is_shared_lookup(&part, other) {
+                return;
+            }
+            let other = draft.item_of(other);
+            let message = format!(
+                "`{}` and `{}` would both make `{}`",
                 other.entry(),
-                item.entry()
-            ),
-        );
-        diagnostics.push(
-            problem
+                item.entry(),
+                part.address
+            );
+            let problem = error(Code::NameClash, message)
                 .at(item.span)
                 .label(other.span, "the other one")
-                .help("rename one of them"),
-        );
+                .help("rename one of them");
+            diagnostics.push(problem);
+        }
+        draft.modules[item.place]
+            .by_address
+            .insert(part.address.clone(), index);
     }
-    module.parts.push(draft.parts.len());
-    draft.parts.push(Part {
-        item: index,
-        name,
-        role,
-        address,
-        block,
-        protect: None,
-        ignore_changes: Vec::new(),
-        import: None,
-        rule: Default::default(),
-    });
+    draft.modules[item.place].parts.push(index);
+    draft.parts.push(part);
+}
+
+/// Entries that make the same lookup on the side, such as that of an image, share it.
+fn is_shared_lookup(part: &Part, other: &Part) -> bool {
+    part.role == Role::Lookup
+        && !part.is_main()
+        && hcl::print([&other.block]) == hcl::print([&part.block])
 }

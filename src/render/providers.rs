@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use tera::{Context, Map, Value};
 
 use super::draft::Provider;
+use super::files::UNUSED;
 use super::templates::Templates;
-use super::{Draft, Part, Role, UNUSED, credentials, raw};
+use super::{Draft, Part, Role, credentials, raw};
 use crate::catalog::OVH;
 use crate::diagnostic::{Code, Diagnostics, error, warning};
 use crate::hcl::{self, Block};

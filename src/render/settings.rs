@@ -1,133 +1,131 @@
 //! A stack's backend, and the variables and outputs that it declares itself.
 
-use super::{Draft, raw, value};
+use super::draft::Draft;
+use super::{raw, value};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::hcl::{self, Block};
-use crate::yaml::{Node, Type, Value};
+use crate::model::Backend;
+use crate::source::Span;
+use crate::yaml::{Node, Pair, Type, Value};
 
 pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
-    draft.backend = stack.backend.as_ref().map(|backend| {
-        let mut block = Block::new("backend", &[&backend.name]);
-        let (blocks, arguments): (Vec<_>, Vec<_>) = backend
-            .args
-            .pairs()
-            .cloned()
-            .partition(|pair| backend.is_block(&pair.key));
-        for odd in arguments
-            .iter()
-            .filter(|pair| !hcl::is_identifier(&pair.key))
-        {
-            diagnostics.push(
-                error(
-                    Code::InvalidName,
-                    "this key must be the name of a Terraform argument",
-                )
-                .at(odd.span),
-            );
-        }
-        raw::set_arguments(&mut block, &arguments);
-        raw::set_blocks(&mut block, &blocks, diagnostics);
-        block
-    });
-    for pair in &stack.variables {
-        if hcl::is_reserved(&pair.key) {
-            diagnostics.push(
-                error(
-                    Code::ReservedName,
-                    format!("no variable can be called `{}`", pair.key),
-                )
-                .at(pair.span)
-                .help("rename it"),
-            );
-        }
-        let kind = match pair.value.text_of("type").unwrap_or("string") {
-            bare @ ("list" | "map" | "set") => format!("{bare}(any)"),
-            written => hcl::expression(written)
-                .and_then(type_expression)
-                .unwrap_or_else(|cause| {
-                    diagnostics.push(
-                        error(Code::InvalidHcl, format!("this is not a type: {cause}"))
-                            .at(pair.value.span_of("type")),
-                    );
-                    "any".to_owned()
-                }),
-        };
-        let block = with_settings(
-            Block::new("variable", &[&pair.key]),
-            &pair.value,
-            &["description"],
-        )
-        .with("type", kind);
-        draft.variables.insert(
-            pair.key.to_string(),
-            with_settings(block, &pair.value, &["default", "sensitive", "ephemeral"]),
-        );
+    if let Some(backend) = &stack.backend {
+        draft.backend = Some(backend_block(backend, diagnostics));
     }
-    let outputs = stack.outputs.iter().map(|pair| {
-        with_settings(
-            Block::new("output", &[&pair.key]),
-            &pair.value,
-            &["description", "value", "sensitive"],
-        )
-    });
-    draft.outputs = outputs.collect();
+    for pair in &stack.variables {
+        let block = variable_block(pair, diagnostics);
+        draft.variables.insert(pair.key.to_string(), block);
+    }
     for pair in &stack.outputs {
         check_output(draft, &pair.value, diagnostics);
+        let mut block = Block::new("output", &[&pair.key]);
+        copy_settings(
+            &mut block,
+            &pair.value,
+            &["description", "value", "sensitive"],
+        );
+        draft.outputs.push(block);
     }
 }
 
-fn check_output(draft: &Draft, output: &Node, diagnostics: &mut Diagnostics) {
-    let reads = |mark: &str| {
-        let is_marked = |name: &str| {
-            draft
-                .variables
-                .get(name)
-                .is_some_and(|variable| variable.get(mark) == Some("true"))
-        };
-        // A function such as `nonsensitive` may lift the mark.
-        output.find(&mut |node| match &node.value {
-            Value::Scalar(code, Type::Code) => {
-                !code.contains('(') && hcl::variables(code).into_iter().any(is_marked)
-            }
-            _ => false,
-        })
-    };
-    if let Some(node) = reads("ephemeral") {
+fn backend_block(backend: &Backend, diagnostics: &mut Diagnostics) -> Block {
+    let settings = backend.args.pairs().cloned();
+    let (blocks, arguments): (Vec<_>, Vec<_>) =
+        settings.partition(|pair| backend.is_block(&pair.key));
+    for pair in &arguments {
+        if !hcl::is_identifier(&pair.key) {
+            let message = "this key must be the name of a Terraform argument";
+            diagnostics.push(error(Code::InvalidName, message).at(pair.span));
+        }
+    }
+    let mut block = Block::new("backend", &[&backend.name]);
+    raw::set_arguments(&mut block, &arguments);
+    raw::set_blocks(&mut block, &blocks, diagnostics);
+    block
+}
+
+fn variable_block(variable: &Pair, diagnostics: &mut Diagnostics) -> Block {
+    let Pair {
+        key,
+        span,
+        value: settings,
+    } = variable;
+    if hcl::is_reserved(key) {
         let problem = error(
-            Code::SensitiveOutput,
-            "no output can hold an ephemeral variable",
-        )
-        .at(node.span);
-        diagnostics.push(problem.help("remove the output, or the variable's `ephemeral`"));
-    } else if let Some(node) = reads("sensitive").filter(|_| output.flag("sensitive") != Some(true))
-    {
-        diagnostics.push(unmarked_secret().at(node.span));
+            Code::ReservedName,
+            format!("no variable can be called `{key}`"),
+        );
+        diagnostics.push(problem.at(*span).help("rename it"));
     }
-}
-
-pub(super) fn unmarked_secret() -> Diagnostic {
-    error(
-        Code::SensitiveOutput,
-        "this output holds a secret, so the engine would refuse to plan it",
-    )
-    .help("add `sensitive: true`")
+    let written_type = settings.text_of("type").unwrap_or("string");
+    let type_code = type_expression(written_type).unwrap_or_else(|cause| {
+        let problem = error(Code::InvalidHcl, format!("this is not a type: {cause}"));
+        diagnostics.push(problem.at(settings.span_of("type")));
+        "any".to_owned()
+    });
+    let mut block = Block::new("variable", &[key]);
+    copy_settings(&mut block, settings, &["description"]);
+    block.set("type", type_code);
+    copy_settings(&mut block, settings, &["default", "sensitive", "ephemeral"]);
+    block
 }
 
 /// Catches a misspelt or quoted type. What is inside its brackets is left to the engine.
-fn type_expression(code: String) -> Result<String, String> {
+fn type_expression(written: &str) -> Result<String, String> {
+    // `fmt` would add the `(any)`.
+    if matches!(written, "list" | "map" | "set") {
+        return Ok(format!("{written}(any)"));
+    }
+    let code = hcl::expression(written)?;
     let is_type = match code.split_once('(') {
         Some((outer, _)) => matches!(outer, "list" | "map" | "set" | "object" | "tuple"),
         None => matches!(code.as_str(), "string" | "number" | "bool" | "any"),
     };
-    is_type
-        .then_some(code)
-        .ok_or_else(|| "write one such as `string`, `number`, `bool` or `list(string)`".to_owned())
+    if !is_type {
+        return Err("write one such as `string`, `number`, `bool` or `list(string)`".to_owned());
+    }
+    Ok(code)
 }
 
-fn with_settings(block: Block, settings: &Node, keys: &[&str]) -> Block {
-    let given = keys.iter().filter_map(|key| settings.pair(key));
-    given.fold(block, |block, pair| {
-        block.with(&pair.key, value::code(&pair.value))
-    })
+fn check_output(draft: &Draft, output: &Node, diagnostics: &mut Diagnostics) {
+    if let Some(span) = reads_marked(draft, output, "ephemeral") {
+        let problem = error(
+            Code::SensitiveOutput,
+            "no output can hold an ephemeral variable",
+        )
+        .at(span)
+        .help("remove the output, or the variable's `ephemeral`");
+        diagnostics.push(problem);
+    } else if output.flag("sensitive") != Some(true)
+        && let Some(span) = reads_marked(draft, output, "sensitive")
+    {
+        diagnostics.push(unmarked_secret().at(span));
+    }
+}
+
+/// Where an output reads a variable that is `sensitive`, or `ephemeral`.
+fn reads_marked(draft: &Draft, output: &Node, mark: &str) -> Option<Span> {
+    let found = output.find(&mut |node| match &node.value {
+        // A function such as `nonsensitive` may lift the mark.
+        Value::Scalar(code, Type::Code) if !code.contains('(') => hcl::variables(code)
+            .into_iter()
+            .filter_map(|name| draft.variables.get(name))
+            .any(|variable| variable.get(mark) == Some("true")),
+        _ => false,
+    });
+    found.map(|node| node.span)
+}
+
+pub(super) fn unmarked_secret() -> Diagnostic {
+    let message = "this output holds a secret, so the engine would refuse to plan it";
+    error(Code::SensitiveOutput, message).help("add `sensitive: true`")
+}
+
+fn copy_settings(block: &mut Block, settings: &Node, keys: &[&str]) {
+    for key in keys {
+        if let Some(setting) = settings.get(key) {
+            block.set(key, value::code(setting));
+        }
+    }
 }

@@ -15,9 +15,11 @@ pub fn from_node(node: &Node) -> Value {
     match &node.value {
         yaml::Value::Scalar(text, Type::Code) => Value::safe_string(text),
         yaml::Value::Scalar(_, Type::Link(item)) => Value::safe_string(&link_code(*item, "")),
-        yaml::Value::Scalar(text, Type::Number) => node
-            .integer()
-            .map_or_else(|| Value::safe_string(text), Value::from),
+        yaml::Value::Scalar(text, Type::Number) => match node.integer() {
+            Some(integer) => integer.into(),
+            // As typed, since a float would lose digits.
+            None => Value::safe_string(text),
+        },
         yaml::Value::Scalar(_, Type::Bool) => node.boolean().into(),
         yaml::Value::Scalar(text, _) => Value::normal_string(text),
         yaml::Value::List(items) => items.iter().map(from_node).collect::<Vec<_>>().into(),
@@ -30,8 +32,18 @@ pub fn from_node(node: &Node) -> Value {
     }
 }
 
+/// An inventory value as HCL.
 pub fn code(node: &Node) -> String {
     to_hcl(&from_node(node))
+}
+
+/// A string that is text, and not code.
+pub fn text_of(value: &Value) -> Option<&str> {
+    if value.is_safe() {
+        None
+    } else {
+        value.as_str()
+    }
 }
 
 pub fn to_hcl(value: &Value) -> String {
@@ -42,7 +54,7 @@ pub fn to_hcl(value: &Value) -> String {
             map.iter()
                 .map(|(key, value)| (key.to_string(), to_hcl(value))),
         )
-    } else if let Some(text) = value.as_str().filter(|_| !value.is_safe()) {
+    } else if let Some(text) = text_of(value) {
         hcl::quote(text)
     } else if value.is_none() {
         "null".to_owned()

@@ -1,11 +1,12 @@
 //! The validator's errors, in our words and at their lines.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use jsonschema::error::ValidationErrorKind as Kind;
+use jsonschema::Validator;
+use jsonschema::error::ValidationErrorKind as Failure;
 use serde_json::Value as Json;
 
-use super::{Schema, child};
+use super::shape::child;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, nearest};
 use crate::source::Span;
 use crate::yaml::{Node, Pair, Value};
@@ -19,52 +20,40 @@ struct Located<'a> {
     is_list_item: bool,
 }
 
-pub fn wrong_values(schema: &Schema, node: Node, diagnostics: &mut Diagnostics) -> Node {
+/// The values to mark invalid, by their address in memory. That of a misspelt key has the key that
+/// was meant.
+type Wrong<'a> = HashMap<*const Node, Option<&'a str>>;
+
+/// Reports what does not fit the schema, and returns the node with those values marked invalid.
+pub fn wrong_values(
+    schema: &Json,
+    validator: &Validator,
+    node: Node,
+    diagnostics: &mut Diagnostics,
+) -> Node {
     let json = node.to_json();
-    // The values to mark invalid, and for a misspelt key, the key that was meant.
-    let mut wrong: HashMap<*const Node, Option<&str>> = HashMap::new();
-    for problem in schema.validator().iter_errors(&json) {
+    let mut wrong = Wrong::new();
+    for problem in validator.iter_errors(&json) {
         let at = locate(schema, &node, problem.instance_path().as_str());
         match problem.kind() {
-            Kind::Required { .. } => {}
-            Kind::AdditionalProperties { unexpected } => {
-                let known = || {
-                    at.schema["properties"]
-                        .as_object()
-                        .into_iter()
-                        .flatten()
-                        .map(|(key, _)| key.as_str())
-                };
-                let unexpected: std::collections::HashSet<&str> =
-                    unexpected.iter().map(String::as_str).collect();
-                for pair in at
-                    .node
-                    .pairs()
-                    .filter(|pair| unexpected.contains(&*pair.key))
-                {
-                    let problem = error(Code::UnknownKey, format!("unknown key `{}`", pair.key))
-                        .at(pair.span);
-                    diagnostics.push(problem.suggest(&pair.key, known()));
-                    wrong.insert(
-                        &pair.value,
-                        nearest(&pair.key, known()).filter(|meant| !at.node.has(meant)),
-                    );
-                }
+            // A blueprint or an override may yet supply it.
+            Failure::Required { .. } => {}
+            Failure::AdditionalProperties { unexpected } => {
+                unknown_keys(unexpected, &at, &mut wrong, diagnostics)
             }
-            Kind::PropertyNames { error: inner } => {
+            Failure::PropertyNames { error: inner } => {
                 if let Some(pair) = inner.instance().as_str().and_then(|key| at.node.pair(key)) {
                     let expected = expectation(inner.kind(), &at.schema["propertyNames"]);
-                    diagnostics.push(
-                        error(Code::InvalidName, format!("this key must be {expected}"))
-                            .at(pair.span),
-                    );
+                    let message = format!("this key must be {expected}");
+                    diagnostics.push(error(Code::InvalidName, message).at(pair.span));
                     wrong.insert(&pair.value, None);
                 }
             }
-            _ if matches!(at.node.value, Value::Invalid) => {}
-            kind => {
-                if wrong.insert(at.node, None).is_none() {
-                    diagnostics.push(wrong_value(kind, &at));
+            failure => {
+                let is_reported = matches!(at.node.value, Value::Invalid)
+                    || wrong.insert(at.node, None).is_some();
+                if !is_reported {
+                    diagnostics.push(wrong_value(failure, &at));
                 }
             }
         }
@@ -76,10 +65,42 @@ pub fn wrong_values(schema: &Schema, node: Node, diagnostics: &mut Diagnostics) 
     }
 }
 
-pub fn missing_keys(schema: &Schema, node: &Node, owner: Span, diagnostics: &mut Diagnostics) {
+fn unknown_keys<'a>(
+    unexpected: &[String],
+    at: &Located<'a>,
+    wrong: &mut Wrong<'a>,
+    diagnostics: &mut Diagnostics,
+) {
+    let properties = at.schema["properties"].as_object().into_iter().flatten();
+    let known: Vec<&str> = properties.map(|(key, _)| key.as_str()).collect();
+    let unexpected: HashSet<&str> = unexpected.iter().map(String::as_str).collect();
+    for pair in at
+        .node
+        .pairs()
+        .filter(|pair| unexpected.contains(&*pair.key))
+    {
+        let problem = error(Code::UnknownKey, format!("unknown key `{}`", pair.key));
+        diagnostics.push(
+            problem
+                .at(pair.span)
+                .suggest(&pair.key, known.iter().copied()),
+        );
+        let meant = nearest(&pair.key, known.iter().copied());
+        wrong.insert(&pair.value, meant.filter(|meant| !at.node.has(meant)));
+    }
+}
+
+/// `owner` is the key that names the node.
+pub fn missing_keys(
+    schema: &Json,
+    validator: &Validator,
+    node: &Node,
+    owner: Span,
+    diagnostics: &mut Diagnostics,
+) {
     let json = node.to_json();
-    for problem in schema.validator().iter_errors(&json) {
-        let Kind::Required {
+    for problem in validator.iter_errors(&json) {
+        let Failure::Required {
             property: Json::String(key),
         } = problem.kind()
         else {
@@ -102,34 +123,30 @@ pub fn missing_keys(schema: &Schema, node: &Node, owner: Span, diagnostics: &mut
     }
 }
 
-fn locate<'a>(schema: &'a Schema, node: &'a Node, pointer: &str) -> Located<'a> {
+/// Follows a JSON pointer through the node and through its schema.
+fn locate<'a>(root: &'a Json, node: &'a Node, pointer: &str) -> Located<'a> {
     let mut at = Located {
         node,
-        schema: &schema.json,
+        schema: root,
         key: None,
         is_list_item: false,
     };
-    for step in pointer
-        .split('/')
-        .skip(1)
-        .map(|step| step.replace("~1", "/").replace("~0", "~"))
-    {
+    for escaped in pointer.split('/').skip(1) {
+        let step = escaped.replace("~1", "/").replace("~0", "~");
         if let Some(pair) = at.node.pair(&step) {
-            let schema = child(at.schema, Some(&step), &schema.json);
+            let schema = child(at.schema, Some(&step), root);
             at = Located {
                 node: &pair.value,
                 schema,
                 key: Some(pair),
                 is_list_item: false,
             };
-        } else if let Some(item) = step
-            .parse()
-            .ok()
-            .and_then(|index: usize| at.node.items().get(index))
+        } else if let Ok(index) = step.parse::<usize>()
+            && let Some(item) = at.node.items().get(index)
         {
             at = Located {
                 node: item,
-                schema: child(at.schema, None, &schema.json),
+                schema: child(at.schema, None, root),
                 is_list_item: true,
                 ..at
             };
@@ -138,7 +155,7 @@ fn locate<'a>(schema: &'a Schema, node: &'a Node, pointer: &str) -> Located<'a> 
     at
 }
 
-fn wrong_value(kind: &Kind, at: &Located) -> Diagnostic {
+fn wrong_value(failure: &Failure, at: &Located) -> Diagnostic {
     let subject = match (at.key, at.is_list_item) {
         (Some(pair), false) => format!("`{}`", pair.key),
         (Some(pair), true) => format!("an item of `{}`", pair.key),
@@ -146,11 +163,11 @@ fn wrong_value(kind: &Kind, at: &Located) -> Diagnostic {
     };
     let problem = error(
         Code::InvalidValue,
-        format!("{subject} must be {}", expectation(kind, at.schema)),
+        format!("{subject} must be {}", expectation(failure, at.schema)),
     )
     .at(at.node.span);
-    match (kind, at.node.text()) {
-        (Kind::Enum { options }, Some(text)) => {
+    match (failure, at.node.text()) {
+        (Failure::Enum { options }, Some(text)) => {
             let choices = options
                 .as_array()
                 .into_iter()
@@ -161,62 +178,79 @@ fn wrong_value(kind: &Kind, at: &Located) -> Diagnostic {
                 None => problem,
             }
         }
-        (Kind::Type { .. }, Some(_)) if at.schema["type"] == "array" => {
+        (Failure::Type { .. }, Some(_)) if at.schema["type"] == "array" => {
             problem.help("write a list of one in brackets")
         }
-        (Kind::Constant { .. }, _) => problem.help("a higher version needs a newer scaffold"),
+        (Failure::Constant { .. }, _) => problem.help("a higher version needs a newer scaffold"),
         _ => problem,
     }
 }
 
-fn expectation(kind: &Kind, schema: &Json) -> String {
-    let words = |values: &Json, word: &dyn Fn(&Json) -> Option<String>| -> String {
-        let values = values
-            .as_array()
-            .map_or(std::slice::from_ref(values), Vec::as_slice);
-        let mut words: Vec<String> = values.iter().filter_map(word).collect();
-        let last = words.pop().unwrap_or_default();
-        if words.is_empty() {
-            last
-        } else {
-            format!("{} or {last}", words.join(", "))
+/// What a value must be, in words that follow "must be".
+fn expectation(failure: &Failure, schema: &Json) -> String {
+    match failure {
+        Failure::Type { .. } => {
+            let types = one_or_many(&schema["type"]).iter().filter_map(Json::as_str);
+            either(
+                types
+                    .filter_map(|name| type_in_words(name, schema))
+                    .collect(),
+            )
         }
-    };
-    match kind {
-        Kind::Type { .. } => words(&schema["type"], &|name| {
-            let word = match name.as_str()? {
-                "string" => "text",
-                "integer" => "a whole number",
-                "boolean" => "`true` or `false`",
-                "array" => "a list",
-                _ if schema.get("x-computed").is_some() => return None,
-                _ => "a map",
-            };
-            Some(word.to_owned())
-        }),
-        Kind::Enum { options } => words(options, &|option| {
-            Some(format!("`{}`", option.to_string().trim_matches('"')))
-        }),
-        Kind::Pattern { pattern } => schema["patternErrorMessage"]
+        Failure::Enum { options } => {
+            let options = one_or_many(options).iter();
+            let quoted: Vec<String> = options
+                .map(|option| format!("`{}`", option.to_string().trim_matches('"')))
+                .collect();
+            either(quoted.iter().map(String::as_str).collect())
+        }
+        Failure::Pattern { pattern } => schema["patternErrorMessage"]
             .as_str()
             .unwrap_or(pattern)
             .to_owned(),
-        Kind::Constant { expected_value } => expected_value.to_string(),
-        Kind::Minimum { limit } => format!("at least {limit}"),
-        Kind::Maximum { limit } => format!("at most {limit}"),
-        Kind::MaxLength { limit } => format!("at most {limit} characters long"),
-        Kind::MinLength { limit: 1 }
-        | Kind::MinItems { limit: 1 }
-        | Kind::MinProperties { limit: 1 } => "filled in".to_owned(),
-        Kind::MinLength { limit } => format!("at least {limit} characters long"),
-        Kind::MaxProperties { limit } => format!("a map of at most {limit} key"),
-        Kind::MaxItems { limit } => format!("a list of at most {limit}"),
-        Kind::UniqueItems => "free of repeats".to_owned(),
+        Failure::Constant { expected_value } => expected_value.to_string(),
+        Failure::Minimum { limit } => format!("at least {limit}"),
+        Failure::Maximum { limit } => format!("at most {limit}"),
+        Failure::MaxLength { limit } => format!("at most {limit} characters long"),
+        Failure::MinLength { limit: 1 }
+        | Failure::MinItems { limit: 1 }
+        | Failure::MinProperties { limit: 1 } => "filled in".to_owned(),
+        Failure::MinLength { limit } => format!("at least {limit} characters long"),
+        Failure::MaxProperties { limit } => format!("a map of at most {limit} key"),
+        Failure::MaxItems { limit } => format!("a list of at most {limit}"),
+        Failure::UniqueItems => "free of repeats".to_owned(),
         other => format!("valid by the schema's `{}`", other.keyword()),
     }
 }
 
-fn invalidate(node: &Node, wrong: &HashMap<*const Node, Option<&str>>) -> Node {
+fn one_or_many(json: &Json) -> &[Json] {
+    json.as_array()
+        .map_or(std::slice::from_ref(json), Vec::as_slice)
+}
+
+fn type_in_words(json_type: &str, schema: &Json) -> Option<&'static str> {
+    match json_type {
+        "string" => Some("text"),
+        "integer" => Some("a whole number"),
+        "boolean" => Some("`true` or `false`"),
+        "array" => Some("a list"),
+        // The schema allows a map here only for `{ref}` and the like.
+        _ if schema.get("x-computed").is_some() => None,
+        _ => Some("a map"),
+    }
+}
+
+/// "a, b or c".
+fn either(mut words: Vec<&str>) -> String {
+    let last = words.pop().unwrap_or_default();
+    if words.is_empty() {
+        last.to_owned()
+    } else {
+        format!("{} or {last}", words.join(", "))
+    }
+}
+
+fn invalidate(node: &Node, wrong: &Wrong) -> Node {
     if wrong.contains_key(&std::ptr::from_ref(node)) {
         return node.with(Value::Invalid);
     }

@@ -7,27 +7,43 @@
 
 use serde_json::Value as Json;
 
-use super::child;
 use crate::yaml::{Node, Type, Value};
 
 pub fn shape(node: &Node, schema: &'static Json, root: &'static Json) -> Node {
+    if !schema.is_object() {
+        return node.clone();
+    }
     let computed = schema["x-computed"].as_str();
+    if computed == Some("deep") {
+        return anything(node);
+    }
     match &node.value {
-        _ if !schema.is_object() => node.clone(),
-        _ if computed == Some("deep") => anything(node),
-        Value::Scalar(text, kind) => {
-            node.with(scalar(text, *kind, schema).unwrap_or(node.value.clone()))
-        }
+        Value::Scalar(text, kind) => match scalar(text, *kind, schema) {
+            Some(value) => node.with(value),
+            None => node.clone(),
+        },
         Value::Map(pairs) if computed.is_some() => {
             shape(&node.with(Value::Computed(pairs.clone())), schema, root)
         }
         _ => node.map_children(|pair, value| {
-            shape(
-                value,
-                child(schema, pair.map(|pair| &*pair.key), root),
-                root,
-            )
+            let key = pair.map(|pair| &*pair.key);
+            shape(value, child(schema, key, root), root)
         }),
+    }
+}
+
+/// The schema of a key's value, or with no key, of a list's items. The only `$ref` is to the root.
+pub fn child<'a>(schema: &'a Json, key: Option<&str>, root: &'a Json) -> &'a Json {
+    let found = match key {
+        Some(key) => schema["properties"]
+            .get(key)
+            .unwrap_or(&schema["additionalProperties"]),
+        None => &schema["items"],
+    };
+    if found.get("$ref").is_some() {
+        root
+    } else {
+        found
     }
 }
 
@@ -38,6 +54,7 @@ fn anything(node: &Node) -> Node {
         return shaped;
     };
     let is_computed = match &pairs[..] {
+        // `{format: json}` is a plain argument: it has nothing to fill in.
         [only] if &*only.key == "format" => only.value.text().is_none_or(|text| text.contains('{')),
         [only] => matches!(&*only.key, "file" | "ref" | "hcl"),
         [_, _] => shaped.has("format") && shaped.has("with"),
@@ -50,49 +67,63 @@ fn anything(node: &Node) -> Node {
     }
 }
 
+/// The value that a scalar has under this schema, if that is not the one that YAML gave it.
 fn scalar(text: &str, kind: Type, schema: &'static Json) -> Option<Value> {
     let choices = schema["enum"].as_array().map_or(&[][..], Vec::as_slice);
-    let allows = |name: &str| match &schema["type"] {
-        Json::Array(names) => names.iter().any(|allowed| allowed == name),
-        only => only == name,
-    };
-    let allows_flag = allows("boolean") || choices.iter().any(Json::is_boolean);
-    let flag = match text.to_ascii_lowercase().as_str() {
-        "true" | "yes" | "on" => Some(true),
-        "false" | "no" | "off" => Some(false),
-        _ => None,
-    };
-    let choice = choices
-        .iter()
-        .filter_map(Json::as_str)
-        .find(|choice| choice.eq_ignore_ascii_case(text));
-    if let Some(choice) = choice {
-        Some(Node::from(choice).value)
-    } else if let Some(flag) =
-        flag.filter(|_| allows_flag && (kind == Type::Bool || !allows("string")))
+    let mut words = choices.iter().filter_map(Json::as_str);
+    if let Some(choice) = words.find(|choice| choice.eq_ignore_ascii_case(text)) {
+        return Some(Node::from(choice).value);
+    }
+    let allows_text = allows(schema, "string");
+    let allows_flag = allows(schema, "boolean") || choices.iter().any(Json::is_boolean);
+    // Where text would do as well, `yes` stays text.
+    if allows_flag
+        && (kind == Type::Bool || !allows_text)
+        && let Some(flag) = flag(text)
     {
-        Some(Node::from(flag).value)
-    } else if let Some(number) = text.parse::<i64>().ok().filter(|_| allows("integer")) {
-        Some(Node::from(number).value)
-    } else if let Some(kinds) = schema["x-refers"]
-        .as_array()
-        .filter(|_| !is_exempt(text, schema))
+        return Some(Node::from(flag).value);
+    }
+    if allows(schema, "integer")
+        && let Ok(number) = text.parse::<i64>()
     {
-        Some(Value::Scalar(text.into(), Type::Key(kinds)))
-    } else {
-        (allows("string") && kind != Type::Text).then(|| Node::from(text).value)
+        return Some(Node::from(number).value);
+    }
+    if let Some(kinds) = schema["x-refers"].as_array()
+        && !is_exempt(text, schema)
+    {
+        return Some(Value::Scalar(text.into(), Type::Key(kinds)));
+    }
+    (allows_text && kind != Type::Text).then(|| Node::from(text).value)
+}
+
+fn allows(schema: &Json, json_type: &str) -> bool {
+    match &schema["type"] {
+        Json::Array(types) => types.iter().any(|allowed| allowed == json_type),
+        only => only == json_type,
     }
 }
 
+fn flag(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+/// Whether `x-unless` says that the text is not the key of an entry.
 fn is_exempt(text: &str, schema: &Json) -> bool {
-    // No key starts with a digit or holds a colon.
-    let is_address = text.starts_with(|c: char| c.is_ascii_digit()) || text.contains(':');
     let words = schema["x-unless"].as_array().into_iter().flatten();
     words.filter_map(Json::as_str).any(|word| {
         if word == "address" {
-            is_address
+            is_address(text)
         } else {
             word == text
         }
     })
+}
+
+/// No key starts with a digit, and none holds a colon.
+fn is_address(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit()) || text.contains(':')
 }

@@ -2,58 +2,60 @@
 
 use std::rc::Rc;
 
-use super::Entry;
-use crate::model::Place;
+use super::entry::Entry;
+use crate::model::place::Place;
 use crate::schema::Scope;
 use crate::yaml::{Node, Pair, Value};
 
-impl Entry<'_> {
-    /// Narrows an `import` that is given by site or by copy down to one item's.
-    pub(super) fn with_own_import(
-        &self,
-        fields: Node,
-        place: &Place,
-        copy: Option<&str>,
-        copies: &[Option<Rc<str>>],
-    ) -> Node {
-        let mut import = fields.get("import").cloned();
-        while let Some(map) = import
-            .clone()
-            .filter(|import| import.pairs().next().is_some())
-        {
-            let keys = map.pairs().map(|pair| &*pair.key);
-            let places: Vec<&str> = keys
-                .filter(|key| self.selectors.contains(&key.to_ascii_lowercase()))
-                .collect();
-            // A spanning entry's own ID stands beside those of its sites.
-            let rest = Some(map.without(&places)).filter(|rest| rest.pairs().next().is_some());
-            if map
-                .pairs()
-                .all(|pair| copies.contains(&Some(pair.key.clone())))
-            {
-                import = copy.and_then(|copy| map.get(copy)).cloned();
-            } else if rest.is_none() || (self.kind.scope == Scope::Spanning && !places.is_empty()) {
-                let here = places.iter().filter(|key| place.is_named_by(key));
-                import = here
-                    .max_by_key(|key| place.narrowness(key))
-                    .and_then(|key| map.get(key))
-                    .cloned()
-                    .or(rest);
-            } else {
-                break;
-            }
-        }
-        match fields.pair("import") {
-            Some(written) => {
-                let own = Pair {
-                    value: import.into(),
-                    ..written.clone()
-                };
-                fields
-                    .without(&["import"])
-                    .overridden_by(&fields.with(Value::Map(Rc::new([own]))))
-            }
-            None => fields,
-        }
+/// The fields, with an `import` that is given by site or by copy narrowed down to one item's.
+pub(super) fn narrowed(
+    entry: &Entry,
+    fields: Node,
+    place: &Place,
+    copy: Option<&str>,
+    copies: &[Option<Rc<str>>],
+) -> Node {
+    let Some(written) = fields.pair("import") else {
+        return fields;
+    };
+    let own = Pair {
+        value: share(entry, &written.value, place, copy, copies).into(),
+        ..written.clone()
+    };
+    let only_import = fields.with(Value::Map(Rc::new([own])));
+    fields.without(&["import"]).overridden_by(&only_import)
+}
+
+/// Goes down through maps by site and by copy, to an ID or a map by part.
+fn share(
+    entry: &Entry,
+    import: &Node,
+    place: &Place,
+    copy: Option<&str>,
+    copies: &[Option<Rc<str>>],
+) -> Option<Node> {
+    if import.pairs().next().is_none() {
+        return Some(import.clone());
+    }
+    let is_by_copy = import
+        .pairs()
+        .all(|pair| copies.contains(&Some(pair.key.clone())));
+    if is_by_copy {
+        return share(entry, import.get(copy?)?, place, copy, copies);
+    }
+    let keys = import.pairs().map(|pair| &*pair.key);
+    let selectors: Vec<&str> = keys.filter(|key| entry.is_selector(key)).collect();
+    let others = import.without(&selectors);
+    let has_others = others.pairs().next().is_some();
+    // A spanning entry's own ID stands beside those of its sites.
+    let is_by_site = !has_others || (entry.kind.scope == Scope::Spanning && !selectors.is_empty());
+    if !is_by_site {
+        return Some(import.clone());
+    }
+    let here = selectors.iter().filter(|key| place.is_named_by(key));
+    match here.max_by_key(|key| place.narrowness(key)) {
+        Some(narrowest) => share(entry, import.get(narrowest)?, place, copy, copies),
+        None if has_others => share(entry, &others, place, copy, copies),
+        None => None,
     }
 }

@@ -1,68 +1,86 @@
 //! An item's name in the cloud.
 
-use super::Entry;
+use super::entry::Entry;
 use crate::diagnostic::{Code, Diagnostics, error};
-use crate::model::Place;
+use crate::model::place::Place;
 use crate::source::Span;
 use crate::yaml::Node;
 
-impl Entry<'_> {
-    /// `is_numbered` adds the copy to a name that has no place for it.
-    pub(super) fn name(
-        &self,
-        fields: &Node,
-        place: &Place,
-        copy: Option<&str>,
-        is_numbered: bool,
-        diagnostics: &mut Diagnostics,
-    ) -> String {
-        let looked_up = fields
-            .get("existing")
-            .filter(|existing| existing.boolean().is_none());
-        let written = looked_up.or(fields.get("name"));
-        let pattern = written.and_then(Node::text).unwrap_or(&self.pair.key);
-        let values = [
-            ("{stack}", Some(&*self.stack.key)),
-            ("{account}", Some(&*place.account.key)),
-            ("{region}", place.region_name()),
-            ("{copy}", copy),
-        ];
-        let mut name = pattern.to_owned();
-        for (start, _) in pattern
-            .match_indices('{')
-            .filter(|&(at, _)| !pattern[..at].ends_with(['$', '%']))
-        {
-            let word = pattern[start + 1..]
-                .split_once('}')
-                .map_or("", |(word, _)| word);
-            if word.is_empty() || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
-                continue;
-            }
-            let placeholder = &pattern[start..start + word.len() + 2];
-            let known = values
-                .iter()
-                .filter(|(_, value)| value.is_some())
-                .map(|(known, _)| *known);
-            if known.clone().all(|known| known != placeholder) {
-                let problem = error(
-                    Code::UnknownPlaceholder,
-                    format!("`{placeholder}` stands for nothing here"),
-                );
-                diagnostics.push(
-                    problem
-                        .at(written.map_or(Span::NONE, |node| node.span))
-                        .suggest(placeholder, known),
-                );
-            }
-        }
-        for (placeholder, value) in values.iter().filter(|_| pattern.contains('{')) {
-            name = name.replace(placeholder, value.unwrap_or(placeholder));
-        }
-        match copy {
-            Some(copy) if is_numbered && looked_up.is_none() && !pattern.contains("{copy}") => {
-                format!("{name}-{copy}")
-            }
-            _ => name,
+/// `has_own_name` says that `per_copy` names this copy, which then needs nothing added.
+pub(super) fn in_cloud(
+    entry: &Entry,
+    fields: &Node,
+    place: &Place,
+    copy: Option<&str>,
+    has_own_name: bool,
+    diagnostics: &mut Diagnostics,
+) -> String {
+    let looked_up = fields
+        .get("existing")
+        .filter(|existing| existing.boolean().is_none());
+    let written = looked_up.or(fields.get("name"));
+    let pattern = written.and_then(Node::text).unwrap_or(&entry.pair.key);
+    let mut name = pattern.to_owned();
+    if pattern.contains('{') {
+        let values = values(entry, place, copy);
+        let span = written.map_or(Span::NONE, |node| node.span);
+        check_placeholders(pattern, &values, span, diagnostics);
+        for (placeholder, value) in values {
+            name = name.replace(placeholder, value);
         }
     }
+    match copy {
+        Some(copy) if !has_own_name && looked_up.is_none() && !pattern.contains("{copy}") => {
+            format!("{name}-{copy}")
+        }
+        _ => name,
+    }
+}
+
+/// Each placeholder that stands for something here, with its value.
+fn values<'a>(
+    entry: &'a Entry,
+    place: &'a Place,
+    copy: Option<&'a str>,
+) -> Vec<(&'static str, &'a str)> {
+    let mut values = vec![
+        ("{stack}", &*entry.stack.key),
+        ("{account}", &*place.account.key),
+    ];
+    if let Some(region) = place.region_name() {
+        values.push(("{region}", region));
+    }
+    if let Some(copy) = copy {
+        values.push(("{copy}", copy));
+    }
+    values
+}
+
+fn check_placeholders(
+    pattern: &str,
+    values: &[(&str, &str)],
+    span: Span,
+    diagnostics: &mut Diagnostics,
+) {
+    for (start, _) in pattern.match_indices('{') {
+        let Some(placeholder) = placeholder_at(pattern, start) else {
+            continue;
+        };
+        if values.iter().all(|(known, _)| *known != placeholder) {
+            let message = format!("`{placeholder}` stands for nothing here");
+            let known = values.iter().map(|(known, _)| *known);
+            let problem = error(Code::UnknownPlaceholder, message).at(span);
+            diagnostics.push(problem.suggest(placeholder, known));
+        }
+    }
+}
+
+/// A lower-case word with its braces. `${x}` and `%{x}` are plain text.
+fn placeholder_at(pattern: &str, start: usize) -> Option<&str> {
+    if pattern[..start].ends_with(['$', '%']) {
+        return None;
+    }
+    let (word, _) = pattern[start + 1..].split_once('}')?;
+    let is_word = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    is_word.then(|| &pattern[start..start + word.len() + 2])
 }

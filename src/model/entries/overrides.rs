@@ -1,94 +1,99 @@
-//! Mistakes in `per_region` and `per_copy`.
+//! `per_region` and `per_copy`: which apply, and the mistakes in them.
 
-use std::collections::HashSet;
-use std::rc::Rc;
-
-use super::Entry;
+use super::entry::Entry;
 use crate::diagnostic::{Code, Diagnostics, error, warning};
-use crate::model::Place;
+use crate::model::item::Item;
+use crate::model::place::Place;
 use crate::yaml::{Node, Pair};
 
-impl Entry<'_> {
-    /// A blueprint may have overrides for places that only other stacks have.
-    pub(super) fn check_overrides(&self, places: &[usize], diagnostics: &mut Diagnostics) {
-        let entry = &self.pair.value;
-        for pair in entry.pairs_of("per_region") {
-            if places
-                .iter()
-                .any(|&index| self.stack.places[index].is_named_by(&pair.key))
-            {
-                continue;
-            }
-            if !self.selectors.contains(&pair.key.to_ascii_lowercase()) {
-                diagnostics.push(Place::unknown(&pair.key, pair.span, &self.stack.places));
-            } else if self.is_own(pair) && !places.is_empty() {
-                let problem = warning(
-                    Code::UnusedOverride,
-                    format!("`{}` is not placed in {}", self.pair.key, pair.key),
-                );
-                diagnostics.push(
-                    problem
-                        .at(pair.span)
-                        .help("add the place to `in`, or remove the override"),
-                );
-            }
-        }
-        let misplaced = self
-            .regional()
-            .flat_map(|over| ["in", "renamed_from", "per_region"].map(|key| over.pair(key)));
-        let in_copies = self.by_copy().flat_map(|over| {
-            ["in", "renamed_from", "per_region", "per_copy", "copies"]
-                .map(|key| over.value.pair(key))
-        });
-        for pair in misplaced.chain(in_copies).flatten() {
-            let problem = error(
-                Code::UnknownKey,
-                format!("`{}` cannot be overridden here", pair.key),
-            )
-            .at(pair.span);
-            diagnostics.push(problem.help("move it up to the entry"));
-        }
-    }
+/// Keys that hold for the entry as a whole, or for all copies at a place.
+const NOT_BY_REGION: [&str; 3] = ["in", "renamed_from", "per_region"];
+const NOT_BY_COPY: [&str; 5] = ["in", "renamed_from", "per_region", "per_copy", "copies"];
 
-    pub(super) fn check_copy_overrides(
-        &self,
-        copies: &HashSet<Rc<str>>,
-        diagnostics: &mut Diagnostics,
-    ) {
-        for pair in self
-            .by_copy()
-            .filter(|pair| !copies.contains(&pair.key) && self.is_own(pair))
+/// The overrides of `per_region` that take in a place, from the widest to the narrowest.
+pub(super) fn at<'a>(place: &Place, entry: &'a Node) -> Vec<&'a Pair> {
+    let all = entry.pairs_of("per_region");
+    let mut overrides: Vec<&Pair> = all.filter(|pair| place.is_named_by(&pair.key)).collect();
+    overrides.sort_by_key(|pair| place.narrowness(&pair.key));
+    overrides
+}
+
+/// A blueprint may have overrides for places that only other stacks have.
+pub(super) fn check_places(entry: &Entry, places: &[usize], diagnostics: &mut Diagnostics) {
+    let all_places = &entry.stack.places;
+    for pair in entry.pair.value.pairs_of("per_region") {
+        if places
+            .iter()
+            .any(|&at| all_places[at].is_named_by(&pair.key))
         {
-            let mut names: Vec<&str> = copies.iter().map(|copy| &**copy).collect();
-            names.sort_by_key(|name| (name.len(), *name));
-            let problem = error(
-                Code::UnknownReference,
-                format!("`{}` has no copy `{}`", self.pair.key, pair.key),
-            )
-            .at(pair.span);
-            diagnostics.push(if names.is_empty() {
-                problem.help("add `copies`")
-            } else {
-                problem.suggest(&pair.key, names)
-            });
+            continue;
+        }
+        if !entry.is_selector(&pair.key) {
+            diagnostics.push(Place::unknown(&pair.key, pair.span, all_places));
+        } else if is_own(entry, pair) && !places.is_empty() {
+            let message = format!("`{}` is not placed in {}", entry.pair.key, pair.key);
+            let problem = warning(Code::UnusedOverride, message)
+                .at(pair.span)
+                .help("add the place to `in`, or remove the override");
+            diagnostics.push(problem);
         }
     }
+}
 
-    fn regional(&self) -> impl Iterator<Item = &Node> {
-        self.pair
-            .value
-            .pairs_of("per_region")
-            .map(|pair| &pair.value)
+pub(super) fn check_keys(entry: &Entry, diagnostics: &mut Diagnostics) {
+    for regional in entry.pair.value.pairs_of("per_region") {
+        refuse_keys(&regional.value, &NOT_BY_REGION, diagnostics);
     }
+    for own in by_copy(&entry.pair.value) {
+        refuse_keys(&own.value, &NOT_BY_COPY, diagnostics);
+    }
+}
 
-    fn by_copy(&self) -> impl Iterator<Item = &Pair> {
-        self.regional()
-            .chain([&self.pair.value])
-            .flat_map(|layer| layer.pairs_of("per_copy"))
+fn refuse_keys(overrides: &Node, keys: &[&str], diagnostics: &mut Diagnostics) {
+    for pair in keys.iter().filter_map(|key| overrides.pair(key)) {
+        let message = format!("`{}` cannot be overridden here", pair.key);
+        let problem = error(Code::UnknownKey, message).at(pair.span);
+        diagnostics.push(problem.help("move it up to the entry"));
     }
+}
 
-    /// Whether the stack wrote this under the entry, rather than inheriting it.
-    fn is_own(&self, pair: &Pair) -> bool {
-        self.stack.node.span_of(&self.kind.name).contains(pair.span)
+/// Each key of `per_copy` must be the name of a copy at some place.
+pub(super) fn check_copies(entry: &Entry, items: &[Item], diagnostics: &mut Diagnostics) {
+    let mut overrides = by_copy(&entry.pair.value).peekable();
+    if overrides.peek().is_none() {
+        return;
     }
+    let mut copies: Vec<&str> = items
+        .iter()
+        .filter_map(|item| item.copy.as_deref())
+        .collect();
+    // By length first, so that numbers are in their order.
+    copies.sort_by_key(|name| (name.len(), *name));
+    copies.dedup();
+    for pair in overrides {
+        if copies.contains(&&*pair.key) || !is_own(entry, pair) {
+            continue;
+        }
+        let message = format!("`{}` has no copy `{}`", entry.pair.key, pair.key);
+        let problem = error(Code::UnknownReference, message).at(pair.span);
+        diagnostics.push(if copies.is_empty() {
+            problem.help("add `copies`")
+        } else {
+            problem.suggest(&pair.key, copies.iter().copied())
+        });
+    }
+}
+
+/// The overrides of `per_copy`, those under `per_region` too.
+fn by_copy(entry: &Node) -> impl Iterator<Item = &Pair> {
+    let regional = entry.pairs_of("per_region").map(|pair| &pair.value);
+    regional
+        .chain([entry])
+        .flat_map(|layer| layer.pairs_of("per_copy"))
+}
+
+/// Whether the stack wrote this under the entry, rather than inheriting it.
+fn is_own(entry: &Entry, pair: &Pair) -> bool {
+    let section = entry.stack.node.span_of(&entry.kind.name);
+    section.contains(pair.span)
 }

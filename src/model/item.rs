@@ -1,0 +1,61 @@
+//! An entry, and the items that it expands to.
+
+use std::rc::Rc;
+
+use crate::names::EntryName;
+use crate::schema::Kind;
+use crate::source::Span;
+use crate::yaml::{Node, Pair};
+
+/// An entry with its blueprints and defaults merged in.
+pub struct Placed {
+    pub kind: &'static Kind,
+    pub pair: Pair,
+    /// Indices into its stack's places.
+    pub places: Vec<usize>,
+}
+
+/// One copy of one entry at one place.
+pub struct Item {
+    pub kind: &'static Kind,
+    pub key: Rc<str>,
+    pub span: Span,
+    /// An index into its stack's places.
+    pub place: usize,
+    pub copy: Option<Rc<str>>,
+    pub is_first_copy: bool,
+    /// The name of its main resource, and the start of its parts' names.
+    pub label: String,
+    /// Its name in the cloud.
+    pub name: String,
+    /// With every override applied. `import` is this item's alone: an ID, or IDs by part.
+    pub fields: Node,
+    /// What its kind worked out for the template.
+    pub derived: Vec<(&'static str, Node)>,
+    /// A mistake in it was reported, so it is not rendered.
+    pub is_broken: bool,
+}
+
+impl Placed {
+    pub fn name(&self) -> EntryName {
+        EntryName::new(&self.kind.name, &self.pair.key)
+    }
+}
+
+impl Item {
+    pub fn entry(&self) -> EntryName {
+        EntryName::new(&self.kind.name, &self.key)
+    }
+
+    /// Whether it is looked up in the cloud, and not managed.
+    pub fn is_existing(&self) -> bool {
+        is_existing(&self.fields)
+    }
+}
+
+/// `existing` is a name, or `true`.
+pub(super) fn is_existing(fields: &Node) -> bool {
+    fields
+        .get("existing")
+        .is_some_and(|existing| existing.boolean() != Some(false))
+}

@@ -1,0 +1,54 @@
+//! The steps of rendering, in their order.
+
+use std::collections::BTreeMap;
+
+use super::draft::Draft;
+use super::imports::{self, Imported};
+use super::templates::Templates;
+use super::{graph, parts, providers, raw, root, settings, wires};
+use crate::diagnostic::Diagnostics;
+use crate::folder::Folder;
+use crate::lock::StackRecord;
+use crate::model::Stack;
+
+pub struct Renderer {
+    templates: Templates,
+    imported: Imported,
+}
+
+impl Renderer {
+    /// `None` when a user's template does not load.
+    pub fn new(folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Self> {
+        Some(Self {
+            templates: Templates::load(folder, diagnostics)?,
+            imported: Imported::default(),
+        })
+    }
+
+    /// Broken items are left out, so a draft is whole only when nothing was reported.
+    pub fn draft<'a>(&mut self, stack: &'a Stack, diagnostics: &mut Diagnostics) -> Draft<'a> {
+        diagnostics.in_stack(&stack.key, stack.span, stack.node.span, |diagnostics| {
+            let mut draft = Draft::new(stack);
+            parts::render(&mut draft, &self.templates, diagnostics);
+            raw::apply(&mut draft, diagnostics);
+            settings::render(&mut draft, diagnostics);
+            wires::connect(&mut draft, diagnostics);
+            providers::render(&mut draft, &self.templates, diagnostics);
+            graph::check(&mut draft, diagnostics);
+            imports::resolve(&mut draft, &mut self.imported, diagnostics);
+            draft
+        })
+    }
+
+    /// The text of each file, by its path in the stack's folder. A removed stack has no draft.
+    pub fn files(
+        &self,
+        project: &str,
+        name: &str,
+        draft: Option<&Draft>,
+        record: &StackRecord,
+        diagnostics: &mut Diagnostics,
+    ) -> BTreeMap<String, String> {
+        root::files(project, name, draft, record, &self.templates, diagnostics)
+    }
+}
