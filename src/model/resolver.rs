@@ -3,8 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use super::account::{Account, Auth, Cloud};
+use super::backend::Backend;
 use super::budget::Budget;
-use super::{Account, Auth, Backend, Cloud, Model, Place, Stack, entries, inherit, versions};
+use super::place::Place;
+use super::project::Model;
+use super::stack::Stack;
+use super::{entries, inherit, versions};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::inventory::Inventory;
 use crate::schema;

@@ -20,148 +20,143 @@ pub fn ignored(part: &Part, is_imported: bool) -> Vec<String> {
     paths
 }
 
+/// The table's reasons to ignore arguments that hold for this part.
 fn rules(part: &Part, is_imported: bool) -> impl Iterator<Item = &'static Ignore> {
     let rule = part.rule();
-    let all = rule
-        .ignore
-        .iter()
-        .chain(rule.ignore_imported.iter().filter(move |_| is_imported));
-    all.filter(|ignore| {
-        ignore
-            .when
-            .as_ref()
-            .is_none_or(|name| part.block.get(name).is_some_and(|code| code != "false"))
-            && arguments(part, ignore).next().is_some()
-    })
+    let once_imported = rule.ignore_imported.iter().filter(move |_| is_imported);
+    let all = rule.ignore.iter().chain(once_imported);
+    all.filter(|ignore| is_switched_on(part, ignore) && arguments(part, ignore).next().is_some())
+}
+
+fn is_switched_on(part: &Part, ignore: &Ignore) -> bool {
+    match &ignore.when {
+        Some(switch) => part.block.get(switch).is_some_and(|code| code != "false"),
+        None => true,
+    }
 }
 
 fn arguments<'a>(part: &'a Part, ignore: &'a Ignore) -> impl Iterator<Item = &'a String> {
-    let is_set = |name: &str| {
-        part.block.get(name).is_some() || part.block.blocks().any(|block| block.kind == name)
-    };
-    ignore
-        .args
-        .iter()
-        .filter(move |name| !(ignore.unset && is_set(name)))
+    let all = ignore.args.iter();
+    all.filter(move |name| !(ignore.unset && is_set(&part.block, name)))
+}
+
+fn is_set(block: &Block, name: &str) -> bool {
+    let mut statements = block.body.iter();
+    statements.any(|statement| statement.name() == Some(name))
 }
 
 /// A lookup as it is written. That of an imported private network may find only the regions that the
 /// network keeps, and those that it was approved to lose.
 pub(super) fn lookup(draft: &Draft, part: &Part, record: &StackRecord) -> Block {
-    let network = || {
-        draft.parts[draft.parts_of(part.item)]
-            .iter()
-            .find_map(|own| record.resources.get(&draft.address_of(own)))
-    };
-    let Some(check) = &part.rule().region_check else {
-        return part.block.clone();
-    };
-    let Some(network) = (part.name == check.part).then(network).flatten() else {
-        return part.block.clone();
-    };
-    let known = value::list(
-        network
-            .regions
-            .iter()
-            .chain(&network.leaving)
-            .map(|name| hcl::quote(name))
-            .collect(),
-    );
+    let block = part.block.clone();
+    match region_check(draft, part, record) {
+        Some(check) => block.with_block(Block::new("lifecycle", &[]).with_block(check)),
+        None => block,
+    }
+}
+
+fn region_check(draft: &Draft, lookup: &Part, record: &StackRecord) -> Option<Block> {
+    let check = lookup.rule().region_check.as_ref();
+    let check = check.filter(|check| check.part == lookup.name)?;
+    let mut siblings = draft.parts[draft.parts_of(lookup.item)].iter();
+    let network = siblings.find_map(|part| record.resources.get(&draft.address_of(part)))?;
+    let known = network.regions.iter().chain(&network.leaving);
+    let known = value::list(known.map(|name| hcl::quote(name)).collect());
+    let condition = format!("length(setsubtract({}, {known})) == 0", check.regions);
     let message = format!(
         "{} is in a region that inventory.yaml does not give it, and would be deleted there. Add that region.",
         network.entry
     );
-    let check = Block::new("postcondition", &[])
-        .with(
-            "condition",
-            format!("length(setsubtract({}, {known})) == 0", check.regions),
-        )
-        .with("error_message", hcl::quote(&message));
-    part.block
-        .clone()
-        .with_block(Block::new("lifecycle", &[]).with_block(check))
+    Some(
+        Block::new("postcondition", &[])
+            .with("condition", condition)
+            .with("error_message", hcl::quote(&message)),
+    )
 }
 
 /// The block with its lifecycle, and then `depends_on`, last.
-pub(super) fn finished(part: &Part, record: &Resource) -> Block {
+pub(super) fn finished(part: &Part, resource: &Resource) -> Block {
     let mut block = part.block.clone();
-    if block.kind == "module" {
+    if part.is_module_call() {
         return block;
     }
     let mut lifecycle = match block.take("lifecycle").pop() {
         Some(Statement::Block(own)) => own,
         _ => Block::new("lifecycle", &[]),
     };
-    let (rule, is_imported) = (part.rule(), record.imported.is_some());
-    let own_order = lifecycle.get("create_before_destroy").is_some();
-    let mut add = |comments: Vec<String>, argument: Option<(&str, String)>| {
-        lifecycle.body.push(Statement::Blank);
-        lifecycle.body.extend(
-            comments
-                .into_iter()
-                .map(|comment| Statement::Comment(format!("# {comment}"))),
-        );
-        lifecycle
-            .body
-            .extend(argument.map(|(name, code)| Statement::Argument {
-                name: name.to_owned(),
-                code,
-            }));
-    };
-    if record.protected && record.replacing {
-        add(
-            vec![
-                "A replacement was approved. `scaffold prune` brings the protection back."
-                    .to_owned(),
-            ],
-            None,
-        );
-    } else if record.protected {
-        let reason = rule.protect.as_deref().unwrap_or(if is_imported {
-            "it was imported"
-        } else {
-            "the inventory says so"
-        });
-        add(
-            vec![format!("Protected: {reason}.")],
-            Some(("prevent_destroy", "true".to_owned())),
-        );
-    }
-    if let Some(why) = rule.destroy_last.clone().filter(|_| !own_order) {
-        add(
-            vec![why],
-            Some(("create_before_destroy", "true".to_owned())),
-        );
-    }
-    let paths = ignored(part, is_imported);
-    if !paths.is_empty() {
-        let code = if paths.iter().any(|path| path == "all") {
-            "all".to_owned()
-        } else {
-            value::list(paths)
-        };
-        add(
-            rules(part, is_imported)
-                .map(|rule| rule.why.clone())
-                .collect(),
-            Some(("ignore_changes", code)),
-        );
-    }
-    let depends_on = block.body.iter().position(
-        |statement| matches!(statement, Statement::Argument { name, .. } if name == "depends_on"),
-    );
-    let last: Vec<Statement> = depends_on.map_or(Vec::new(), |at| {
-        let comments = block.body[..at]
-            .iter()
-            .rev()
-            .take_while(|above| matches!(above, Statement::Comment(_)))
-            .count();
-        block.body.drain(at - comments..=at).collect()
-    });
+    add_protection(&mut lifecycle, part, resource);
+    add_order(&mut lifecycle, part);
+    add_ignored(&mut lifecycle, part, resource.imported.is_some());
+    let depends_on = take_depends_on(&mut block);
     if !lifecycle.body.is_empty() {
         block.body.push(Statement::Block(lifecycle));
     }
     block.body.push(Statement::Blank);
-    block.body.extend(last);
+    block.body.extend(depends_on);
     block
+}
+
+fn add_protection(lifecycle: &mut Block, part: &Part, resource: &Resource) {
+    if !resource.protected {
+        return;
+    }
+    if resource.replacing {
+        let comment = "A replacement was approved. `scaffold prune` brings the protection back.";
+        return start_paragraph(lifecycle, [comment]);
+    }
+    let reason = match &part.rule().protect {
+        Some(loss) => loss,
+        None if resource.imported.is_some() => "it was imported",
+        None => "the inventory says so",
+    };
+    start_paragraph(lifecycle, [format!("Protected: {reason}.").as_str()]);
+    add_argument(lifecycle, "prevent_destroy", "true");
+}
+
+fn add_order(lifecycle: &mut Block, part: &Part) {
+    if let Some(why) = &part.rule().destroy_last
+        && lifecycle.get("create_before_destroy").is_none()
+    {
+        start_paragraph(lifecycle, [why.as_str()]);
+        add_argument(lifecycle, "create_before_destroy", "true");
+    }
+}
+
+fn add_ignored(lifecycle: &mut Block, part: &Part, is_imported: bool) {
+    let paths = ignored(part, is_imported);
+    if paths.is_empty() {
+        return;
+    }
+    let code = if paths.iter().any(|path| path == "all") {
+        "all".to_owned()
+    } else {
+        value::list(paths)
+    };
+    let reasons = rules(part, is_imported).map(|rule| rule.why.as_str());
+    start_paragraph(lifecycle, reasons);
+    add_argument(lifecycle, "ignore_changes", &code);
+}
+
+fn start_paragraph<'a>(block: &mut Block, comments: impl IntoIterator<Item = &'a str>) {
+    block.body.push(Statement::Blank);
+    for comment in comments {
+        block.body.push(Statement::Comment(format!("# {comment}")));
+    }
+}
+
+/// At the very end, below its comment. `Block::set` would put it above a user's nested blocks.
+fn add_argument(block: &mut Block, name: &str, code: &str) {
+    block.body.push(Statement::argument(name, code.to_owned()));
+}
+
+/// Takes out `depends_on` with the comments above it.
+fn take_depends_on(block: &mut Block) -> Vec<Statement> {
+    let mut names = block.body.iter().map(Statement::name);
+    let Some(at) = names.position(|name| name == Some("depends_on")) else {
+        return Vec::new();
+    };
+    let above = block.body[..at].iter().rev();
+    let comments = above.take_while(|statement| matches!(statement, Statement::Comment(_)));
+    let first = at - comments.count();
+    block.body.drain(first..=at).collect()
 }

@@ -5,7 +5,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{COMMON, INVENTORY, KINDS, inline};
+use super::embedded::{COMMON, inline, merge_missing};
+use super::inventory::INVENTORY;
+use super::kinds::KINDS;
 use crate::catalog::{IBM_REGIONS, OVH, PRESETS, Region};
 
 pub fn editor() -> Value {
@@ -27,7 +29,7 @@ pub fn editor() -> Value {
     };
 
     let mut schema = json!({"$schema": "http://json-schema.org/draft-07/schema#"});
-    super::merge_missing(&mut schema, loosen(&INVENTORY.json, ""));
+    merge_missing(&mut schema, loosen(&INVENTORY.json, ""));
     let account = &INVENTORY.json["properties"]["accounts"]["additionalProperties"];
     schema["properties"]["accounts"]["additionalProperties"]["required"] =
         account["required"].clone();
@@ -98,7 +100,7 @@ impl Loosener<'_> {
                 .iter()
                 .map(|choice| choice.as_str().map_or(choice.to_string(), str::to_owned));
             let names: Vec<String> = names.collect();
-            super::merge_missing(
+            merge_missing(
                 &mut loosened,
                 one_of(&names, &format!("one of {}", names.join(", "))),
             );
@@ -159,14 +161,14 @@ fn any_case(names: &[&str]) -> String {
 fn offer_catalog(account: &mut Value) {
     let subsidiaries: Vec<&str> = OVH.subsidiaries().collect();
     let presets: Vec<&str> = PRESETS.iter().map(|preset| preset.name.as_str()).collect();
-    super::merge_missing(
+    merge_missing(
         &mut account["properties"]["subsidiary"],
         one_of(
             &subsidiaries,
             "an OVHcloud subsidiary, such as FR, CA or US",
         ),
     );
-    super::merge_missing(
+    merge_missing(
         &mut account["properties"]["preset"],
         one_of(&presets, "a known cloud; for another, give `auth_url`"),
     );

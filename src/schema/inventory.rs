@@ -1,0 +1,32 @@
+//! The schema of the inventory as a whole.
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use super::compiled::Schema;
+use super::embedded::{COMMON, inline, read};
+use super::kinds::KINDS;
+
+/// `inventory.yaml`, down to the keys of its entries.
+pub static INVENTORY: LazyLock<Schema> = LazyLock::new(|| {
+    let mut schema = inline(&read("inventory.json"));
+    let key = inline(&COMMON["$defs"]["key"]);
+    for kind in KINDS.iter() {
+        let described = json!({"description": kind.file["description"], "type": "object"});
+        let mut entries = described.clone();
+        entries["propertyNames"] = key.clone();
+        for section in ["stacks", "blueprints"] {
+            schema["properties"][section]["additionalProperties"]["properties"][&kind.name] =
+                entries.clone();
+        }
+        let stack = &mut schema["properties"]["stacks"]["additionalProperties"]["properties"];
+        stack["defaults"]["properties"][&kind.name] = described;
+    }
+    Schema::new(schema)
+});
+
+/// Whether the text can be the key of an account, a stack or an entry.
+pub fn is_key(text: &str) -> bool {
+    jsonschema::draft7::is_valid(&COMMON["$defs"]["key"], &text.into())
+}

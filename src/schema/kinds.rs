@@ -1,0 +1,89 @@
+//! The kinds of entries, as their schemas in `schemas/kinds/` describe them.
+
+use std::sync::{LazyLock, OnceLock};
+
+use include_dir::Dir;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::compiled::Schema;
+use super::embedded::{COMMON, FILES, inline, merge_missing, read};
+
+/// Every kind, in the order of the generated code.
+pub static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
+    let files = FILES.get_dir("kinds").into_iter().flat_map(Dir::files);
+    let mut kinds: Vec<Kind> = files
+        .map(|file| Kind::new(read(&file.path().to_string_lossy())))
+        .collect();
+    kinds.sort_by_key(|kind| kind.order);
+    kinds
+});
+
+/// The `x-scaffold` of a schema in `schemas/kinds/`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Kind {
+    #[serde(skip)]
+    pub name: String,
+    order: u32,
+    /// None where the entry itself says.
+    pub provider: Option<String>,
+    pub scope: Scope,
+    /// What `import` and `parts` call the main resource.
+    pub part: String,
+    /// Fields whose every member is a resource too.
+    #[serde(default)]
+    pub members: Vec<String>,
+    /// Whether `existing` can find one.
+    #[serde(default)]
+    pub lookup: bool,
+    /// Whether it has no name in the cloud unless `name` gives one.
+    #[serde(default)]
+    pub unnamed: bool,
+    /// Fields that may be a map by region, as a short form of `per_region`.
+    #[serde(default)]
+    pub by_region: Vec<String>,
+    #[serde(skip)]
+    pub(super) file: Value,
+    #[serde(skip)]
+    schema: OnceLock<Schema>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Scope {
+    Site,
+    Account,
+    /// One resource for the account, and parts of it at each site.
+    Spanning,
+    /// The entry's type and its `in` decide.
+    Any,
+}
+
+impl Kind {
+    fn new(file: Value) -> Self {
+        let kind =
+            Self::deserialize(&file["x-scaffold"]).expect("a kind's schema has `x-scaffold`");
+        Self {
+            name: file["title"].as_str().unwrap_or_default().to_owned(),
+            file,
+            ..kind
+        }
+    }
+
+    /// An entry, or an override of one: the kind's own fields and those that all kinds share.
+    pub fn schema(&self) -> &Schema {
+        self.schema.get_or_init(|| {
+            let mut properties = inline(&self.file["properties"]);
+            merge_missing(&mut properties, inline(&COMMON["$defs"]["entry"]["properties"]));
+            let required = self.file.get("required").cloned().unwrap_or(json!([]));
+            Schema::new(json!({
+                "type": "object", "required": required, "properties": properties, "additionalProperties": false,
+            }))
+        })
+    }
+}
+
+pub fn kind(name: &str) -> Option<&'static Kind> {
+    KINDS.iter().find(|kind| kind.name == name)
+}
