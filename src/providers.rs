@@ -47,6 +47,7 @@ pub fn takes_project(resource_type: &ResourceType) -> bool {
 }
 
 /// What took the place of a type that its provider has removed.
+#[allow(dead_code)]
 pub fn successor(resource_type: &ResourceType) -> Option<&'static str> {
     let table = table::of(resource_type.provider());
     table.removed.get(resource_type).map(String::as_str)
