@@ -37,6 +37,7 @@ mod review;
 mod schema;
 mod secret;
 mod select;
+
 mod show;
 mod source;
 mod starter;

@@ -1,21 +1,26 @@
 //! What scaffold knows of each provider's resource types: one table a provider, one row a type.
 //!
-//! The tables are `providers/NAME.yaml`, where `NAME` is the first word of the provider's types.
-//! A new file is found without being registered.
+//! A table has two halves, named after the first word of the provider's types. `providers/NAME.json`
+//! is derived from the provider, and gives each type's [`Shape`]. `providers/NAME.yaml` is written,
+//! and gives its [`Rule`].
 //!
 //! Templates say nothing of lifecycles. Rules are applied to what was rendered, by type, so a
 //! user's template or raw resource gets the same ones as a built-in kind.
 
 mod conventions;
+mod folder;
 mod import;
 mod paths;
 mod rule;
+mod shapes;
 mod table;
 
 pub use conventions::{Conventions, RegionSource};
 pub use import::{IdForm, is_project_id, is_uuid};
 pub use paths::{covers, is_within};
 pub use rule::{Ignore, NeverUnset, Rule, Users};
+#[allow(unused_imports, reason = "the checks that read these come next")]
+pub use shapes::{Field, Fields, Mode, Origin, Replaces, Shape, Shapes, Syntax, ValueType, shape};
 
 use crate::names::ResourceType;
 

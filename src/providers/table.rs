@@ -1,20 +1,18 @@
-//! Reads a provider's table, when one of its types is first asked for.
+//! Reads the written half of a provider's table, when one of its types is first asked for.
 
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
-use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::conventions::Conventions;
+use super::folder::{self, Half};
 use super::rule::Rule;
 use crate::catalog::embedded;
 use crate::names::ResourceType;
 
-static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/providers");
-
 /// By provider.
-static FILES: LazyLock<BTreeMap<&str, TableFile>> = LazyLock::new(table_files);
+static FILES: LazyLock<BTreeMap<&str, Half<Table>>> = LazyLock::new(|| folder::halves(".yaml"));
 
 static EMPTY: LazyLock<Table> = LazyLock::new(Table::default);
 
@@ -30,30 +28,12 @@ pub(super) struct Table {
     pub unlisted: Rule,
 }
 
-struct TableFile {
-    yaml: &'static str,
-    table: OnceLock<Table>,
-}
-
 /// An empty table for a provider that has none.
 pub(super) fn of(provider: &str) -> &'static Table {
     match FILES.get(provider) {
-        Some(file) => file.table.get_or_init(|| read(file.yaml)),
+        Some(file) => file.get_or_read(read),
         None => &EMPTY,
     }
-}
-
-fn table_files() -> BTreeMap<&'static str, TableFile> {
-    let mut files = BTreeMap::new();
-    for file in FOLDER.files() {
-        let name = file.path().to_str().unwrap_or_default();
-        if let Some(provider) = name.strip_suffix(".yaml") {
-            let yaml = file.contents_utf8().expect("a table is text");
-            let table = OnceLock::new();
-            files.insert(provider, TableFile { yaml, table });
-        }
-    }
-    files
 }
 
 fn read(yaml: &str) -> Table {

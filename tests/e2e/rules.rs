@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 
 use crate::support::{Engine, Root, schemas};
@@ -12,20 +11,14 @@ use crate::support::{Engine, Root, schemas};
 #[test]
 #[ignore = "needs tests/e2e/run"]
 fn every_type_and_argument_in_the_table_exists() {
-    let own = schemas_without_a_cloud();
-    let provider_of = |name: &str| {
-        let provider = name.split('_').next().unwrap();
-        let mut own = own
-            .as_object()
-            .unwrap()
-            .iter()
-            .filter(|(source, _)| source.ends_with(provider));
-        own.next()
-            .map_or_else(|| schemas::of(provider), |(_, schema)| schema)
-    };
-    let block_of = |name: &str| &provider_of(name)["resource_schemas"][name]["block"];
+    let mut rows = rows_without_a_cloud();
+    for provider in ["openstack", "ovh", "ibm"] {
+        rows.extend(schemas::of(provider).as_object().unwrap().clone());
+    }
+    let rows = Value::Object(rows);
+    let block_of = |name: &str| &rows[name];
     let (mut missing, mut not_kept, mut checked) = (Vec::new(), Vec::new(), 0);
-    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/providers")).unwrap() {
+    for file in fs::read_dir(schemas::folder()).unwrap() {
         let path = file.unwrap().path();
         if path.extension().is_none_or(|extension| extension != "yaml") {
             continue;
@@ -37,7 +30,7 @@ fn every_type_and_argument_in_the_table_exists() {
             serde_yaml::from_value(table["types"].clone()).unwrap_or_default();
         // `module` stands for a call of a module, which has no schema.
         for (name, rule) in table.iter().filter(|(name, _)| *name != "module") {
-            let lookup = &provider_of(name)["data_source_schemas"][name]["block"];
+            let lookup = &rows[format!("data.{name}")];
             for path in texts(&rule["routes"]["lookup"])
                 .into_iter()
                 .flat_map(placeholders)
@@ -54,9 +47,9 @@ fn every_type_and_argument_in_the_table_exists() {
             }
             // The provider keeps a value only where it may compute one.
             for path in texts(&rule["kept_when_unset"]) {
-                let attribute = attribute(block_of(name), path);
+                let field = field(block_of(name), path);
                 not_kept.extend(
-                    (!attribute.is_null() && attribute["computed"] != true)
+                    (field["syntax"] != "block" && field["computed"] != true)
                         .then(|| format!("{name}.{path}")),
                 );
             }
@@ -151,35 +144,34 @@ fn placeholders(pattern: &str) -> impl Iterator<Item = &str> {
         .filter(|name| *name != "id")
 }
 
-fn has(block: &Value, path: &str) -> bool {
-    let (first, rest) = path
-        .split_once('.')
-        .map_or((path, None), |(first, rest)| (first, Some(rest)));
-    let name = first.split('[').next().unwrap();
-    let (attribute, nested) = (
-        &block["attributes"][name],
-        &block["block_types"][name]["block"],
-    );
-    match rest {
-        None | Some("#") => !attribute.is_null() || !nested.is_null(),
-        Some(rest) => has(nested, rest) || has(&attribute["nested_type"], rest),
-    }
+fn has(row: &Value, path: &str) -> bool {
+    !field(row, path).is_null()
 }
 
-/// Null for a nested block.
-fn attribute<'a>(block: &'a Value, path: &str) -> &'a Value {
-    match path.split_once('.') {
-        Some((name, rest)) => attribute(&block["block_types"][name]["block"], rest),
-        None => &block["attributes"][path],
-    }
+/// Null if the row has none at this path.
+fn field<'a>(row: &'a Value, path: &str) -> &'a Value {
+    let names = path.trim_end_matches(".#").split('.');
+    names.fold(row, |outer, name| {
+        &outer["fields"][name.split('[').next().unwrap()]
+    })
 }
 
-/// Those of `hashicorp/time` and of the engine's own provider, by source.
-fn schemas_without_a_cloud() -> Value {
+/// The types of `hashicorp/time` and of the engine's own provider, as the tables would have them.
+fn rows_without_a_cloud() -> Map<String, Value> {
     let folder = TempDir::new().unwrap();
     let code = "resource \"terraform_data\" \"a\" {}\nresource \"time_static\" \"a\" {}\n";
     fs::write(folder.path().join("main.tf"), code).unwrap();
     let root = Root::new(Engine::Tofu, folder.path());
     root.init();
-    root.run(&["providers", "schema", "-json"]).json()["provider_schemas"].take()
+    let dump = root.run(&["providers", "schema", "-json"]).json();
+    let mut rows = Map::new();
+    for provider in dump["provider_schemas"].as_object().unwrap().values() {
+        for (name, schema) in provider["resource_schemas"].as_object().unwrap() {
+            rows.insert(
+                name.clone(),
+                json!({"fields": schema["block"]["attributes"]}),
+            );
+        }
+    }
+    rows
 }

@@ -1,8 +1,8 @@
 // Command stand-in is a Terraform provider that serves another provider's schema.
 // It calls no API, and invents whatever an API would have answered.
 //
-// Installed as terraform-provider-NAME_vVERSION, it reads NAME-VERSION.json, the output of
-// `terraform providers schema -json`, from $SCAFFOLD_PROVIDER_SCHEMAS.
+// Installed as terraform-provider-NAME_vVERSION, it serves the table NAME.json in the folder
+// $STAND_IN_TABLES, which is src/providers.
 //
 // $STAND_IN_VALUES replaces invented values: {"TYPE": {"ATTRIBUTE": VALUE}}, where TYPE is a
 // resource type, or "data." and a data source type.
@@ -28,12 +28,12 @@ func main() {
 
 func serve() error {
 	installedAs := strings.TrimPrefix(filepath.Base(os.Args[0]), "terraform-provider-")
-	name, version, _ := strings.Cut(installedAs, "_v")
+	name, _, _ := strings.Cut(installedAs, "_v")
 	p := &provider{}
-	path := filepath.Join(os.Getenv("SCAFFOLD_PROVIDER_SCHEMAS"), name+"-"+version+".json")
+	path := filepath.Join(os.Getenv("STAND_IN_TABLES"), name+".json")
 	// Reported as a diagnostic, because the engines bury what a dying plugin prints.
 	if p.schemas, p.broken = loadSchemas(path); p.broken != nil {
-		p.broken = fmt.Errorf("set SCAFFOLD_PROVIDER_SCHEMAS (see docs/testing.md): %w", p.broken)
+		p.broken = fmt.Errorf("set STAND_IN_TABLES (see docs/testing.md): %w", p.broken)
 	}
 	if text := os.Getenv("STAND_IN_VALUES"); text != "" {
 		if err := json.Unmarshal([]byte(text), &p.given); err != nil {

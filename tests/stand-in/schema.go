@@ -4,49 +4,27 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 
 	proto "github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
 type schemas struct {
-	Provider    schema            `json:"provider"`
-	Resources   map[string]schema `json:"resource_schemas"`
-	DataSources map[string]schema `json:"data_source_schemas"`
+	Provider    field
+	Resources   map[string]field
+	DataSources map[string]field
 }
 
-type schema struct {
-	Version int64
-	Block   block
-}
+// field is a row of a table in src/providers: a whole type, or an attribute or block in it.
+type field struct {
+	Type     string
+	Syntax   string
+	MinItems int64 `json:"min_items"`
+	MaxItems int64 `json:"max_items"`
+	Fields   map[string]field
 
-type block struct {
-	Attributes map[string]attribute
-	Blocks     map[string]nestedBlock `json:"block_types"`
-	Deprecated bool
-}
-
-type nestedBlock struct {
-	Nesting  string `json:"nesting_mode"`
-	MinItems int64  `json:"min_items"`
-	MaxItems int64  `json:"max_items"`
-	Block    block
-}
-
-type attribute struct {
-	Type   valueType
-	Nested *struct {
-		Nesting    string `json:"nesting_mode"`
-		Attributes map[string]attribute
-	} `json:"nested_type"`
 	Required, Optional, Computed, Sensitive, Deprecated bool
-}
-
-type valueType struct{ tftypes.Type }
-
-func (t *valueType) UnmarshalJSON(text []byte) (err error) {
-	t.Type, err = tftypes.ParseJSONType(text)
-	return err
 }
 
 func loadSchemas(path string) (schemas, error) {
@@ -54,79 +32,117 @@ func loadSchemas(path string) (schemas, error) {
 	if err != nil {
 		return schemas{}, err
 	}
-	var file struct {
-		Providers map[string]schemas `json:"provider_schemas"`
-	}
-	if err := json.Unmarshal(text, &file); err != nil {
+	var table map[string]field
+	if err := json.Unmarshal(text, &table); err != nil {
 		return schemas{}, fmt.Errorf("%s: %w", path, err)
 	}
-	if len(file.Providers) == 1 {
-		for _, only := range file.Providers {
-			return only, nil
+	all := schemas{table["provider"], map[string]field{}, map[string]field{}}
+	delete(table, "provider")
+	delete(table, "about")
+	for key, row := range table {
+		if name, isDataSource := strings.CutPrefix(key, "data."); isDataSource {
+			all.DataSources[name] = row
+		} else {
+			all.Resources[name] = row
 		}
 	}
-	return schemas{}, fmt.Errorf("%s must hold exactly one provider", path)
+	return all, nil
 }
 
 var blockNesting = map[string]proto.SchemaNestedBlockNestingMode{
-	"single": proto.SchemaNestedBlockNestingModeSingle,
-	"group":  proto.SchemaNestedBlockNestingModeGroup,
-	"list":   proto.SchemaNestedBlockNestingModeList,
-	"set":    proto.SchemaNestedBlockNestingModeSet,
-	"map":    proto.SchemaNestedBlockNestingModeMap,
+	"object":       proto.SchemaNestedBlockNestingModeSingle,
+	"list(object)": proto.SchemaNestedBlockNestingModeList,
+	"set(object)":  proto.SchemaNestedBlockNestingModeSet,
+	"map(object)":  proto.SchemaNestedBlockNestingModeMap,
 }
 
 var objectNesting = map[string]proto.SchemaObjectNestingMode{
-	"single": proto.SchemaObjectNestingModeSingle,
-	"list":   proto.SchemaObjectNestingModeList,
-	"set":    proto.SchemaObjectNestingModeSet,
-	"map":    proto.SchemaObjectNestingModeMap,
+	"object":       proto.SchemaObjectNestingModeSingle,
+	"list(object)": proto.SchemaObjectNestingModeList,
+	"set(object)":  proto.SchemaObjectNestingModeSet,
+	"map(object)":  proto.SchemaObjectNestingModeMap,
 }
 
-func protoSchemas(all map[string]schema) map[string]*proto.Schema {
+func protoSchemas(all map[string]field) map[string]*proto.Schema {
 	out := map[string]*proto.Schema{}
-	for name, s := range all {
-		out[name] = s.proto()
+	for name, row := range all {
+		out[name] = row.schema()
 	}
 	return out
 }
 
-func (s schema) proto() *proto.Schema {
-	return &proto.Schema{Version: s.Version, Block: s.Block.proto()}
+func (f field) isBlock() bool {
+	return f.Syntax == "block"
 }
 
-func (b block) proto() *proto.SchemaBlock {
-	out := &proto.SchemaBlock{Attributes: protoAttributes(b.Attributes), Deprecated: b.Deprecated}
-	for name, nested := range b.Blocks {
-		out.BlockTypes = append(out.BlockTypes, &proto.SchemaNestedBlock{
-			TypeName: name,
-			Block:    nested.Block.proto(),
-			Nesting:  blockNesting[nested.Nesting],
-			MinItems: nested.MinItems,
-			MaxItems: nested.MaxItems,
-		})
+func (f field) schema() *proto.Schema {
+	return &proto.Schema{Block: f.block()}
+}
+
+func (f field) block() *proto.SchemaBlock {
+	out := &proto.SchemaBlock{Attributes: f.attributes(), Deprecated: f.Deprecated}
+	for name, inner := range f.Fields {
+		if inner.isBlock() {
+			out.BlockTypes = append(out.BlockTypes, &proto.SchemaNestedBlock{
+				TypeName: name,
+				Block:    inner.block(),
+				Nesting:  blockNesting[inner.Type],
+				MinItems: inner.MinItems,
+				MaxItems: inner.MaxItems,
+			})
+		}
 	}
 	return out
 }
 
-func protoAttributes(all map[string]attribute) (out []*proto.SchemaAttribute) {
-	for name, a := range all {
-		converted := &proto.SchemaAttribute{
+func (f field) attributes() (out []*proto.SchemaAttribute) {
+	for name, inner := range f.Fields {
+		if inner.isBlock() {
+			continue
+		}
+		attribute := &proto.SchemaAttribute{
 			Name:       name,
-			Type:       a.Type.Type,
-			Required:   a.Required,
-			Optional:   a.Optional,
-			Computed:   a.Computed,
-			Sensitive:  a.Sensitive,
-			Deprecated: a.Deprecated,
+			Required:   inner.Required,
+			Optional:   inner.Optional,
+			Computed:   inner.Computed,
+			Sensitive:  inner.Sensitive,
+			Deprecated: inner.Deprecated,
 		}
-		if a.Nested != nil {
-			converted.NestedType = &proto.SchemaObject{
-				Attributes: protoAttributes(a.Nested.Attributes),
-				Nesting:    objectNesting[a.Nested.Nesting],
+		if inner.Syntax == "nested" {
+			attribute.NestedType = &proto.SchemaObject{
+				Attributes: inner.attributes(),
+				Nesting:    objectNesting[inner.Type],
 			}
+		} else {
+			attribute.Type = valueType(inner.Type, inner.Fields)
 		}
-		out = append(out, converted)
+		out = append(out, attribute)
 	}
 	return out
+}
+
+// valueType reads a type such as list(object), whose innermost object has these members.
+func valueType(written string, members map[string]field) tftypes.Type {
+	outer, item, _ := strings.Cut(strings.TrimSuffix(written, ")"), "(")
+	switch outer {
+	case "string":
+		return tftypes.String
+	case "number":
+		return tftypes.Number
+	case "bool":
+		return tftypes.Bool
+	case "list":
+		return tftypes.List{ElementType: valueType(item, members)}
+	case "set":
+		return tftypes.Set{ElementType: valueType(item, members)}
+	case "map":
+		return tftypes.Map{ElementType: valueType(item, members)}
+	case "object":
+		types := map[string]tftypes.Type{}
+		for name, member := range members {
+			types[name] = valueType(member.Type, member.Fields)
+		}
+		return tftypes.Object{AttributeTypes: types}
+	}
+	return tftypes.DynamicPseudoType
 }

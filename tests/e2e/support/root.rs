@@ -41,7 +41,7 @@ impl Root {
         for name in ["PATH", "TF_CLI_CONFIG_FILE"] {
             env.insert(name.into(), setting(name).into());
         }
-        env.insert("SCAFFOLD_PROVIDER_SCHEMAS".into(), schemas::folder().into());
+        env.insert("STAND_IN_TABLES".into(), schemas::folder().into());
         env.insert("HOME".into(), home.path().into());
         env.insert("CHECKPOINT_DISABLE".into(), "1".into());
         env.insert("TF_INPUT".into(), "0".into());
