@@ -18,30 +18,37 @@ pub fn main() -> ExitCode {
         format,
         command,
     } = Cli::parse();
-    let invocation = Invocation { directory, format };
-    let result = match command {
-        Command::New(args) => new::run(&invocation, args),
-        Command::Check => check::run(&invocation),
-        Command::Generate(args) => generate::run(&invocation, args),
-        Command::Region(command) => region::run(&invocation, command),
-        Command::Account(command) => account::run(&invocation, command),
-        Command::Rename(args) => rename::run(&invocation, args),
-        Command::Import(args) => import::run(&invocation, args),
-        Command::Show(args) => show::run(&invocation, args),
-        Command::Adopt(args) => adopt::run(&invocation, args),
-        Command::Prune(args) => prune::run(&invocation, args),
-        Command::Review(args) => review::run(&invocation, args),
-        Command::Explain(args) => explain::run(&invocation, args),
+    exit_code(run(&Invocation { directory, format }, command))
+}
+
+fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
+    match command {
+        Command::New(args) => new::run(invocation, args),
+        Command::Check => check::run(invocation),
+        Command::Generate(args) => generate::run(invocation, args),
+        Command::Region(command) => region::run(invocation, command),
+        Command::Account(command) => account::run(invocation, command),
+        Command::Rename(args) => rename::run(invocation, args),
+        Command::Import(args) => import::run(invocation, args),
+        Command::Show(args) => show::run(invocation, args),
+        Command::Adopt(args) => adopt::run(invocation, args),
+        Command::Prune(args) => prune::run(invocation, args),
+        Command::Review(args) => review::run(invocation, args),
+        Command::Explain(args) => explain::run(invocation, args),
         Command::Schema => schema::run(),
-        Command::Templates(args) => templates::run(&invocation, args),
+        Command::Templates(args) => templates::run(invocation, args),
         Command::Completions(args) => completions::run(args, Cli::command()),
-    };
+    }
+}
+
+fn exit_code(result: io::Result<Status>) -> ExitCode {
     match result {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Refused) => ExitCode::from(1),
         Ok(Status::Unanswered) => ExitCode::from(2),
+        // The reader has seen enough, as `head` does.
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        // Ctrl-C at a question, in a shell that has us ignore its signal.
+        // Ctrl-C at a question, where the signal itself is ignored.
         Err(cause) if cause.kind() == ErrorKind::Interrupted => ExitCode::from(130),
         Err(cause) => {
             // If standard error is gone too, the exit status is all that is left to say it with.

@@ -15,16 +15,16 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 /// The text of an example's files, by their paths in the project.
 pub fn files(name: &str) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
-    let mut folders: Vec<&Dir> = EXAMPLES.get_dir(name).into_iter().collect();
+    let mut folders = Vec::from_iter(EXAMPLES.get_dir(name));
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
-        let text = |file: &include_dir::File| {
-            Some((
-                file.path().strip_prefix(name).ok()?.to_str()?.to_owned(),
-                file.contents_utf8()?.to_owned(),
-            ))
-        };
-        files.extend(folder.files().filter_map(text));
+        for file in folder.files() {
+            if let Ok(path) = file.path().strip_prefix(name)
+                && let Some(text) = file.contents_utf8()
+            {
+                files.insert(path.to_string_lossy().into_owned(), text.to_owned());
+            }
+        }
     }
     files
 }

@@ -17,7 +17,7 @@ pub trait Folder {
         source::decode(&self.read(path, limit)?)
     }
 
-    /// The files under a folder that match a pattern of ours.
+    /// The files under a folder that match a pattern. The folder's name is taken literally.
     fn find(&self, folder: &str, pattern: &str) -> io::Result<Vec<String>> {
         let pattern = format!("{}/{pattern}", glob::Pattern::escape(folder));
         self.glob(&glob::Pattern::new(&pattern).map_err(io::Error::other)?)
@@ -44,15 +44,15 @@ impl Folder for Overlay<'_> {
             require_literal_separator: true,
             ..Default::default()
         };
-        let mut paths = self
-            .under
-            .map_or(Ok(Vec::new()), |under| under.glob(pattern))?;
-        paths.extend(
-            self.files
-                .keys()
-                .filter(|path| pattern.matches_with(path, options))
-                .cloned(),
-        );
+        let mut paths = match self.under {
+            Some(under) => under.glob(pattern)?,
+            None => Vec::new(),
+        };
+        for path in self.files.keys() {
+            if pattern.matches_with(path, options) {
+                paths.push(path.clone());
+            }
+        }
         paths.sort();
         paths.dedup();
         Ok(paths)
@@ -69,7 +69,9 @@ pub fn beside(file: &str, path: &str) -> String {
     for name in path.split('/') {
         match name {
             "" | "." => {}
-            ".." if names.last().is_some_and(|&last| last != "..") => drop(names.pop()),
+            ".." if names.last().is_some_and(|&last| last != "..") => {
+                names.pop();
+            }
             _ => names.push(name),
         }
     }
@@ -78,8 +80,10 @@ pub fn beside(file: &str, path: &str) -> String {
 
 /// Whether a path names something below the folder that it starts from.
 pub fn stays_inside(path: &str) -> bool {
-    let is_name = |name: &str| {
-        !matches!(name, "" | "." | "..") && !name.contains(|c: char| c.is_control() || c == '\\')
-    };
-    path.split('/').all(is_name)
+    path.split('/').all(is_plain_name)
+}
+
+/// A backslash separates folders on Windows.
+fn is_plain_name(name: &str) -> bool {
+    !matches!(name, "" | "." | "..") && !name.contains(|c: char| c.is_control() || c == '\\')
 }

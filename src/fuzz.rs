@@ -13,11 +13,12 @@ use crate::regen;
 use crate::yaml::edit::{self, Action, Edit};
 use crate::{credentials, hcl, inventory, yaml};
 
+const INVENTORY: &str = include_str!("../examples/us-keypairs/inventory.yaml");
 const KEY: &str = include_str!("../examples/us-keypairs/keys/ops.pub");
 
 type Files = BTreeMap<String, String>;
 
-/// Targets and references.
+/// A target or a reference that is printed reads back as it was.
 pub fn target(text: &str) {
     if let Some(target) = Target::parse(text) {
         assert_eq!(Target::parse(&target.to_string()), Some(target));
@@ -30,7 +31,7 @@ pub fn target(text: &str) {
     }
 }
 
-/// openrc, clouds.yaml and ovh.conf.
+/// No openrc, clouds.yaml or ovh.conf causes a panic.
 pub fn credentials(text: &str) {
     drop(credentials::read(text));
 }
@@ -39,26 +40,16 @@ pub fn credentials(text: &str) {
 pub fn lock(text: &str) {
     if let Ok(lock) = Lock::parse(text) {
         let written = lock.to_text();
-        assert_eq!(
-            Lock::parse(&written)
-                .expect("what was written reads back")
-                .to_text(),
-            written
-        );
-        let inventory = include_str!("../examples/us-keypairs/inventory.yaml");
-        let files = [
-            (inventory::FILE, inventory),
-            ("keys/ops.pub", KEY),
-            (lock::FILE, text),
-        ];
-        generate(
-            &mut files
-                .map(|(path, text)| (path.to_owned(), text.to_owned()))
-                .into(),
-        );
+        let read_back = Lock::parse(&written).expect("what was written reads back");
+        assert_eq!(read_back.to_text(), written);
+        let mut files = with_key();
+        files.insert(inventory::FILE.to_owned(), INVENTORY.to_owned());
+        files.insert(lock::FILE.to_owned(), text.to_owned());
+        generate(&mut files);
     }
 }
 
+/// Quoted text reads back as it was, and what is printed is valid and already formatted.
 pub fn formatter(text: &str) {
     drop(hcl::parse(text).map(|blocks| hcl::print(&blocks)));
     assert_eq!(hcl::unquote(&hcl::quote(text)).as_deref(), Some(text));
@@ -69,7 +60,8 @@ pub fn formatter(text: &str) {
     }
 }
 
-/// The first line is the action's initial and the path, and the rest is the YAML.
+/// An edit leaves valid YAML. The input's first line is the action's initial and the path, and
+/// the rest is the YAML.
 pub fn edit(text: &str) {
     let Some((order, text)) = text.split_once('\n') else {
         return;
@@ -89,7 +81,7 @@ pub fn edit(text: &str) {
 
 /// Each of a series of inventories is refused in words, or gives valid code that a second run leaves alone.
 pub fn inventory(text: &str) {
-    let mut files = Files::from([("keys/ops.pub".to_owned(), KEY.to_owned())]);
+    let mut files = with_key();
     for version in text.split("#next\n").take(3) {
         files.insert(inventory::FILE.to_owned(), version.to_owned());
         if generate(&mut files).is_refused() {
@@ -99,12 +91,15 @@ pub fn inventory(text: &str) {
             assert!(hcl_edit::parser::parse_body(code).is_ok(), "{code}");
         }
         let second = generate(&mut files);
-        assert!(
-            !second.is_refused()
-                && second.forecast.is_empty()
-                && second.stacks.iter().all(|stack| !stack.is_changed)
-        );
+        assert!(!second.is_refused());
+        assert!(second.forecast.is_empty());
+        assert!(second.stacks.iter().all(|stack| !stack.is_changed));
     }
+}
+
+/// A project that has only the public key which the examples name.
+fn with_key() -> Files {
+    Files::from([("keys/ops.pub".to_owned(), KEY.to_owned())])
 }
 
 /// Approves whatever it can, and writes the result into `files`.
@@ -120,8 +115,8 @@ fn generate(files: &mut Files) -> Outcome {
     let mut outcome = pipeline::run(&Overlay { files, under: None }, &request, &mut |_, _| ());
     human::render(&outcome.diagnostics, &outcome.sources);
     regen::summary(&outcome.forecast);
-    let plan = std::mem::take(&mut outcome.plan);
-    for change in plan.records.into_iter().chain(plan.files) {
+    let writes = std::mem::take(&mut outcome.writes);
+    for change in writes.inputs.into_iter().chain(writes.generated) {
         match change.after {
             Some(text) => files.insert(change.path, text),
             None => files.remove(&change.path),

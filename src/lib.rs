@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! text -> document -> (schemas) -> inventory -> (resolve, check) -> model
-//!      -> (templates) -> draft -> (lock) -> files -> plan -> disk
+//!      -> (templates) -> draft -> (lock) -> files -> writes -> disk
 //! ```
 //!
 //! The interface is the command line, and [`main`] runs it. `docs/architecture.md` has the map and the invariants.
@@ -28,7 +28,6 @@ mod manual;
 mod model;
 mod names;
 mod pipeline;
-mod plan;
 mod providers;
 mod prune;
 mod regen;
@@ -45,6 +44,7 @@ mod state;
 mod table;
 mod wizard;
 mod workspace;
+mod writes;
 mod yaml;
 
 pub use cli::main;

@@ -15,45 +15,35 @@ pub struct Section {
 
 /// One section for each diagnostic, titled with its code.
 pub fn codes() -> impl Iterator<Item = Section> {
-    let is_code = |title: &str| {
-        title
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
-    };
-    sections(DIAGNOSTICS).filter(move |section| is_code(section.title))
+    sections(DIAGNOSTICS).filter(|section| is_kebab_case(section.title))
 }
 
 /// The sections for a code, or for the codes and provider errors in a pasted message.
 pub fn find(query: &str) -> Result<Vec<Section>, Box<Diagnostic>> {
     let asked = words(query);
-    let mut found: Vec<Section> = codes()
-        .filter(|section| {
-            words(section.title) == asked || query.contains(&format!("[{}]", section.title))
-        })
-        .collect();
+    let mut found = Vec::new();
+    for section in codes() {
+        // A pasted diagnostic starts with `error[CODE]`.
+        if words(section.title) == asked || query.contains(&format!("[{}]", section.title)) {
+            found.push(section);
+        }
+    }
     if found.is_empty() {
-        found.extend(sections(PROVIDER_ERRORS).filter(|section| {
-            let mut quoted = section
-                .body
-                .lines()
-                .filter_map(|line| line.strip_prefix("> "))
-                .map(words);
-            quoted.any(|phrase| holds(&asked, &phrase) || asked.len() > 1 && holds(&phrase, &asked))
-        }));
+        found.extend(sections(PROVIDER_ERRORS).filter(|section| quotes(section, &asked)));
     }
-    if !found.is_empty() {
-        return Ok(found);
+    if found.is_empty() {
+        return Err(unknown_topic(query).into());
     }
-    let problem = error(
-        Code::UnknownTopic,
-        "this is neither a diagnostic's code nor a known provider error",
-    );
-    Err(Box::new(
-        match nearest(query, codes().map(|section| section.title)) {
-            Some(near) => problem.help(format!("did you mean `{near}`?")),
-            None => problem.help("`scaffold explain` alone lists the codes"),
-        },
-    ))
+    Ok(found)
+}
+
+fn unknown_topic(query: &str) -> Diagnostic {
+    let message = "this is neither a diagnostic's code nor a known provider error";
+    let problem = error(Code::UnknownTopic, message);
+    match nearest(query, codes().map(|section| section.title)) {
+        Some(near) => problem.help(format!("did you mean `{near}`?")),
+        None => problem.help("`scaffold explain` alone lists the codes"),
+    }
 }
 
 /// A section ends at the next heading below the page's own.
@@ -67,18 +57,35 @@ fn sections(page: &'static str) -> impl Iterator<Item = Section> {
     })
 }
 
-/// Without the boxes, wrapping and punctuation that an engine adds.
+fn is_kebab_case(title: &str) -> bool {
+    title.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+}
+
+/// Whether a section quotes the error that was asked about. The user may have pasted more than
+/// the quote, or only a piece of it, but one word alone would match too much.
+fn quotes(section: &Section, asked: &[String]) -> bool {
+    let quoted = section
+        .body
+        .lines()
+        .filter_map(|line| line.strip_prefix("> "));
+    quoted
+        .map(words)
+        .any(|quote| holds(asked, &quote) || (asked.len() > 1 && holds(&quote, asked)))
+}
+
+/// The words of a text, without the boxes, wrapping and punctuation that an engine adds.
 fn words(text: &str) -> Vec<String> {
-    let words = text
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty());
-    words.map(str::to_ascii_lowercase).collect()
+    text.split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_ascii_lowercase)
+        .collect()
 }
 
 /// Whether the words of `phrase` come in order and close together: a name may stand among them.
 fn holds(text: &[String], phrase: &[String]) -> bool {
     const NAME_WORDS: usize = 4;
     (0..text.len()).any(|start| {
+        // Each `any` goes on from where the one before it stopped, which keeps the order.
         let mut near = text[start..].iter().take(phrase.len() + NAME_WORDS);
         phrase.iter().all(|word| near.any(|other| other == word))
     })

@@ -1,4 +1,4 @@
-//! From a project's files to a plan of what to write. Every command that generates comes through
+//! From a project's files to a list of what to write. Every command that generates comes through
 //! here, and nothing here touches the disk.
 
 mod opening;
@@ -11,11 +11,11 @@ use crate::diagnostic::{Approval, Diagnostic, Diagnostics};
 use crate::folder::Folder;
 use crate::lock::{self, Lock, StackRecord};
 use crate::model::{self, Model, Stack};
-use crate::plan::{FileChange, Plan, Planner, Written};
 use crate::regen::{self, Adoption, Approvals, Change, Previous};
 use crate::render::{self, Draft, Renderer};
 use crate::source::Sources;
 use crate::state::State;
+use crate::writes::{FileChange, Writes, WritesBuilder, Written};
 use crate::{inventory, kinds};
 
 #[derive(Default)]
@@ -35,14 +35,14 @@ pub struct Request {
     pub check_only: bool,
 }
 
-/// With any error, the plan is empty.
+/// With any error, there are no writes.
 #[derive(Default)]
 pub struct Outcome {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     pub forecast: Vec<Change>,
     pub stacks: Vec<StackOutcome>,
-    pub plan: Plan,
+    pub writes: Writes,
     /// What an edit command changed in the inventory beyond what was asked for.
     pub edits: Vec<String>,
 }
@@ -93,7 +93,7 @@ pub fn run(
             request,
             renderer,
             approvals: Approvals::new(&request.approvals),
-            planner: Planner::new(folder, request.force),
+            writes: WritesBuilder::new(folder, request.force),
             lock: Lock::default(),
             unrecorded: Vec::new(),
             selected: request.stacks.clone(),
@@ -124,7 +124,7 @@ struct Run<'a> {
     request: &'a Request,
     renderer: Renderer,
     approvals: Approvals,
-    planner: Planner<'a>,
+    writes: WritesBuilder<'a>,
     lock: Lock,
     /// Roots with generated code that the lock does not know.
     unrecorded: Vec<String>,
@@ -154,7 +154,7 @@ impl Run<'_> {
     fn is_selected(&self, name: &str, folder: &str) -> bool {
         self.selected.is_empty()
             || self.selected.iter().any(|selected| selected == name)
-            || self.planner.is_interrupted(folder)
+            || self.writes.is_interrupted(folder)
     }
 
     fn stacks(&mut self, progress: &mut dyn FnMut(usize, usize)) {
@@ -228,14 +228,13 @@ impl Run<'_> {
             }
         }
         if !self.request.check_only {
-            self.planner
+            self.writes
                 .stack(written.as_ref(), &mut record, files, &mut self.refusals);
         }
         self.outcome.forecast.extend(forecast);
         self.outcome.stacks.push(StackOutcome {
             name: name.to_owned(),
-            is_changed: self.planner.plan.roots.contains(&record.folder)
-                || self.planner.is_interrupted(&record.folder),
+            is_changed: self.writes.changes(&record.folder),
             folder: record.folder.clone(),
             needs_init: installed
                 .is_none_or(|installed| !self::installed(&record).is_subset(&installed)),
@@ -252,17 +251,17 @@ impl Run<'_> {
             return;
         }
         self.approvals.report(&mut self.refusals);
-        let mut plan = self.planner.finish(&mut self.refusals);
+        let mut writes = self.writes.finish(&mut self.refusals);
         self.diagnostics.extend(self.refusals.into_sorted());
         let after = Some(self.lock.to_text());
         if before != after {
-            plan.records.push(FileChange {
+            writes.inputs.push(FileChange {
                 path: lock::FILE.to_owned(),
                 before,
                 after,
             });
         }
-        self.outcome.plan = plan;
+        self.outcome.writes = writes;
     }
 }
 

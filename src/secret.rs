@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use heck::ToSnakeCase;
 
+/// The last words of the name of a secret.
 const NAMES: [&str; 14] = [
     "password",
     "passwd",
@@ -21,101 +22,131 @@ const NAMES: [&str; 14] = [
     "sync_key",
 ];
 
+/// How the first and the last line of a PEM private key end.
+const PRIVATE_KEY_LINE: &str = "PRIVATE KEY-----";
+
 /// Whether a key or an argument of this name holds a secret.
 pub fn is_name(name: &str) -> bool {
-    let lower = name.to_ascii_lowercase();
-    let could_be = NAMES
-        .iter()
-        .any(|secret| lower.ends_with(&secret[secret.len() - 3..]));
-    could_be && {
-        let name = format!("_{}", name.to_snake_case());
-        NAMES.iter().any(|secret| {
-            name.strip_suffix(secret)
-                .is_some_and(|rest| rest.ends_with('_'))
-        })
+    // Every key of an inventory comes here, and few get as far as the slower change of case.
+    if !ends_like_a_name(name) {
+        return false;
     }
+    let words = name.to_snake_case();
+    NAMES.iter().any(|secret| match words.strip_suffix(secret) {
+        Some(before) => before.is_empty() || before.ends_with('_'),
+        None => false,
+    })
+}
+
+/// Compares only the last three letters, which are the same however the words are joined.
+fn ends_like_a_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    NAMES
+        .iter()
+        .any(|secret| name.ends_with(&secret[secret.len() - 3..]))
 }
 
 /// What secret a text holds, whatever it is called.
 pub fn found_in(text: &str) -> Option<&'static str> {
-    if text.contains("PRIVATE KEY-----") || text.contains("PuTTY-User-Key-File") {
-        return Some("a private key");
+    if text.contains(PRIVATE_KEY_LINE) || text.contains("PuTTY-User-Key-File") {
+        Some("a private key")
+    } else if text.lines().any(holds_password) {
+        Some("a password")
+    } else {
+        None
     }
-    // Placeholders, commands and password hashes start with one of these, and give nothing away.
-    let is_literal = |value: &str| {
-        let value = value.trim().trim_matches(['"', '\'']);
-        !value.is_empty()
-            && !value.starts_with(['$', '{', '`', '!', '*', '%', '<', '/', '|', '>'])
-            && !value.starts_with("var.")
-            && !matches!(
-                value.to_ascii_lowercase().as_str(),
-                "true" | "false" | "yes" | "no" | "random"
-            )
-    };
-    let holds_password = |line: &str| {
-        url_password(line).is_some_and(|range| is_literal(&line[range]))
-            || assigned_secret(line).is_some_and(|at| is_literal(&line[at..]))
-    };
-    text.lines().any(holds_password).then_some("a password")
+}
+
+fn holds_password(line: &str) -> bool {
+    url_password(line).is_some_and(|range| is_literal(&line[range]))
+        || assigned_secret(line).is_some_and(|start| is_literal(&line[start..]))
+}
+
+/// Whether a value is the secret itself. Placeholders, commands, paths, password hashes and
+/// switches give nothing away.
+fn is_literal(value: &str) -> bool {
+    const SWITCHES: [&str; 5] = ["true", "false", "yes", "no", "random"];
+    let value = value.trim().trim_matches(['"', '\'']);
+    !value.is_empty()
+        && !value.starts_with(['$', '{', '`', '!', '*', '%', '<', '/', '|', '>'])
+        && !value.starts_with("var.")
+        && !SWITCHES.iter().any(|word| word.eq_ignore_ascii_case(value))
 }
 
 /// Stars out whatever might be a secret in text that is about to be shown, keeping its length.
 pub fn mask(text: &str) -> String {
-    let mask_line = |line: &str| {
-        let mut line = line.to_owned();
-        let body = line.trim().trim_start_matches(['+', '-']).trim();
-        let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
-        let from = if body.len() >= 40 && body.chars().all(is_base64) {
-            Some(0)
-        } else {
-            line.find("PRIVATE KEY-----")
-                .map(|at| at + "PRIVATE KEY-----".len())
-        };
-        let assigned =
-            assigned_secret(&line).filter(|&at| !line[at..].trim_start().starts_with('{'));
-        let end = line.len();
-        for range in [
-            from.map(|at| at..end),
-            assigned.map(|at| at..end),
-            url_password(&line),
-        ] {
-            star_out(&mut line, range.unwrap_or_default());
-        }
-        line
-    };
     text.split_inclusive('\n').map(mask_line).collect()
 }
 
+fn mask_line(line: &str) -> String {
+    let mut masked = line.to_owned();
+    if let Some(start) = key_material(line) {
+        star_out(&mut masked, start..line.len());
+    }
+    // `{hcl: var.NAME}` is no secret, and the reader needs to see it.
+    if let Some(start) = assigned_secret(line)
+        && !line[start..].trim_start().starts_with('{')
+    {
+        star_out(&mut masked, start..line.len());
+    }
+    if let Some(range) = url_password(line) {
+        star_out(&mut masked, range);
+    }
+    masked
+}
+
+/// Puts a star in place of each byte but blanks, so that positions in the text stay right.
 pub fn star_out(text: &mut String, range: Range<usize>) {
-    let star = |byte: u8| {
-        if byte.is_ascii_whitespace() {
-            char::from(byte)
+    let mut stars = String::new();
+    for byte in text[range.clone()].bytes() {
+        stars.push(if byte.is_ascii_whitespace() {
+            byte.into()
         } else {
             '*'
-        }
-    };
-    let stars: String = text[range.clone()].bytes().map(star).collect();
+        });
+    }
     text.replace_range(range, &stars);
+}
+
+/// Where what may be part of a private key starts: a long line of base64, in a diff or not, or
+/// whatever follows a key's first line.
+fn key_material(line: &str) -> Option<usize> {
+    let body = line.trim().trim_start_matches(['+', '-']).trim();
+    if body.len() >= 40 && body.chars().all(is_base64) {
+        return Some(0);
+    }
+    Some(line.find(PRIVATE_KEY_LINE)? + PRIVATE_KEY_LINE.len())
+}
+
+fn is_base64(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "+/=".contains(c)
 }
 
 /// Where the value starts in `password: VALUE` or `OS_PASSWORD=VALUE`.
 fn assigned_secret(line: &str) -> Option<usize> {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-    let mut start = 0;
-    line.match_indices([':', '='])
-        .map(|(at, _)| at)
-        .find_map(|at| {
-            let before =
-                line[std::mem::replace(&mut start, at)..at].trim_end_matches([' ', '"', '\'']);
-            is_name(&before[before.trim_end_matches(is_word).len()..]).then_some(at + 1)
-        })
+    let mut previous_sign = 0;
+    for (sign, _) in line.match_indices([':', '=']) {
+        if is_name(last_word(&line[previous_sign..sign])) {
+            return Some(sign + 1);
+        }
+        previous_sign = sign;
+    }
+    None
+}
+
+fn last_word(text: &str) -> &str {
+    let text = text.trim_end_matches([' ', '"', '\'']);
+    let before = text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    &text[before.len()..]
 }
 
 /// The password in `scheme://user:PASSWORD@host`.
 fn url_password(line: &str) -> Option<Range<usize>> {
-    line.match_indices("://").find_map(|(at, _)| {
-        let authority = line[at + 3..].split(['/', ' ']).next()?;
-        let user = &authority[..authority.rfind('@')?];
-        Some(at + 3 + user.find(':')? + 1..at + 3 + user.len())
+    line.match_indices("://").find_map(|(at, separator)| {
+        let start = at + separator.len();
+        let authority = line[start..].split(['/', ' ']).next()?;
+        let (credentials, _host) = authority.rsplit_once('@')?;
+        let (user, _password) = credentials.split_once(':')?;
+        Some(start + user.len() + 1..start + credentials.len())
     })
 }

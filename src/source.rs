@@ -27,6 +27,7 @@ impl Span {
     }
 }
 
+/// One file that was read.
 pub struct Source {
     /// Relative to the project.
     pub path: String,
@@ -43,14 +44,16 @@ impl Source {
     /// The bytes of a line, without its line end.
     pub fn line_range(&self, line: usize) -> Range<usize> {
         let start = self.line_starts[line];
-        let end = self
-            .line_starts
-            .get(line + 1)
-            .map_or(self.text.len(), |&next| next);
-        start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
+        let end = match self.line_starts.get(line + 1) {
+            Some(&next) => next,
+            None => self.text.len(),
+        };
+        let text = self.text[start..end].trim_end_matches(['\r', '\n']);
+        start..start + text.len()
     }
 }
 
+/// Where a span starts, as people count.
 pub struct Position<'a> {
     pub path: &'a str,
     pub line: usize,
@@ -63,6 +66,7 @@ impl std::fmt::Display for Position<'_> {
     }
 }
 
+/// Every file that a run has read.
 #[derive(Default)]
 pub struct Sources(Vec<Source>);
 
@@ -98,21 +102,25 @@ impl Sources {
 
 /// UTF-8, or what a byte order mark says.
 pub fn decode(bytes: &[u8]) -> std::io::Result<String> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err(std::io::Error::other(
+    let (text, _encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    if has_errors {
+        return Err(std::io::Error::other(
             "it is not UTF-8 text; save it as UTF-8",
-        )),
+        ));
     }
+    Ok(text.into_owned())
 }
 
 /// The bytes of `text`, with the byte order mark and encoding that `original` has.
 pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let Some((encoding, _)) = encoding_rs::Encoding::for_bom(original) else {
+        return text.into();
+    };
     let marked = format!("\u{feff}{text}");
-    match encoding_rs::Encoding::for_bom(original).map(|(encoding, _)| encoding.name()) {
-        Some("UTF-16LE") => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        Some("UTF-16BE") => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        Some(_) => marked.into_bytes(),
-        None => text.into(),
+    // encoding_rs reads UTF-16, but does not write it.
+    match encoding.name() {
+        "UTF-16LE" => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        "UTF-16BE" => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => marked.into_bytes(),
     }
 }

@@ -2,21 +2,31 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
+/// The blanks between two columns.
+const GAP: usize = 2;
+
+/// A column that is empty in every row takes no room.
 pub fn render<const N: usize>(indent: &str, rows: &[[String; N]]) -> String {
-    let width = |cell: &str| cell.graphemes(true).count();
-    let widest = |column: usize| {
-        rows.iter()
-            .map(|row| width(&row[column]))
-            .max()
-            .unwrap_or(0)
-    };
-    let widths: [usize; N] = std::array::from_fn(widest);
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths).filter(|&(_, widest)| widest > 0);
-        let padded: String = cells
-            .map(|(cell, widest)| cell.clone() + &" ".repeat(widest + 2 - width(cell)))
-            .collect();
-        format!("{indent}{}\n", padded.trim_end())
-    };
-    rows.iter().map(line).collect()
+    let mut column_widths = [0; N];
+    for row in rows {
+        for (column_width, cell) in column_widths.iter_mut().zip(row) {
+            *column_width = width(cell).max(*column_width);
+        }
+    }
+    let mut text = String::new();
+    for row in rows {
+        let mut line = String::new();
+        for (cell, column_width) in row.iter().zip(column_widths) {
+            if column_width > 0 {
+                line += cell;
+                line += &" ".repeat(column_width + GAP - width(cell));
+            }
+        }
+        text += &format!("{indent}{}\n", line.trim_end());
+    }
+    text
+}
+
+fn width(cell: &str) -> usize {
+    cell.graphemes(true).count()
 }

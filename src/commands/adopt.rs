@@ -5,15 +5,19 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::generate::{self, Options};
+use super::generating::regenerate;
+use super::invocation::{Format, Invocation, Status};
+use super::options::Options;
+use super::outcome;
 use super::output::{self, counted};
-use super::{Format, Invocation, Status, prompt};
+use super::prompt;
 use crate::adopt::{self, Adopted, Assignment, Choices};
-use crate::diagnostic::{Diagnostics, WayOut};
+use crate::diagnostic::{Diagnostic, Diagnostics, WayOut};
+use crate::limits;
 use crate::pipeline::Request;
 use crate::source::Sources;
 use crate::state::State;
-use crate::{limits, workspace};
+use crate::workspace::{self, Workspace};
 
 #[derive(clap::Args)]
 #[command(
@@ -50,96 +54,105 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
-    let Args {
-        state: path,
-        stack,
-        import,
-        only,
-        place,
-        forget_rest,
-        options,
-    } = args;
-    let bytes = workspace::read_argument(&path, limits::RECORD_BYTES)?;
+    let bytes = workspace::read_argument(&args.state, limits::RECORD_BYTES)?;
     let state = State::parse(&bytes)
         .map_err(io::Error::other)
-        .map_err(workspace::about(&path))?;
+        .map_err(workspace::about(&args.state))?;
     let workspace = invocation.workspace()?;
     let mut choices = Choices {
-        stack,
-        import,
-        only,
-        places: place,
-        forget_rest,
+        stack: args.stack,
+        import: args.import,
+        only: args.only,
+        places: args.place,
+        forget_rest: args.forget_rest,
     };
-    let may_ask = invocation.may_ask();
-    let (adopted, findings) = loop {
-        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    // Each answer settles one refusal, and the next try may show another.
+    loop {
+        let mut sources = Sources::default();
+        let mut diagnostics = Diagnostics::default();
         let adopted = adopt::adopt(&workspace, &state, &choices, &mut sources, &mut diagnostics);
         let findings = diagnostics.into_sorted();
         if let Some(adopted) = adopted {
-            break (adopted, findings);
+            return write(
+                invocation,
+                &workspace,
+                adopted,
+                findings,
+                &choices,
+                &args.options,
+            );
         }
-        let question = findings.iter().find(|found| found.is_error());
-        let question = question.filter(|refusal| may_ask && !refusal.ways_out.is_empty());
-        match question
-            .map(|refusal| prompt::choose(refusal, &sources))
-            .transpose()?
-            .flatten()
-        {
-            Some(WayOut::AdoptInto { stack }) => choices.stack = Some(stack.clone()),
-            Some(WayOut::AdoptAt { provider, place }) => choices.places.push(Assignment {
-                provider: provider.clone(),
-                place: place.clone(),
-            }),
-            Some(_) => choices.forget_rest = true,
-            None => {
-                return output::report(
-                    invocation,
-                    &findings,
-                    &sources,
-                    "Nothing was written.\n",
-                    || Value::Null,
-                );
-            }
+        if !(invocation.may_ask() && ask(&findings, &sources, &mut choices)?) {
+            let text = "Nothing was written.\n";
+            return output::report(invocation, &findings, &sources, text, || Value::Null);
         }
-    };
+    }
+}
 
-    let Adopted {
-        edited,
-        adoption,
-        resources,
-        entries,
-    } = adopted;
-    let stack = adoption.stack.clone();
+/// Adds the user's way out of the first refusal to the choices. False if there is none, or the
+/// user stops.
+fn ask(findings: &[Diagnostic], sources: &Sources, choices: &mut Choices) -> io::Result<bool> {
+    let Some(refusal) = findings.iter().find(|found| found.is_error()) else {
+        return Ok(false);
+    };
+    if refusal.ways_out.is_empty() {
+        return Ok(false);
+    }
+    match prompt::choose(refusal, sources)?.cloned() {
+        Some(WayOut::AdoptInto { stack }) => choices.stack = Some(stack),
+        Some(WayOut::AdoptAt { provider, place }) => {
+            choices.places.push(Assignment { provider, place })
+        }
+        Some(WayOut::ForgetRest) => choices.forget_rest = true,
+        Some(_) | None => return Ok(false),
+    }
+    Ok(true)
+}
+
+/// Generates the stack with its new entries, and says what is left to do.
+fn write(
+    invocation: &Invocation,
+    workspace: &Workspace,
+    adopted: Adopted,
+    findings: Vec<Diagnostic>,
+    choices: &Choices,
+    options: &Options,
+) -> io::Result<Status> {
+    let name = adopted.adoption.stack.clone();
     let request = Request {
-        stacks: vec![stack.clone()],
-        adoption: Some(adoption),
+        stacks: vec![name.clone()],
+        adoption: Some(adopted.adoption),
         ..options.request()
     };
-    let mut outcome = generate::regenerate(invocation, &workspace, &edited, &options, request)?;
+    let mut outcome = regenerate(invocation, workspace, &adopted.edited, options, request)?;
     outcome.diagnostics.extend(findings);
-    let status = generate::report(invocation, &outcome, &options)?;
-    let written = outcome.stacks.iter().find(|written| written.name == stack);
-    if let Some(written) = written.filter(|_| invocation.format == Format::Human && resources > 0) {
-        let (what, folder) = (counted(resources, "resource"), &written.folder);
+    let status = outcome::report(invocation, &outcome, options)?;
+    if invocation.format == Format::Human
+        && adopted.resources > 0
+        && let Some(stack) = outcome.stacks.iter().find(|stack| stack.name == name)
+    {
         let verb = if options.dry_run {
             "Would adopt"
         } else {
             "Adopted"
         };
-        let next = match import {
-            true => {
-                "After the apply, take them out of the old state with `tofu state rm`.".to_owned()
-            }
-            false => format!(
-                "Plan {folder} against that same state: give the stack its `backend`, or copy the file there."
-            ),
+        let resources = counted(adopted.resources, "resource");
+        let entries = match adopted.entries {
+            1 => "1 entry".to_owned(),
+            count => format!("{count} entries"),
         };
-        let entries = format!(
-            "{entries} {}",
-            if entries == 1 { "entry" } else { "entries" }
-        );
-        output::out(&format!("{verb} {what} as {entries}.\n{next}\n"))?;
+        let next = next_step(choices, &stack.folder);
+        output::out(&format!("{verb} {resources} as {entries}.\n{next}\n"))?;
     }
     Ok(status)
+}
+
+fn next_step(choices: &Choices, folder: &str) -> String {
+    if choices.import {
+        "After the apply, take them out of the old state with `tofu state rm`.".to_owned()
+    } else {
+        format!(
+            "Plan {folder} against that same state: give the stack its `backend`, or copy the file there."
+        )
+    }
 }

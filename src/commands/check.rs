@@ -4,9 +4,9 @@ use std::io;
 
 use serde_json::json;
 
+use super::invocation::{Invocation, Status};
 use super::output::{self, counted};
-use super::progress::Progress;
-use super::{Invocation, Status};
+use super::terminal::Progress;
 use crate::pipeline::{self, Request};
 
 pub fn run(invocation: &Invocation) -> io::Result<Status> {
@@ -19,15 +19,13 @@ pub fn run(invocation: &Invocation) -> io::Result<Status> {
         progress.show("Checking stack", done, all)
     });
     progress.wipe();
-    let (stacks, resources) = (
-        counted(outcome.stacks.len(), "stack"),
-        counted(outcome.forecast.len(), "resource"),
-    );
-    let text = if outcome.is_refused() {
-        String::new()
-    } else {
-        format!("The inventory is valid: {stacks}, {resources}.\n")
-    };
+    let mut text = String::new();
+    if !outcome.is_refused() {
+        let stacks = counted(outcome.stacks.len(), "stack");
+        // With no lock to compare against, the forecast creates every resource.
+        let resources = counted(outcome.forecast.len(), "resource");
+        text = format!("The inventory is valid: {stacks}, {resources}.\n");
+    }
     output::report(
         invocation,
         &outcome.diagnostics,

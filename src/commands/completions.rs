@@ -4,7 +4,8 @@ use std::io;
 
 use clap_complete::Shell;
 
-use super::{Status, output};
+use super::invocation::Status;
+use super::output;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example, in ~/.bashrc:\n  source <(scaffold completions bash)")]
@@ -17,5 +18,6 @@ pub fn run(args: Args, mut cli: clap::Command) -> io::Result<Status> {
     // Into a buffer, since the generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut cli, "scaffold", &mut script);
-    output::out(&String::from_utf8_lossy(&script)).map(|()| Status::Done)
+    output::out(&String::from_utf8_lossy(&script))?;
+    Ok(Status::Done)
 }

@@ -2,8 +2,11 @@
 
 use std::io;
 
-use super::generate::{self, Options};
-use super::{Invocation, Status, output};
+use super::generating::regenerate;
+use super::invocation::{Invocation, Status};
+use super::options::Options;
+use super::outcome;
+use super::output;
 use crate::edit::{Draft, Reading};
 use crate::pipeline::Outcome;
 use crate::wizard::Stop;
@@ -17,7 +20,7 @@ pub fn run(
     let mut draft = match Reading::of(&workspace) {
         Ok(reading) => Draft::new(&workspace, reading),
         Err((sources, diagnostics)) => {
-            return generate::report(
+            return outcome::report(
                 invocation,
                 &Outcome {
                     sources,
@@ -30,7 +33,7 @@ pub fn run(
     };
     let outcome = match edit(&mut draft) {
         Ok(()) => {
-            let outcome = generate::regenerate(
+            let outcome = regenerate(
                 invocation,
                 &workspace,
                 &draft.files,
@@ -42,5 +45,5 @@ pub fn run(
         Err(Stop::Refused(refusals)) => draft.refuse(refusals),
         Err(stop) => return output::stopped(invocation, stop),
     };
-    generate::report(invocation, &outcome, options)
+    outcome::report(invocation, &outcome, options)
 }

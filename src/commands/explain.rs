@@ -4,9 +4,9 @@ use std::io;
 
 use serde_json::json;
 
-use super::{Invocation, Status, output};
+use super::invocation::{Invocation, Status};
+use super::output;
 use crate::manual::{self, Section};
-use crate::source::Sources;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -19,28 +19,23 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
-    let sources = Sources::default();
     if args.words.is_empty() {
         let codes: Vec<&str> = manual::codes().map(|section| section.title).collect();
-        return output::report(
+        return output::answer(
             invocation,
-            &[],
-            &sources,
             &(codes.join("\n") + "\n"),
-            || json!({"codes": codes}),
+            json!({"codes": codes}),
         );
     }
-    let (sections, problem) = match manual::find(&args.words.join(" ")) {
-        Ok(sections) => (sections, None),
-        Err(problem) => (Vec::new(), Some(*problem)),
-    };
-    let page = |section: &Section| format!("{}\n\n{}\n", section.title, section.body);
-    let text = sections.iter().map(page).collect::<Vec<_>>().join("\n");
-    output::report(
-        invocation,
-        problem.as_slice(),
-        &sources,
-        &text,
-        || json!({"sections": sections}),
-    )
+    match manual::find(&args.words.join(" ")) {
+        Ok(sections) => {
+            let pages: Vec<String> = sections.iter().map(page).collect();
+            output::answer(invocation, &pages.join("\n"), json!({"sections": sections}))
+        }
+        Err(problem) => output::refusal(invocation, *problem, json!({"sections": []})),
+    }
+}
+
+fn page(section: &Section) -> String {
+    format!("{}\n\n{}\n", section.title, section.body)
 }

@@ -2,8 +2,9 @@
 
 use std::io;
 
-use super::generate::Options;
-use super::{Invocation, Status, editing};
+use super::editing;
+use super::invocation::{Invocation, Status};
+use super::options::Options;
 use crate::names::Target;
 use crate::wizard::{Mode, edits};
 

@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
-use super::generate::{self, Options};
+use super::engine::engine;
+use super::generating::regenerate;
+use super::invocation::{Format, Invocation, Status};
+use super::options::Options;
 use super::output::{self, counted};
-use super::{Format, Invocation, Status, engine};
+use super::{outcome, terminal};
 use crate::folder::Overlay;
 use crate::pipeline::{self, Outcome, Request};
 use crate::starter::{self, Answers};
@@ -50,60 +53,48 @@ pub struct Args {
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     let root = invocation.directory.join(&args.folder);
     // Before the questions, so that nobody answers them in vain.
-    refuse_to_overwrite(
-        &root,
-        [inventory::FILE, lock::FILE]
-            .into_iter()
-            .chain(starter::COMPANIONS),
-    )?;
-    let (answers, files) = match &args.example {
-        Some(name) => {
-            let answers = Answers {
-                name: name.clone(),
-                ci: args.flags.ci.unwrap_or_default(),
-                ..Answers::default()
-            };
-            let files = answers.with_companions(examples::files(name));
-            (answers, files)
-        }
-        None => match interview(&invocation.dialog(args.flags.mode()), &root, &args.flags) {
-            Ok(Some(answers)) => {
-                let files = answers.with_companions(answers.inventory_files());
-                (answers, files)
-            }
-            Ok(None) => return output::err("Nothing was written.\n").map(|()| Status::Refused),
-            Err(stop) => return output::stopped(invocation, stop),
-        },
-    };
-    refuse_to_overwrite(&root, files.keys().map(String::as_str))?;
-    std::fs::create_dir_all(&root).map_err(workspace::about(&root))?;
-    let options = Options::default();
-    let outcome = generate::regenerate(
-        invocation,
-        &Workspace::open(&root, super::progress::say_waiting)?,
-        &files,
-        &options,
-        options.request(),
-    )?;
-    if outcome.is_refused() || invocation.format == Format::Json {
-        return generate::report(invocation, &outcome, &options);
+    let always_written = [inventory::FILE, lock::FILE]
+        .into_iter()
+        .chain(starter::COMPANIONS);
+    refuse_to_overwrite(&root, always_written)?;
+    if let Some(name) = &args.example {
+        let answers = Answers {
+            name: name.clone(),
+            ci: args.flags.ci.unwrap_or_default(),
+            ..Answers::default()
+        };
+        return write(invocation, &root, &answers, examples::files(name));
     }
-    let folder: PathBuf = root
-        .strip_prefix(".")
-        .ok()
-        .filter(|rest| *rest != "")
-        .unwrap_or(&root)
-        .components()
-        .collect();
-    let folder = folder.to_string_lossy();
-    let written = counted(
-        outcome.plan.records.len() + outcome.plan.files.len(),
-        "file",
-    );
-    let text = format!(
-        "Wrote {written} in {folder}.\n{}",
-        starter::next_steps(&answers, &outcome.stacks, &folder, engine())
-    );
+    match interview(&invocation.dialog(args.flags.mode()), &root, &args.flags) {
+        Ok(Some(answers)) => write(invocation, &root, &answers, answers.inventory_files()),
+        Ok(None) => {
+            output::err("Nothing was written.\n")?;
+            Ok(Status::Refused)
+        }
+        Err(stop) => output::stopped(invocation, stop),
+    }
+}
+
+/// Writes the project and generates it.
+fn write(
+    invocation: &Invocation,
+    root: &Path,
+    answers: &Answers,
+    inventory_files: BTreeMap<String, String>,
+) -> io::Result<Status> {
+    let files = answers.with_companions(inventory_files);
+    refuse_to_overwrite(root, files.keys().map(String::as_str))?;
+    std::fs::create_dir_all(root).map_err(workspace::about(root))?;
+    let workspace = Workspace::open(root, terminal::say_waiting)?;
+    let options = Options::default();
+    let outcome = regenerate(invocation, &workspace, &files, &options, options.request())?;
+    if outcome.is_refused() || invocation.format == Format::Json {
+        return outcome::report(invocation, &outcome, &options);
+    }
+    let folder = tidy(root);
+    let written = counted(outcome.writes.all().count(), "file");
+    let steps = starter::next_steps(answers, &outcome.stacks, &folder, engine());
+    let text = format!("Wrote {written} in {folder}.\n{steps}");
     output::report(
         invocation,
         &outcome.diagnostics,
@@ -113,28 +104,42 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     )
 }
 
+/// A path as the user would type it: `infra` for `./infra/`.
+fn tidy(path: &Path) -> String {
+    let path = match path.strip_prefix(".") {
+        Ok(rest) if rest != "" => rest,
+        _ => path,
+    };
+    PathBuf::from_iter(path.components())
+        .to_string_lossy()
+        .into_owned()
+}
+
 /// `None` when the user turns the summary down.
 fn interview(dialog: &Dialog, root: &Path, flags: &ProjectFlags) -> Result<Option<Answers>, Stop> {
+    // `.` has a name only once it is made absolute.
     let folder = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-    let folder = folder.file_name().unwrap_or_default().to_string_lossy();
-    let answers = project::ask(dialog, flags, &folder, &|answers| {
+    let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let answers = project::ask(dialog, flags, &folder_name, &|answers| {
         check(&answers.inventory_files()).diagnostics
     })?;
     if dialog.is_guided() {
-        let files = answers.inventory_files();
-        let lines = files[inventory::FILE]
-            .lines()
-            .filter(|line| !line.is_empty() && !line.trim().starts_with('#'));
-        let inventory: String = lines.map(|line| format!("  {line}\n")).collect();
-        let forecast = regen::summary(&check(&files).forecast);
-        output::err(&format!(
-            "\nThe inventory will be:\n{inventory}\n{forecast}\n"
-        ))
-        .map_err(Stop::Terminal)?;
+        output::err(&summary(&answers)).map_err(Stop::Terminal)?;
     }
-    Ok(dialog
-        .confirm("Write the project?", true)?
-        .then_some(answers))
+    let is_confirmed = dialog.confirm("Write the project?", true)?;
+    Ok(is_confirmed.then_some(answers))
+}
+
+/// The inventory without its comments, and its forecast.
+fn summary(answers: &Answers) -> String {
+    let files = answers.inventory_files();
+    let mut text = String::from("\nThe inventory will be:\n");
+    for line in files[inventory::FILE].lines() {
+        if !line.is_empty() && !line.trim().starts_with('#') {
+            text += &format!("  {line}\n");
+        }
+    }
+    format!("{text}\n{}\n", regen::summary(&check(&files).forecast))
 }
 
 fn check(files: &BTreeMap<String, String>) -> Outcome {
@@ -152,15 +157,15 @@ fn refuse_to_overwrite<'a>(root: &Path, paths: impl Iterator<Item = &'a str>) ->
             root.display()
         )));
     }
-    match paths
+    let taken: Vec<&str> = paths
         .filter(|path| root.join(path).symlink_metadata().is_ok())
-        .collect::<Vec<_>>()
-        .join(", ")
-    {
-        taken if taken.is_empty() => Ok(()),
-        taken => Err(io::Error::other(format!(
-            "{} already has {taken}, and `new` never overwrites",
-            root.display()
-        ))),
+        .collect();
+    if taken.is_empty() {
+        return Ok(());
     }
+    Err(io::Error::other(format!(
+        "{} already has {}, and `new` never overwrites",
+        root.display(),
+        taken.join(", ")
+    )))
 }

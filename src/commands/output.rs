@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Write};
 
 use serde_json::{Value, json};
 
-use super::{Format, Invocation, Status};
+use super::invocation::{Format, Invocation, Status};
 use crate::diagnostic::{self, Diagnostic, shell_word};
 use crate::source::Sources;
 use crate::wizard::Stop;
@@ -21,13 +21,10 @@ pub fn err(text: &str) -> io::Result<()> {
 }
 
 fn unless_closed(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|cause| {
-        if cause.kind() == ErrorKind::BrokenPipe {
-            Ok(())
-        } else {
-            Err(cause)
-        }
-    })
+    match result {
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
 }
 
 /// Prints diagnostics, then `text`; or one JSON object, with `fields` beside the diagnostics.
@@ -38,63 +35,89 @@ pub fn report(
     text: &str,
     fields: impl FnOnce() -> Value,
 ) -> io::Result<Status> {
-    let is_refused = diagnostics.iter().any(|found| found.is_error());
+    let status = if diagnostics.iter().any(Diagnostic::is_error) {
+        Status::Refused
+    } else {
+        Status::Done
+    };
     let diagnostics = with_commands(diagnostics);
     if invocation.format == Format::Json {
-        let listed: Vec<Value> = diagnostics
-            .iter()
-            .map(|found| diagnostic::json::render(found, sources))
-            .collect();
-        let mut object = json!({"version": JSON_VERSION, "ok": !is_refused, "diagnostics": listed});
-        if let (Value::Object(object), Value::Object(fields)) = (&mut object, fields()) {
-            object.extend(fields);
-        }
+        let object = json_report(status, &diagnostics, sources, fields());
         unless_closed(io::stdout().write_all(format!("{object:#}\n").as_bytes()))?;
     } else {
         err(&diagnostic::human::render(&diagnostics, sources))?;
         out(text)?;
     }
-    Ok(if is_refused {
-        Status::Refused
-    } else {
-        Status::Done
-    })
+    Ok(status)
+}
+
+/// Prints `text`, or `fields`, for a command that has nothing to find fault with.
+pub fn answer(invocation: &Invocation, text: &str, fields: Value) -> io::Result<Status> {
+    report(invocation, &[], &Sources::default(), text, || fields)
+}
+
+/// Prints an error that is about no file.
+pub fn refusal(invocation: &Invocation, problem: Diagnostic, fields: Value) -> io::Result<Status> {
+    report(invocation, &[problem], &Sources::default(), "", || fields)
 }
 
 /// Reports why questions got no answers. A missing answer means that the command could not run.
 pub fn stopped(invocation: &Invocation, stop: Stop) -> io::Result<Status> {
-    let report =
-        |problems: &[_]| report(invocation, problems, &Sources::default(), "", || json!({}));
     match stop {
-        Stop::Refused(problems) => report(&problems),
-        Stop::Unanswered(problem) => report(&[*problem]).map(|_| Status::Unanswered),
+        Stop::Refused(problems) => {
+            report(invocation, &problems, &Sources::default(), "", || json!({}))
+        }
+        Stop::Unanswered(problem) => {
+            refusal(invocation, *problem, json!({}))?;
+            Ok(Status::Unanswered)
+        }
         Stop::Terminal(cause) => Err(cause),
     }
 }
 
-/// Spells each way out as the command that was run, with the flags added.
+fn json_report(
+    status: Status,
+    diagnostics: &[Diagnostic],
+    sources: &Sources,
+    fields: Value,
+) -> Value {
+    let listed: Vec<Value> = diagnostics
+        .iter()
+        .map(|found| diagnostic::json::render(found, sources))
+        .collect();
+    let mut report =
+        json!({"version": JSON_VERSION, "ok": status == Status::Done, "diagnostics": listed});
+    if let Value::Object(fields) = fields {
+        for (key, value) in fields {
+            report[key] = value;
+        }
+    }
+    report
+}
+
+/// Spells each way out as the command that was run, with its flags added.
 fn with_commands(diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
-    let given: Vec<String> = std::env::args_os()
+    let mut given: Vec<String> = std::env::args_os()
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
-    let spell = |mut found: Diagnostic| {
+    // An approval is of no use in a run that writes nothing.
+    given.retain(|word| word != "--check");
+    let mut diagnostics = diagnostics.to_vec();
+    for found in &mut diagnostics {
         for way in &found.ways_out {
-            let words: Vec<String> = given
-                .iter()
-                .filter(|word| *word != "--check")
-                .chain(&way.arguments())
-                .map(|word| shell_word(word))
-                .collect();
-            found.help.push(format!(
-                "to {}:\n    scaffold {}",
-                way.meaning(),
-                words.join(" ")
-            ));
+            let command = command_line(&[given.clone(), way.arguments()].concat());
+            found
+                .help
+                .push(format!("to {}:\n    {command}", way.meaning()));
         }
-        found
-    };
-    diagnostics.iter().cloned().map(spell).collect()
+    }
+    diagnostics
+}
+
+fn command_line(arguments: &[String]) -> String {
+    let words: Vec<String> = arguments.iter().map(|word| shell_word(word)).collect();
+    format!("scaffold {}", words.join(" "))
 }
 
 /// "1 file", "2 files".

@@ -1,15 +1,11 @@
 //! Asks on a terminal for the approvals that the flags left out.
 
-use std::io::{self, IsTerminal};
+use std::io;
 
 use super::output;
 use crate::diagnostic::{Diagnostic, WayOut, human};
 use crate::pipeline::{Outcome, Request};
 use crate::source::Sources;
-
-pub fn has_terminal() -> bool {
-    io::stdin().is_terminal() && io::stderr().is_terminal()
-}
 
 /// Adds the user's answers to the request. False if there is nothing to ask, or the user stops.
 pub fn approve(outcome: &Outcome, request: &mut Request) -> io::Result<bool> {
@@ -18,6 +14,7 @@ pub fn approve(outcome: &Outcome, request: &mut Request) -> io::Result<bool> {
         .iter()
         .filter(|found| found.is_error())
         .collect();
+    // While one error has no way out, no answer could let the run through.
     if errors.is_empty() || errors.iter().any(|found| found.ways_out.is_empty()) {
         return Ok(false);
     }
@@ -44,19 +41,23 @@ pub fn choose<'a>(refusal: &'a Diagnostic, sources: &Sources) -> io::Result<Opti
         );
     }
     output::err(&menu)?;
-    // Typed, not picked with arrows: a stray key must not destroy anything.
-    let is_offered = |number: &usize| {
-        if *number <= refusal.ways_out.len() {
-            Ok(())
-        } else {
-            Err("choose one of the numbers above")
-        }
-    };
-    let number: usize = dialoguer::Input::new()
+    match ask_number(refusal.ways_out.len())? {
+        0 => Ok(None),
+        number => Ok(refusal.ways_out.get(number - 1)),
+    }
+}
+
+/// It is typed, not picked with arrows: a stray key must not destroy anything.
+fn ask_number(highest: usize) -> io::Result<usize> {
+    dialoguer::Input::new()
         .with_prompt("Your choice")
         .default(0)
-        .validate_with(is_offered)
+        .validate_with(|number: &usize| {
+            if *number > highest {
+                return Err("choose one of the numbers above");
+            }
+            Ok(())
+        })
         .interact_text()
-        .map_err(io::Error::from)?;
-    Ok(number.checked_sub(1).map(|index| &refusal.ways_out[index]))
+        .map_err(io::Error::from)
 }

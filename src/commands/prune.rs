@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::generate::{self, Options};
-use super::{Invocation, Status};
+use super::generating::regenerate;
+use super::invocation::{Invocation, Status};
+use super::options::Options;
+use super::outcome;
 use crate::pipeline::Request;
 use crate::state::State;
 use crate::{limits, workspace};
@@ -24,26 +26,28 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
-    let bytes = workspace::read_argument(&args.state, limits::RECORD_BYTES)?;
-    // `state pull` prints nothing for a stack that was never applied.
-    let state = if bytes.trim_ascii().is_empty() {
-        Ok(State::default())
-    } else {
-        State::parse(&bytes)
-    };
-    let state = state
-        .map_err(io::Error::other)
-        .map_err(workspace::about(&args.state))?;
     let request = Request {
-        prune: Some(state),
+        prune: Some(read_state(&args.state)?),
         ..args.options.request()
     };
-    let outcome = generate::regenerate(
+    let workspace = invocation.workspace()?;
+    let outcome = regenerate(
         invocation,
-        &invocation.workspace()?,
+        &workspace,
         &BTreeMap::new(),
         &args.options,
         request,
     )?;
-    generate::report(invocation, &outcome, &args.options)
+    outcome::report(invocation, &outcome, &args.options)
+}
+
+fn read_state(path: &Path) -> io::Result<State> {
+    let bytes = workspace::read_argument(path, limits::RECORD_BYTES)?;
+    // `state pull` prints nothing for a stack that was never applied.
+    if bytes.trim_ascii().is_empty() {
+        return Ok(State::default());
+    }
+    State::parse(&bytes)
+        .map_err(io::Error::other)
+        .map_err(workspace::about(path))
 }

@@ -5,11 +5,11 @@ use std::io;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
-use super::generate::Options;
-use super::{Invocation, Status, editing, output};
+use super::invocation::{Invocation, Status};
+use super::options::Options;
+use super::{editing, output};
 use crate::model::Cloud;
 use crate::show::regions::{self, Filter};
-use crate::source::Sources;
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "Example:\n  scaffold region add eu SBG5")]
@@ -97,15 +97,12 @@ fn list(invocation: &Invocation, args: &ListArgs) -> io::Result<Status> {
         country: args.country.as_deref(),
         with_legacy: args.all,
     };
-    let (text, listed, problem) = match regions::list(&filter) {
-        Ok(listed) => (regions::text(&listed), listed, None),
-        Err(problem) => (String::new(), Vec::new(), Some(*problem)),
-    };
-    output::report(
-        invocation,
-        problem.as_slice(),
-        &Sources::default(),
-        &text,
-        || json!({"regions": listed}),
-    )
+    match regions::list(&filter) {
+        Ok(listed) => output::answer(
+            invocation,
+            &regions::text(&listed),
+            json!({"regions": listed}),
+        ),
+        Err(problem) => output::refusal(invocation, *problem, json!({"regions": []})),
+    }
 }

@@ -1,11 +1,12 @@
 //! `scaffold review`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Invocation, Status, output};
+use super::invocation::{Invocation, Status};
+use super::output;
 use crate::diagnostic::{Diagnostics, list};
 use crate::lock::Lock;
 use crate::source::Sources;
@@ -33,55 +34,62 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
         .map_err(io::Error::other)
         .map_err(workspace::about(&args.plan))?;
     let workspace = invocation.workspace()?;
-    let (mut diagnostics, mut stack) = (Diagnostics::default(), None);
-    match pipeline::read_lock(&workspace) {
-        Ok((lock, _)) => {
-            let name = stack_of(invocation, &args, &workspace, &lock, &plan)?;
-            review::review(&lock.stacks[name], &plan, &mut diagnostics);
-            stack = Some(name.clone());
-        }
-        Err(problem) => diagnostics.push(*problem),
+    let lock = match pipeline::read_lock(&workspace) {
+        Ok((lock, _)) => lock,
+        Err(problem) => return output::refusal(invocation, *problem, json!({"stack": null})),
+    };
+    let Some(name) = stack_of(invocation, &args, &workspace, &lock, &plan) else {
+        return Err(which_stack(&lock));
+    };
+    let mut diagnostics = Diagnostics::default();
+    review::review(&lock.stacks[name], &plan, &mut diagnostics);
+    let mut text = String::new();
+    if !diagnostics.has_errors() {
+        text = format!("The plan harms nothing in stack {name} that was not approved.\n");
     }
-    let verdict = stack.as_ref().filter(|_| !diagnostics.has_errors());
-    let text = verdict.map_or(String::new(), |name| {
-        format!("The plan harms nothing in stack {name} that was not approved.\n")
-    });
+    let findings = diagnostics.into_sorted();
     output::report(
         invocation,
-        &diagnostics.into_sorted(),
+        &findings,
         &Sources::default(),
         &text,
-        || json!({"stack": stack}),
+        || json!({"stack": name}),
     )
 }
 
+/// The stack that the plan is for, by the surest sign that there is.
 fn stack_of<'a>(
     invocation: &Invocation,
     args: &Args,
     workspace: &Workspace,
     lock: &'a Lock,
     plan: &EnginePlan,
-) -> io::Result<&'a String> {
-    let holding = |path: &PathBuf| {
-        let path = path.canonicalize().ok()?;
-        lock.stacks
-            .iter()
-            .find(|(_, record)| path.starts_with(workspace.root.join(&record.folder)))
-            .map(|(name, _)| name)
-    };
-    let only = lock.stacks.keys().next().filter(|_| lock.stacks.len() == 1);
-    let found = match &args.stack {
-        Some(name) => lock.stacks.get_key_value(name).map(|(name, _)| name),
-        None => review::marked_stack(lock, plan)
-            .or_else(|| holding(&args.plan))
-            .or_else(|| holding(&invocation.directory))
-            .or(only),
-    };
-    found.ok_or_else(|| match lock.stacks.is_empty() {
-        true => io::Error::other("no stack has been generated yet"),
-        false => io::Error::other(format!(
-            "name the plan's stack with --stack: {}",
-            list(lock.stacks.keys())
-        )),
-    })
+) -> Option<&'a String> {
+    if let Some(given) = &args.stack {
+        return lock.stacks.keys().find(|name| *name == given);
+    }
+    if lock.stacks.len() == 1 {
+        return lock.stacks.keys().next();
+    }
+    review::marked_stack(lock, plan)
+        .or_else(|| stack_holding(&args.plan, workspace, lock))
+        .or_else(|| stack_holding(&invocation.directory, workspace, lock))
+}
+
+fn stack_holding<'a>(path: &Path, workspace: &Workspace, lock: &'a Lock) -> Option<&'a String> {
+    let path = path.canonicalize().ok()?;
+    for (name, record) in &lock.stacks {
+        if path.starts_with(workspace.root.join(&record.folder)) {
+            return Some(name);
+        }
+    }
+    None
+}
+
+fn which_stack(lock: &Lock) -> io::Error {
+    if lock.stacks.is_empty() {
+        return io::Error::other("no stack has been generated yet");
+    }
+    let names = list(lock.stacks.keys());
+    io::Error::other(format!("name the plan's stack with --stack: {names}"))
 }

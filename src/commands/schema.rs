@@ -2,8 +2,10 @@
 
 use std::io;
 
-use super::{Status, output};
+use super::invocation::Status;
+use super::output;
 
 pub fn run() -> io::Result<Status> {
-    output::out(&format!("{:#}\n", crate::schema::editor())).map(|()| Status::Done)
+    output::out(&format!("{:#}\n", crate::schema::editor()))?;
+    Ok(Status::Done)
 }

@@ -4,7 +4,8 @@ use std::io;
 
 use serde_json::json;
 
-use super::{Invocation, Status, output};
+use super::invocation::{Invocation, Status};
+use super::output;
 use crate::diagnostic::Diagnostics;
 use crate::names::Target;
 use crate::render::Renderer;
@@ -20,12 +21,11 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
-    let (workspace, mut sources, mut diagnostics) = (
-        invocation.workspace()?,
-        Sources::default(),
-        Diagnostics::default(),
-    );
-    let (mut items, mut text) = (Vec::new(), String::new());
+    let workspace = invocation.workspace()?;
+    let mut sources = Sources::default();
+    let mut diagnostics = Diagnostics::default();
+    let mut items = Vec::new();
+    let mut text = String::new();
     if let Some(model) = pipeline::load(&workspace, &mut sources, &mut diagnostics)
         && let Some(mut renderer) = Renderer::new(&workspace, &mut diagnostics)
     {

@@ -4,13 +4,16 @@ use std::io;
 
 use serde_json::json;
 
-use super::{Invocation, Status, output};
+use super::invocation::{Invocation, Status};
+use super::output;
 use crate::diagnostic::nearest;
 use crate::render::{TEMPLATE_FOLDER, built_in_templates};
-use crate::source::Sources;
 
-/// Its name and its text.
-type Template = (&'static str, &'static str);
+#[derive(Clone)]
+struct Template {
+    name: &'static str,
+    text: &'static str,
+}
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  scaffold templates instances")]
@@ -25,27 +28,32 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
-    let wanted = if args.all {
-        built_in_templates().collect()
+    if args.all {
+        copy(invocation, built_in().collect())
+    } else if args.templates.is_empty() {
+        list(invocation)
     } else {
-        args.templates
-    };
-    if wanted.is_empty() {
-        let names: Vec<&str> = built_in_templates().map(|(name, _)| name).collect();
-        let text = names.join("\n") + "\n";
-        return output::report(
-            invocation,
-            &[],
-            &Sources::default(),
-            &text,
-            || json!({"templates": names}),
-        );
+        copy(invocation, args.templates)
     }
+}
+
+fn list(invocation: &Invocation) -> io::Result<Status> {
+    let names: Vec<&str> = built_in().map(|template| template.name).collect();
+    output::answer(
+        invocation,
+        &(names.join("\n") + "\n"),
+        json!({"templates": names}),
+    )
+}
+
+fn copy(invocation: &Invocation, templates: Vec<Template>) -> io::Result<Status> {
     let workspace = invocation.workspace()?;
-    let (mut written, mut kept, mut text) = (Vec::new(), Vec::new(), String::new());
-    for (name, template) in wanted {
-        let path = format!("{TEMPLATE_FOLDER}/{name}");
-        if workspace.add(&path, template)? {
+    let mut written = Vec::new();
+    let mut kept = Vec::new();
+    let mut text = String::new();
+    for template in templates {
+        let path = format!("{TEMPLATE_FOLDER}/{}", template.name);
+        if workspace.add(&path, template.text)? {
             text += &format!("Wrote {path}.\n");
             written.push(path);
         } else {
@@ -53,32 +61,26 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
             kept.push(path);
         }
     }
-    output::report(
-        invocation,
-        &[],
-        &Sources::default(),
-        &text,
-        || json!({"written": written, "kept": kept}),
-    )
+    output::answer(invocation, &text, json!({"written": written, "kept": kept}))
+}
+
+fn built_in() -> impl Iterator<Item = Template> {
+    built_in_templates().map(|(name, text)| Template { name, text })
 }
 
 fn named(written: &str) -> Result<Template, String> {
-    let found = built_in_templates().find(|(name, _)| stem(name) == stem(written));
-    found.ok_or_else(|| {
-        match nearest(
-            stem(written),
-            built_in_templates().map(|(name, _)| stem(name)),
-        ) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "`scaffold templates` lists them".to_owned(),
-        }
-    })
+    let wanted = stem(written);
+    if let Some(template) = built_in().find(|template| stem(template.name) == wanted) {
+        return Ok(template);
+    }
+    match nearest(wanted, built_in().map(|template| stem(template.name))) {
+        Some(near) => Err(format!("did you mean `{near}`?")),
+        None => Err("`scaffold templates` lists them".to_owned()),
+    }
 }
 
-/// Without its folder and its endings. No two templates share one.
+/// A name without its folder and its endings. No two templates share one.
 fn stem(name: &str) -> &str {
-    name.rsplit('/')
-        .next()
-        .and_then(|file| file.split('.').next())
-        .unwrap_or(name)
+    let file = name.rsplit_once('/').map_or(name, |(_, file)| file);
+    file.split_once('.').map_or(file, |(stem, _)| stem)
 }

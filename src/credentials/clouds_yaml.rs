@@ -1,46 +1,43 @@
 //! A clouds.yaml, or its JSON form.
 
-use super::settings::Settings;
-use super::{Named, refusal};
+use super::refusal::refusal;
+use super::settings::{Named, Settings};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::yaml::{self, Node, Pair};
+use crate::yaml::{self, Node};
 
 pub fn recognises(text: &str) -> bool {
-    let starts_clouds = |line: &str| {
-        let after = line
-            .trim_start_matches([' ', '\t', '{', '"', '\''])
-            .strip_prefix("clouds");
-        after.is_some_and(|after| after.trim_start_matches([' ', '"', '\'']).starts_with(':'))
-    };
-    text.lines().any(starts_clouds)
-        || (text.trim_start().starts_with('{') && text.contains("\"clouds\""))
+    let is_json = text.trim_start().starts_with('{') && text.contains("\"clouds\"");
+    is_json || text.lines().any(has_key_clouds)
+}
+
+fn has_key_clouds(line: &str) -> bool {
+    let line = line.trim_start_matches([' ', '\t', '{', '"', '\'']);
+    line.strip_prefix("clouds")
+        .is_some_and(|rest| rest.trim_start_matches([' ', '"', '\'']).starts_with(':'))
 }
 
 pub fn read(text: &str) -> Result<Vec<Named>, Box<Diagnostic>> {
     let mut diagnostics = Diagnostics::default();
-    let document = yaml::parse(text, 0, &mut diagnostics).filter(|_| !diagnostics.has_errors());
-    let Some(document) = document else {
-        // The parser's own words could quote a password.
-        let start = diagnostics
-            .into_sorted()
-            .first()
-            .map_or(0, |problem| problem.span().start as usize);
-        let line = text
-            .bytes()
-            .take(start)
-            .filter(|&byte| byte == b'\n')
-            .count()
-            + 1;
-        let help = "use plain spaces and no tabs, give each key once, and put a password in quotes";
-        return Err(refusal(format!("line {line} is not valid YAML"), help));
+    let document = match yaml::parse(text, 0, &mut diagnostics) {
+        Some(document) if !diagnostics.has_errors() => document,
+        _ => return Err(invalid_yaml(text, diagnostics)),
     };
-    let named = |cloud: &Pair| {
-        (
-            Some(cloud.key.replace(char::is_control, " ")),
-            settings(&cloud.value),
-        )
-    };
-    Ok(document.pairs_of("clouds").map(named).collect())
+    let mut accounts = Vec::new();
+    for cloud in document.pairs_of("clouds") {
+        let printable_name = cloud.key.replace(char::is_control, " ");
+        accounts.push((Some(printable_name), settings(&cloud.value)));
+    }
+    Ok(accounts)
+}
+
+/// Names only the line, since the parser's own words could quote a password.
+fn invalid_yaml(text: &str, diagnostics: Diagnostics) -> Box<Diagnostic> {
+    let problems = diagnostics.into_sorted();
+    let start = problems.first().map_or(0, |problem| problem.span().start);
+    let before = text.bytes().take(start as usize);
+    let line = before.filter(|&byte| byte == b'\n').count() + 1;
+    let help = "use plain spaces and no tabs, give each key once, and put a password in quotes";
+    refusal(format!("line {line} is not valid YAML"), help)
 }
 
 fn settings(cloud: &Node) -> Settings {
@@ -50,12 +47,10 @@ fn settings(cloud: &Node) -> Settings {
             settings.set(&pair.key.replace('-', "_"), text);
         }
     }
-    let regions = cloud.get("regions").map_or(&[][..], Node::one_or_many);
-    for name in regions
-        .iter()
-        .filter_map(|region| region.text().or(region.text_of("name")))
-    {
-        settings.add_region(name);
+    for region in cloud.get("regions").into_iter().flat_map(Node::one_or_many) {
+        if let Some(name) = region.text().or(region.text_of("name")) {
+            settings.add_region(name);
+        }
     }
     settings
 }

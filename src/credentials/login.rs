@@ -1,6 +1,6 @@
 //! What a file's settings mean for an account. Whatever stays `None` is left to be asked.
 
-use super::refusal;
+use super::refusal::refusal;
 use super::settings::Settings;
 use crate::catalog::{self, Endpoint, OVH, PRESETS, Preset};
 use crate::diagnostic::{Code, Diagnostic, list, warning};

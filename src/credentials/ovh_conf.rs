@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Named;
-use super::settings::Settings;
+use super::settings::{Named, Settings};
 use crate::catalog::OVH;
 
 pub fn recognises(text: &str) -> bool {

@@ -15,21 +15,26 @@ impl Value {
     /// No setting is this long, and `A=$A$A` repeated would fill the memory.
     const LONGEST: usize = 2048;
 
-    fn named(name: &str, text: Option<&str>) -> Self {
-        // A misplaced quote can pull the following lines, secrets and all, into a harmless setting.
-        let is_harmless = |text: &str| {
-            text.len() <= Self::LONGEST
-                && !text.contains(char::is_control)
-                && secret::found_in(text).is_none()
-                && !secret::is_name(name)
-        };
+    /// The value of the setting `name`. No `text` means that it cannot be known.
+    pub fn of(name: &str, text: Option<&str>) -> Self {
         match text.map(str::trim) {
-            Some(text) if text.is_empty() || is_harmless(text) => Self::Text(text.to_owned()),
+            Some(text) if text.is_empty() || Self::is_harmless(name, text) => {
+                Self::Text(text.to_owned())
+            }
             _ => Self::Withheld,
         }
     }
 
-    fn text(&self) -> Option<&str> {
+    /// The name alone does not tell: a misplaced quote can pull the following lines, secrets and
+    /// all, into any setting.
+    fn is_harmless(name: &str, text: &str) -> bool {
+        text.len() <= Self::LONGEST
+            && !text.contains(char::is_control)
+            && secret::found_in(text).is_none()
+            && !secret::is_name(name)
+    }
+
+    pub fn text(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
             Self::Withheld => None,
@@ -37,6 +42,10 @@ impl Value {
     }
 }
 
+/// An account's name, if its file gives one, and its settings.
+pub type Named = (Option<String>, Settings);
+
+/// What a file says of one account.
 #[derive(Debug, Default)]
 pub struct Settings {
     values: BTreeMap<String, Value>,
@@ -46,17 +55,19 @@ pub struct Settings {
 
 impl Settings {
     pub fn set(&mut self, key: &str, text: &str) {
-        self.values
-            .insert(key.to_owned(), Value::named(key, Some(text)));
+        self.set_value(key, Value::of(key, Some(text)));
+    }
+
+    pub fn set_value(&mut self, key: &str, value: Value) {
+        self.values.insert(key.to_owned(), value);
     }
 
     pub fn add_region(&mut self, name: &str) {
-        let name = Value::named("region", Some(name));
-        self.regions.extend(
-            name.text()
-                .filter(|name| !name.is_empty())
-                .map(str::to_owned),
-        );
+        if let Value::Text(name) = Value::of("region", Some(name))
+            && !name.is_empty()
+        {
+            self.regions.push(name);
+        }
     }
 
     /// An empty value is an unset one, as it is for the clients.
@@ -64,6 +75,7 @@ impl Settings {
         self.values.get(key)?.text().filter(|text| !text.is_empty())
     }
 
+    /// The value of the first of these keys that has one.
     pub fn first(&self, keys: &[&str]) -> Option<String> {
         keys.iter().find_map(|key| self.get(key)).map(str::to_owned)
     }
@@ -86,60 +98,4 @@ impl Settings {
             .keys()
             .any(|key| secret::is_name(key) && self.has(key))
     }
-}
-
-/// The variables that a script sets.
-#[derive(Default)]
-pub struct Variables(BTreeMap<String, Value>);
-
-impl Variables {
-    /// `None` stands for a value that cannot be known.
-    pub fn set(&mut self, name: &str, text: Option<&str>) {
-        self.0.insert(name.to_owned(), Value::named(name, text));
-    }
-
-    /// For an assignment that may not run: two candidates leave the value unknown.
-    pub fn perhaps_set(&mut self, name: &str, text: Option<&str>) {
-        let is_contested = self
-            .0
-            .get(name)
-            .is_some_and(|old| old.text() != Some("") && old.text() != text);
-        self.set(name, text.filter(|_| !is_contested));
-    }
-
-    pub fn unset(&mut self, name: &str) {
-        self.0.remove(name);
-    }
-
-    pub fn is_empty(&self, name: &str) -> bool {
-        self.0
-            .get(name)
-            .is_none_or(|value| value.text() == Some(""))
-    }
-
-    /// A variable that the file does not set comes from a shell that we cannot see.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name)?.text()
-    }
-
-    pub fn settings(self) -> Settings {
-        let setting = |(name, value): (String, Value)| {
-            let key = name
-                .strip_prefix("OS_")
-                .or(name.starts_with("OVH_").then_some(&name))?;
-            Some((key.to_ascii_lowercase(), value))
-        };
-        Settings {
-            values: self.0.into_iter().filter_map(setting).collect(),
-            regions: Vec::new(),
-        }
-    }
-}
-
-/// Splits off the variable's name that `text` starts with.
-pub fn split_name(text: &str) -> (&str, &str) {
-    text.split_at(
-        text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .unwrap_or(text.len()),
-    )
 }

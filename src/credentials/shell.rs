@@ -1,7 +1,10 @@
 //! The assignments of an openrc, found by reading it as a shell would, short of running anything.
+//!
+//! No library serves: dotenv readers know no `if`, `read` or here-document, and a shell's parser
+//! gives a whole syntax tree that would still have to be followed, as here.
 
-use super::refusal;
-use super::settings::{Variables, split_name};
+use super::refusal::refusal;
+use super::variables::{Variables, split_name};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 
@@ -10,52 +13,57 @@ pub fn read(text: &str) -> Result<Variables, Box<Diagnostic>> {
         rest: text,
         variables: Variables::default(),
         branches: 0,
+        is_conditional: false,
         here_document: None,
     };
-    let mut is_guarded = false;
     while !script.rest.is_empty() {
         let start = text.len() - script.rest.len();
-        if script.command(is_guarded).is_err() {
+        if script.command().is_err() {
             let line = text[..start].matches('\n').count() + 1;
             let message = format!("a quote or bracket from line {line} on is never closed");
             return Err(refusal(message, "mend the file, or download it again"));
         }
-        is_guarded = script.separator();
+        script.skip_separator();
     }
     Ok(script.variables)
 }
 
+/// The text ended inside a quote or a bracket.
 struct Unclosed;
 
-/// `None` once a part of it cannot be known.
+/// A word with its quotes and variables worked out, or `None` if a part of it cannot be known.
 type Word = Option<String>;
 
+/// A longer word counts as unknown, which bounds the memory that a file can take.
+const LONGEST_WORD: usize = 1 << 16;
+
 struct Script<'a> {
+    /// What is still to be read.
     rest: &'a str,
     variables: Variables,
     /// How many `if`, `case`, loops and functions are open.
     branches: usize,
-    /// The line that ends the text which follows this command.
+    /// Whether the command being read follows `&&` or `||`.
+    is_conditional: bool,
+    /// The `END` of a `<<END` on this line. The lines up to it are text, not commands.
     here_document: Option<String>,
 }
 
 impl<'a> Script<'a> {
-    /// `is_guarded` says that the command follows `&&` or `||`.
-    fn command(&mut self, is_guarded: bool) -> Result<(), Unclosed> {
+    /// Reads one command, and does what it would do to the variables.
+    fn command(&mut self) -> Result<(), Unclosed> {
         let mut program: Option<String> = None;
         let mut arguments: Vec<Word> = Vec::new();
-        while self.at_word() {
-            let is_certain = self.branches == 0 && !is_guarded;
+        while self.skip_to_word() {
             let may_assign = matches!(
                 program.as_deref(),
                 None | Some("export" | "declare" | "typeset" | "readonly")
             );
             if self.eat("<<") {
-                self.rest = self.rest.trim_start_matches(['-', ' ']);
-                self.here_document = if self.eat("<") { None } else { self.word()? };
+                self.start_here_document()?;
             } else if may_assign && let Some(name) = self.assigned_name() {
                 let value = self.word()?;
-                self.assign(name, value, is_certain);
+                self.assign(name, value.as_deref());
             } else if program.is_some() {
                 arguments.push(self.word()?);
             } else {
@@ -67,56 +75,68 @@ impl<'a> Script<'a> {
                 }
             }
         }
-        let is_certain = self.branches == 0 && !is_guarded;
-        arguments.retain(|word| !word.as_ref().is_some_and(|word| word.starts_with('-')));
-        let names = arguments.iter().flatten();
-        match (program.as_deref(), arguments.as_slice()) {
-            // Downloads end in `if [ -z "$X" ]; then unset X; fi`, which must not erase a value.
-            (Some("unset"), _) if is_certain => names.for_each(|name| self.variables.unset(name)),
-            (Some("read"), _) => names.for_each(|name| self.variables.set(name, None)),
-            // fish and csh.
-            (Some("set" | "setenv"), [Some(name), value]) => {
-                self.assign(name, value.clone(), is_certain)
-            }
-            _ => {}
+        if let Some(program) = program {
+            arguments.retain(|word| !is_option(word));
+            self.follow_builtin(&program, &arguments);
         }
         Ok(())
     }
 
-    fn assign(&mut self, name: &str, value: Word, is_certain: bool) {
-        if is_certain {
-            self.variables.set(name, value.as_deref());
-        } else {
-            self.variables.perhaps_set(name, value.as_deref());
+    fn follow_builtin(&mut self, program: &str, arguments: &[Word]) {
+        let names = arguments.iter().flatten();
+        match (program, arguments) {
+            // Downloads end in `if [ -z "$X" ]; then unset X; fi`, which must not erase a value.
+            ("unset", _) if self.surely_runs() => names.for_each(|name| self.variables.unset(name)),
+            ("read", _) => names.for_each(|name| self.variables.set(name, None)),
+            // This is how fish and csh assign.
+            ("set" | "setenv", [Some(name), value]) => self.assign(name, value.as_deref()),
+            _ => {}
         }
     }
 
-    /// Passes over what ends a command, and tells whether the next one depends on it.
-    fn separator(&mut self) -> bool {
-        if self.eat("&&") || self.eat("||") {
-            self.rest = self.rest.trim_start();
-            return true;
+    fn surely_runs(&self) -> bool {
+        self.branches == 0 && !self.is_conditional
+    }
+
+    fn assign(&mut self, name: &str, value: Option<&str>) {
+        if self.surely_runs() {
+            self.variables.set(name, value);
+        } else {
+            self.variables.perhaps_set(name, value);
         }
-        if self.next() == Some('\n')
+    }
+
+    /// Reads what follows `<<`.
+    fn start_here_document(&mut self) -> Result<(), Unclosed> {
+        self.rest = self.rest.trim_start_matches(['-', ' ']);
+        // `<<<` takes one word, and no lines.
+        self.here_document = if self.eat("<") { None } else { self.word()? };
+        Ok(())
+    }
+
+    /// Passes over what ends a command, and over the here-document that follows its line.
+    fn skip_separator(&mut self) {
+        self.is_conditional = self.eat("&&") || self.eat("||");
+        if self.is_conditional {
+            self.rest = self.rest.trim_start();
+        } else if self.next() == Some('\n')
             && let Some(last) = self.here_document.take()
         {
             while !self.rest.is_empty() && self.take_line().trim() != last {}
         }
-        false
     }
 
-    /// Passes over blanks and a comment.
-    fn at_word(&mut self) -> bool {
+    /// Passes over blanks and a comment, and tells whether the command has another word.
+    fn skip_to_word(&mut self) -> bool {
         loop {
-            self.rest = self
-                .rest
-                .trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
+            self.rest = self.rest.trim_start_matches(is_blank);
             if !self.eat("\\\n") {
                 break;
             }
         }
         if self.rest.starts_with('#') {
-            self.rest = &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..];
+            let line_end = self.rest.find('\n').unwrap_or(self.rest.len());
+            self.rest = &self.rest[line_end..];
         }
         self.rest.starts_with(|c| !ends_word(c))
     }
@@ -124,15 +144,14 @@ impl<'a> Script<'a> {
     /// Takes `NAME=`. No shell allows blanks around the sign, but what they mean is plain.
     fn assigned_name(&mut self) -> Option<&'a str> {
         let (name, after) = split_name(self.rest);
-        let value = after
-            .trim_start_matches(' ')
-            .strip_prefix('=')
-            .filter(|_| !name.is_empty())?;
-        self.rest = if after.starts_with(' ') {
-            value.trim_start_matches(' ')
-        } else {
-            value
-        };
+        if name.is_empty() {
+            return None;
+        }
+        self.rest = after.trim_start_matches(' ').strip_prefix('=')?;
+        // With a blank only after the sign, `X= command`, the value really is empty.
+        if after.starts_with(' ') {
+            self.rest = self.rest.trim_start_matches(' ');
+        }
         Some(name)
     }
 
@@ -140,6 +159,7 @@ impl<'a> Script<'a> {
         self.text_until(ends_word, false, 0)
     }
 
+    /// `is_quoted` says that the text is inside double quotes.
     fn text_until(
         &mut self,
         ends: fn(char) -> bool,
@@ -153,26 +173,32 @@ impl<'a> Script<'a> {
         while self.rest.starts_with(|c| !ends(c))
             && let Some(c) = self.next()
         {
-            let part = match c {
-                '\\' => Some(match self.next() {
-                    None | Some('\n') => String::new(),
-                    Some(c) if is_quoted && !"$`\"\\".contains(c) => format!("\\{c}"),
-                    Some(c) => c.into(),
-                }),
+            let piece = match c {
+                '\\' => Some(self.escaped(is_quoted)),
                 '\'' if !is_quoted => Some(self.take_through('\'')?.to_owned()),
                 '"' => self.enclosed(|c| c == '"', true, depth)?,
-                '`' => self.take_through('`').map(|_| None)?,
+                '`' => {
+                    self.take_through('`')?;
+                    None
+                }
                 '$' => self.expansion(depth)?,
                 c => Some(c.into()),
             };
-            text = text
-                .zip(part)
-                .map(|(text, part)| text + &part)
-                .filter(|text| text.len() < 1 << 16);
+            text = joined(text, piece);
         }
         Ok(text)
     }
 
+    /// What a backslash and the character after it stand for.
+    fn escaped(&mut self, is_quoted: bool) -> String {
+        match self.next() {
+            None | Some('\n') => String::new(),
+            Some(c) if is_quoted && !"$`\"\\".contains(c) => format!("\\{c}"),
+            Some(c) => c.into(),
+        }
+    }
+
+    /// The text up to a closing quote or bracket, which is taken too.
     fn enclosed(
         &mut self,
         closes: fn(char) -> bool,
@@ -180,13 +206,15 @@ impl<'a> Script<'a> {
         depth: usize,
     ) -> Result<Word, Unclosed> {
         let text = self.text_until(closes, is_quoted, depth + 1)?;
-        self.next().map(|_| text).ok_or(Unclosed)
+        self.next().ok_or(Unclosed)?;
+        Ok(text)
     }
 
-    /// What follows a `$`.
+    /// What follows a `$`. Only `$X`, `${X}` and `${X:-DEFAULT}` can be known.
     fn expansion(&mut self, depth: usize) -> Result<Word, Unclosed> {
         if self.eat("(") {
-            return self.enclosed(|c| c == ')', false, depth).map(|_| None);
+            self.enclosed(|c| c == ')', false, depth)?;
+            return Ok(None);
         }
         let is_braced = self.eat("{");
         let (name, rest) = split_name(self.rest);
@@ -197,14 +225,16 @@ impl<'a> Script<'a> {
         }
         let has_default = [":-", ":=", "-", "="].iter().any(|sign| self.eat(sign));
         let default = self.enclosed(|c| c == '}', false, depth)?;
-        Ok(if self.variables.is_empty(name) {
-            default
+        if !has_default {
+            Ok(None)
+        } else if self.variables.is_empty(name) {
+            Ok(default)
         } else {
-            value
+            Ok(value)
         }
-        .filter(|_| has_default))
     }
 
+    /// The text before `end`, which is taken too.
     fn take_through(&mut self, end: char) -> Result<&'a str, Unclosed> {
         let (text, rest) = self.rest.split_once(end).ok_or(Unclosed)?;
         self.rest = rest;
@@ -216,11 +246,13 @@ impl<'a> Script<'a> {
             .unwrap_or_else(|_| std::mem::take(&mut self.rest))
     }
 
+    /// Takes `text` if it comes next, and tells whether it did.
     fn eat(&mut self, text: &str) -> bool {
-        self.rest
-            .strip_prefix(text)
-            .inspect(|rest| self.rest = rest)
-            .is_some()
+        let Some(rest) = self.rest.strip_prefix(text) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
     fn next(&mut self) -> Option<char> {
@@ -228,6 +260,19 @@ impl<'a> Script<'a> {
         self.rest = &self.rest[c.len_utf8()..];
         Some(c)
     }
+}
+
+fn joined(start: Word, piece: Word) -> Word {
+    let text = start? + &piece?;
+    (text.len() < LONGEST_WORD).then_some(text)
+}
+
+fn is_option(word: &Word) -> bool {
+    word.as_ref().is_some_and(|word| word.starts_with('-'))
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() && c != '\n'
 }
 
 fn ends_word(c: char) -> bool {

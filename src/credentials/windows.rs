@@ -1,49 +1,63 @@
 //! An openrc for Windows: `set NAME=VALUE` in a .bat file, or `$env:NAME = "VALUE"` in PowerShell.
 
-use super::settings::{Variables, split_name};
+use super::variables::{Variables, is_setting, split_name};
+
+struct Assignment<'a> {
+    /// In capitals, since Windows ignores the case of a variable's name.
+    name: String,
+    /// `None` unless it is a literal.
+    value: Option<&'a str>,
+}
 
 pub fn recognises(text: &str) -> bool {
     text.lines()
         .filter_map(assignment)
-        .any(|(name, _)| name.starts_with("OS_") || name.starts_with("OVH_"))
+        .any(|found| is_setting(&found.name))
 }
 
 pub fn read(text: &str) -> Variables {
     let mut variables = Variables::default();
-    for (name, value) in text.lines().filter_map(assignment) {
+    for Assignment { name, value } in text.lines().filter_map(assignment) {
         variables.set(&name, value);
     }
     variables
 }
 
-/// The name, in capitals as Windows ignores case, and the value if it is a literal.
-fn assignment(line: &str) -> Option<(String, Option<&str>)> {
+fn assignment(line: &str) -> Option<Assignment<'_>> {
+    // In a .bat file, `@` only keeps the line from being shown.
     let line = line.trim().trim_start_matches('@');
-    let (name, value) = batch(line).or_else(|| powershell(line))?;
-    Some((name.to_ascii_uppercase(), value))
+    batch(line).or_else(|| powershell(line))
 }
 
-fn batch(line: &str) -> Option<(&str, Option<&str>)> {
+fn batch(line: &str) -> Option<Assignment<'_>> {
     let rest = after("set ", line)?.trim_start();
+    // `set /p` asks the user, and what follows the sign is the question.
     let prompted = after("/p ", rest);
     let (name, value) = prompted.unwrap_or(rest).trim_matches('"').split_once('=')?;
     let is_literal = prompted.is_none() && !value.contains(['%', '&']);
-    Some((
-        name.trim(),
-        is_literal.then(|| value.trim().trim_matches('"')),
-    ))
+    Some(Assignment {
+        name: name.trim().to_ascii_uppercase(),
+        value: is_literal.then(|| value.trim().trim_matches('"')),
+    })
 }
 
-fn powershell(line: &str) -> Option<(&str, Option<&str>)> {
+fn powershell(line: &str) -> Option<Assignment<'_>> {
     let (name, rest) = split_name(after("$env:", line)?);
     let value = rest.trim_start().strip_prefix('=')?.trim_start();
-    let quoted = |quote: char| Some(value.strip_prefix(quote)?.split_once(quote)?.0);
-    Some((
-        name,
-        quoted('\'').or(quoted('"').filter(|text| !text.contains(['$', '`']))),
-    ))
+    // Variables and escapes work only in double quotes.
+    let double_quoted = quoted('"', value).filter(|text| !text.contains(['$', '`']));
+    Some(Assignment {
+        name: name.to_ascii_uppercase(),
+        value: quoted('\'', value).or(double_quoted),
+    })
 }
 
+fn quoted(quote: char, text: &str) -> Option<&str> {
+    let (inside, _) = text.strip_prefix(quote)?.split_once(quote)?;
+    Some(inside)
+}
+
+/// What follows a keyword in any letter case.
 fn after<'a>(keyword: &str, text: &'a str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(keyword.len())?;
     start.eq_ignore_ascii_case(keyword).then_some(rest)

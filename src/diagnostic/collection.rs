@@ -9,37 +9,54 @@ use crate::source::Span;
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
+    /// Where each diagnostic is in `list`, by its position and its message.
     seen: HashMap<(Span, String), usize>,
     errors: usize,
-    /// The stack being checked: its name, its key, and all of its text.
-    stack: Option<(String, Span, Span)>,
+    /// The stack that is being checked.
+    stack: Option<CheckedStack>,
+}
+
+#[derive(Debug)]
+struct CheckedStack {
+    name: String,
+    key: Span,
+    /// All that is written under the key.
+    text: Span,
+}
+
+impl CheckedStack {
+    /// Points at this stack too, if the mistake is in a value that it inherited.
+    fn add_label(&self, diagnostic: &mut Diagnostic) {
+        // A blueprint may reach hundreds of stacks, and a few make the point.
+        const MOST_LABELS: usize = 6;
+        let span = diagnostic.span();
+        let is_inherited = span != Span::NONE && span != self.key && !self.text.contains(span);
+        if is_inherited && diagnostic.labels.len() < MOST_LABELS {
+            diagnostic.add_label(self.key, format!("it reaches stack `{}`", self.name));
+        }
+    }
 }
 
 impl Diagnostics {
     /// One value reaches many sites and copies, and is reported once.
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        self.errors += usize::from(diagnostic.is_error());
-        let span = diagnostic.span();
-        let index = *self
-            .seen
-            .entry((span, diagnostic.message.clone()))
-            .or_insert_with(|| {
-                self.list.push(diagnostic);
-                self.list.len() - 1
-            });
-        if let Some((name, key, text)) = &self.stack {
-            let labels = &mut self.list[index].labels;
-            let is_inherited = span != Span::NONE && !text.contains(span) && span != *key;
-            if is_inherited && labels.len() < 6 && labels.iter().all(|(other, _)| other != key) {
-                labels.push((*key, format!("it reaches stack `{name}`")));
-            }
+        if diagnostic.is_error() {
+            self.errors += 1;
+        }
+        let identity = (diagnostic.span(), diagnostic.message.clone());
+        let index = *self.seen.entry(identity).or_insert(self.list.len());
+        if index == self.list.len() {
+            self.list.push(diagnostic);
+        }
+        if let Some(stack) = &self.stack {
+            stack.add_label(&mut self.list[index]);
         }
     }
 
     pub fn extend(&mut self, found: impl IntoIterator<Item = Diagnostic>) {
-        found
-            .into_iter()
-            .for_each(|diagnostic| self.push(diagnostic));
+        for diagnostic in found {
+            self.push(diagnostic);
+        }
     }
 
     /// Runs `check`, and adds the stack to each finding in a value that the stack inherited.
@@ -50,7 +67,11 @@ impl Diagnostics {
         text: Span,
         check: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        self.stack = Some((name.to_owned(), key, text));
+        self.stack = Some(CheckedStack {
+            name: name.to_owned(),
+            key,
+            text,
+        });
         let result = check(self);
         self.stack = None;
         result

@@ -17,10 +17,17 @@ pub struct Diagnostic {
     pub code: Code,
     pub message: String,
     /// The first is where the mistake is; the others explain it.
-    pub labels: Vec<(Span, String)>,
+    pub labels: Vec<Label>,
     pub notes: Vec<String>,
     pub help: Vec<String>,
     pub ways_out: Vec<WayOut>,
+}
+
+/// A place in a file that a diagnostic points at. Its text may be empty.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
 }
 
 pub fn error(code: Code, message: impl Into<String>) -> Diagnostic {
@@ -48,10 +55,15 @@ impl Diagnostic {
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
-        if span != Span::NONE && self.labels.iter().all(|(other, _)| *other != span) {
-            self.labels.push((span, text.into()));
-        }
+        self.add_label(span, text.into());
         self
+    }
+
+    /// A value that nobody wrote cannot be pointed at, and no place is pointed at twice.
+    pub(super) fn add_label(&mut self, span: Span, text: String) {
+        if span != Span::NONE && self.labels.iter().all(|label| label.span != span) {
+            self.labels.push(Label { span, text });
+        }
     }
 
     pub fn note(mut self, text: impl Into<String>) -> Self {
@@ -83,7 +95,8 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
+    /// Where the mistake is.
     pub fn span(&self) -> Span {
-        self.labels.first().map_or(Span::NONE, |(span, _)| *span)
+        self.labels.first().map_or(Span::NONE, |label| label.span)
     }
 }

@@ -3,19 +3,22 @@
 /// The choice within two edits of what was written, in any letter case.
 pub fn nearest<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = written.to_lowercase();
-    let allowed = if written.len() > 3 { 2 } else { 1 };
-    choices
-        .into_iter()
-        .filter(|choice| choice.len().abs_diff(written.len()) <= allowed)
-        .map(|choice| {
-            (
-                strsim::osa_distance(&written, &choice.to_lowercase()),
-                choice,
-            )
-        })
-        .filter(|&(distance, _)| distance <= allowed)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, choice)| choice)
+    // Two edits turn a short word into almost any other.
+    let most_edits = if written.len() > 3 { 2 } else { 1 };
+    let mut nearest = None;
+    let mut fewest_edits = most_edits + 1;
+    for choice in choices {
+        // The lengths rule most choices out, and are far quicker to compare.
+        if choice.len().abs_diff(written.len()) > most_edits {
+            continue;
+        }
+        let edits = strsim::osa_distance(&written, &choice.to_lowercase());
+        if edits < fewest_edits {
+            nearest = Some(choice);
+            fewest_edits = edits;
+        }
+    }
+    nearest
 }
 
 /// "`a`, `b`, `c`", cut short when there are many.

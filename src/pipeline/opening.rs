@@ -75,7 +75,7 @@ impl Run<'_> {
             .map(|stack| &stack.folder)
             .chain(self.lock.stacks.values().map(|record| &record.folder));
         self.unrecorded = self
-            .planner
+            .writes
             .unrecorded_roots(&self.model.output, &recorded.map(String::as_str).collect());
         let is_orphan = |root: &&String| stacks.iter().all(|stack| stack.folder != **root);
         if !self.unrecorded.is_empty() && !self.request.relock {
@@ -109,7 +109,7 @@ impl Run<'_> {
 
     /// A root that the lock lacks is recorded only if it holds exactly these files.
     pub(super) fn can_relock(&mut self, root: &str, files: &BTreeMap<String, String>) -> bool {
-        let is_exact = self.planner.holds_exactly(root, files);
+        let is_exact = self.writes.holds_exactly(root, files);
         if !is_exact {
             let message = format!(
                 "the inventory does not give the code in {root}, so the lock cannot be rebuilt"

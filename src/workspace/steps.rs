@@ -6,64 +6,71 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
-use crate::plan::{INCOMPLETE, JOURNAL, Plan};
 use crate::source;
+use crate::writes::{JOURNAL, Writes, marker_in};
 
+/// The text of a marker. It is not HCL, so an engine stops at it and shows it.
 const UNPARSABLE: &str =
     "scaffold was interrupted while it changed this folder: run `scaffold generate` to finish.\n";
 
+/// One change to the disk. Each starts with a path in the project.
 pub enum Step<'a> {
-    /// All or nothing, through a temporary file.
-    Replace(Cow<'a, str>, Cow<'a, str>),
-    Write(Cow<'a, str>, &'a str),
-    /// With the folders that this leaves empty.
+    /// Writes all of the text or none of it, through a temporary file.
+    Replace(&'a str, Cow<'a, str>),
+    /// Writes in place, which is quicker, but may be stopped halfway.
+    Write(&'a str, &'a str),
+    /// Puts a marker in a root.
+    Mark(String),
+    /// Deletes a file, and the folders that this leaves empty.
     Delete(Cow<'a, str>),
 }
 
-pub fn steps(plan: &Plan) -> Vec<Step<'_>> {
-    let markers: Vec<String> = plan
-        .roots
-        .iter()
-        .map(|root| format!("{root}/{INCOMPLETE}"))
-        .collect();
-    let journal = markers
-        .iter()
-        .chain(plan.files.iter().map(|change| &change.path))
-        .flat_map(|path| [path, "\n"])
-        .collect::<String>();
+pub fn steps(writes: &Writes) -> Vec<Step<'_>> {
+    let markers: Vec<String> = writes.roots.iter().map(|root| marker_in(root)).collect();
+    let needs_journal = !markers.is_empty();
     let mut steps = Vec::new();
-    steps.extend((!markers.is_empty()).then(|| Step::Replace(JOURNAL.into(), journal.into())));
-    steps.extend(
-        markers
-            .iter()
-            .map(|marker| Step::Write(marker.clone().into(), UNPARSABLE)),
-    );
-    steps.extend(plan.records.iter().filter_map(|change| {
-        Some(Step::Replace(
-            change.path.as_str().into(),
-            change.after.as_deref()?.into(),
-        ))
-    }));
-    steps.extend(plan.files.iter().map(|change| match &change.after {
-        Some(text) => Step::Write(change.path.as_str().into(), text),
-        None => Step::Delete(change.path.as_str().into()),
-    }));
-    steps.extend(
-        markers
-            .iter()
-            .map(|marker| Step::Delete(marker.clone().into())),
-    );
-    steps.extend((!markers.is_empty()).then(|| Step::Delete(JOURNAL.into())));
+    if needs_journal {
+        steps.push(Step::Replace(JOURNAL, journal(&markers, writes).into()));
+    }
+    steps.extend(markers.iter().cloned().map(Step::Mark));
+    for change in &writes.inputs {
+        if let Some(text) = &change.after {
+            steps.push(Step::Replace(&change.path, text.into()));
+        }
+    }
+    for change in &writes.generated {
+        steps.push(match &change.after {
+            Some(text) => Step::Write(&change.path, text),
+            None => Step::Delete(change.path.as_str().into()),
+        });
+    }
+    for marker in markers {
+        steps.push(Step::Delete(marker.into()));
+    }
+    if needs_journal {
+        steps.push(Step::Delete(JOURNAL.into()));
+    }
     steps
+}
+
+fn journal(markers: &[String], writes: &Writes) -> String {
+    let generated = writes.generated.iter().map(|change| &change.path);
+    markers
+        .iter()
+        .chain(generated)
+        .flat_map(|path| [path, "\n"])
+        .collect()
 }
 
 impl Step<'_> {
     pub fn path(&self) -> &str {
         match self {
-            Self::Replace(path, _) | Self::Write(path, _) | Self::Delete(path) => path,
+            Self::Replace(path, _) | Self::Write(path, _) => path,
+            Self::Mark(path) => path,
+            Self::Delete(path) => path,
         }
     }
 
@@ -71,21 +78,11 @@ impl Step<'_> {
         let path = root.join(self.path());
         match self {
             Self::Replace(_, text) => in_its_folder(&path, || replace(&path, text)),
-            // Writing a marker again would empty it for a moment, and an empty file parses.
-            Self::Write(_, UNPARSABLE)
-                if fs::metadata(&path).is_ok_and(|marker| marker.len() > 0) =>
-            {
-                Ok(())
-            }
             Self::Write(_, text) => in_its_folder(&path, || fs::write(&path, text)),
+            Self::Mark(_) => mark(&path),
             Self::Delete(_) => {
-                remove(&path)?;
-                let folders = path
-                    .ancestors()
-                    .skip(1)
-                    .take_while(|folder| *folder != root);
-                // The first that is not empty ends this.
-                let _ = folders.into_iter().try_for_each(fs::remove_dir);
+                remove_if_present(&path)?;
+                remove_empty_folders(&path, root);
                 Ok(())
             }
         }
@@ -96,36 +93,56 @@ impl Step<'_> {
 fn in_its_folder(path: &Path, write: impl Fn() -> io::Result<()>) -> io::Result<()> {
     match (write(), path.parent()) {
         (Err(cause), Some(folder)) if cause.kind() == ErrorKind::NotFound => {
-            fs::create_dir_all(folder).and_then(|()| write())
+            fs::create_dir_all(folder)?;
+            write()
         }
         (result, _) => result,
     }
 }
 
-/// Keeps the file's permissions and encoding. The temporary name is fixed, so a killed run's is reused.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let temporary = path.with_added_extension("scaffold-tmp");
-    let write = || {
-        let mut file = File::create_new(&temporary)?;
-        let mut start = Vec::new();
-        if let Ok(original) = File::open(path) {
-            file.set_permissions(original.metadata()?.permissions())?;
-            io::Read::read_to_end(&mut io::Read::take(original, 3), &mut start)?;
-        }
-        file.write_all(&source::encode_like(&start, text))?;
-        file.sync_all()?;
-        fs::rename(&temporary, path)
-    };
-    remove(&temporary)?;
-    write().inspect_err(|_| drop(fs::remove_file(&temporary)))
+fn mark(path: &Path) -> io::Result<()> {
+    // Writing a marker again would empty it for a moment, and an empty file parses.
+    if fs::metadata(path).is_ok_and(|marker| marker.len() > 0) {
+        return Ok(());
+    }
+    in_its_folder(path, || fs::write(path, UNPARSABLE))
 }
 
-fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|cause| {
-        if cause.kind() == ErrorKind::NotFound {
-            Ok(())
-        } else {
-            Err(cause)
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // The name is always the same, so that what a killed run left is cleared away here.
+    let temporary = path.with_added_extension("scaffold-tmp");
+    remove_if_present(&temporary)?;
+    let result = write_like(path, &temporary, text).and_then(|()| fs::rename(&temporary, path));
+    if result.is_err() {
+        let _ = fs::remove_file(&temporary);
+    }
+    result
+}
+
+/// Writes a new file with the permissions and the encoding of `original`, if that exists.
+fn write_like(original: &Path, path: &Path, text: &str) -> io::Result<()> {
+    let mut file = File::create_new(path)?;
+    let mut byte_order_mark = Vec::new();
+    if let Ok(original) = File::open(original) {
+        file.set_permissions(original.metadata()?.permissions())?;
+        original.take(3).read_to_end(&mut byte_order_mark)?;
+    }
+    file.write_all(&source::encode_like(&byte_order_mark, text))?;
+    file.sync_all()
+}
+
+fn remove_if_present(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
+        result => result,
+    }
+}
+
+/// Goes up from a deleted file, as far as the first folder that still holds something.
+fn remove_empty_folders(deleted: &Path, root: &Path) {
+    for folder in deleted.ancestors().skip(1) {
+        if folder == root || fs::remove_dir(folder).is_err() {
+            break;
         }
-    })
+    }
 }

@@ -239,7 +239,7 @@ fn a_run_stopped_anywhere_cannot_be_planned_and_is_completed() {
         &request,
         &mut |_, _| (),
     );
-    let steps = steps(&outcome.plan);
+    let steps = steps(&outcome.writes);
     assert!(steps.len() > 30);
     let root_of = |project: &Project, root: &str| {
         project
@@ -254,8 +254,10 @@ fn a_run_stopped_anywhere_cannot_be_planned_and_is_completed() {
         steps[..stop]
             .iter()
             .for_each(|step| step.run(&project.path("")).unwrap());
-        if let Step::Write(path, text) = &steps[stop] {
-            project.write(path, &text[..text.len() / 2]);
+        match &steps[stop] {
+            Step::Write(path, text) => project.write(path, &text[..text.len() / 2]),
+            Step::Mark(path) => project.write(path, "scaffold was interr"),
+            _ => {}
         }
         for root in ["terraform/prod/", "terraform/old/", "terraform/new/"] {
             let is_whole = [&start, &finished]

@@ -1,0 +1,49 @@
+//! What every command is given, and how it ends.
+
+use std::io;
+use std::path::PathBuf;
+
+use super::terminal;
+use crate::wizard::{Dialog, Mode};
+use crate::workspace::Workspace;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
+/// A command may also end with an `io::Error`, which means that it could not run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Done,
+    /// The inventory or the change was refused, or the output is stale.
+    Refused,
+    /// An answer was missing with nobody to ask, and that was reported.
+    Unanswered,
+}
+
+/// The flags that every command takes.
+pub struct Invocation {
+    pub directory: PathBuf,
+    pub format: Format,
+}
+
+impl Invocation {
+    pub(super) fn workspace(&self) -> io::Result<Workspace> {
+        Workspace::find(&self.directory, terminal::say_waiting)
+    }
+
+    /// With `--format json` a program is reading, and nothing is asked.
+    pub(super) fn dialog(&self, mode: Mode) -> Dialog {
+        if self.format == Format::Json {
+            Dialog::new(Mode::Silent)
+        } else {
+            Dialog::new(mode)
+        }
+    }
+
+    pub(super) fn may_ask(&self) -> bool {
+        self.format == Format::Human && terminal::can_ask()
+    }
+}

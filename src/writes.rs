@@ -1,0 +1,12 @@
+//! Generated files against those on disk: what to write and delete, and what stands in the way.
+
+mod builder;
+mod journal;
+mod list;
+mod own_files;
+mod written;
+
+pub use builder::WritesBuilder;
+pub use journal::{JOURNAL, marker_in};
+pub use list::{FileChange, Writes};
+pub use written::Written;
