@@ -21,6 +21,11 @@ pub fn main() -> ExitCode {
     exit_code(run(&Invocation { directory, format }, command))
 }
 
+/// The parser of the command line, with every command's flags and help.
+pub fn command_line() -> clap::Command {
+    Cli::command()
+}
+
 fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
     match command {
         Command::New(args) => new::run(invocation, args),
@@ -37,7 +42,7 @@ fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
         Command::Explain(args) => explain::run(invocation, args),
         Command::Schema => schema::run(),
         Command::Templates(args) => templates::run(invocation, args),
-        Command::Completions(args) => completions::run(args, Cli::command()),
+        Command::Completions(args) => completions::run(args, command_line()),
     }
 }
 

@@ -52,6 +52,7 @@ pub use cli::main;
 /// For this crate's own tests. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::cli::command_line;
     pub use crate::diagnostic::{Approval, Code, Flag};
     pub use crate::hcl::parse as parse_hcl;
     pub use crate::names::Target;

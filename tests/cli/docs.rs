@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use scaffold::internals::Code;
+use clap::error::ErrorKind;
+use scaffold::internals::{Code, command_line};
 use serde_json::Value;
 use strum::VariantNames;
 
 use crate::project::Project;
 
-fn files(folder: &str, ending: &str) -> Vec<PathBuf> {
+pub fn files(folder: &str, ending: &str) -> Vec<PathBuf> {
     let (mut found, mut folders) = (
         Vec::new(),
         vec![Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)],
@@ -30,7 +31,7 @@ fn files(folder: &str, ending: &str) -> Vec<PathBuf> {
     found
 }
 
-fn read(path: impl AsRef<Path>) -> String {
+pub fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 
@@ -93,25 +94,86 @@ fn inventories_and_transcripts_are_true() {
     assert!(checked >= 8, "only {checked} blocks were checked");
 }
 
+/// The arguments of each `scaffold` in a script, up to a pipe, a redirection or a comment.
+fn commands_in(script: &str) -> Vec<Vec<String>> {
+    let mut commands = Vec::new();
+    for line in script.replace("\\\n", " ").lines() {
+        for part in line.trim_start_matches("$ ").split(['|', '&', ';']) {
+            if let Some(arguments) = part.trim().strip_prefix("scaffold ") {
+                commands.push(words(arguments));
+            }
+        }
+    }
+    commands
+}
+
+/// Splits at spaces, except in quotes.
+fn words(arguments: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for (index, piece) in arguments.split(['"', '\'']).enumerate() {
+        if index % 2 == 1 {
+            words.push(piece.to_owned());
+        } else {
+            words.extend(piece.split_whitespace().map(str::to_owned));
+        }
+    }
+    let is_argument = |word: &String| !word.starts_with(['#', '>', '<']);
+    words.into_iter().take_while(is_argument).collect()
+}
+
+/// What the real parser of the command line finds wrong with these arguments.
+fn mistake_in(arguments: &[String]) -> Option<ErrorKind> {
+    let parser = command_line().no_binary_name(true);
+    let mistake = parser.try_get_matches_from(arguments).err()?;
+    mistake.use_stderr().then(|| mistake.kind())
+}
+
+/// The examples under `--help`, of this command and of those under it.
+fn help_examples(command: &clap::Command) -> String {
+    let own = command.get_after_help().unwrap_or_default().to_string();
+    let others: String = command.get_subcommands().map(help_examples).collect();
+    format!("{own}\n{others}")
+}
+
 #[test]
 fn every_command_shown_is_one_that_scaffold_takes() {
-    let pages = pages();
-    let lines = pages
-        .iter()
-        .flat_map(|page| blocks(page))
-        .filter(|(language, _)| matches!(*language, "sh" | "console"))
-        .flat_map(|(_, text)| text.lines());
-    let commands = lines
-        .flat_map(|line| line.trim_start_matches("$ ").split(['|', '&']))
-        .filter_map(|command| command.trim().strip_prefix("scaffold "));
-    let commands: BTreeSet<&str> = commands
-        .filter_map(|command| command.split(['#', '>', '\\']).next())
-        .collect();
-    assert!(commands.len() > 10);
+    let mut commands = commands_in(&help_examples(&command_line()));
+    for page in pages() {
+        for (language, text) in blocks(&page) {
+            match language {
+                "sh" => commands.extend(commands_in(text)),
+                "console" => commands.extend(commands_in(&typed_lines(text))),
+                _ => {}
+            }
+        }
+    }
+    assert!(commands.len() > 30, "only {} were found", commands.len());
     for command in commands {
-        Project::example("ovh-eu-us")
-            .run(&command.replace('"', ""))
-            .never_says("try '--help'");
+        assert_eq!(mistake_in(&command), None, "{command:?}");
+    }
+    let wrong = commands_in("true | scaffold generate \\\n  --forgett 'a b' > file");
+    assert_eq!(wrong, [["generate", "--forgett", "a b"]]);
+    assert_eq!(mistake_in(&wrong[0]), Some(ErrorKind::UnknownArgument));
+}
+
+fn typed_lines(transcript: &str) -> String {
+    let typed = transcript.lines().filter(|line| line.starts_with("$ "));
+    typed.collect::<Vec<_>>().join("\n")
+}
+
+/// In a sentence a command may lack its arguments, or have placeholders for them.
+#[test]
+fn every_command_and_flag_in_a_sentence_exists() {
+    for page in pages() {
+        let prose: String = page.split("```").step_by(2).collect();
+        let spans = prose.split('`').skip(1).step_by(2);
+        for command in spans.flat_map(|span| commands_in(&span.replace('\n', " "))) {
+            let is_unknown = matches!(
+                mistake_in(&command),
+                Some(ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand)
+            );
+            assert!(!is_unknown || command[0] == "COMMAND", "{command:?}");
+        }
     }
 }
 
@@ -128,70 +190,86 @@ fn every_diagnostic_has_a_section_and_every_section_a_diagnostic() {
     );
 }
 
+fn schema(path: impl AsRef<Path>) -> Value {
+    serde_json::from_str(&read(path)).unwrap()
+}
+
+fn keys_of(schema: &Value) -> BTreeSet<&str> {
+    let properties = schema["properties"].as_object().unwrap();
+    properties.keys().map(String::as_str).collect()
+}
+
+/// The names that a cell or a line has in backticks.
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split('`').skip(1).step_by(2)
+}
+
+/// The cells of each row of the tables whose head starts with these words.
+fn rows<'a>(page: &'a str, head: &str) -> Vec<Vec<&'a str>> {
+    let tables = page.split("\n\n").filter(|block| block.starts_with(head));
+    let lines = tables.flat_map(|table| table.lines().skip(2));
+    lines
+        .map(|line| line.split('|').skip(1).collect())
+        .collect()
+}
+
 #[test]
-fn every_key_of_the_schemas_is_in_the_docs() {
-    let docs = pages().concat();
-    for path in files("schemas", ".json") {
-        let schema: Value = serde_json::from_str(&read(&path)).unwrap();
-        let sections = ["accounts", "stacks"]
-            .map(|section| &schema["properties"][section]["additionalProperties"]);
-        for owner in [&schema, &schema["$defs"]["entry"]]
-            .into_iter()
-            .chain(sections)
-        {
-            for key in owner["properties"]
-                .as_object()
-                .into_iter()
-                .flat_map(|keys| keys.keys())
-            {
-                assert!(
-                    docs.contains(&format!("`{key}`")),
-                    "`{key}` of {}",
-                    path.display()
-                );
-            }
-        }
+fn the_tables_of_the_inventory_have_exactly_the_keys_of_its_schema() {
+    let page = read("docs/inventory.md");
+    let inventory = schema("schemas/inventory.json");
+    let common = schema("schemas/common.json");
+    let each_of = |section: &str| &inventory["properties"][section]["additionalProperties"];
+    for (heading, owner) in [
+        ("# The inventory\n", &inventory),
+        ("## Accounts\n", each_of("accounts")),
+        ("## Stacks\n", each_of("stacks")),
+        ("## Entries\n", &common["$defs"]["entry"]),
+    ] {
+        let section = page.split_once(heading).unwrap().1;
+        let first_table = section.split("\n\n").find(|block| block.starts_with('|'));
+        let rows = rows(first_table.unwrap(), "|");
+        let mut listed: BTreeSet<&str> = rows.iter().flat_map(|row| names_in(row[0])).collect();
+        listed.remove("x-...");
+        assert_eq!(listed, keys_of(owner), "{heading}");
     }
 }
 
-/// The code map lists the modules in an order in which each imports only those before it.
+/// The Field column of a kind's rows, in which a row with no kind goes on from the one above.
+fn fields_listed<'a>(page: &'a str, kind: &str) -> BTreeSet<&'a str> {
+    let mut fields = BTreeSet::new();
+    let mut is_of_kind = false;
+    for row in rows(page, "| Kind | Field |") {
+        if !row[0].trim().is_empty() {
+            is_of_kind = names_in(row[0]).any(|name| name == kind);
+        }
+        if is_of_kind {
+            fields.extend(names_in(row[1]));
+        }
+    }
+    fields
+}
+
 #[test]
-fn imports_run_one_way() {
-    let page = read("docs/architecture.md");
-    let cells = page
-        .lines()
-        .filter_map(|line| line.strip_prefix("| `")?.split("` |").next());
-    let order: Vec<&str> = cells.flat_map(|cell| cell.split("`, `")).collect();
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for path in files("src", ".rs") {
-        let module = path
-            .strip_prefix(&root)
-            .unwrap()
+fn the_rows_of_a_kind_have_exactly_the_fields_of_its_schema() {
+    let pages = pages();
+    let common = schema("schemas/common.json");
+    let of_every_entry = keys_of(&common["$defs"]["entry"]);
+    for path in files("schemas/kinds", ".json") {
+        let kind = path.file_stem().unwrap().to_str().unwrap();
+        let page = pages
             .iter()
-            .next()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .replace(".rs", "");
-        if ["lib", "main", "build"].contains(&module.as_str()) {
-            continue;
-        }
-        let position = order
-            .iter()
-            .position(|name| *name == module)
-            .expect(&module);
-        for rest in read(&path).split("crate::").skip(1) {
-            let named = match rest.strip_prefix('{') {
-                Some(several) => several.split('}').next(),
-                None => rest.split([':', ';']).next(),
-            };
-            for name in named.unwrap().split(',').map(str::trim) {
-                assert!(
-                    order[..=position].contains(&name),
-                    "{} imports {name}",
-                    path.display()
-                );
-            }
-        }
+            .find(|page| !fields_listed(page, kind).is_empty())
+            .unwrap_or_else(|| panic!("no page has rows for `{kind}`"));
+        let shared = page
+            .lines()
+            .filter(|line| line.starts_with("Every kind takes"));
+        let mut elsewhere: BTreeSet<&str> = shared.flat_map(names_in).collect();
+        elsewhere.extend(&of_every_entry);
+        let schema = schema(&path);
+        assert_eq!(
+            &fields_listed(page, kind) - &elsewhere,
+            &keys_of(&schema) - &elsewhere,
+            "{kind}"
+        );
     }
 }

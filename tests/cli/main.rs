@@ -20,6 +20,7 @@ mod hazards;
 mod ibm;
 mod import;
 mod input;
+mod layers;
 mod look_up;
 mod mistakes;
 mod new;
