@@ -22,6 +22,7 @@ mod openstack;
 mod ovh;
 mod raw;
 mod regeneration;
+mod remote_state;
 mod rules;
 mod text;
 mod wizard;

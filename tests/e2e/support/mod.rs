@@ -7,6 +7,7 @@ mod ovh_mock;
 mod plan;
 mod process;
 mod root;
+mod s3;
 pub mod schemas;
 
 pub use lab::{Lab, Tenant};
@@ -14,6 +15,7 @@ pub use ovh_mock::OvhMock;
 pub use plan::Plan;
 pub use process::Output;
 pub use root::{Engine, Root};
+pub use s3::S3Server;
 
 /// Turns `fn name(engine: Engine)` into the tests `name::tofu` and `name::terraform`.
 macro_rules! both_engines {

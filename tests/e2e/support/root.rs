@@ -138,6 +138,20 @@ impl Root {
         self.run(&["apply", utf8(&plan.file)]).expect_ok();
     }
 
+    /// Starts an apply, and runs `meanwhile` while that waits at its question.
+    #[track_caller]
+    pub fn apply_after<T>(&self, meanwhile: impl FnOnce() -> T) -> T {
+        let mut command = self.command(self.engine.program());
+        command.env_remove("TF_INPUT").args(["apply", "-no-color"]);
+        let mut apply = rexpect::session::spawn_command(command, Some(300_000)).unwrap();
+        apply.exp_string("Enter a value:").unwrap();
+        let result = meanwhile();
+        apply.send_line("yes").unwrap();
+        let rest = apply.exp_eof().unwrap();
+        assert!(rest.contains("Apply complete!"), "{rest}");
+        result
+    }
+
     /// The state as stored: `resources[].instances[].attributes`.
     #[track_caller]
     pub fn state(&self) -> Value {
