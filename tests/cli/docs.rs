@@ -220,10 +220,10 @@ fn the_tables_of_the_inventory_have_exactly_the_keys_of_its_schema() {
     let common = schema("schemas/common.json");
     let each_of = |section: &str| &inventory["properties"][section]["additionalProperties"];
     for (heading, owner) in [
-        ("# The inventory\n", &inventory),
-        ("## Accounts\n", each_of("accounts")),
-        ("## Stacks\n", each_of("stacks")),
-        ("## Entries\n", &common["$defs"]["entry"]),
+        ("# The inventory", &inventory),
+        ("## Accounts", each_of("accounts")),
+        ("## Stacks", each_of("stacks")),
+        ("## Entries", &common["$defs"]["entry"]),
     ] {
         let section = page.split_once(heading).unwrap().1;
         let first_table = section.split("\n\n").find(|block| block.starts_with('|'));
