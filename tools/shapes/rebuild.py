@@ -18,7 +18,7 @@ Json = dict[str, Any]
 
 HERE = Path(__file__).resolve().parent
 TABLES = HERE.parent.parent / "src" / "providers"
-FLAGS = ("required", "optional", "computed", "sensitive", "deprecated")
+FLAGS = ("required", "optional", "computed", "sensitive", "deprecated", "write_only")
 REPLACES = {"replaces": "yes", "replaces_if": "conditional", "planned_in_place": "no"}
 RELATIONS = ("conflicts", "exactly_one_of", "at_least_one_of", "required_with")
 
@@ -87,7 +87,7 @@ def flags(holder: Json) -> Json:
 def read_block(block: Json) -> Json:
     fields = {name: read_attribute(value) for name, value in block.get("attributes", {}).items()}
     for name, nested in block.get("block_types", {}).items():
-        field = {"type": nesting(nested), "syntax": "block"}
+        field: Json = {"type": nesting(nested), "syntax": "block"}
         field["required" if nested.get("min_items") else "optional"] = True
         field |= flags(nested["block"])
         field |= {limit: nested[limit] for limit in ("min_items", "max_items") if limit in nested}
