@@ -30,7 +30,7 @@ type provider struct {
 
 func (p *provider) GetProviderSchema(context.Context, *proto.GetProviderSchemaRequest) (*proto.GetProviderSchemaResponse, error) {
 	response := &proto.GetProviderSchemaResponse{
-		Provider:          p.schemas.Provider.proto(),
+		Provider:          p.schemas.Provider.schema(),
 		ResourceSchemas:   protoSchemas(p.schemas.Resources),
 		DataSourceSchemas: protoSchemas(p.schemas.DataSources),
 	}
@@ -72,7 +72,7 @@ func (*provider) ValidateDataResourceConfig(context.Context, *proto.ValidateData
 }
 
 func (p *provider) UpgradeResourceState(_ context.Context, r *proto.UpgradeResourceStateRequest) (*proto.UpgradeResourceStateResponse, error) {
-	state, err := r.RawState.Unmarshal(p.schemas.Resources[r.TypeName].proto().ValueType())
+	state, err := r.RawState.Unmarshal(p.schemas.Resources[r.TypeName].schema().ValueType())
 	if err != nil {
 		return nil, err
 	}
@@ -98,12 +98,12 @@ func (p *provider) PlanResourceChange(_ context.Context, r *proto.PlanResourceCh
 	switch {
 	case planned.IsNull():
 	case prior.IsNull():
-		planned = markComputed(s.Block, planned)
+		planned = markComputed(s, planned)
 	default:
 		before, after := fields(prior), fields(planned)
 		for _, name := range forcesReplacement[r.TypeName] {
 			changed := !before[name].Equal(after[name])
-			if _, isBlock := s.Block.Blocks[name]; isBlock {
+			if s.Fields[name].isBlock() {
 				// Adding or removing a block replaces; an edit inside one does not.
 				changed = size(before[name]) != size(after[name])
 			}
@@ -132,7 +132,7 @@ func (p *provider) ImportResourceState(_ context.Context, r *proto.ImportResourc
 	object := blank(s)
 	values := fields(object)
 	for name, value := range values {
-		a := s.Block.Attributes[name]
+		a := s.Fields[name]
 		_, given := p.given[r.TypeName][name]
 		if name == "id" || name == repeatsID[r.TypeName] {
 			values[name] = tftypes.NewValue(tftypes.String, r.ID)
@@ -151,7 +151,7 @@ func (p *provider) ReadDataSource(_ context.Context, r *proto.ReadDataSourceRequ
 	if err != nil {
 		return nil, err
 	}
-	state, err := p.resolve("data."+r.TypeName, markComputed(s.Block, config))
+	state, err := p.resolve("data."+r.TypeName, markComputed(s, config))
 	return &proto.ReadDataSourceResponse{State: state}, err
 }
 
@@ -175,8 +175,8 @@ func (p *provider) resolve(typeName string, object tftypes.Value) (*proto.Dynami
 	return encode(tftypes.NewValue(object.Type(), values))
 }
 
-func decode(s schema, encoded *proto.DynamicValue) (tftypes.Value, error) {
-	return encoded.Unmarshal(s.proto().ValueType())
+func decode(s field, encoded *proto.DynamicValue) (tftypes.Value, error) {
+	return encoded.Unmarshal(s.schema().ValueType())
 }
 
 func encode(value tftypes.Value) (*proto.DynamicValue, error) {

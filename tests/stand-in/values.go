@@ -18,17 +18,17 @@ func fields(object tftypes.Value) map[string]tftypes.Value {
 }
 
 // blank is an object with no attribute set and no nested block.
-func blank(s schema) tftypes.Value {
-	object := s.proto().ValueType().(tftypes.Object)
+func blank(s field) tftypes.Value {
+	object := s.schema().ValueType().(tftypes.Object)
 	out := map[string]tftypes.Value{}
 	for name, t := range object.AttributeTypes {
-		switch s.Block.Blocks[name].Nesting {
-		case "list", "set":
-			out[name] = tftypes.NewValue(t, []tftypes.Value{})
-		case "map":
+		switch inner := s.Fields[name]; {
+		case !inner.isBlock() || inner.Type == "object":
+			out[name] = tftypes.NewValue(t, nil)
+		case inner.Type == "map(object)":
 			out[name] = tftypes.NewValue(t, map[string]tftypes.Value{})
 		default:
-			out[name] = tftypes.NewValue(t, nil)
+			out[name] = tftypes.NewValue(t, []tftypes.Value{})
 		}
 	}
 	return tftypes.NewValue(object, out)
@@ -37,10 +37,10 @@ func blank(s schema) tftypes.Value {
 // markComputed makes unknown the computed attributes that are not set. It leaves those inside
 // nested blocks null, which the engines accept, and also optional nested attributes, whose
 // invented content the engines would take for an argument that was removed.
-func markComputed(b block, object tftypes.Value) tftypes.Value {
+func markComputed(s field, object tftypes.Value) tftypes.Value {
 	out := fields(object)
-	for name, a := range b.Attributes {
-		if a.Computed && out[name].IsNull() && (a.Nested == nil || !a.Optional) {
+	for name, a := range s.Fields {
+		if a.Computed && out[name].IsNull() && (a.Syntax != "nested" || !a.Optional) {
 			out[name] = tftypes.NewValue(out[name].Type(), tftypes.UnknownValue)
 		}
 	}
