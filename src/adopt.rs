@@ -9,29 +9,26 @@
 //! to is then held against the state, and every other difference becomes a raw argument. What a
 //! kind still cannot say is tried again as a `resources` entry, and failing that, left to the user.
 
-mod estate;
+mod families;
 mod fold;
 mod history;
-mod ibm;
 mod imports;
-mod instances;
 mod keys;
 mod leftovers;
 mod links;
-mod object;
-mod openstack;
-mod ovh;
 mod pairing;
+mod placement;
 mod places;
+mod reading;
 mod reconcile;
-mod secrets;
 mod selection;
-mod shape;
 
 use std::collections::{BTreeMap, HashMap};
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
+use crate::estate::{Estate, Row, object};
 use crate::folder::{Folder, Overlay};
+use crate::kinds;
 use crate::model::{Model, Stack};
 use crate::pipeline;
 use crate::regen::Adoption;
@@ -39,7 +36,6 @@ use crate::render::{Draft, Renderer};
 use crate::source::Sources;
 use crate::state::State;
 use crate::yaml::edit;
-use estate::{Estate, Row};
 use pairing::Pairing;
 pub use places::Assignment;
 
@@ -148,7 +144,7 @@ impl Job<'_> {
         places::assign(&mut objects, self.stack, &self.choices.places, diagnostics);
         let mut failures = HashMap::new();
         while !diagnostics.has_errors() {
-            let mut estate = Estate::recognise(self.stack, &objects, &failures);
+            let mut estate = kinds::recognise(self.stack, &objects, &failures);
             let failed = match self.attempt(&mut estate)? {
                 Ok(adopted) => return Ok(Some(self.finish(&estate, adopted, diagnostics))),
                 Err(failed) => failed,

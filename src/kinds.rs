@@ -1,235 +1,179 @@
-//! What a kind knows beyond its schema: the checks that a schema cannot make, and the values
-//! that its template needs worked out. A kind with neither has no file here.
+//! What each kind knows beyond its schema and its template: the checks that a schema cannot make,
+//! the values that its template needs worked out, and its way back from a state.
+//!
+//! Each kind is the module of its name, which states a [`Definition`]. The other modules hold what
+//! kinds share: `subject`, `address`, `ibm` and `ovh`.
 
 mod address;
+mod buckets;
+mod databases;
+mod definition;
+mod dns_records;
 mod ibm;
 mod instances;
 mod keypairs;
+mod kube_clusters;
+mod modules;
 mod networks;
 mod ovh;
-mod raw;
+mod private_networks;
+mod registries;
+mod resources;
+mod secrets_managers;
 mod security_groups;
+mod server_groups;
+mod ssh_keys;
+mod subject;
 mod volumes;
+mod vpc_clusters;
+mod vpc_instances;
+mod vpcs;
 mod vracks;
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
-use crate::model::{Account, Cloud, Item, Model, Place, Region, Stack};
-use crate::source::Span;
-use crate::yaml::Node;
+use crate::diagnostic::Diagnostics;
+use crate::estate::{Estate, Failure, Object, RAW, Row};
+use crate::model::{Model, Stack};
+use crate::names::Address;
+pub use definition::Definition;
+use subject::{Claims, Subject};
 
-fn preparation(kind: &str) -> Option<fn(&mut Scope)> {
-    Some(match kind {
-        "keypairs" => keypairs::prepare,
-        "networks" => networks::prepare,
-        "security_groups" => security_groups::prepare,
-        "volumes" => volumes::prepare,
-        "instances" => instances::prepare,
-        "vracks" => vracks::prepare,
-        "vpcs" => ibm::vpcs::prepare,
-        "ssh_keys" => ibm::ssh_keys::prepare,
-        "vpc_instances" => ibm::instances::prepare,
-        "secrets_managers" => ibm::secrets_managers::prepare,
-        "vpc_clusters" => ibm::clusters::prepare,
-        "private_networks" => ovh::private_networks::prepare,
-        "kube_clusters" => ovh::kube_clusters::prepare,
-        "databases" => ovh::databases::prepare,
-        "buckets" => ovh::buckets::prepare,
-        "registries" => ovh::registries::prepare,
-        "dns_records" => ovh::dns_records::prepare,
-        "resources" => raw::prepare_resource,
-        "modules" => raw::prepare_module,
-        _ => return None,
-    })
+/// A state is recognised in this order, so each kind comes after those that it refers to.
+const DEFINITIONS: &[Definition] = &[
+    vracks::DEFINITION,
+    private_networks::DEFINITION,
+    keypairs::DEFINITION,
+    networks::DEFINITION,
+    security_groups::DEFINITION,
+    server_groups::DEFINITION,
+    volumes::DEFINITION,
+    instances::DEFINITION,
+    kube_clusters::DEFINITION,
+    databases::DEFINITION,
+    buckets::DEFINITION,
+    registries::DEFINITION,
+    dns_records::DEFINITION,
+    vpcs::DEFINITION,
+    ssh_keys::DEFINITION,
+    vpc_instances::DEFINITION,
+    secrets_managers::DEFINITION,
+    vpc_clusters::DEFINITION,
+    resources::DEFINITION,
+    modules::DEFINITION,
+];
+
+/// An empty one for a kind that has no module.
+pub fn definition(kind: &str) -> &'static Definition {
+    let found = DEFINITIONS
+        .iter()
+        .find(|definition| definition.kind == kind);
+    found.unwrap_or(&Definition::EMPTY)
 }
 
+/// Has each item's kind check it, and work out what its template needs.
 pub fn prepare(model: &mut Model, diagnostics: &mut Diagnostics) {
-    let mut claims = HashMap::new();
+    let mut claims = Claims::new();
     for stack in &mut model.stacks {
         let (key, span, text) = (stack.key.clone(), stack.span, stack.node.span);
         diagnostics.in_stack(&key, span, text, |diagnostics| {
             for index in 0..stack.items.len() {
-                let item = &stack.items[index];
-                let Some(prepare) = preparation(&item.kind.name).filter(|_| item.fields.is_map())
-                else {
-                    continue;
-                };
-                let errors = diagnostics.error_count();
-                let (fields, place) = (&item.fields, &stack.places[item.place]);
-                let mut scope = Scope {
-                    stack,
-                    index,
-                    item,
-                    fields,
-                    place,
-                    claims: &mut claims,
-                    diagnostics,
-                    derived: Vec::new(),
-                };
-                prepare(&mut scope);
-                stack.items[index].derived = scope.derived;
-                stack.items[index].is_broken |= diagnostics.error_count() > errors;
+                prepare_item(stack, index, &mut claims, diagnostics);
             }
         });
     }
 }
 
-/// One item, and what its kind may look at and do. A field that is absent, wrong or an
-/// expression has no text, and checks pass over it.
-struct Scope<'a> {
-    stack: &'a Stack,
+fn prepare_item(
+    stack: &mut Stack,
     index: usize,
-    item: &'a Item,
-    fields: &'a Node,
-    place: &'a Place,
-    claims: &'a mut HashMap<String, Vec<Claim>>,
-    diagnostics: &'a mut Diagnostics,
-    derived: Vec<(&'static str, Node)>,
+    claims: &mut Claims,
+    diagnostics: &mut Diagnostics,
+) {
+    let item = &stack.items[index];
+    if !item.fields.is_map() {
+        return;
+    }
+    let errors = diagnostics.error_count();
+    let mut subject = Subject {
+        stack,
+        index,
+        item,
+        fields: &item.fields,
+        place: &stack.places[item.place],
+        claims,
+        diagnostics,
+        derived: Vec::new(),
+    };
+    (definition(&item.kind.name).prepare)(&mut subject);
+    stack.items[index].derived = subject.derived;
+    stack.items[index].is_broken |= diagnostics.error_count() > errors;
 }
 
-/// An earlier use of something that is scarce.
-#[derive(Clone)]
-struct Claim {
-    stack: Rc<str>,
-    item: usize,
-    span: Span,
-}
-
-impl<'a> Scope<'a> {
-    fn account(&self) -> &'a Account {
-        &self.place.account
-    }
-
-    fn region(&self) -> Option<&'a Region> {
-        self.place.region.as_deref()
-    }
-
-    /// Gives the template a variable. It replaces a field of the same name.
-    fn set(&mut self, name: &'static str, value: impl Into<Node>) {
-        self.derived.push((name, value.into()));
-    }
-
-    fn report(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
-    }
-
-    /// The item that a key names.
-    fn linked(&self, key: &Node) -> Option<&'a Item> {
-        key.link().map(|index| &self.stack.items[index])
-    }
-
-    /// Takes a share of `what`, across all stacks. Returns the number of earlier claims, and the last of them.
-    fn claim(&mut self, what: String, span: Span) -> Option<(usize, Claim)> {
-        let earlier = self.claimed(&what);
-        self.claims.entry(what).or_default().push(Claim {
-            stack: self.stack.key.clone(),
-            item: self.index,
-            span,
-        });
-        earlier
-    }
-
-    fn claimed(&self, what: &str) -> Option<(usize, Claim)> {
-        let claims = self.claims.get(what)?;
-        Some((claims.len(), claims.last()?.clone()))
-    }
-
-    /// The item's name must be the only one of its kind `within` a site, an account or a cloud.
-    fn claim_name(&mut self, within: &str) {
-        let (kind, name) = (&self.item.kind.name, &self.item.name);
-        let span = self
-            .fields
-            .get("name")
-            .map_or(self.item.span, |name| name.span);
-        let Some((_, other)) = self.claim(format!("{kind} {within} {name}"), span) else {
-            return;
-        };
-        let (stacks, placeholder) = match other.stack == self.stack.key {
-            true => (
-                String::new(),
-                if other.span == span {
-                    "{region}"
-                } else {
-                    "{stack}"
-                },
-            ),
-            false => (
-                format!(", by stacks `{}` and `{}`", other.stack, self.stack.key),
-                "{stack}",
-            ),
-        };
-        let problem = error(
-            Code::NameClash,
-            format!("the name `{name}` is used twice for {kind} in {within}{stacks}"),
-        );
-        let help = format!(
-            "give it a name of its own, such as `name: \"{placeholder}-{}\"`, or look it up with `existing`",
-            self.item.key
-        );
-        self.report(
-            problem
-                .at(span)
-                .label(other.span, "the other one")
-                .help(help),
-        );
-    }
-
-    /// The external network's name, which the value at `span` needs.
-    fn external_network(&mut self, span: Span) -> Option<&'a str> {
-        let account = self.account();
-        account.external_network().or_else(|| {
-            let problem =
-                error(Code::MissingKey, format!("account `{}` does not name its external network", account.key));
-            let help = "add `external_network` to the account; `openstack network list --external` shows it";
-            self.report(
-                problem.label(span, "needed for this").label(account.span, "this account").help(help),
-            );
-            None
-        })
-    }
-
-    /// `what`, asked for at `span`, does not exist in OVHcloud's local zones.
-    fn refuse_in_local_zone(&mut self, what: &str, span: Span) {
-        if let Some(region) = self
-            .region()
-            .filter(|region| self.account().cloud == Cloud::Ovh && region.is_local_zone())
-        {
-            let problem = error(
-                Code::NotOffered,
-                format!("{} is a local zone, and has no {what}", region.name),
-            );
-            self.report(
-                problem
-                    .at(span)
-                    .help("leave this region out, with `in` or `per_region`"),
-            );
+/// Gathers a state's objects into rows, but for the ways of writing them that have failed already.
+pub fn recognise<'a>(
+    stack: &'a Stack,
+    objects: &'a [Object],
+    failures: &HashMap<Address, Failure>,
+) -> Estate<'a> {
+    let mut estate = Estate::new(stack, objects);
+    for definition in DEFINITIONS {
+        for main in estate.of_type(definition.main_type) {
+            if !failures.contains_key(&main.address) {
+                recognise_as(definition, main, &mut estate);
+            }
         }
     }
+    for definition in DEFINITIONS {
+        (definition.complete_rows)(&mut estate);
+    }
+    for object in objects {
+        if failures.get(&object.address) != Some(&Failure::AsRaw) {
+            recognise_as_raw(object, &mut estate);
+        }
+    }
+    estate
+}
 
-    /// An availability zone must be one of the region's, where those are known.
-    fn check_zone(&mut self, zone: Option<&Node>) {
-        let (Some(region), Some(zone)) = (self.region(), zone) else {
-            return;
-        };
-        let Some(name) = zone
-            .text()
-            .filter(|name| region.zones.iter().all(|known| known != name))
-        else {
-            return;
-        };
-        let problem = error(
-            Code::NotOffered,
-            format!("{} has no zone `{name}`", region.name),
-        )
-        .at(zone.span);
-        if !region.zones.is_empty() {
-            self.report(problem.suggest(name, region.zones.iter().map(String::as_str)));
-        } else if self.account().cloud == Cloud::Ovh && region.facts.is_some() && name != "nova" {
-            self.report(
-                problem
-                    .help("it has a single zone: leave the zone out, or set it with `per_region`"),
+fn recognise_as<'a>(definition: &Definition, main: &'a Object, estate: &mut Estate<'a>) {
+    let Some(place) = main.place else { return };
+    let mut row = Row::new(definition.kind, main, place);
+    for (field, attribute) in definition.plain_fields {
+        row.set(field, main.get(attribute).clone());
+    }
+    if estate.is_free(main) && (definition.recognise)(estate, &mut row).is_some() {
+        estate.add(row);
+    }
+}
+
+/// What no kind has taken becomes a `resources` entry.
+fn recognise_as_raw<'a>(object: &'a Object, estate: &mut Estate<'a>) {
+    if let Some(place) = object.place
+        && estate.is_free(object)
+        && object.can_be_raw()
+    {
+        let mut row = Row::new(RAW, object, place);
+        row.set("type", object.resource_type.as_str());
+        estate.add(row);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::providers;
+    use crate::schema::KINDS;
+
+    #[test]
+    fn each_definition_names_a_schema_and_a_type_that_has_a_row() {
+        for Definition {
+            kind, main_type, ..
+        } in DEFINITIONS
+        {
+            assert!(KINDS.iter().any(|schema| schema.name == *kind), "{kind}");
+            assert!(
+                main_type.is_empty() || providers::find(&(*main_type).into()).is_some(),
+                "{kind}"
             );
         }
     }

@@ -14,6 +14,7 @@ mod commands;
 mod credentials;
 mod diagnostic;
 mod edit;
+mod estate;
 mod examples;
 mod folder;
 #[doc(hidden)]

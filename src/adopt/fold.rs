@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::estate::Row;
-use crate::model::{Place, Stack};
-use crate::names::ResourceType;
+use super::placement::{self, selector};
+use crate::estate::Row;
+use crate::model::Stack;
 use crate::schema::KINDS;
 use crate::yaml::edit::{Action, Edit};
 
@@ -20,30 +20,29 @@ pub(super) fn edits(rows: &[Row], stack: &Stack) -> Vec<Edit> {
     for (kind, key, entry) in entries(rows, stack) {
         merge(&mut kinds, json!({kind: {key: entry}}));
     }
-    let set = |path: &[&str], value: Value| {
-        Edit::new(
-            &[&["stacks", &stack.key], path].concat(),
-            Action::Set(value),
-        )
-    };
     // Whatever is new as a whole is written as a whole, so that it gets block style.
     if stack.node.all_pairs().is_empty() && !kinds.is_empty() {
-        return vec![set(&[], kinds.into())];
+        return vec![set_in(stack, &[], kinds.into())];
     }
     let mut edits = Vec::new();
     for (kind, entries) in kinds {
         match entries {
             Value::Object(entries) if !stack.node.all_pairs_of(&kind).is_empty() => {
-                edits.extend(
-                    entries
-                        .into_iter()
-                        .map(|(key, entry)| set(&[&kind, &key], entry)),
-                );
+                for (key, entry) in entries {
+                    edits.push(set_in(stack, &[&kind, &key], entry));
+                }
             }
-            entries => edits.push(set(&[&kind], entries)),
+            entries => edits.push(set_in(stack, &[&kind], entries)),
         }
     }
     edits
+}
+
+fn set_in(stack: &Stack, path: &[&str], value: Value) -> Edit {
+    Edit::new(
+        &[&["stacks", &stack.key], path].concat(),
+        Action::Set(value),
+    )
 }
 
 /// Each entry's kind, key and value, with the kinds in their usual order.
@@ -56,86 +55,109 @@ pub(super) fn entries<'a>(rows: &'a [Row], stack: &Stack) -> Vec<(&'a str, &'a s
             .or_default()
             .push(row);
     }
-    let fold = |((_, kind, key), mut rows): ((_, &'a str, &'a str), Vec<&Row>)| {
+    let mut entries = Vec::new();
+    for ((_, kind, key), mut rows) in grouped {
         rows.sort_by_key(|row| {
-            (
-                row.place,
-                row.copy
-                    .as_ref()
-                    .map(|copy| (copy.parse::<u32>().ok(), copy)),
-            )
+            let number = row.copy.as_ref().and_then(|copy| copy.parse::<u32>().ok());
+            (row.place, number, &row.copy)
         });
-        (kind, key, entry(&rows, stack).into())
-    };
-    grouped.into_iter().map(fold).collect()
+        entries.push((kind, key, entry(&rows, stack).into()));
+    }
+    entries
 }
 
+/// The rows of one entry, folded. `rest` holds what has not been said yet of each.
 fn entry(rows: &[&Row], stack: &Stack) -> Fields {
-    let site_of = |row: &Row| selector(&stack.places[row.place], stack);
     let is_spread = rows.iter().any(|row| row.place != rows[0].place);
-    let (mut rest, mut names, mut imports) = (Vec::new(), Vec::new(), Fields::new());
+    let (mut rest, mut fixed_names, mut imports) = (Vec::new(), Vec::new(), Fields::new());
     for row in rows {
-        let mut own =
-            Fields::from_iter(copies(rows, row.place).map(|copies| ("copies".to_owned(), copies)));
+        let mut own = Fields::new();
+        if let Some(copies) = copies(rows, row.place) {
+            own.insert("copies".to_owned(), copies);
+        }
         own.extend(row.fields.clone());
-        if let Some(id) = own.shift_remove(WHOLE_IMPORT) {
-            merge(
-                &mut imports,
-                json!({"import": {&*stack.places[row.place].account.key: id}}),
-            );
-        }
-        if let Some(id) = own.shift_remove("import") {
-            let is_spread = is_spread || row.fields.contains_key(WHOLE_IMPORT);
-            let id = row.copy.iter().fold(id, |id, copy| json!({copy: id}));
-            merge(
-                &mut imports,
-                json!({"import": if is_spread { json!({site_of(row): id}) } else { id }}),
-            );
-        }
-        // Anywhere but under `per_copy`, a name with no place for the copy gets it added.
-        let is_fixed = row.copy.is_some()
-            && own
-                .get("name")
-                .is_some_and(|name| !name.to_string().contains("{copy}"));
-        names.push(is_fixed.then(|| own.shift_remove("name")).flatten());
+        move_imports(row, &mut own, &mut imports, is_spread, stack);
+        fixed_names.push(take_fixed_name(row, &mut own));
         rest.push(own);
     }
 
-    let mut entry =
-        Fields::from_iter(placement(rows, stack).map(|places| ("in".to_owned(), places)));
-    entry.extend(take_common(&mut rest.iter_mut().collect::<Vec<_>>(), true));
-    let mut overrides = Fields::new();
-    let mut add = |path: &[&str], fields: Fields| {
-        if !fields.is_empty() {
-            merge(
-                &mut overrides,
-                path.iter()
-                    .rfold(fields.into(), |inner: Value, key| json!({*key: inner})),
-            );
-        }
-    };
-    for (site, mut members) in grouped(rows, &mut rest, |row| is_spread.then(|| site_of(row))) {
-        add(&["per_region", &site], take_common(&mut members, false));
+    let mut entry = Fields::new();
+    if let Some(places) = placement::of(rows, stack) {
+        entry.insert("in".to_owned(), places);
     }
-    for (fields, name) in rest.iter_mut().zip(names) {
+    entry.extend(take_common(&mut Vec::from_iter(&mut rest), true));
+    let mut overrides = Fields::new();
+    let sites = grouped(rows, &mut rest, |row| {
+        is_spread.then(|| site_of(row, stack))
+    });
+    for (site, mut members) in sites {
+        add_override(
+            &mut overrides,
+            &["per_region", &site],
+            take_common(&mut members, false),
+        );
+    }
+    for (fields, name) in rest.iter_mut().zip(fixed_names) {
         fields.extend(name.map(|name| ("name".to_owned(), name)));
     }
     for (copy, mut members) in grouped(rows, &mut rest, |row| row.copy.clone()) {
-        add(&["per_copy", &copy], take_common(&mut members, false));
+        add_override(
+            &mut overrides,
+            &["per_copy", &copy],
+            take_common(&mut members, false),
+        );
     }
     for (row, fields) in rows.iter().zip(rest) {
-        add(
-            &[
-                "per_region",
-                &site_of(row),
-                "per_copy",
-                row.copy.as_deref().unwrap_or_default(),
-            ],
+        let (site, copy) = (site_of(row, stack), row.copy.as_deref().unwrap_or_default());
+        add_override(
+            &mut overrides,
+            &["per_region", &site, "per_copy", copy],
             fields,
         );
     }
     entry.extend(overrides.into_iter().chain(imports));
     entry
+}
+
+fn site_of(row: &Row, stack: &Stack) -> String {
+    selector(&stack.places[row.place], stack)
+}
+
+/// Moves a row's IDs out of its `own` fields, into the entry's one `import` by site and copy.
+fn move_imports(row: &Row, own: &mut Fields, imports: &mut Fields, is_spread: bool, stack: &Stack) {
+    if let Some(id) = own.shift_remove(WHOLE_IMPORT) {
+        let account = &*stack.places[row.place].account.key;
+        merge(imports, json!({"import": {account: id}}));
+    }
+    let Some(mut id) = own.shift_remove("import") else {
+        return;
+    };
+    if let Some(copy) = &row.copy {
+        id = json!({copy: id});
+    }
+    if is_spread || row.fields.contains_key(WHOLE_IMPORT) {
+        id = json!({site_of(row, stack): id});
+    }
+    merge(imports, json!({"import": id}));
+}
+
+/// A copy's name that has no `{copy}`. Anywhere but under `per_copy`, it would get one added.
+fn take_fixed_name(row: &Row, own: &mut Fields) -> Option<Value> {
+    if row.copy.is_none() || own.get("name")?.to_string().contains("{copy}") {
+        return None;
+    }
+    own.shift_remove("name")
+}
+
+fn add_override(overrides: &mut Fields, path: &[&str], fields: Fields) {
+    if fields.is_empty() {
+        return;
+    }
+    let mut nested = Value::from(fields);
+    for &key in path.iter().rev() {
+        nested = json!({key: nested});
+    }
+    merge(overrides, nested);
 }
 
 /// Each row's fields, gathered by a name of the row, in the rows' order.
@@ -161,44 +183,53 @@ fn grouped<'a>(
 /// Moves out the values that all have, or that most have. A key that any lacks stays, so that no
 /// override has to unset it.
 fn take_common(all: &mut [&mut Fields], by_majority: bool) -> Fields {
+    let mut keys: Vec<String> = all[0].keys().cloned().collect();
+    keys.retain(|key| all.iter().all(|fields| fields.contains_key(key)));
     let mut common = Fields::new();
-    let keys: Vec<String> = all[0]
-        .keys()
-        .filter(|key| all.iter().all(|fields| fields.contains_key(*key)))
-        .cloned()
-        .collect();
     for key in keys {
-        let values: Vec<&Value> = all.iter().map(|fields| &fields[&key]).collect();
-        let count = |value: &Value| values.iter().filter(|other| **other == value).count();
-        let is_shared = count(values[0]) == values.len();
-        if !is_shared && values.iter().all(|value| is_merged(value)) {
-            let mut inner: Vec<&mut Fields> = all
-                .iter_mut()
-                .filter_map(|fields| fields[&key].as_object_mut())
-                .collect();
-            let shared = take_common(&mut inner, by_majority);
-            if !shared.is_empty() {
-                all.iter_mut().for_each(|fields| {
-                    fields.retain(|name, value| *name != key || *value != json!({}))
-                });
-                common.insert(key, shared.into());
-            }
-            continue;
+        if let Some(value) = take_common_value(all, &key, by_majority) {
+            common.insert(key, value);
         }
-        let is_most =
-            |value: &&&Value| by_majority && !is_merged(value) && count(value) * 2 > values.len();
-        let Some(value) = values
-            .iter()
-            .find(|value| is_shared || is_most(value))
-            .map(|&value| value.clone())
-        else {
-            continue;
-        };
-        all.iter_mut()
-            .for_each(|fields| fields.retain(|name, own| *name != key || *own != value));
-        common.insert(key, value);
     }
     common
+}
+
+fn take_common_value(all: &mut [&mut Fields], key: &str, by_majority: bool) -> Option<Value> {
+    let values: Vec<&Value> = all.iter().map(|fields| &fields[key]).collect();
+    let common = if values.iter().all(|value| *value == values[0]) {
+        values[0].clone()
+    } else if values.iter().all(|value| is_merged(value)) {
+        let mut inner: Vec<&mut Fields> = all
+            .iter_mut()
+            .filter_map(|fields| fields[key].as_object_mut())
+            .collect();
+        let shared = take_common(&mut inner, by_majority);
+        if shared.is_empty() {
+            return None;
+        }
+        remove_where(all, key, &json!({}));
+        return Some(shared.into());
+    } else if by_majority {
+        majority(&values)?.clone()
+    } else {
+        return None;
+    };
+    remove_where(all, key, &common);
+    Some(common)
+}
+
+/// The value that more than half have, if an override can replace it.
+fn majority<'a>(values: &[&'a Value]) -> Option<&'a Value> {
+    values.iter().copied().find(|value| {
+        let count = values.iter().filter(|other| *other == value).count();
+        !is_merged(value) && count * 2 > values.len()
+    })
+}
+
+fn remove_where(all: &mut [&mut Fields], key: &str, value: &Value) {
+    for fields in all.iter_mut().filter(|fields| fields[key] == *value) {
+        fields.shift_remove(key);
+    }
 }
 
 /// Whether an override merges with this value. It replaces a list or an expression.
@@ -216,74 +247,27 @@ pub(super) fn merge(fields: &mut Fields, patch: Value) {
     }
 }
 
+/// The value of `copies` at one place: their number if they are 1, 2, 3, or else their names.
 fn copies(rows: &[&Row], place: usize) -> Option<Value> {
-    let names: Vec<&str> = rows
-        .iter()
-        .filter(|row| row.place == place)
-        .map(|row| row.copy.as_deref())
+    let here = rows.iter().filter(|row| row.place == place);
+    let names: Vec<Value> = here
+        .map(|row| row.copy.as_deref().map(copy_name))
         .collect::<Option<_>>()?;
     let is_counted = names
         .iter()
-        .zip(1..)
-        .all(|(name, number): (_, u32)| *name == number.to_string());
-    let typed = |name: &&str| {
-        name.parse::<u32>()
-            .ok()
-            .filter(|number| number.to_string() == *name)
-            .map_or(json!(name), Value::from)
-    };
+        .zip(1u32..)
+        .all(|(name, number)| *name == number);
     Some(if is_counted {
         names.len().into()
     } else {
-        names.iter().map(typed).collect()
+        names.into()
     })
 }
 
-/// The value of `in`. `None` while there is only one place to choose from.
-fn placement(rows: &[&Row], stack: &Stack) -> Option<Value> {
-    let provider = rows[0].objects.first().map_or("openstack", |main| {
-        ResourceType::provider_of(&main.resource_type)
-    });
-    let is_site = stack.places[rows[0].place].region.is_some();
-    let offered = stack.places.iter().enumerate().filter(|(_, place)| {
-        place.region.is_some() == is_site && place.account.cloud.providers().contains(&provider)
-    });
-    let (chosen, others): (Vec<_>, Vec<_>) =
-        offered.partition(|(index, _)| rows.iter().any(|row| row.place == *index));
-    if others.is_empty() {
-        return (chosen.len() > 1).then(|| "all".into());
+/// A number, unless that would be spelt otherwise, as `01` would.
+fn copy_name(name: &str) -> Value {
+    match name.parse::<u32>() {
+        Ok(number) if number.to_string() == name => number.into(),
+        _ => name.into(),
     }
-    let name = |(_, place): &(usize, &Place)| {
-        let count = |places: &[(usize, &Place)]| {
-            places
-                .iter()
-                .filter(|(_, other)| other.account.key == place.account.key)
-                .count()
-        };
-        if count(&others) == 0 && count(&chosen) > 1 {
-            place.account.key.to_string()
-        } else {
-            selector(place, stack)
-        }
-    };
-    let mut names: Vec<Value> = chosen.iter().map(|place| name(place).into()).collect();
-    names.dedup();
-    Some(super::shape::one_or_many(names))
-}
-
-/// A region's name alone, unless that names something else too.
-pub(super) fn selector(place: &Place, stack: &Stack) -> String {
-    let is_unique = |name: &&str| {
-        stack
-            .places
-            .iter()
-            .filter(|other| other.is_named_by(name))
-            .count()
-            == 1
-    };
-    place
-        .region_name()
-        .filter(is_unique)
-        .unwrap_or(&place.id)
-        .to_owned()
 }

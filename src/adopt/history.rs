@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::estate::Estate;
 use super::leftovers;
-use super::object::Object;
 use super::pairing::{Pair, Pairing};
 use crate::diagnostic::{Code, Diagnostics, error, list};
+use crate::estate::{Estate, Object};
 use crate::names::{Address, PlaceId};
 use crate::regen::{Adoption, Forgotten, Move};
 

@@ -4,11 +4,9 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::estate::RAW;
 use super::fold::WHOLE_IMPORT;
-use super::object::Object;
 use super::pairing::{Pair, Pairing};
-use super::shape;
+use crate::estate::{Object, RAW, shape};
 use crate::providers;
 
 /// Fails with the rows that hold what the provider cannot import.
@@ -46,7 +44,7 @@ struct CannotImport;
 
 /// `None` for a part whose ID follows from those of what it joins.
 fn id(object: &Object, is_raw: bool) -> Result<Option<String>, CannotImport> {
-    let own = shape::of(object)
+    let own = shape::of(&object.resource_type)
         .import
         .as_deref()
         .map(|pattern| filled(pattern, object));

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::estate::Estate;
-use super::object::Object;
-use super::{Choices, shape};
+use super::Choices;
 use crate::diagnostic::{Code, Diagnostics, WayOut, error, list, shell_word, warning};
+use crate::estate::{Estate, Object, shape};
 
 /// Types that the providers have dropped, each with what took its place.
 const REMOVED: [(&str, &str); 11] = [
@@ -136,10 +135,10 @@ fn reason(object: &Object) -> String {
         None if object.place.is_none() => {
             format!("of the {} provider", object.provider.provider())
         }
-        None if !shape::is_known(object) => {
+        None if !shape::is_known(&object.resource_type) => {
             "of types whose arguments scaffold cannot tell from a state".to_owned()
         }
-        None if !object.hidden.is_empty() && !shape::can_write(object) => {
+        None if !object.hidden.is_empty() && !object.can_be_raw() => {
             "with a secret in an argument that they need".to_owned()
         }
         None => "that no entry can say, or that the provider cannot import".to_owned(),

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::estate::Row;
-use super::fold::selector;
 use super::pairing::Pairing;
-use super::shape;
+use super::placement::selector;
+use crate::estate::{Row, shape};
 use crate::model::Stack;
 use crate::providers;
 
@@ -44,8 +43,11 @@ impl Targets {
         {
             let object = pair.object;
             let address =
-                (object.resource_type == super::openstack::FLOATING_IP).then_some("address");
-            let id = shape::of(object).id.as_deref().unwrap_or("id");
+                (object.resource_type == "openstack_networking_floatingip_v2").then_some("address");
+            let id = shape::of(&object.resource_type)
+                .id
+                .as_deref()
+                .unwrap_or("id");
             for attribute in [id].into_iter().chain(
                 NAMING
                     .into_iter()

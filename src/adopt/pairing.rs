@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::estate::Row;
-use super::object::Object;
+use crate::estate::{Object, Row, same};
 use crate::hcl;
 use crate::render::{Draft, Part, Referent, Role};
 
@@ -124,17 +123,5 @@ impl<'a> Pairing<'a> {
                 },
                 Referent::Variable(_) | Referent::Other => None,
             })
-    }
-}
-
-/// Equality as the engines see it: a number equals its digits, and most lists are sets.
-pub(super) fn same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().all(|a| b.iter().any(|b| same(a, b)))
-        }
-        (Value::String(text), Value::Number(number))
-        | (Value::Number(number), Value::String(text)) => *text == number.to_string(),
-        _ => a == b,
     }
 }

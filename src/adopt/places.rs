@@ -9,8 +9,8 @@ use std::str::FromStr;
 use heck::ToSnakeCase;
 
 use super::Fallible;
-use super::object::Object;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
+use crate::estate::Object;
 use crate::model::{Account, Cloud, Place, Stack};
 use crate::names::{PlaceId, ProviderAddress};
 use crate::providers;

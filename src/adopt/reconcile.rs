@@ -4,11 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
-use super::estate::{RAW, Row};
-use super::object::{Object, is_blank};
-use super::pairing::{Pair, Pairing, same};
-use super::shape;
+use super::pairing::{Pair, Pairing};
 use crate::diagnostic::{Code, Diagnostics, list, warning};
+use crate::estate::{Object, RAW, Row, is_blank, one_or_many, same, shape};
 use crate::render;
 
 /// What to merge into each row's fields, so that it plans no change.
@@ -48,7 +46,7 @@ fn arguments(
     Pair { part, object, .. }: &Pair,
     is_raw: bool,
 ) -> Map<String, Value> {
-    let shape = shape::of(object);
+    let shape = shape::of(&object.resource_type);
     let rendered = part.block.arguments().map(|(name, _)| name);
     let mut arguments = Map::new();
     for name in shape.arguments().map(String::as_str).chain(rendered) {
@@ -74,10 +72,10 @@ fn arguments(
 
 /// Blocks that a template wrote are trusted to be right, if there are as many as in the state.
 fn blocks(Pair { part, object, .. }: &Pair, is_raw: bool) -> Map<String, Value> {
-    let shape = shape::of(object);
+    let shape = shape::of(&object.resource_type);
     let missing = |name: &String| {
         let (stored, rendered) = (
-            shape::blocks(object, name),
+            object.blocks(name),
             part.block
                 .blocks()
                 .filter(|block| block.kind == *name)
@@ -86,14 +84,14 @@ fn blocks(Pair { part, object, .. }: &Pair, is_raw: bool) -> Map<String, Value> 
         let by_itself = usize::from(shape.is_filled(name) && !is_raw);
         let is_empty = shape.is_filled(name) && stored.iter().all(is_blank);
         (stored.len() > rendered.max(by_itself) && !is_empty)
-            .then(|| (name.clone(), shape::one_or_many(stored)))
+            .then(|| (name.clone(), one_or_many(stored)))
     };
     shape.block_names().filter_map(missing).collect()
 }
 
 /// The arguments that an object has, and that no entry may state.
 fn unreadable(object: &Object) -> impl Iterator<Item = &str> {
-    let shape = shape::of(object);
+    let shape = shape::of(&object.resource_type);
     let is_argument = |path: &&String| {
         let name = path.split('[').next();
         shape

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::Choices;
-use super::object::Object;
 use crate::diagnostic::{Code, Diagnostics, error, list, shell_word};
+use crate::estate::Object;
 use crate::folder::Folder;
 use crate::lock::{Lock, StackRecord};
 use crate::model::Stack;

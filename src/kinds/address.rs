@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use super::Scope;
+use super::subject::Subject;
 use crate::diagnostic::{Code, error};
 use crate::yaml::Node;
 
@@ -17,7 +17,7 @@ pub(super) fn overlap(a: IpNet, b: IpNet) -> bool {
     a.contains(&b.network()) || b.contains(&a.network())
 }
 
-impl Scope<'_> {
+impl Subject<'_> {
     /// Clouds store a range in its canonical form, and any other would differ on every plan.
     pub(super) fn range(&mut self, node: &Node) -> Option<IpNet> {
         let text = node.text()?;

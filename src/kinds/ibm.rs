@@ -1,15 +1,12 @@
 //! What the IBM Cloud kinds share: names, resource groups, and the subnets of a VPC.
 
-pub(super) mod clusters;
-pub(super) mod instances;
-pub(super) mod secrets_managers;
-pub(super) mod ssh_keys;
-pub(super) mod vpcs;
-
 use heck::{ToKebabCase, ToSnakeCase};
+use serde_json::json;
 
-use super::Scope;
+use super::subject::Subject;
 use crate::diagnostic::{Code, error};
+use crate::estate::{Estate, Row};
+use crate::hcl;
 use crate::model::link_code;
 use crate::source::Span;
 use crate::yaml::Node;
@@ -17,7 +14,7 @@ use crate::yaml::Node;
 const LONGEST_NAME: usize = 63;
 
 /// The name of a lookup that entries share.
-fn lookup_label(prefix: &str, name: &str) -> String {
+pub(super) fn lookup_label(prefix: &str, name: &str) -> String {
     format!(
         "{prefix}_{}",
         name.replace(|c: char| !c.is_ascii(), "_").to_snake_case()
@@ -25,39 +22,39 @@ fn lookup_label(prefix: &str, name: &str) -> String {
 }
 
 /// A group's name is looked up, and an expression is its ID.
-fn resource_group(scope: &mut Scope) {
-    let Some(group) = scope
+pub(super) fn resource_group(subject: &mut Subject) {
+    let Some(group) = subject
         .fields
         .get("resource_group")
-        .or(scope.account().node.get("resource_group"))
+        .or(subject.account().node.get("resource_group"))
     else {
         return;
     };
     let Some(name) = group.text() else {
-        return scope.set("resource_group_id", group);
+        return subject.set("resource_group_id", group);
     };
     let label = lookup_label("group", name);
-    scope.set(
+    subject.set(
         "resource_group_id",
         Node::code(&format!("data.ibm_resource_group.{label}.id")),
     );
-    scope.set(
+    subject.set(
         "group_lookup",
         Node::map([("label", label.into()), ("name", name.into())]),
     );
 }
 
 /// The item's name must suit the VPC API, and be the only one of its kind in the region.
-fn claim_name(scope: &mut Scope) {
-    let span = scope
+pub(super) fn claim_name(subject: &mut Subject) {
+    let span = subject
         .fields
         .get("name")
-        .map_or(scope.item.span, |name| name.span);
-    check_name(scope, &scope.item.name, span);
-    scope.claim_name(&scope.place.id);
+        .map_or(subject.item.span, |name| name.span);
+    check_name(subject, &subject.item.name, span);
+    subject.claim_name(&subject.place.id);
 }
 
-fn check_name(scope: &mut Scope, name: &str, span: Span) {
+pub(super) fn check_name(subject: &mut Subject, name: &str, span: Span) {
     let help = match () {
         () if name.len() > LONGEST_NAME => {
             format!("give it a `name` of at most {LONGEST_NAME} characters")
@@ -68,7 +65,7 @@ fn check_name(scope: &mut Scope, name: &str, span: Span) {
             "give it a `name` of small letters, digits and `-` that starts with a letter".to_owned()
         }
     };
-    scope.report(
+    subject.report(
         error(
             Code::InvalidName,
             format!("IBM Cloud does not take the name `{name}`"),
@@ -78,7 +75,7 @@ fn check_name(scope: &mut Scope, name: &str, span: Span) {
     );
 }
 
-fn is_name(name: &str) -> bool {
+pub(super) fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase())
         && !name.ends_with('-')
         && name
@@ -88,9 +85,9 @@ fn is_name(name: &str) -> bool {
 
 /// The subnet that `key` names in the item's `vpc`, or with no key its only one: its `id`, its
 /// `zone`, and the zone's `number` where that is known.
-fn subnet(scope: &mut Scope, key: Option<&Node>) -> Option<Node> {
-    let index = scope.fields.get("vpc")?.link()?;
-    let vpc = &scope.stack.items[index];
+pub(super) fn subnet(subject: &mut Subject, key: Option<&Node>) -> Option<Node> {
+    let index = subject.fields.get("vpc")?.link()?;
+    let vpc = &subject.stack.items[index];
     let subnets = vpc.fields.pairs_of("subnets");
     let keys = subnets.clone().map(|pair| &*pair.key);
     let wanted = match key {
@@ -108,10 +105,10 @@ fn subnet(scope: &mut Scope, key: Option<&Node>) -> Option<Node> {
                 Code::MissingKey,
                 format!("this needs a `subnet` of VPC `{}`", vpc.key),
             )
-            .at(scope.item.span),
+            .at(subject.item.span),
         };
         if !vpc.fields.holds_invalid() {
-            scope.report(
+            subject.report(
                 problem
                     .label(vpc.span, "the VPC")
                     .suggest(wanted.unwrap_or_default(), keys),
@@ -125,4 +122,34 @@ fn subnet(scope: &mut Scope, key: Option<&Node>) -> Option<Node> {
         ("zone", attribute("zone")),
         ("number", found.value.get("zone").into()),
     ]))
+}
+
+/// The account's group needs no word. Any other is given by its ID, which the state is sure of.
+pub(super) fn recognise_resource_group(estate: &mut Estate, row: &mut Row) -> Option<()> {
+    let main = row.main();
+    let is_usual = estate.place(row).account.node.text_of("resource_group")
+        == Some(main.text("resource_group_name"));
+    let id = ["resource_group", "resource_group_id"]
+        .map(|name| main.text(name))
+        .into_iter()
+        .find(|id| !id.is_empty());
+    row.set(
+        "resource_group",
+        id.filter(|_| !is_usual)
+            .map(|id| json!({"hcl": hcl::quote(id)})),
+    );
+    Some(())
+}
+
+/// The key of a subnet under its VPC's row.
+pub(super) fn subnet_key<'a>(vpc: &'a Row, id: &str) -> Option<&'a str> {
+    let cidr = vpc
+        .objects
+        .iter()
+        .find(|part| part.id() == id)?
+        .get("ipv4_cidr_block");
+    let mut subnets = vpc.fields.get("subnets")?.as_object()?.iter();
+    subnets
+        .find(|(_, subnet)| subnet["cidr"] == *cidr)
+        .map(|(key, _)| key.as_str())
 }

@@ -1,17 +1,32 @@
 //! `keypairs`, and public keys wherever they stand.
 
+use serde_json::json;
+
+use super::definition::Definition;
+use super::subject::Subject;
+use crate::diagnostic::{Code, error};
+use crate::estate::{Estate, Row};
+use crate::hcl;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::Scope;
-use crate::diagnostic::{Code, error};
+pub(super) const KEYPAIR: &str = "openstack_compute_keypair_v2";
 
-pub(super) fn prepare(scope: &mut Scope) {
-    if scope.item.is_existing() {
+pub(super) const DEFINITION: Definition = Definition {
+    kind: "keypairs",
+    prepare,
+    main_type: KEYPAIR,
+    recognise,
+    ..Definition::EMPTY
+};
+
+fn prepare(subject: &mut Subject) {
+    if subject.item.is_existing() {
         return;
     }
-    scope.claim_name(&scope.place.id);
-    let name = &scope.item.name;
+    subject.claim_name(&subject.place.id);
+    let name = &subject.item.name;
     if !name
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || " _-@.".contains(c))
@@ -20,15 +35,15 @@ pub(super) fn prepare(scope: &mut Scope) {
             Code::InvalidName,
             "a keypair's name holds only letters, digits, spaces, `_`, `-`, `@` and `.`",
         );
-        scope.report(problem.at(scope.fields.span_of("name")));
+        subject.report(problem.at(subject.fields.span_of("name")));
     }
-    public_key(scope);
+    public_key(subject);
 }
 
 /// Checks and trims `public_key`, and returns its algorithm. The provider compares keys byte for
 /// byte, so a final line break would replace one.
-pub(super) fn public_key<'a>(scope: &mut Scope<'a>) -> Option<&'a str> {
-    let node = scope.fields.get("public_key")?;
+pub(super) fn public_key<'a>(subject: &mut Subject<'a>) -> Option<&'a str> {
+    let node = subject.fields.get("public_key")?;
     let key = node.text()?.trim();
     let mut words = key.split_whitespace();
     let (algorithm, blob) = (
@@ -52,10 +67,10 @@ pub(super) fn public_key<'a>(scope: &mut Scope<'a>) -> Option<&'a str> {
     {
         "it is cut short or altered: copy it again from the `.pub` file"
     } else {
-        scope.set("public_key", key);
+        subject.set("public_key", key);
         return Some(algorithm);
     };
-    scope.report(
+    subject.report(
         error(Code::InvalidPublicKey, "this is not an OpenSSH public key")
             .at(node.span)
             .help(fault),
@@ -74,4 +89,18 @@ fn is_whole(mut blob: &[u8], algorithm: &str) -> bool {
     }
     let least = if algorithm == "ssh-ed25519" { 2 } else { 3 };
     blob.is_empty() && fields.len() >= least && fields[0] == algorithm.as_bytes()
+}
+
+fn recognise(_: &mut Estate, row: &mut Row) -> Option<()> {
+    let key = row.main().text("public_key");
+    // As text it would be trimmed, and the line break that `file()` left would replace the keypair.
+    row.set(
+        "public_key",
+        if key == key.trim() {
+            key.into()
+        } else {
+            json!({"hcl": hcl::quote(key)})
+        },
+    );
+    Some(())
 }

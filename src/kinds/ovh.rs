@@ -1,45 +1,22 @@
 //! What OVHcloud's managed services have in common: the second name of a region, the network that
 //! they join, who may reach them, and their users and pools.
 
-pub(super) mod buckets;
-pub(super) mod databases;
-pub(super) mod dns_records;
-pub(super) mod kube_clusters;
-pub(super) mod private_networks;
-pub(super) mod registries;
-
 use heck::ToSnakeCase;
+use serde_json::{Map, Value};
 
-use super::Scope;
+use super::networks;
+use super::subject::Subject;
 use crate::catalog::{self, OVH};
 use crate::diagnostic::{Code, error};
-use crate::model::{Item, link_code};
+use crate::estate::{Estate, Row, is_blank, link, text};
+use crate::model::{Item, Region, link_code};
 use crate::providers;
+use crate::source::Span;
 use crate::yaml::Node;
 
 /// A list of keys, or a map by key, as a list of maps that have `key`, `part` and `name` too.
 /// A key's single value is under `value`.
-fn members(written: Option<&Node>) -> Vec<Node> {
-    let member = |key: &str, span, value: &Node| {
-        let text = |text: &str| Node {
-            span,
-            ..Node::from(text)
-        };
-        let base = Node::map([
-            ("key", text(key)),
-            ("part", text(&key.to_snake_case())),
-            ("name", text(key)),
-        ]);
-        let own = if value.is_map() {
-            value.clone()
-        } else {
-            Node::map([("value", value.clone())])
-        };
-        Node {
-            span,
-            ..base.overridden_by(&own)
-        }
-    };
+pub(super) fn written_members(written: Option<&Node>) -> Vec<Node> {
     let listed = written.into_iter().flat_map(Node::items);
     let listed = listed.filter_map(|item| Some(member(item.text()?, item.span, item)));
     let mapped = written.into_iter().flat_map(Node::pairs);
@@ -48,9 +25,26 @@ fn members(written: Option<&Node>) -> Vec<Node> {
         .collect()
 }
 
-impl<'a> Scope<'a> {
+fn member(key: &str, span: Span, value: &Node) -> Node {
+    let [key, part] = [key, &key.to_snake_case()].map(|word| Node {
+        span,
+        ..Node::from(word)
+    });
+    let base = Node::map([("key", key.clone()), ("part", part), ("name", key)]);
+    let own = if value.is_map() {
+        value.clone()
+    } else {
+        Node::map([("value", value.clone())])
+    };
+    Node {
+        span,
+        ..base.overridden_by(&own)
+    }
+}
+
+impl<'a> Subject<'a> {
     /// Buckets, databases and registries know a site by another name than compute does.
-    fn need_storage_region(&mut self) {
+    pub(super) fn need_storage_region(&mut self) {
         let Some(region) = self.region().filter(|region| region.storage.is_none()) else {
             return;
         };
@@ -74,17 +68,15 @@ impl<'a> Scope<'a> {
     }
 
     /// A region that data is copied to, by its storage name. It is held to the stack's residency.
-    fn copy_region(&mut self, written: &Node) -> Node {
+    pub(super) fn copy_region(&mut self, written: &Node) -> Node {
         let Some(text) = written.text() else {
             return written.clone();
         };
-        let declared = self.account().regions.iter().find(|region| {
-            region
-                .storage
-                .iter()
-                .chain([&region.name])
-                .any(|name| name.eq_ignore_ascii_case(text))
-        });
+        let declared = self
+            .account()
+            .regions
+            .iter()
+            .find(|region| is_called(region, text));
         let storage = declared.and_then(|region| region.storage.as_deref());
         let name = storage
             .or_else(|| catalog::region(&OVH.regions, text)?.storage.as_deref())
@@ -114,7 +106,7 @@ impl<'a> Scope<'a> {
     }
 
     /// For a type that the provider can find only by its ID.
-    fn need_id_to_look_up(&mut self) {
+    pub(super) fn need_id_to_look_up(&mut self) {
         if !providers::is_uuid(&self.item.name) {
             let problem = error(
                 Code::CannotLookUp,
@@ -129,7 +121,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The network that a key names. It must have a part `subnet`, which also makes its users wait.
-    fn subnet_owner(&mut self, key: &Node) -> Option<&'a Item> {
+    pub(super) fn subnet_owner(&mut self, key: &Node) -> Option<&'a Item> {
         let network = self.linked(key)?;
         if network.is_existing() && network.kind.name == "networks" {
             let problem = error(
@@ -148,7 +140,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Makes `allow` a list of `{cidr, description}`. A network's key stands for its range.
-    fn allow(&mut self) {
+    pub(super) fn allow(&mut self) {
         let listed = self
             .fields
             .items_of("allow")
@@ -178,7 +170,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The same for a service that is open until it has a restriction, and has none with no range.
-    fn allow_or_anyone(&mut self) {
+    pub(super) fn allow_or_anyone(&mut self) {
         let is_empty = |allow: &&Node| {
             allow.items().is_empty() && allow.pairs().next().is_none() && !allow.holds_invalid()
         };
@@ -190,5 +182,54 @@ impl<'a> Scope<'a> {
             );
         }
         self.allow();
+    }
+}
+
+/// The account's sites that OVHcloud knows by this name, for compute or for storage.
+pub(super) fn sites(estate: &Estate, row: &Row, name: &str) -> Vec<usize> {
+    let account = &estate.place(row).account;
+    let mut sites = Vec::new();
+    for (index, place) in estate.stack.places.iter().enumerate() {
+        let is_named = place
+            .region
+            .as_deref()
+            .is_some_and(|region| is_called(region, name));
+        if is_named && place.account.key == account.key {
+            sites.push(index);
+        }
+    }
+    sites
+}
+
+/// Whether either name of a region is this one.
+fn is_called(region: &Region, name: &str) -> bool {
+    let mut names = region.storage.iter().chain([&region.name]);
+    names.any(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// Puts a row at the site of its network, or else at the first that fits its region.
+pub(super) fn settle(estate: &Estate, row: &mut Row, region: &str, network_id: &str) -> Option<()> {
+    let sites = sites(estate, row, region);
+    let on_network = sites
+        .iter()
+        .find_map(|&site| Some((site, networks::row_of(estate, site, network_id)?)));
+    row.place = on_network
+        .map(|(site, _)| site)
+        .or(sites.first().copied())?;
+    row.set("network", on_network.map(|(_, network)| link(network)));
+    Some(())
+}
+
+/// A list, or a map by description. A mixture of the two is left to raw arguments.
+pub(super) fn allowed(ranges: &[Value], cidr: &str) -> Option<Value> {
+    let described = ranges
+        .iter()
+        .filter(|range| !is_blank(&range["description"]));
+    let described: Map<String, Value> = described
+        .map(|range| (text(&range["description"]).to_owned(), range[cidr].clone()))
+        .collect();
+    match described.len() {
+        0 => Some(ranges.iter().map(|range| range[cidr].clone()).collect()),
+        count => (count == ranges.len()).then(|| described.into()),
     }
 }

@@ -1,10 +1,13 @@
 //! `security_groups`. A rule is named after its content, so that no edit renumbers another.
 
+mod adoption;
+
 use std::collections::HashMap;
 
 use heck::ToSnakeCase;
 
-use super::Scope;
+use super::definition::Definition;
+use super::subject::Subject;
 use crate::diagnostic::{Code, error};
 use crate::source::Span;
 use crate::yaml::Node;
@@ -37,29 +40,39 @@ const PROTOCOLS: [&str; 24] = [
     "icmpv6",
 ];
 
-pub(super) fn prepare(scope: &mut Scope) {
-    if scope.item.is_existing() {
+pub(super) const DEFINITION: Definition = Definition {
+    kind: "security_groups",
+    prepare,
+    main_type: "openstack_networking_secgroup_v2",
+    plain_fields: &[("description", "description")],
+    recognise: adoption::recognise,
+    complete_rows: adoption::add_rules,
+    ..Definition::EMPTY
+};
+
+fn prepare(subject: &mut Subject) {
+    if subject.item.is_existing() {
         return;
     }
     // Instances name their groups, and Nova refuses a name that two groups have.
-    scope.claim_name(&scope.place.id);
-    if scope.item.name == "default" && !scope.fields.has("import") {
+    subject.claim_name(&subject.place.id);
+    if subject.item.name == "default" && !subject.fields.has("import") {
         let problem = error(
             Code::ReservedName,
             "every project already has a group called `default`",
         )
-        .at(scope.item.span);
-        scope.report(problem.help("use `existing: default`, or `import` it"));
+        .at(subject.item.span);
+        subject.report(problem.help("use `existing: default`, or `import` it"));
     }
     let mut first: HashMap<String, Span> = HashMap::new();
     let mut rules = Vec::new();
-    for written in scope
+    for written in subject
         .fields
         .items_of("rules")
         .iter()
         .filter(|rule| !rule.holds_invalid())
     {
-        let Some(rule) = rule(scope, written) else {
+        let Some(rule) = rule(subject, written) else {
             continue;
         };
         match first.insert(
@@ -69,15 +82,15 @@ pub(super) fn prepare(scope: &mut Scope) {
             Some(other) => {
                 let problem =
                     error(Code::DuplicateRule, "the group already has this rule").at(written.span);
-                scope.report(problem.label(other, "first given here").help("remove one"));
+                subject.report(problem.label(other, "first given here").help("remove one"));
             }
             None => rules.push(rule),
         }
     }
-    scope.set("rules", rules);
+    subject.set("rules", rules);
 }
 
-fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
+fn rule(subject: &mut Subject, rule: &Node) -> Option<Node> {
     let (direction, short, peer) =
         match (rule.get("from"), rule.get("to")) {
             (Some(peer), None) => ("ingress", "in", peer),
@@ -88,17 +101,17 @@ fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
                     "a rule has exactly one of `from` and `to`",
                 )
                 .at(rule.span);
-                scope.report(problem.help(
+                subject.report(problem.help(
                     "`from` allows inbound traffic and `to` outbound; `0.0.0.0/0` is everyone",
                 ));
                 return None;
             }
         };
-    let group = scope.linked(peer);
+    let group = subject.linked(peer);
     let range = if group.is_some() {
         None
     } else {
-        Some(scope.range(peer)?)
+        Some(subject.range(peer)?)
     };
     let asks_ipv6 = rule
         .text_of("ethertype")
@@ -107,22 +120,22 @@ fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
     if asks_ipv6.is_some_and(|asked| asked != is_ipv6) {
         let problem = error(Code::ConflictingKeys, "the CIDR is of the other IP version")
             .at(rule.span_of("ethertype"));
-        scope.report(problem.help("remove `ethertype`; the CIDR gives it"));
+        subject.report(problem.help("remove `ethertype`; the CIDR gives it"));
     }
-    let protocol = protocol(scope, rule, is_ipv6)?;
-    let ports = ports(scope, rule, &protocol)?;
+    let protocol = protocol(subject, rule, is_ipv6)?;
+    let ports = ports(subject, rule, &protocol)?;
     let is_everyone = range.is_some_and(|range| range.prefix_len() == 0);
     if direction == "egress"
         && protocol == "any"
         && is_everyone
-        && scope.fields.flag("default_egress") != Some(false)
+        && subject.fields.flag("default_egress") != Some(false)
     {
         let problem = error(
             Code::DuplicateRule,
             "every new group already allows all outbound traffic",
         )
         .at(rule.span);
-        scope.report(problem.help("remove the rule, or set `default_egress: false`"));
+        subject.report(problem.help("remove the rule, or set `default_egress: false`"));
     }
 
     let version = if is_ipv6 { "_v6" } else { "" };
@@ -160,7 +173,7 @@ fn rule(scope: &mut Scope, rule: &Node) -> Option<Node> {
     ]))
 }
 
-fn protocol(scope: &mut Scope, rule: &Node, is_ipv6: bool) -> Option<String> {
+fn protocol(subject: &mut Subject, rule: &Node, is_ipv6: bool) -> Option<String> {
     let default = if rule.has("ports") { "tcp" } else { "any" };
     let name = rule
         .text_of("protocol")
@@ -174,15 +187,15 @@ fn protocol(scope: &mut Scope, rule: &Node, is_ipv6: bool) -> Option<String> {
     match name.as_str() {
         // Neutron stores all three as the last, and any other spelling would differ on every plan.
         "icmp" | "icmpv6" | "ipv6-icmp" if is_ipv6 => return Some("ipv6-icmp".to_owned()),
-        _ if !is_ipv6 && name.contains("v6") => scope.report(problem.help("use an IPv6 range")),
+        _ if !is_ipv6 && name.contains("v6") => subject.report(problem.help("use an IPv6 range")),
         _ if PROTOCOLS.contains(&name.as_str()) || name.parse::<u8>().is_ok() => return Some(name),
-        _ => scope.report(problem.suggest(&name, PROTOCOLS)),
+        _ => subject.report(problem.suggest(&name, PROTOCOLS)),
     }
     None
 }
 
 /// `Some(None)` is every port, which is how Neutron stores 1-65535.
-fn ports(scope: &mut Scope, rule: &Node, protocol: &str) -> Option<Option<(u16, u16)>> {
+fn ports(subject: &mut Subject, rule: &Node, protocol: &str) -> Option<Option<(u16, u16)>> {
     let Some(text) = rule.text_of("ports") else {
         return Some(None);
     };
@@ -195,6 +208,6 @@ fn ports(scope: &mut Scope, rule: &Node, protocol: &str) -> Option<Option<(u16, 
         (Ok(first @ 1..), Ok(last)) if first <= last => return Some(Some((first, last))),
         _ => "ports run from 1 to 65535, the lower one first".to_owned(),
     };
-    scope.report(error(Code::InvalidValue, fault).at(rule.span_of("ports")));
+    subject.report(error(Code::InvalidValue, fault).at(rule.span_of("ports")));
     None
 }

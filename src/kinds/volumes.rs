@@ -1,19 +1,39 @@
 //! `volumes`, and the volumes that instances have of their own.
 
-use super::Scope;
+use super::definition::Definition;
+use super::subject::Subject;
 use crate::catalog::OVH;
 use crate::diagnostic::{Code, error, nearest, warning};
+use crate::estate::{Estate, Object, Row};
 use crate::model::Cloud;
 use crate::providers;
 use crate::yaml::Node;
 
-pub(super) fn prepare(scope: &mut Scope) {
-    if !scope.item.is_existing() {
-        check_type(scope, scope.fields);
-        scope.check_zone(scope.fields.get("zone"));
-        scope.set(
+pub(super) const VOLUME: &str = "openstack_blockstorage_volume_v3";
+pub(super) const ATTACHMENT: &str = "openstack_compute_volume_attach_v2";
+pub(super) const INSTANCE: &str = "openstack_compute_instance_v2";
+
+pub(super) const DEFINITION: Definition = Definition {
+    kind: "volumes",
+    prepare,
+    main_type: VOLUME,
+    plain_fields: &[
+        ("size", "size"),
+        ("type", "volume_type"),
+        ("description", "description"),
+    ],
+    recognise,
+    has_copies: true,
+    ..Definition::EMPTY
+};
+
+fn prepare(subject: &mut Subject) {
+    if !subject.item.is_existing() {
+        check_type(subject, subject.fields);
+        subject.check_zone(subject.fields.get("zone"));
+        subject.set(
             "image_is_id",
-            scope
+            subject
                 .fields
                 .text_of("image")
                 .is_some_and(providers::is_uuid),
@@ -22,27 +42,27 @@ pub(super) fn prepare(scope: &mut Scope) {
 }
 
 /// The provider never looks at a volume's type, so this is all that tells it to ask for multiattach.
-pub(super) fn is_multiattach(scope: &Scope, volume: &Node) -> bool {
+pub(super) fn is_multiattach(subject: &Subject, volume: &Node) -> bool {
     let written = volume.text_of("type");
-    match scope.account().node.get("multiattach_types") {
+    match subject.account().node.get("multiattach_types") {
         Some(types) => types.items().iter().any(|name| name.text() == written),
-        None if scope.account().cloud != Cloud::Ovh => false,
+        None if subject.account().cloud != Cloud::Ovh => false,
         None if volume.has("type") => written == Some(&OVH.multiattach_type),
-        None => has_zones(scope),
+        None => has_zones(subject),
     }
 }
 
-pub(super) fn check_type(scope: &mut Scope, volume: &Node) {
-    let (account, span) = (scope.account(), volume.span_of("type"));
+pub(super) fn check_type(subject: &mut Subject, volume: &Node) {
+    let (account, span) = (subject.account(), volume.span_of("type"));
     let is_cataloged = account.cloud == Cloud::Ovh && !account.node.has("multiattach_types");
     let Some((name, region)) = volume
         .text_of("type")
-        .zip(scope.region())
+        .zip(subject.region())
         .filter(|_| is_cataloged)
     else {
         return;
     };
-    if name == OVH.multiattach_type && region.facts.is_some() && !has_zones(scope) {
+    if name == OVH.multiattach_type && region.facts.is_some() && !has_zones(subject) {
         let problem = error(
             Code::NotOffered,
             format!(
@@ -50,13 +70,13 @@ pub(super) fn check_type(scope: &mut Scope, volume: &Node) {
                 region.name
             ),
         );
-        scope.report(
+        subject.report(
             problem
                 .at(span)
                 .help("choose another type there, or list it in the account's `multiattach_types`"),
         );
     } else if name.ends_with("-luks") {
-        scope.refuse_in_local_zone("encrypted volumes", span);
+        subject.refuse_in_local_zone("encrypted volumes", span);
     }
     if let Some(near) =
         nearest(name, OVH.volume_types.iter().map(String::as_str)).filter(|near| *near != name)
@@ -66,12 +86,53 @@ pub(super) fn check_type(scope: &mut Scope, volume: &Node) {
             format!("the catalog has no volume type `{name}`"),
         )
         .at(span);
-        scope.report(problem.help(format!("did you mean `{near}`?")));
+        subject.report(problem.help(format!("did you mean `{near}`?")));
     }
 }
 
-fn has_zones(scope: &Scope) -> bool {
-    scope
+fn has_zones(subject: &Subject) -> bool {
+    subject
         .region()
         .is_some_and(|region| !region.zones.is_empty())
+}
+
+fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
+    let volume = row.main();
+    row.set("image", image_name(estate, volume.text("image_id")));
+    row.set("zone", zone(volume));
+    own_key(estate, volume).is_none().then_some(())
+}
+
+/// The key under which a volume is one instance's own: it serves no other, and is called `INSTANCE-KEY`.
+pub(super) fn own_key<'a>(estate: &Estate<'a>, volume: &'a Object) -> Option<&'a str> {
+    let [attachment] = estate.all(ATTACHMENT, "volume_id", volume.id())[..] else {
+        return None;
+    };
+    let instance = *estate
+        .all(INSTANCE, "id", attachment.text("instance_id"))
+        .first()?;
+    let key = volume
+        .text("name")
+        .strip_prefix(instance.text("name"))?
+        .strip_prefix('-')?;
+    let is_key = key.starts_with(|c: char| c.is_ascii_lowercase())
+        && key.chars().all(|c| c.is_ascii_alphanumeric());
+    let is_plain = ["image_id", "description"]
+        .iter()
+        .all(|name| volume.text(name).is_empty());
+    (instance.is_managed && is_key && is_plain && zone(volume) == zone(instance)).then_some(key)
+}
+
+/// `nova` is what a cloud without zones calls its only one.
+pub(super) fn zone(object: &Object) -> &str {
+    Some(object.text("availability_zone"))
+        .filter(|zone| *zone != "nova")
+        .unwrap_or_default()
+}
+
+/// An image's name, if a data source tells it, or else its ID.
+pub(super) fn image_name<'a>(estate: &Estate<'a>, id: &'a str) -> &'a str {
+    let images = estate.all("openstack_images_image_v2", "id", id);
+    let mut names = images.iter().map(|image| image.text("name"));
+    names.find(|name| !name.is_empty()).unwrap_or(id)
 }

@@ -1,33 +1,44 @@
 //! `vracks`.
 
-use super::Scope;
+use super::definition::Definition;
+use super::subject::Subject;
 use crate::diagnostic::{Code, error, warning};
+use crate::estate::{Estate, Row};
 use crate::providers::IdForm;
 
-pub(super) fn prepare(scope: &mut Scope) {
-    let fields = scope.fields;
+pub(super) const DEFINITION: Definition = Definition {
+    kind: "vracks",
+    prepare,
+    main_type: "ovh_vrack",
+    plain_fields: &[("description", "description")],
+    recognise,
+    ..Definition::EMPTY
+};
+
+fn prepare(subject: &mut Subject) {
+    let fields = subject.fields;
     let is_ordered = fields.flag("order") == Some(true);
-    let is_present = fields.has("import") || scope.item.is_existing();
+    let is_present = fields.has("import") || subject.item.is_existing();
     if is_ordered && is_present {
         let problem = error(
             Code::ConflictingKeys,
             "a vRack is ordered or already there, not both",
         )
         .at(fields.span_of("order"));
-        scope.report(
+        subject.report(
             problem.help("remove `order`: an imported vRack can then never be bought again"),
         );
-    } else if !is_ordered && !is_present && !scope.item.is_broken {
-        let problem = error(Code::MissingKey, "nothing is ordered unasked").at(scope.item.span);
-        scope.report(
+    } else if !is_ordered && !is_present && !subject.item.is_broken {
+        let problem = error(Code::MissingKey, "nothing is ordered unasked").at(subject.item.span);
+        subject.report(
             problem.help("add `import: pn-NNNNNN` to adopt a vRack, or `order: true` to order one"),
         );
     }
     if let Some(form) = IdForm::Vrack
-        .mismatch(&scope.item.name)
-        .filter(|_| scope.item.is_existing())
+        .mismatch(&subject.item.name)
+        .filter(|_| subject.item.is_existing())
     {
-        scope.report(
+        subject.report(
             error(
                 Code::InvalidValue,
                 format!("a vRack is looked up by {form}"),
@@ -42,18 +53,18 @@ pub(super) fn prepare(scope: &mut Scope) {
     else {
         return;
     };
-    if let Some((_, other)) = scope.claim(
-        format!("vrack of {:?}", scope.account().project()),
+    if let Some((_, other)) = subject.claim(
+        format!("vrack of {:?}", subject.account().project()),
         attach.span,
     ) {
         let problem = error(
             Code::ConflictingKeys,
             format!(
                 "the project of `{}` is attached to two vRacks",
-                scope.account().key
+                subject.account().key
             ),
         );
-        scope.report(
+        subject.report(
             problem
                 .at(attach.span)
                 .label(other.span, "also attached here")
@@ -61,16 +72,27 @@ pub(super) fn prepare(scope: &mut Scope) {
         );
     }
     if attach.text() == Some("new") {
-        scope.set("created_parts", vec!["project"]);
+        subject.set("created_parts", vec!["project"]);
     } else if is_ordered {
         let problem = warning(
             Code::MayFail,
             "new projects come with a vRack attached, and cannot join a second",
         )
         .at(attach.span);
-        scope.report(
+        subject.report(
             problem
                 .help("import that vRack instead, or write `attach: new` if the project has none"),
         );
     }
+}
+
+fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
+    let project = estate.place(row).account.project();
+    let links = estate.free("ovh_vrack_cloudproject", "service_name", row.main().id());
+    let link = links
+        .into_iter()
+        .find(|link| Some(link.text("project_id")) == project);
+    row.objects.extend(link);
+    row.set("attach", link.is_some());
+    Some(())
 }

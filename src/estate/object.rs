@@ -4,11 +4,12 @@ use serde_json::{Map, Value};
 
 use super::secrets::Secrets;
 use super::shape;
+use super::values::text;
 use crate::model::Stack;
 use crate::names::{Address, ProviderAddress, ResourceType};
 use crate::state::{Mode, State};
 
-pub(super) struct Object {
+pub struct Object {
     /// With the keys of its modules, and its own.
     pub address: Address,
     pub resource_type: ResourceType,
@@ -29,7 +30,7 @@ pub(super) struct Object {
     pub place: Option<usize>,
 }
 
-pub(super) fn read(state: &State, stack: &Stack) -> Vec<Object> {
+pub fn read(state: &State, stack: &Stack) -> Vec<Object> {
     let secrets = Secrets::of(state, stack);
     let mut objects = Vec::new();
     for resource in &state.resources {
@@ -71,39 +72,24 @@ impl Object {
         self.get(name) == true
     }
 
+    /// Whether a `resources` entry can say all of it.
+    pub fn can_be_raw(&self) -> bool {
+        let shape = shape::of(&self.resource_type);
+        let lacks_required = self.hidden.iter().any(|path| shape.required.contains(path));
+        shape::is_known(&self.resource_type) && !shape.is_partial && !lacks_required
+    }
+
+    /// Its nested blocks of one name, as the inventory writes them.
+    pub fn blocks(&self, name: &str) -> Vec<Value> {
+        shape::of(&self.resource_type).blocks(name, self.get(name))
+    }
+
     pub fn id(&self) -> &str {
-        shape::of(self)
+        shape::of(&self.resource_type)
             .id
             .iter()
             .map(|name| self.text(name))
             .find(|id| !id.is_empty())
             .unwrap_or(self.text("id"))
-    }
-}
-
-/// Empty for anything but text.
-pub(super) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-/// What providers store for an argument that was left out.
-pub(super) fn is_blank(value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::Bool(flag) => !flag,
-        Value::Number(number) => number.as_f64() == Some(0.0),
-        Value::String(text) => text.is_empty(),
-        Value::Array(items) => items.is_empty(),
-        Value::Object(pairs) => pairs.is_empty(),
-    }
-}
-
-/// Every text in a value, at any depth.
-pub(super) fn texts(value: &Value) -> Vec<&str> {
-    match value {
-        Value::String(text) => vec![text],
-        Value::Array(items) => items.iter().flat_map(texts).collect(),
-        Value::Object(pairs) => pairs.values().flat_map(texts).collect(),
-        _ => Vec::new(),
     }
 }

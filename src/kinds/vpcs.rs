@@ -4,18 +4,31 @@ use std::collections::BTreeSet;
 
 use heck::{ToKebabCase, ToSnakeCase};
 use ipnet::IpNet;
+use serde_json::{Map, Value};
 
+use super::address::{overlap, range_of};
+use super::definition::Definition;
+use super::ibm;
+use super::subject::Subject;
 use crate::diagnostic::{Code, error};
-use crate::kinds::Scope;
-use crate::kinds::address::{overlap, range_of};
+use crate::estate::{Estate, Object, Row, as_key, stated};
 use crate::yaml::{Node, Pair};
 
 /// `{ref: vpcs.KEY.id}` must not come to mean a subnet.
 const RESERVED: [&str; 4] = ["vpc", "id", "crn", "name"];
 const SMALLEST: u8 = 29;
 
-pub fn prepare(scope: &mut Scope) {
-    let fields = scope.fields;
+pub(super) const DEFINITION: Definition = Definition {
+    kind: "vpcs",
+    prepare,
+    main_type: "ibm_is_vpc",
+    plain_fields: &[("tags", "tags")],
+    recognise,
+    ..Definition::EMPTY
+};
+
+fn prepare(subject: &mut Subject) {
+    let fields = subject.fields;
     let [written, declared] =
         ["subnets", "prefixes"].map(|key| fields.pairs_of(key).collect::<Vec<_>>());
     for pair in written
@@ -26,30 +39,30 @@ pub fn prepare(scope: &mut Scope) {
             Code::ReservedName,
             format!("no subnet can have the key `{}`", pair.key),
         );
-        scope.report(problem.at(pair.span).help("choose another key"));
+        subject.report(problem.at(pair.span).help("choose another key"));
     }
-    if scope.item.is_existing() {
+    if subject.item.is_existing() {
         let subnets: Vec<Node> = written
             .iter()
-            .map(|subnet| described(scope, subnet))
+            .map(|subnet| described(subject, subnet))
             .collect();
-        return scope.set("subnets", subnets);
+        return subject.set("subnets", subnets);
     }
-    super::claim_name(scope);
-    super::resource_group(scope);
-    check_ranges(scope, &written);
-    check_ranges(scope, &declared);
+    ibm::claim_name(subject);
+    ibm::resource_group(subject);
+    check_ranges(subject, &written);
+    check_ranges(subject, &declared);
     let is_auto = fields.text_of("prefixes").is_some();
     let mut prefixes: Vec<Node> = declared
         .iter()
-        .map(|prefix| described(scope, prefix))
+        .map(|prefix| described(subject, prefix))
         .collect();
     let mut subnets = Vec::new();
     for subnet in &written {
-        let node = described(scope, subnet);
+        let node = described(subject, subnet);
         let prefix = (!is_auto).then(|| {
-            enclosing(scope, subnet, &declared).unwrap_or_else(|| {
-                check_own_prefix(scope, subnet, &declared);
+            enclosing(subject, subnet, &declared).unwrap_or_else(|| {
+                check_own_prefix(subject, subnet, &declared);
                 prefixes.push(node.clone());
                 subnet
             })
@@ -67,31 +80,31 @@ pub fn prepare(scope: &mut Scope) {
         .collect();
     for zone in gateways
         .iter()
-        .filter(|_| super::is_name(&scope.item.name))
+        .filter(|_| ibm::is_name(&subject.item.name))
         .take(1)
     {
-        super::check_name(
-            scope,
-            &format!("{}-gateway-{zone}", scope.item.name),
-            scope.item.span,
+        ibm::check_name(
+            subject,
+            &format!("{}-gateway-{zone}", subject.item.name),
+            subject.item.span,
         );
     }
-    scope.set("gateways", Vec::from_iter(gateways));
-    scope.set("has_auto_prefixes", is_auto);
-    scope.set("prefixes", prefixes);
-    scope.set("subnets", subnets);
+    subject.set("gateways", Vec::from_iter(gateways));
+    subject.set("has_auto_prefixes", is_auto);
+    subject.set("prefixes", prefixes);
+    subject.set("subnets", subnets);
 }
 
 /// A subnet or a prefix, with its `part` and its `name`.
-fn described(scope: &mut Scope, pair: &Pair) -> Node {
+fn described(subject: &mut Subject, pair: &Pair) -> Node {
     let own = pair.value.text_of("name");
     let name = own.map_or_else(
-        || format!("{}-{}", scope.item.name, pair.key.to_kebab_case()),
+        || format!("{}-{}", subject.item.name, pair.key.to_kebab_case()),
         str::to_owned,
     );
-    if own.is_some() || super::is_name(&scope.item.name) {
-        super::check_name(
-            scope,
+    if own.is_some() || ibm::is_name(&subject.item.name) {
+        ibm::check_name(
+            subject,
             &name,
             pair.value.get("name").map_or(pair.span, |name| name.span),
         );
@@ -106,10 +119,10 @@ fn range(pair: &Pair) -> Option<IpNet> {
     range_of(pair.value.get("cidr"))
 }
 
-fn check_ranges(scope: &mut Scope, pairs: &[&Pair]) {
+fn check_ranges(subject: &mut Subject, pairs: &[&Pair]) {
     for (position, pair) in pairs.iter().enumerate() {
         let span = pair.value.span_of("cidr");
-        let Some(own) = pair.value.get("cidr").and_then(|cidr| scope.range(cidr)) else {
+        let Some(own) = pair.value.get("cidr").and_then(|cidr| subject.range(cidr)) else {
             continue;
         };
         if own.addr().is_ipv6() || own.prefix_len() > SMALLEST {
@@ -117,7 +130,7 @@ fn check_ranges(scope: &mut Scope, pairs: &[&Pair]) {
                 Code::InvalidAddress,
                 format!("a VPC takes IPv4 ranges of /{SMALLEST} or larger"),
             );
-            scope.report(
+            subject.report(
                 problem
                     .at(span)
                     .help("write a range such as `10.10.0.0/24`"),
@@ -132,7 +145,7 @@ fn check_ranges(scope: &mut Scope, pairs: &[&Pair]) {
                 format!("`{}` overlaps `{}`", pair.key, other.key),
             )
             .at(span);
-            scope.report(
+            subject.report(
                 problem
                     .label(other.value.span_of("cidr"), "the other one")
                     .help("give each a range of its own"),
@@ -142,7 +155,7 @@ fn check_ranges(scope: &mut Scope, pairs: &[&Pair]) {
 }
 
 /// The declared prefix that a subnet lies in.
-fn enclosing<'a>(scope: &mut Scope, subnet: &Pair, declared: &[&'a Pair]) -> Option<&'a Pair> {
+fn enclosing<'a>(subject: &mut Subject, subnet: &Pair, declared: &[&'a Pair]) -> Option<&'a Pair> {
     let own = range(subnet)?;
     let prefix = declared
         .iter()
@@ -160,16 +173,16 @@ fn enclosing<'a>(scope: &mut Scope, subnet: &Pair, declared: &[&'a Pair]) -> Opt
         let problem = problem
             .at(subnet.value.span_of("cidr"))
             .label(prefix.span, "it overlaps this prefix");
-        scope.report(problem.help("change the subnet's `cidr` or `zone`"));
+        subject.report(problem.help("change the subnet's `cidr` or `zone`"));
     }
     Some(prefix)
 }
 
 /// A subnet that exists lies in a prefix already, and the cloud refuses a second one there.
-fn check_own_prefix(scope: &mut Scope, subnet: &Pair, declared: &[&Pair]) {
+fn check_own_prefix(subject: &mut Subject, subnet: &Pair, declared: &[&Pair]) {
     let part = subnet.key.to_snake_case();
     let imported = |part: &str| {
-        scope
+        subject
             .fields
             .pairs_of("import")
             .find(|pair| pair.key.to_snake_case() == part && pair.value.text() != Some("new"))
@@ -185,7 +198,7 @@ fn check_own_prefix(scope: &mut Scope, subnet: &Pair, declared: &[&Pair]) {
         let help = format!(
             "write `prefixes: auto` to leave prefixes alone, or import it as `{part}_prefix`"
         );
-        scope.report(problem.at(id.span).help(help));
+        subject.report(problem.at(id.span).help(help));
     }
     if let Some(other) = declared
         .iter()
@@ -195,11 +208,72 @@ fn check_own_prefix(scope: &mut Scope, subnet: &Pair, declared: &[&Pair]) {
             Code::NameClash,
             format!("subnet `{}` is not in the prefix with its key", subnet.key),
         );
-        scope.report(
+        subject.report(
             problem
                 .at(subnet.span)
                 .label(other.span, "the prefix")
                 .help("move the subnet into it, or rename one"),
         );
     }
+}
+
+fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
+    let vpc = row.main();
+    let subnets = estate.free("ibm_is_subnet", "vpc", vpc.id());
+    let prefixes = estate.free("ibm_is_vpc_address_prefix", "vpc", vpc.id());
+    let mut gateways = estate.free("ibm_is_public_gateway", "vpc", vpc.id());
+    gateways.retain(|gateway| subnets.iter().any(|subnet| is_routed_by(subnet, gateway)));
+    row.set(
+        "subnets",
+        ranges_by_key(vpc, &subnets, "ipv4_cidr_block", &gateways),
+    );
+    if vpc.text("address_prefix_management") == "manual" {
+        if !prefixes
+            .iter()
+            .all(|prefix| is_range_of_one(prefix, &subnets))
+        {
+            row.set("prefixes", ranges_by_key(vpc, &prefixes, "cidr", &gateways));
+        }
+        row.objects.extend(prefixes);
+    } else {
+        row.set("prefixes", "auto");
+    }
+    row.objects.extend(gateways.into_iter().chain(subnets));
+    ibm::recognise_resource_group(estate, row)
+}
+
+fn is_routed_by(subnet: &Object, gateway: &Object) -> bool {
+    subnet.text("public_gateway") == gateway.id()
+}
+
+/// The template makes such a prefix unasked.
+fn is_range_of_one(prefix: &Object, subnets: &[&Object]) -> bool {
+    subnets
+        .iter()
+        .any(|subnet| subnet.get("ipv4_cidr_block") == prefix.get("cidr"))
+}
+
+/// Subnets or prefixes, whose range is in the attribute `cidr`. Each is called VPC-KEY unless it
+/// says otherwise, and reconciling says that.
+fn ranges_by_key(
+    vpc: &Object,
+    parts: &[&Object],
+    cidr: &str,
+    gateways: &[&Object],
+) -> Map<String, Value> {
+    let start = format!("{}-", vpc.text("name"));
+    let mut ranges = Map::new();
+    for part in parts {
+        let name = part.text("name");
+        let key = as_key(name.strip_prefix(&start).unwrap_or(name), "parts", &[]);
+        let zone = part.text("zone").rsplit('-').next().unwrap_or_default();
+        let is_routed = gateways.iter().any(|gateway| is_routed_by(part, gateway));
+        let fields = stated([
+            ("zone", &zone.parse::<u8>().ok().into()),
+            ("cidr", part.get(cidr)),
+            ("gateway", &is_routed.into()),
+        ]);
+        ranges.insert(key, fields.into());
+    }
+    ranges
 }

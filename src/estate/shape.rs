@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::object::{Object, is_blank};
+use super::values::{is_blank, one_or_many};
 use crate::catalog::embedded;
+use crate::names::ResourceType;
 
 static SHAPES: LazyLock<BTreeMap<String, Shape>> =
     LazyLock::new(|| embedded(include_str!("shapes.yaml")));
@@ -16,9 +17,9 @@ static NO_SHAPE: LazyLock<Shape> = LazyLock::new(Shape::default);
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Shape {
+pub struct Shape {
     /// Written even when blank.
-    required: Vec<String>,
+    pub required: Vec<String>,
     /// Written unless blank.
     optional: Vec<String>,
     /// Written unless they have this value.
@@ -31,7 +32,7 @@ pub(super) struct Shape {
     /// Where a kind's template may differ from the state, to no effect on the object.
     pub loose: Vec<String>,
     /// This lists only what its kind has no field for, which is too little for a raw resource.
-    is_partial: bool,
+    pub is_partial: bool,
     /// The attribute that names it, where `id` may be the number of its order.
     pub id: Option<String>,
     /// Its ID for `import`, from its attributes, where that is not `{id}` or the lifecycle table lacks the type.
@@ -39,32 +40,12 @@ pub(super) struct Shape {
 }
 
 /// An empty shape for a type that the table lacks.
-pub(super) fn of(object: &Object) -> &'static Shape {
-    SHAPES
-        .get(object.resource_type.as_str())
-        .unwrap_or(&NO_SHAPE)
+pub fn of(resource_type: &ResourceType) -> &'static Shape {
+    SHAPES.get(resource_type.as_str()).unwrap_or(&NO_SHAPE)
 }
 
-pub(super) fn is_known(object: &Object) -> bool {
-    SHAPES.contains_key(object.resource_type.as_str())
-}
-
-/// Whether a `resources` entry can say all of it.
-pub(super) fn can_write(object: &Object) -> bool {
-    is_known(object)
-        && !of(object).is_partial
-        && !object
-            .hidden
-            .iter()
-            .any(|path| of(object).required.contains(path))
-}
-
-/// An object's nested blocks of one name, as the inventory writes them.
-pub(super) fn blocks(object: &Object, name: &str) -> Vec<Value> {
-    of(object)
-        .blocks
-        .get(name)
-        .map_or(Vec::new(), |shape| shape.bodies(object.get(name)))
+pub fn is_known(resource_type: &ResourceType) -> bool {
+    SHAPES.contains_key(resource_type.as_str())
 }
 
 impl Shape {
@@ -101,6 +82,13 @@ impl Shape {
         }
     }
 
+    /// The nested blocks of one name, as the inventory writes them.
+    pub fn blocks(&self, name: &str, stored: &Value) -> Vec<Value> {
+        self.blocks
+            .get(name)
+            .map_or(Vec::new(), |shape| shape.bodies(stored))
+    }
+
     fn bodies(&self, stored: &Value) -> Vec<Value> {
         let body = |stored: &Value| {
             let arguments = self
@@ -119,14 +107,6 @@ impl Shape {
             Value::from(body)
         };
         stored.as_array().into_iter().flatten().map(body).collect()
-    }
-}
-
-pub(super) fn one_or_many(mut bodies: Vec<Value>) -> Value {
-    if bodies.len() == 1 {
-        bodies.remove(0)
-    } else {
-        bodies.into()
     }
 }
 

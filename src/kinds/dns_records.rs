@@ -2,15 +2,32 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
+use super::definition::Definition;
+use super::subject::Subject;
 use crate::diagnostic::{Code, error, warning};
-use crate::kinds::Scope;
+use crate::estate::{Estate, Row};
 use crate::yaml::Node;
 
 /// The longest string in a TXT record.
 const STRING_BYTES: usize = 255;
 
-pub fn prepare(scope: &mut Scope) {
-    let fields = scope.fields;
+pub(super) const DEFINITION: Definition = Definition {
+    kind: "dns_records",
+    prepare,
+    main_type: "ovh_domain_zone_record",
+    plain_fields: &[
+        ("zone", "zone"),
+        ("subdomain", "subdomain"),
+        ("type", "fieldtype"),
+        ("target", "target"),
+        ("ttl", "ttl"),
+    ],
+    recognise,
+    ..Definition::EMPTY
+};
+
+fn prepare(subject: &mut Subject) {
+    let fields = subject.fields;
     if fields
         .get("ttl")
         .and_then(Node::integer)
@@ -18,24 +35,24 @@ pub fn prepare(scope: &mut Scope) {
     {
         let problem =
             error(Code::InvalidValue, "a TTL is at least 60 seconds").at(fields.span_of("ttl"));
-        scope.report(problem.help("raise it, or leave it out for the zone's own"));
+        subject.report(problem.help("raise it, or leave it out for the zone's own"));
     }
     let Some(record_type) = fields.text_of("type") else {
         return;
     };
-    owner(scope, record_type);
+    owner(subject, record_type);
     match fields.text_of("target") {
         Some(target) if record_type == "TXT" => {
-            scope.set("target", quoted(target.trim_end_matches('\n')))
+            subject.set("target", quoted(target.trim_end_matches('\n')))
         }
-        Some(target) => check_target(scope, record_type, target),
+        Some(target) => check_target(subject, record_type, target),
         None => {}
     }
 }
 
 /// The name that the record stands at, and what else stands there.
-fn owner(scope: &mut Scope, record_type: &str) {
-    let (fields, span) = (scope.fields, scope.item.span);
+fn owner(subject: &mut Subject, record_type: &str) {
+    let (fields, span) = (subject.fields, subject.item.span);
     let subdomain = fields.get("subdomain").map_or(Some(""), Node::text);
     let Some((subdomain, zone)) = subdomain.zip(fields.text_of("zone")) else {
         return;
@@ -52,7 +69,7 @@ fn owner(scope: &mut Scope, record_type: &str) {
             Code::InvalidName,
             format!("this record would stand at {name}"),
         );
-        scope.report(
+        subject.report(
             problem
                 .at(fields.span_of("subdomain"))
                 .help("leave the zone out of `subdomain`"),
@@ -61,17 +78,17 @@ fn owner(scope: &mut Scope, record_type: &str) {
     if record_type == "CNAME" && is_apex {
         let problem = error(Code::InvalidValue, "a zone's own name cannot be a CNAME")
             .at(fields.span_of("type"));
-        return scope.report(problem.help("add `subdomain`, or use an A record"));
+        return subject.report(problem.help("add `subdomain`, or use an A record"));
     }
-    let any = scope.claim(format!("record {name}"), span);
+    let any = subject.claim(format!("record {name}"), span);
     let alias = match record_type {
-        "CNAME" => scope.claim(format!("alias {name}"), span).or(any),
-        _ => scope.claimed(&format!("alias {name}")),
+        "CNAME" => subject.claim(format!("alias {name}"), span).or(any),
+        _ => subject.claimed(&format!("alias {name}")),
     };
     // The API would add the record a second time.
     let twin = fields
         .text_of("target")
-        .and_then(|to| scope.claim(format!("record {name} {record_type} {to}"), span));
+        .and_then(|to| subject.claim(format!("record {name} {record_type} {to}"), span));
     let (fault, (_, other)) = match (twin, alias) {
         (Some(twin), _) => ("the same record twice", twin),
         (_, Some(alias)) => ("a CNAME beside another record", alias),
@@ -82,14 +99,14 @@ fn owner(scope: &mut Scope, record_type: &str) {
         other.span,
         format!("the other one, in stack `{}`", other.stack),
     );
-    scope.report(
+    subject.report(
         problem.help("remove one, or change its `subdomain`, as with `{format: \"www.{stack}\"}`"),
     );
 }
 
-fn check_target(scope: &mut Scope, record_type: &str, target: &str) {
+fn check_target(subject: &mut Subject, record_type: &str, target: &str) {
     let words: Vec<&str> = target.split_whitespace().collect();
-    let span = scope.fields.span_of("target");
+    let span = subject.fields.span_of("target");
     let form = match record_type {
         "A" if target.parse::<Ipv4Addr>().is_err() => Some("an IPv4 address"),
         "AAAA" if target.parse::<Ipv6Addr>().is_err() => Some("an IPv6 address"),
@@ -107,13 +124,13 @@ fn check_target(scope: &mut Scope, record_type: &str, target: &str) {
             Code::InvalidValue,
             format!("`{target}` does not suit a record of type {record_type}"),
         );
-        scope.report(problem.at(span).help(format!("write {form}")));
+        subject.report(problem.at(span).help(format!("write {form}")));
     } else if is_relative {
         let problem = warning(
             Code::InvalidValue,
             "with no final dot, the zone's name is added to this host",
         );
-        scope.report(problem.at(span).help(format!("write `{target}.`")));
+        subject.report(problem.at(span).help(format!("write `{target}.`")));
     }
 }
 
@@ -140,4 +157,13 @@ fn quoted(text: &str) -> String {
         rest = after;
     }
     strings.join(" ")
+}
+
+fn recognise(_: &mut Estate, row: &mut Row) -> Option<()> {
+    let record = row.main();
+    let name = Some(record.text("subdomain"))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("apex");
+    row.title = format!("{name}-{}", record.text("fieldtype")).to_ascii_lowercase();
+    Some(())
 }

@@ -2,28 +2,40 @@
 
 use std::net::IpAddr;
 
+use super::definition::Definition;
+use super::ibm;
+use super::subject::Subject;
 use crate::diagnostic::{Code, error, warning};
-use crate::kinds::Scope;
+use crate::estate::{Estate, Row};
 use crate::model::link_code;
 use crate::yaml::Node;
 
 /// The service that registers a Secrets Manager with a cluster's ingress.
 const KUBERNETES: &str = "containers-kubernetes";
 
-pub fn prepare(scope: &mut Scope) {
-    let fields = scope.fields;
-    if scope.item.is_existing() {
-        let own = scope
+pub(super) const DEFINITION: Definition = Definition {
+    kind: "secrets_managers",
+    prepare,
+    main_type: "ibm_resource_instance",
+    plain_fields: &[("plan", "plan"), ("tags", "tags")],
+    recognise,
+    ..Definition::EMPTY
+};
+
+fn prepare(subject: &mut Subject) {
+    let fields = subject.fields;
+    if subject.item.is_existing() {
+        let own = subject
             .stack
             .node
             .get("secrets_managers")
-            .and_then(|entries| entries.get(&scope.item.key));
+            .and_then(|entries| entries.get(&subject.item.key));
         if let Some(restrict) = own.and_then(|entry| entry.pair("restrict")) {
             let problem = error(
                 Code::ConflictingKeys,
                 "`existing` leaves an instance alone, but `restrict` changes who reaches it",
             );
-            scope.report(
+            subject.report(
                 problem
                     .at(restrict.span)
                     .help("restrict it where it is managed, or `import` it"),
@@ -31,10 +43,10 @@ pub fn prepare(scope: &mut Scope) {
         }
         return;
     }
-    super::resource_group(scope);
+    ibm::resource_group(subject);
     if !fields.has("endpoints") {
-        let is_public = scope.account().visibility() == "public";
-        scope.set(
+        let is_public = subject.account().visibility() == "public";
+        subject.set(
             "endpoints",
             if is_public {
                 "public-and-private"
@@ -45,14 +57,14 @@ pub fn prepare(scope: &mut Scope) {
     }
     let span = fields.span_of("plan");
     if fields.text_of("plan") == Some("trial")
-        && let Some((_, other)) = scope.claim(format!("trial of {}", scope.account().key), span)
+        && let Some((_, other)) = subject.claim(format!("trial of {}", subject.account().key), span)
     {
         let problem = error(
             Code::NotOffered,
             "an account has only one trial of Secrets Manager",
         )
         .at(span);
-        scope.report(
+        subject.report(
             problem
                 .label(other.span, "the other one")
                 .help("use `plan: standard`"),
@@ -62,7 +74,7 @@ pub fn prepare(scope: &mut Scope) {
         .get("restrict")
         .filter(|restrict| !restrict.holds_invalid())
     {
-        restriction(scope, restrict);
+        restriction(subject, restrict);
     }
 }
 
@@ -70,9 +82,9 @@ pub(super) fn is_enforced(restrict: &Node) -> bool {
     restrict.text_of("mode") == Some("enabled")
 }
 
-fn restriction(scope: &mut Scope, restrict: &Node) {
-    let is_user = |key: Option<&Node>| key.and_then(Node::link) == Some(scope.index);
-    let items = scope.stack.items.iter().enumerate();
+fn restriction(subject: &mut Subject, restrict: &Node) {
+    let is_user = |key: Option<&Node>| key.and_then(Node::link) == Some(subject.index);
+    let items = subject.stack.items.iter().enumerate();
     let groups: Vec<Node> = items
         .filter(|(_, item)| is_user(item.fields.get("ingress_secrets")))
         .map(|(index, _)| Node::code(&link_code(index, "secret_group")))
@@ -89,11 +101,11 @@ fn restriction(scope: &mut Scope, restrict: &Node) {
         let callers = restrict.get(key).map_or(&[][..], Node::one_or_many);
         callers
             .iter()
-            .map(|caller| address(scope, caller))
+            .map(|caller| address(subject, caller))
             .collect::<Vec<_>>()
     });
     if is_enforced(restrict) {
-        check_runner(scope, restrict, &runner);
+        check_runner(subject, restrict, &runner);
     }
     let zones = [
         ("services", services.into_iter().map(service).collect()),
@@ -109,10 +121,10 @@ fn restriction(scope: &mut Scope, restrict: &Node) {
         .collect();
     if zones.is_empty() && !is_enforced(restrict) {
         let problem = error(Code::MissingKey, "this restriction admits nobody")
-            .at(scope.fields.span_of("restrict"));
-        scope.report(problem.help("add `allow`, `services` or `runner`"));
+            .at(subject.fields.span_of("restrict"));
+        subject.report(problem.help("add `allow`, `services` or `runner`"));
     }
-    if !scope
+    if !subject
         .item
         .name
         .chars()
@@ -122,12 +134,12 @@ fn restriction(scope: &mut Scope, restrict: &Node) {
             Code::InvalidName,
             "its network zones take its name, so that holds only letters, digits, spaces, `-` and `_`",
         );
-        scope.report(problem.at(scope.fields.span_of("name")));
+        subject.report(problem.at(subject.fields.span_of("name")));
     }
-    scope.set("mode", restrict.text_of("mode").unwrap_or("report"));
-    scope.set("zones", zones);
-    scope.set("secret_groups", groups);
-    scope.set("account_id", scope.account().node.get("account_id"));
+    subject.set("mode", restrict.text_of("mode").unwrap_or("report"));
+    subject.set("zones", zones);
+    subject.set("secret_groups", groups);
+    subject.set("account_id", subject.account().node.get("account_id"));
 }
 
 fn service(name: &str) -> Node {
@@ -135,7 +147,7 @@ fn service(name: &str) -> Node {
 }
 
 /// One address of a network zone. `is_private` says which endpoints such a caller arrives at.
-fn address(scope: &mut Scope, caller: &Node) -> Node {
+fn address(subject: &mut Subject, caller: &Node) -> Node {
     let vpc = |crn: Node| {
         Node::map([
             ("type", "vpc".into()),
@@ -156,12 +168,12 @@ fn address(scope: &mut Scope, caller: &Node) -> Node {
     let (kind, first) = match text.split_once('-') {
         _ if text == "schematics" => return service(text),
         Some((first, last)) => {
-            let [first, last] = [first, last].map(|text| scope.address(&end(text), None));
+            let [first, last] = [first, last].map(|text| subject.address(&end(text), None));
             if first
                 .zip(last)
                 .is_some_and(|(first, last)| first > last || first.is_ipv4() != last.is_ipv4())
             {
-                scope.report(
+                subject.report(
                     error(
                         Code::InvalidAddress,
                         format!("`{text}` is not a range from a lower address to a higher"),
@@ -171,8 +183,8 @@ fn address(scope: &mut Scope, caller: &Node) -> Node {
             }
             ("ipRange", first)
         }
-        None if text.contains('/') => ("subnet", scope.range(caller).map(|range| range.addr())),
-        None => ("ipAddress", scope.address(caller, None)),
+        None if text.contains('/') => ("subnet", subject.range(caller).map(|range| range.addr())),
+        None => ("ipAddress", subject.address(caller, None)),
     };
     let is_private = first.map(|first| matches!(first, IpAddr::V4(first) if first.is_private()));
     Node::map([
@@ -183,14 +195,14 @@ fn address(scope: &mut Scope, caller: &Node) -> Node {
 }
 
 /// Secret groups and secrets are read from the instance itself, on every plan.
-fn check_runner(scope: &mut Scope, restrict: &Node, runner: &[Node]) {
+fn check_runner(subject: &mut Subject, restrict: &Node, runner: &[Node]) {
     if runner.is_empty() {
         let problem = error(Code::LockOut, "this restriction would lock Terraform out")
             .at(restrict.span_of("mode"));
         let help = "add `runner`: `schematics`, or the VPC or address that Terraform runs from";
-        return scope.report(problem.help(help));
+        return subject.report(problem.help(help));
     }
-    let is_public = scope.account().visibility() == "public";
+    let is_public = subject.account().visibility() == "public";
     if runner
         .iter()
         .all(|address| address.flag("is_private") == Some(is_public))
@@ -207,6 +219,15 @@ fn check_runner(scope: &mut Scope, restrict: &Node, runner: &[Node]) {
             )
             .help("add the VPC that Terraform runs in"),
         };
-        scope.report(problem.at(restrict.span_of("runner")));
+        subject.report(problem.at(restrict.span_of("runner")));
     }
+}
+
+fn recognise(estate: &mut Estate, row: &mut Row) -> Option<()> {
+    row.set(
+        "endpoints",
+        row.main().get("parameters")["allowed_network"].clone(),
+    );
+    (row.main().text("service") == "secrets-manager")
+        .then(|| ibm::recognise_resource_group(estate, row))?
 }

@@ -2,59 +2,78 @@
 
 use std::net::IpAddr;
 
+use super::address::range_of;
+use super::definition::Definition;
+use super::subject::Subject;
+use super::{networks, ovh};
 use crate::diagnostic::{Code, error};
-use crate::kinds::address::range_of;
-use crate::kinds::{Scope, networks};
+use crate::estate::{Estate, Row, text};
 use crate::model::{Item, link_code};
 use crate::providers::IdForm;
 use crate::yaml::Node;
 
-pub fn prepare(scope: &mut Scope) {
-    networks::check_key(scope);
-    scope.refuse_in_local_zone("vRack; `networks` work there", scope.item.span);
-    match scope.stack.whole_of(scope.index) {
-        Some(whole) => site(scope, whole),
-        None if scope.item.is_existing() => {
-            scope.set(
+pub(super) const DEFINITION: Definition = Definition {
+    kind: "private_networks",
+    prepare,
+    main_type: "ovh_cloud_project_network_private",
+    plain_fields: &[("vlan", "vlan_id")],
+    recognise,
+    shares_keys_with: Some("networks"),
+    reserved_keys: &["public"],
+    ..Definition::EMPTY
+};
+
+fn prepare(subject: &mut Subject) {
+    networks::check_key(subject);
+    subject.refuse_in_local_zone("vRack; `networks` work there", subject.item.span);
+    match subject.stack.whole_of(subject.index) {
+        Some(whole) => site(subject, whole),
+        None if subject.item.is_existing() => {
+            subject.set(
                 "by_id",
-                IdForm::PrivateNetwork.mismatch(&scope.item.name).is_none(),
+                IdForm::PrivateNetwork
+                    .mismatch(&subject.item.name)
+                    .is_none(),
             );
         }
-        None => network(scope),
+        None => network(subject),
     }
 }
 
 /// The items of the entry's sites, which follow that of its account.
-fn sites<'a>(scope: &Scope<'a>, whole: usize) -> impl Iterator<Item = (usize, &'a Item)> + use<'a> {
-    let stack = scope.stack;
+fn sites<'a>(
+    subject: &Subject<'a>,
+    whole: usize,
+) -> impl Iterator<Item = (usize, &'a Item)> + use<'a> {
+    let stack = subject.stack;
     let (key, kind) = (&stack.items[whole].key, &stack.items[whole].kind.name);
     let after = stack.items.iter().enumerate().skip(whole + 1);
     let entry = after.take_while(move |(_, item)| item.key == *key && item.kind.name == *kind);
     entry.filter(move |(index, _)| stack.whole_of(*index) == Some(whole))
 }
 
-fn network(scope: &mut Scope) {
-    let places = &scope.stack.places;
+fn network(subject: &mut Subject) {
+    let places = &subject.stack.places;
     // Left out, `regions` would mean all of them.
     let regions =
-        sites(scope, scope.index).filter_map(|(_, site)| places[site.place].region_name());
-    scope.set("regions", regions.collect::<Vec<_>>());
-    let id = imported_id(scope.fields)
+        sites(subject, subject.index).filter_map(|(_, site)| places[site.place].region_name());
+    subject.set("regions", regions.collect::<Vec<_>>());
+    let id = imported_id(subject.fields)
         .and_then(Node::text)
         .filter(|id| *id != "new");
-    scope.set("imported_id", id.and_then(|id| id.rsplit('/').next()));
-    vlan(scope);
-    vrack(scope);
+    subject.set("imported_id", id.and_then(|id| id.rsplit('/').next()));
+    vlan(subject);
+    vrack(subject);
 }
 
-fn vlan(scope: &mut Scope) {
-    let written = scope.fields.get("vlan");
+fn vlan(subject: &mut Subject) {
+    let written = subject.fields.get("vlan");
     let Some(vlan) = written.map_or(Some(0), Node::integer) else {
         return;
     };
-    let span = written.map_or(scope.item.span, |vlan| vlan.span);
+    let span = written.map_or(subject.item.span, |vlan| vlan.span);
     let imported =
-        imported_id(scope.fields).and_then(|id| Some((id, id.text()?.rsplit_once('_')?.1)));
+        imported_id(subject.fields).and_then(|id| Some((id, id.text()?.rsplit_once('_')?.1)));
     if let Some((id, actual)) =
         imported.filter(|(_, actual)| actual.parse().is_ok_and(|n: i64| n != vlan))
     {
@@ -62,21 +81,22 @@ fn vlan(scope: &mut Scope) {
             Code::InvalidImport,
             format!("this would import VLAN {actual} and then replace it by VLAN {vlan}"),
         );
-        scope.report(problem.at(id.span).help(format!("write `vlan: {actual}`")));
-    } else if let Some((_, other)) =
-        scope.claim(format!("vlan {:?} {vlan}", scope.account().project()), span)
-    {
+        subject.report(problem.at(id.span).help(format!("write `vlan: {actual}`")));
+    } else if let Some((_, other)) = subject.claim(
+        format!("vlan {:?} {vlan}", subject.account().project()),
+        span,
+    ) {
         let problem = error(
             Code::AddressClash,
             format!(
                 "VLAN {vlan} is used twice in the project of `{}`",
-                scope.account().key
+                subject.account().key
             ),
         );
         let problem = problem
             .at(span)
             .label(other.span, format!("also used by stack `{}`", other.stack));
-        scope
+        subject
             .report(problem.help("give each network its own `vlan`, or share one with `existing`"));
     }
 }
@@ -89,17 +109,17 @@ fn imported_id(fields: &Node) -> Option<&Node> {
 }
 
 /// Nothing in the network refers to the project's link with its vRack.
-fn vrack(scope: &mut Scope) {
+fn vrack(subject: &mut Subject) {
     let attaches = |vrack: &Item| {
         vrack
             .fields
             .get("attach")
             .is_some_and(|attach| attach.boolean() != Some(false))
     };
-    let named = scope
+    let named = subject
         .fields
         .get("vrack")
-        .and_then(|key| Some((key, scope.linked(key)?)));
+        .and_then(|key| Some((key, subject.linked(key)?)));
     if let Some((key, vrack)) =
         named.filter(|(_, vrack)| !attaches(vrack) && vrack.fields.flag("order") == Some(true))
     {
@@ -107,7 +127,7 @@ fn vrack(scope: &mut Scope) {
             Code::MissingKey,
             format!("the project is not attached to vRack `{}`", vrack.key),
         );
-        scope.report(
+        subject.report(
             problem
                 .at(key.span)
                 .label(vrack.span, "this vRack")
@@ -115,17 +135,19 @@ fn vrack(scope: &mut Scope) {
         );
     }
     let is_link = |item: &Item| {
-        item.kind.name == "vracks" && item.place == scope.item.place && attaches(item)
+        item.kind.name == "vracks" && item.place == subject.item.place && attaches(item)
     };
-    let link = scope.stack.items[..scope.index].iter().position(is_link);
-    scope.set(
+    let link = subject.stack.items[..subject.index]
+        .iter()
+        .position(is_link);
+    subject.set(
         "vrack_link",
         link.map(|index| Node::code(&link_code(index, "project"))),
     );
 }
 
-fn site(scope: &mut Scope, whole: usize) {
-    let (fields, network) = (scope.fields, &scope.stack.items[whole].fields);
+fn site(subject: &mut Subject, whole: usize) {
+    let (fields, network) = (subject.fields, &subject.stack.items[whole].fields);
     for key in ["name", "vlan", "vrack", "existing", "args"] {
         let is_own = |own: &&Node| {
             network
@@ -137,46 +159,46 @@ fn site(scope: &mut Scope, whole: usize) {
                 Code::UnknownKey,
                 format!("`{key}` belongs to the whole network, not to one region"),
             );
-            scope.report(problem.at(own.span).help("move it up to the entry"));
+            subject.report(problem.at(own.span).help("move it up to the entry"));
         }
     }
     if let Some(cidr) = fields.get("cidr").filter(|cidr| cidr.is_map()) {
         let problem = error(Code::InvalidValue, "an override has one range").at(cidr.span);
-        scope.report(problem.help("give ranges by region on the entry itself"));
+        subject.report(problem.help("give ranges by region on the entry itself"));
     }
-    if scope.item.is_existing() {
+    if subject.item.is_existing() {
         return;
     }
-    networks::subnet(scope);
+    networks::subnet(subject);
     match fields.get("import") {
         Some(import) if imported_id(network).is_none() => {
             let problem = error(
                 Code::InvalidImport,
                 "a subnet is imported, but its network would be created",
             );
-            scope.report(
+            subject.report(
                 problem
                     .at(import.span)
                     .help("add `network: pn-NNNNNN_VLAN` to `import`"),
             );
         }
         Some(_) => {}
-        None => check_neighbours(scope, whole),
+        None => check_neighbours(subject, whole),
     }
 }
 
 /// A VLAN is one segment over all its regions, but each region hands out addresses by itself.
-fn check_neighbours(scope: &mut Scope, whole: usize) {
-    let Some((first, last)) = handed_out(scope.fields) else {
+fn check_neighbours(subject: &mut Subject, whole: usize) {
+    let Some((first, last)) = handed_out(subject.fields) else {
         return;
     };
     let gateway =
         |fields: &Node| networks::gateway(fields).filter(|_| fields.flag("gateway") == Some(true));
-    for (_, other) in sites(scope, whole)
-        .take_while(|(index, _)| *index < scope.index)
+    for (_, other) in sites(subject, whole)
+        .take_while(|(index, _)| *index < subject.index)
         .collect::<Vec<_>>()
     {
-        let clash = match gateway(scope.fields) {
+        let clash = match gateway(subject.fields) {
             _ if handed_out(&other.fields)
                 .is_some_and(|(start, end)| start <= last && first <= end) =>
             {
@@ -187,15 +209,15 @@ fn check_neighbours(scope: &mut Scope, whole: usize) {
             }
             _ => continue,
         };
-        let (here, there) = (&scope.place.id, &scope.stack.places[other.place].id);
+        let (here, there) = (&subject.place.id, &subject.stack.places[other.place].id);
         let problem = error(
             Code::AddressClash,
             format!("{there} and {here} share a VLAN, and would both {clash}"),
         );
         let problem = problem
-            .at(scope.fields.span_of("cidr"))
+            .at(subject.fields.span_of("cidr"))
             .label(other.fields.span_of("cidr"), "the other one");
-        return scope.report(
+        return subject.report(
             problem.help("give `cidr` by region, or each region its own `pool` with `per_region`"),
         );
     }
@@ -210,4 +232,44 @@ fn handed_out(fields: &Node) -> Option<(IpAddr, IpAddr)> {
             .zip(pool.text_of("end")?.parse().ok()),
         None => range_of(fields.get("cidr")).map(|range| (range.network(), range.broadcast())),
     }
+}
+
+/// One row for each of its regions, all with the one network as their main resource.
+fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
+    let mut rows = Vec::new();
+    for region in row.main().list("regions") {
+        rows.push(recognise_site(estate, row, text(region))?);
+    }
+    *row = rows.pop()?;
+    for other in rows {
+        estate.add(other);
+    }
+    Some(())
+}
+
+fn recognise_site<'a>(estate: &Estate<'a>, whole: &Row<'a>, region: &str) -> Option<Row<'a>> {
+    let network = whole.main();
+    let id = text(&network.get("regions_openstack_ids")[region]);
+    let subnet = *estate
+        .free(networks::PRIVATE_SUBNET, "network_id", id)
+        .first()?;
+    let place = *ovh::sites(estate, whole, region).first()?;
+    let mut row = Row::new(whole.kind, network, place);
+    row.fields = whole.fields.clone();
+    row.objects.push(subnet);
+    row.set("cidr", subnet.text("cidr"));
+    row.switch_off("dhcp", subnet.get("dhcp") == false);
+    if subnet.get("use_default_public_dns_resolver") == false {
+        row.set("dns", subnet.list("dns_nameservers"));
+    }
+    row.switch_off("gateway", subnet.get("enable_gateway_ip") == false);
+    let gateways = estate.free("ovh_cloud_project_gateway", "subnet_id", subnet.id());
+    if let Some(gateway) = gateways.first() {
+        row.objects.push(gateway);
+        row.set("gateway", true);
+        if gateway.text("model") != "s" {
+            row.set("gateway_model", gateway.text("model"));
+        }
+    }
+    Some(row)
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
 
-use super::object::{is_blank, texts};
+use super::values::{is_blank, texts};
 use crate::model::Stack;
 use crate::state::State;
 use crate::{hcl, providers, secret};

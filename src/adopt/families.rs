@@ -1,0 +1,118 @@
+//! Rows that differ only by their site or by a number are a family, which becomes one entry.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use heck::ToSnakeCase;
+use serde_json::Value;
+
+use super::reading::{Reading, read};
+use crate::estate::{Row, linked_row};
+use crate::kinds;
+use crate::model::Stack;
+
+pub(super) struct Family {
+    /// What to make the entry's key from.
+    pub name: String,
+    /// Each row's index, with its copy's name if the entry has copies.
+    pub members: Vec<(usize, Option<String>)>,
+}
+
+/// Every row is in one family. Lookups come last, so that they yield the better keys.
+pub(super) fn gather(rows: &[Row], stack: &Stack) -> Vec<Family> {
+    let readings: Vec<Reading> = rows
+        .iter()
+        .map(|row| read(row, &stack.places[row.place]))
+        .collect();
+    let mut left: BTreeSet<usize> = (0..rows.len()).collect();
+    let mut families = Vec::new();
+
+    let as_copies = left.iter().filter_map(|&index| {
+        let reading = readings[index].as_copy.as_ref()?;
+        let has_copies = kinds::definition(rows[index].kind).has_copies;
+        has_copies.then(|| (index, &reading.entry, Some(reading.copy.clone())))
+    });
+    let mut found = by_name(rows, as_copies);
+    found.retain(|family| family.are_copies(rows));
+    left.retain(|index| !found.iter().any(|family| family.has(*index)));
+    families.extend(found);
+
+    let mut found = by_name(
+        rows,
+        left.iter()
+            .map(|&index| (index, &readings[index].stem, None)),
+    );
+    found.retain(|family| family.members.len() > 1 && family.sites(rows) == family.members.len());
+    left.retain(|index| !found.iter().any(|family| family.has(*index)));
+    families.extend(found);
+
+    for index in left {
+        families.push(Family {
+            name: readings[index].whole.clone(),
+            members: vec![(index, None)],
+        });
+    }
+    families.sort_by_key(|family| (rows[family.first()].is_lookup(), family.first()));
+    families
+}
+
+/// Groups rows of one kind and type that have one name. Each comes as its index, name and copy.
+fn by_name<'a>(
+    rows: &[Row],
+    named: impl Iterator<Item = (usize, &'a String, Option<String>)>,
+) -> Vec<Family> {
+    let mut groups = BTreeMap::new();
+    for (index, name, copy) in named {
+        let main_type = rows[index].objects.first().map(|main| &main.resource_type);
+        let family = groups
+            .entry((rows[index].kind, main_type, name))
+            .or_insert_with(|| Family {
+                name: name.clone(),
+                members: Vec::new(),
+            });
+        family.members.push((index, copy));
+    }
+    groups.into_values().collect()
+}
+
+impl Family {
+    pub fn first(&self) -> usize {
+        self.members[0].0
+    }
+
+    /// The number of places that its rows are at.
+    pub fn sites(&self, rows: &[Row]) -> usize {
+        let places: HashSet<usize> = self
+            .members
+            .iter()
+            .map(|(index, _)| rows[*index].place)
+            .collect();
+        places.len()
+    }
+
+    fn has(&self, row: usize) -> bool {
+        self.members.iter().any(|(index, _)| *index == row)
+    }
+
+    /// Some site has several, and each of those has a name of its own.
+    fn are_copies(&self, rows: &[Row]) -> bool {
+        let mut seen = HashSet::new();
+        let are_distinct = self.members.iter().all(|(index, copy)| {
+            seen.insert((rows[*index].place, copy.as_deref().map(str::to_snake_case)))
+        });
+        are_distinct
+            && self.sites(rows) < self.members.len()
+            && !rows.iter().any(|row| self.is_listed_twice_by(row))
+    }
+
+    /// Parts such as attachments are named after keys, so a list cannot hold two copies of one entry.
+    fn is_listed_twice_by(&self, row: &Row) -> bool {
+        let mut lists = row.fields.values().filter_map(Value::as_array);
+        lists.any(|list| {
+            list.iter()
+                .filter_map(linked_row)
+                .filter(|&index| self.has(index))
+                .count()
+                > 1
+        })
+    }
+}

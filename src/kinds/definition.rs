@@ -1,0 +1,40 @@
+//! What a kind's module states.
+
+use super::subject::Subject;
+use crate::estate::{Estate, Row};
+
+/// A kind states what it needs, and takes the rest from [`Definition::EMPTY`].
+pub struct Definition {
+    /// The name of its schema and its template.
+    pub(super) kind: &'static str,
+    /// Checks one item, and works out values for the template.
+    pub(super) prepare: fn(&mut Subject),
+    /// The type of its main resource. Empty if `adopt` does not look for one.
+    pub(super) main_type: &'static str,
+    /// Fields that only repeat an attribute of the main resource, each with that attribute.
+    pub(super) plain_fields: &'static [(&'static str, &'static str)],
+    /// Fills in a row's other fields, and takes its parts. `None` if the kind cannot say this object.
+    pub(super) recognise: for<'a> fn(&mut Estate<'a>, &mut Row<'a>) -> Option<()>,
+    /// Runs once every kind has its rows, for rows of one kind that name each other.
+    pub(super) complete_rows: fn(&mut Estate),
+    /// People run several alike, so `adopt` takes numbered names for copies of one entry.
+    pub has_copies: bool,
+    /// Another kind whose entries are named in the same fields, so that no key may be in both.
+    pub shares_keys_with: Option<&'static str>,
+    /// Words that mean something else where such an entry is named.
+    pub reserved_keys: &'static [&'static str],
+}
+
+impl Definition {
+    pub(super) const EMPTY: Self = Self {
+        kind: "",
+        prepare: |_| {},
+        main_type: "",
+        plain_fields: &[],
+        recognise: |_, _| Some(()),
+        complete_rows: |_| {},
+        has_copies: false,
+        shares_keys_with: None,
+        reserved_keys: &[],
+    };
+}

@@ -1,0 +1,171 @@
+//! The item that a kind is asked to prepare, and the checks that many kinds share.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
+use crate::model::{Account, Cloud, Item, Place, Region, Stack};
+use crate::source::Span;
+use crate::yaml::Node;
+
+/// One item, and what its kind may look at and do. A field that is absent, wrong or an
+/// expression has no text, and checks pass over it.
+pub(super) struct Subject<'a> {
+    pub stack: &'a Stack,
+    pub index: usize,
+    pub item: &'a Item,
+    pub fields: &'a Node,
+    pub place: &'a Place,
+    pub claims: &'a mut Claims,
+    pub diagnostics: &'a mut Diagnostics,
+    pub derived: Vec<(&'static str, Node)>,
+}
+
+/// The uses of each scarce thing so far, in all stacks.
+pub(super) type Claims = HashMap<String, Vec<Claim>>;
+
+/// An earlier use of something that is scarce.
+#[derive(Clone)]
+pub(super) struct Claim {
+    pub stack: Rc<str>,
+    pub item: usize,
+    pub span: Span,
+}
+
+impl<'a> Subject<'a> {
+    pub fn account(&self) -> &'a Account {
+        &self.place.account
+    }
+
+    pub fn region(&self) -> Option<&'a Region> {
+        self.place.region.as_deref()
+    }
+
+    /// Gives the template a variable. It replaces a field of the same name.
+    pub fn set(&mut self, name: &'static str, value: impl Into<Node>) {
+        self.derived.push((name, value.into()));
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// The item that a key names.
+    pub fn linked(&self, key: &Node) -> Option<&'a Item> {
+        key.link().map(|index| &self.stack.items[index])
+    }
+
+    /// Takes a share of `what`, across all stacks. Returns the number of earlier claims, and the last of them.
+    pub fn claim(&mut self, what: String, span: Span) -> Option<(usize, Claim)> {
+        let earlier = self.claimed(&what);
+        self.claims.entry(what).or_default().push(Claim {
+            stack: self.stack.key.clone(),
+            item: self.index,
+            span,
+        });
+        earlier
+    }
+
+    pub fn claimed(&self, what: &str) -> Option<(usize, Claim)> {
+        let claims = self.claims.get(what)?;
+        Some((claims.len(), claims.last()?.clone()))
+    }
+
+    /// The item's name must be the only one of its kind `within` a site, an account or a cloud.
+    pub fn claim_name(&mut self, within: &str) {
+        let (kind, name) = (&self.item.kind.name, &self.item.name);
+        let span = self
+            .fields
+            .get("name")
+            .map_or(self.item.span, |name| name.span);
+        let Some((_, other)) = self.claim(format!("{kind} {within} {name}"), span) else {
+            return;
+        };
+        let (stacks, placeholder) = match other.stack == self.stack.key {
+            true => (
+                String::new(),
+                if other.span == span {
+                    "{region}"
+                } else {
+                    "{stack}"
+                },
+            ),
+            false => (
+                format!(", by stacks `{}` and `{}`", other.stack, self.stack.key),
+                "{stack}",
+            ),
+        };
+        let problem = error(
+            Code::NameClash,
+            format!("the name `{name}` is used twice for {kind} in {within}{stacks}"),
+        );
+        let help = format!(
+            "give it a name of its own, such as `name: \"{placeholder}-{}\"`, or look it up with `existing`",
+            self.item.key
+        );
+        self.report(
+            problem
+                .at(span)
+                .label(other.span, "the other one")
+                .help(help),
+        );
+    }
+
+    /// The external network's name, which the value at `span` needs.
+    pub fn external_network(&mut self, span: Span) -> Option<&'a str> {
+        let account = self.account();
+        account.external_network().or_else(|| {
+            let problem =
+                error(Code::MissingKey, format!("account `{}` does not name its external network", account.key));
+            let help = "add `external_network` to the account; `openstack network list --external` shows it";
+            self.report(
+                problem.label(span, "needed for this").label(account.span, "this account").help(help),
+            );
+            None
+        })
+    }
+
+    /// `what`, asked for at `span`, does not exist in OVHcloud's local zones.
+    pub fn refuse_in_local_zone(&mut self, what: &str, span: Span) {
+        if let Some(region) = self
+            .region()
+            .filter(|region| self.account().cloud == Cloud::Ovh && region.is_local_zone())
+        {
+            let problem = error(
+                Code::NotOffered,
+                format!("{} is a local zone, and has no {what}", region.name),
+            );
+            self.report(
+                problem
+                    .at(span)
+                    .help("leave this region out, with `in` or `per_region`"),
+            );
+        }
+    }
+
+    /// An availability zone must be one of the region's, where those are known.
+    pub fn check_zone(&mut self, zone: Option<&Node>) {
+        let (Some(region), Some(zone)) = (self.region(), zone) else {
+            return;
+        };
+        let Some(name) = zone
+            .text()
+            .filter(|name| region.zones.iter().all(|known| known != name))
+        else {
+            return;
+        };
+        let problem = error(
+            Code::NotOffered,
+            format!("{} has no zone `{name}`", region.name),
+        )
+        .at(zone.span);
+        if !region.zones.is_empty() {
+            self.report(problem.suggest(name, region.zones.iter().map(String::as_str)));
+        } else if self.account().cloud == Cloud::Ovh && region.facts.is_some() && name != "nova" {
+            self.report(
+                problem
+                    .help("it has a single zone: leave the zone out, or set it with `per_region`"),
+            );
+        }
+    }
+}
