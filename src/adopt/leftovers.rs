@@ -5,42 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Choices;
 use crate::diagnostic::{Code, Diagnostics, WayOut, error, list, shell_word, warning};
 use crate::estate::{Estate, Object, shape};
-
-/// Types that the providers have dropped, each with what took its place.
-const REMOVED: [(&str, &str); 11] = [
-    (
-        "openstack_blockstorage_volume_v1",
-        "a `volumes` entry, with `import`",
-    ),
-    (
-        "openstack_blockstorage_volume_v2",
-        "a `volumes` entry, with `import`",
-    ),
-    (
-        "openstack_blockstorage_volume_attach_v2",
-        "openstack_blockstorage_volume_attach_v3",
-    ),
-    (
-        "openstack_compute_floatingip_v2",
-        "openstack_networking_floatingip_v2, with `import`",
-    ),
-    (
-        "openstack_compute_floatingip_associate_v2",
-        "the floating IP's `port_id`",
-    ),
-    (
-        "openstack_compute_secgroup_v2",
-        "a `security_groups` entry, with `import`",
-    ),
-    ("openstack_lb_pool_v1", "openstack_lb_pool_v2"),
-    ("openstack_lb_member_v1", "openstack_lb_member_v2"),
-    ("openstack_lb_monitor_v1", "openstack_lb_monitor_v2"),
-    ("openstack_lb_vip_v1", "openstack_lb_loadbalancer_v2"),
-    (
-        "ovh_cloud_project_database_ip_restriction",
-        "the database's `allow`",
-    ),
-];
+use crate::providers;
 
 pub(super) fn of<'a>(estate: &'a Estate) -> impl Iterator<Item = &'a Object> {
     estate
@@ -108,7 +73,8 @@ pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagn
     }
     // No engine reads a type that its provider lacks, or brings back a provider that a module configured.
     let is_stuck = |object: &&Object| {
-        successor(object).is_some() || object.configuration.starts_with("module.")
+        providers::successor(&object.resource_type).is_some()
+            || object.configuration.starts_with("module.")
     };
     let stuck: Vec<String> = of(estate)
         .chain(absorbed)
@@ -128,7 +94,7 @@ pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagn
 }
 
 fn reason(object: &Object) -> String {
-    match successor(object) {
+    match providers::successor(&object.resource_type) {
         Some(successor) => {
             format!("of a type that the provider has removed, in favour of {successor}")
         }
@@ -143,11 +109,4 @@ fn reason(object: &Object) -> String {
         }
         None => "that no entry can say, or that the provider cannot import".to_owned(),
     }
-}
-
-fn successor(object: &Object) -> Option<&'static str> {
-    REMOVED
-        .iter()
-        .find(|(removed, _)| object.resource_type == *removed)
-        .map(|(_, successor)| *successor)
 }
