@@ -200,7 +200,7 @@ fn shapes_name_only_arguments_and_miss_none(engine: Engine) {
     let root = Root::new(engine, project.path(""));
     root.init();
     let schemas = root.run(&["providers", "schema", "-json"]).json();
-    let shapes: Value = serde_yaml::from_str(include_str!("../../src/adopt/shapes.yaml")).unwrap();
+    let shapes: Value = serde_yaml::from_str(include_str!("../../src/estate/shapes.yaml")).unwrap();
     let mut faults = Vec::new();
     for (name, shape) in shapes.as_object().unwrap() {
         let mut found = schemas["provider_schemas"].as_object().unwrap().values();
