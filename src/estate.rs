@@ -2,17 +2,18 @@
 //!
 //! Each kind's recogniser reads objects and adds rows. `adopt` then writes the rows as entries.
 
+mod arguments;
 mod key;
 pub mod object;
 mod row;
 mod secrets;
-pub mod shape;
 mod values;
 
 use std::collections::HashMap;
 
 use serde_json::Value;
 
+pub use arguments::Arguments;
 pub use key::{KEY_LENGTH, as_key, is_key_character};
 pub use object::Object;
 pub use row::{Failure, RAW, Row, link, linked_row, members};

@@ -7,6 +7,7 @@
 //! Templates say nothing of lifecycles. Rules are applied to what was rendered, by type, so a
 //! user's template or raw resource gets the same ones as a built-in kind.
 
+mod adopt_rule;
 mod conventions;
 mod folder;
 mod import;
@@ -15,6 +16,7 @@ mod rule;
 mod shapes;
 mod table;
 
+pub use adopt_rule::AdoptRule;
 pub use conventions::{Conventions, RegionSource};
 pub use import::{IdForm, is_project_id, is_uuid};
 pub use paths::{covers, is_within};
@@ -52,7 +54,6 @@ pub fn takes_project(resource_type: &ResourceType) -> bool {
 }
 
 /// What took the place of a type that its provider has removed.
-#[allow(dead_code)]
 pub fn successor(resource_type: &ResourceType) -> Option<&'static str> {
     let table = table::of(resource_type.provider());
     table.removed.get(resource_type).map(String::as_str)

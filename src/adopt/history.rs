@@ -3,100 +3,77 @@
 use std::collections::HashSet;
 
 use super::leftovers;
-use super::pairing::{Pair, Pairing};
+use super::pairing::{PairedPart, Pairing};
 use crate::diagnostic::{Code, Diagnostics, error, list};
 use crate::estate::{Estate, Object};
+use crate::model::Stack;
 use crate::names::{Address, PlaceId};
 use crate::regen::{Adoption, Forgotten, Move};
+use crate::render::Draft;
 
-pub(super) fn moves(pairing: &Pairing, is_import: bool) -> Adoption {
-    let draft = pairing.draft;
-    let moved = |Pair { part, object, .. }: &Pair| {
-        // The old code may have said what no state keeps, just as an import loses it.
-        let imported = (!part.rule().ignore_imported.is_empty()).then(|| object.id().to_owned());
-        let is_protected = imported.is_some() && part.protect.is_none();
-        Move {
-            from: object.address.clone(),
-            to: draft.address_of(part),
-            imported,
-            is_protected,
-        }
-    };
-    let moves = pairing
-        .pairs
-        .values()
-        .filter(|_| !is_import)
-        .map(moved)
-        .collect();
-    Adoption {
-        stack: draft.stack.key.to_string(),
-        moves,
-        forgotten: Vec::new(),
+/// Each object's move from its old address to that of its resource.
+pub(super) fn moves(pairing: &Pairing) -> Vec<Move> {
+    let pairs = pairing.pairs.values();
+    pairs.map(|pair| move_of(pair, pairing.draft)).collect()
+}
+
+fn move_of(pair: &PairedPart, draft: &Draft) -> Move {
+    // The old code may have said what no state keeps, just as an import loses it.
+    let is_like_import = !pair.part.rule().ignore_imported.is_empty();
+    Move {
+        from: pair.object.address.clone(),
+        to: draft.address_of(pair.part),
+        imported: is_like_import.then(|| pair.object.id().to_owned()),
+        is_protected: is_like_import && pair.part.protect.is_none(),
     }
 }
 
-pub(super) fn forget(estate: &Estate, adoption: &mut Adoption) {
-    let absorbed = estate
-        .rows
-        .iter()
-        .flat_map(|row| row.absorbed.iter().copied());
-    let forgotten = |object: &Object| Forgotten {
-        address: object.address.without_keys(),
-        place: object.place.map_or(PlaceId::nowhere(), |place| {
-            estate.stack.places[place].id.clone()
-        }),
-        provider: object.provider.clone(),
-        source: source(&object.configuration),
-    };
-    adoption.forgotten = leftovers::of(estate)
-        .chain(absorbed)
-        .map(forgotten)
-        .collect();
+/// The objects that no resource stands for.
+pub(super) fn forgotten(estate: &Estate) -> Vec<Forgotten> {
+    let objects = [leftovers::left(estate), leftovers::absorbed(estate)].concat();
+    objects
+        .into_iter()
+        .map(|object| forget(object, estate.stack))
+        .collect()
 }
 
-/// Without the host if that is an engine's own, so that the other engine finds the provider too.
-fn source(configuration: &str) -> String {
-    let whole = configuration
-        .rsplit("[\"")
-        .next()
-        .and_then(|rest| rest.split('"').next())
-        .unwrap_or_default();
-    let is_default = |(host, _): &(&str, &str)| {
-        host.ends_with(".terraform.io") || host.ends_with(".opentofu.org")
+fn forget(object: &Object, stack: &Stack) -> Forgotten {
+    let place = match object.place {
+        Some(index) => stack.places[index].id.clone(),
+        None => PlaceId::nowhere(),
     };
-    whole
-        .split_once('/')
-        .filter(is_default)
-        .map_or(whole, |(_, source)| source)
-        .to_owned()
+    Forgotten {
+        address: object.address.without_keys(),
+        place,
+        provider: object.provider.clone(),
+        source: provider_source(&object.configuration).to_owned(),
+    }
+}
+
+/// The `SOURCE` in a state's `provider["SOURCE"]`. It loses its host if that is an engine's own, so
+/// that the other engine finds the provider too.
+fn provider_source(configuration: &str) -> &str {
+    let quoted = configuration.rsplit("[\"").next().unwrap_or_default();
+    let source = quoted.split('"').next().unwrap_or_default();
+    match source.split_once('/') {
+        Some((host, rest)) if host.ends_with(".terraform.io") => rest,
+        Some((host, rest)) if host.ends_with(".opentofu.org") => rest,
+        _ => source,
+    }
 }
 
 /// The engines refuse to move an object from an address that the code still declares.
 pub(super) fn check_addresses(adoption: &Adoption, diagnostics: &mut Diagnostics) {
     let declared: HashSet<&Address> = adoption.moves.iter().map(|moved| &moved.to).collect();
-    let vacated = adoption
-        .moves
-        .iter()
-        .filter(|moved| moved.from != moved.to)
-        .map(|moved| &moved.from);
-    let vacated = vacated.chain(
-        adoption
-            .forgotten
-            .iter()
-            .map(|forgotten| &forgotten.address),
-    );
-    let reused: Vec<&Address> = vacated
-        .filter(|address| declared.contains(address))
-        .collect();
-    if !reused.is_empty() {
-        let problem = error(
-            Code::AddressReused,
-            "the state has other objects at addresses that the entries would take",
-        );
-        diagnostics.push(
-            problem
-                .note(list(reused))
-                .help("move them aside with `tofu state mv`, or adopt with `--import`"),
-        );
+    let real_moves = adoption.moves.iter().filter(|moved| moved.from != moved.to);
+    let mut vacated: Vec<&Address> = real_moves.map(|moved| &moved.from).collect();
+    vacated.extend(adoption.forgotten.iter().map(|object| &object.address));
+    vacated.retain(|address| declared.contains(address));
+    if !vacated.is_empty() {
+        let message = "the state has other objects at addresses that the entries would take";
+        let problem = error(Code::AddressReused, message)
+            .note(list(vacated))
+            .help("move them aside with `tofu state mv`, or adopt with `--import`");
+        diagnostics.push(problem);
     }
 }

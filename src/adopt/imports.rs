@@ -5,78 +5,86 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::fold::WHOLE_IMPORT;
-use super::pairing::{Pair, Pairing};
-use crate::estate::{Object, RAW, shape};
+use super::pairing::{FailedRows, PairedPart, Pairing, Patch};
+use crate::estate::Object;
 use crate::providers;
 
+/// How an entry imports one of its objects.
+enum Importing {
+    ById(String),
+    /// Its ID follows from those of the objects that it joins.
+    Implied,
+    Impossible,
+}
+
 /// Fails with the rows that hold what the provider cannot import.
-pub(super) fn patches(pairing: &Pairing) -> Result<Vec<(usize, Value)>, Vec<usize>> {
-    let (mut ids, mut patches, mut failed) = (Vec::new(), Vec::new(), Vec::new());
-    let mut counts: HashMap<usize, usize> = HashMap::new();
-    for pair @ Pair { object, rows, .. } in pairing.pairs.values() {
-        match id(object, pairing.rows[rows[0]].kind == RAW) {
-            Ok(Some(id)) => {
-                *counts.entry(rows[0]).or_default() += 1;
+pub(super) fn patches(pairing: &Pairing) -> Result<Vec<Patch>, FailedRows> {
+    let (mut ids, mut failed) = (Vec::new(), FailedRows::new());
+    let mut ids_in_row: HashMap<usize, usize> = HashMap::new();
+    for pair in pairing.pairs.values() {
+        match importing(pair.object, pairing.is_raw(pair)) {
+            Importing::ById(id) => {
+                *ids_in_row.entry(pair.rows[0]).or_default() += 1;
                 ids.push((pair, id));
             }
-            Ok(None) => {}
-            Err(CannotImport) => failed.extend(rows),
+            Importing::Implied => {}
+            Importing::Impossible => failed.extend(&pair.rows),
         }
     }
-    for (Pair { part, rows, .. }, id) in ids {
-        let (item, row) = (pairing.draft.item_of(part), rows[0]);
-        let patch = match &*part.name {
-            _ if item.place != pairing.rows[row].place => json!({WHOLE_IMPORT: id}),
-            "" if counts[&row] == 1 => json!({"import": id}),
-            "" => json!({"import": {&item.kind.part: id}}),
-            name => json!({"import": {name: id}}),
-        };
-        patches.extend(rows.iter().map(|&row| (row, patch.clone())));
+    if !failed.is_empty() {
+        return Err(failed);
     }
-    if failed.is_empty() {
-        Ok(patches)
-    } else {
-        Err(failed)
+    let mut patches = Vec::new();
+    for (pair, id) in ids {
+        let patch = import_field(pairing, pair, &id, ids_in_row[&pair.rows[0]] == 1);
+        patches.extend(pair.rows.iter().map(|&row| (row, patch.clone())));
+    }
+    Ok(patches)
+}
+
+/// A row's only ID stands by itself. Several go by the names of their parts.
+fn import_field(pairing: &Pairing, pair: &PairedPart, id: &str, is_only_id: bool) -> Value {
+    let item = pairing.draft.item_of(pair.part);
+    if item.place != pairing.rows[pair.rows[0]].place {
+        return json!({WHOLE_IMPORT: id});
+    }
+    match pair.part.name.as_str() {
+        "" if is_only_id => json!({"import": id}),
+        "" => json!({"import": {&item.kind.part: id}}),
+        name => json!({"import": {name: id}}),
     }
 }
 
-struct CannotImport;
-
-/// `None` for a part whose ID follows from those of what it joins.
-fn id(object: &Object, is_raw: bool) -> Result<Option<String>, CannotImport> {
-    let own = shape::of(&object.resource_type)
-        .import
-        .as_deref()
-        .map(|pattern| filled(pattern, object));
-    let Some(rule) = providers::find(&object.resource_type.as_str().into()) else {
-        return own.map(Some).ok_or(CannotImport);
+fn importing(object: &Object, is_raw: bool) -> Importing {
+    let own_pattern = object.adopt_rule().import.as_deref();
+    let own_id = own_pattern.map(|pattern| filled(pattern, object));
+    let Some(import) = &providers::rule(&object.resource_type).import else {
+        return own_id.map_or(Importing::Impossible, Importing::ById);
     };
-    let import = rule.import.as_ref().ok_or(CannotImport)?;
-    let plain = own.unwrap_or_else(|| {
-        import
-            .is
-            .as_ref()
-            .map_or(object.id(), |name| object.text(name))
-            .to_owned()
-    });
-    Ok(match import.id.as_deref() {
+    let id = match (own_id, &import.is) {
+        (Some(id), _) => id,
+        (None, Some(argument)) => object.text(argument).to_owned(),
+        (None, None) => object.id().to_owned(),
+    };
+    match import.id.as_deref() {
         // What a raw resource belongs to need not be imported, so it gets the provider's whole ID.
-        Some(pattern) if is_raw && pattern.contains('/') && !plain.contains('/') => {
-            Some(filled(&pattern.replace("{id}", &plain), object))
+        Some(pattern) if is_raw && pattern.contains('/') && !id.contains('/') => {
+            Importing::ById(filled(&pattern.replace("{id}", &id), object))
         }
-        Some(pattern) if !pattern.contains("{id}") && !is_raw => None,
-        _ => Some(plain),
-    })
+        Some(pattern) if !is_raw && !pattern.contains("{id}") => Importing::Implied,
+        _ => Importing::ById(id),
+    }
 }
 
+/// The pattern, with each `{NAME}` replaced by that attribute.
 fn filled(pattern: &str, object: &Object) -> String {
-    let fill = |id: String, (name, value): (&String, &Value)| {
-        id.replace(
-            &format!("{{{name}}}"),
-            &value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned),
-        )
-    };
-    object.values.iter().fold(pattern.to_owned(), fill)
+    let mut id = pattern.to_owned();
+    for (name, value) in &object.values {
+        let text = match value {
+            Value::String(text) => text.clone(),
+            other => other.to_string(),
+        };
+        id = id.replace(&format!("{{{name}}}"), &text);
+    }
+    id
 }

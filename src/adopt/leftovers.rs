@@ -2,111 +2,103 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Choices;
-use crate::diagnostic::{Code, Diagnostics, WayOut, error, list, shell_word, warning};
-use crate::estate::{Estate, Object, shape};
+use super::choices::Choices;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list, shell_word, warning};
+use crate::estate::{Estate, Object};
 use crate::providers;
 
-pub(super) fn of<'a>(estate: &'a Estate) -> impl Iterator<Item = &'a Object> {
-    estate
-        .objects
-        .iter()
-        .filter(|object| estate.is_free(object))
+/// The objects that belong to no row.
+pub(super) fn left<'a>(estate: &Estate<'a>) -> Vec<&'a Object> {
+    let objects = estate.objects.iter();
+    objects.filter(|object| estate.is_free(object)).collect()
+}
+
+/// The objects whose work an argument of another resource takes over.
+pub(super) fn absorbed<'a>(estate: &Estate<'a>) -> Vec<&'a Object> {
+    let objects = estate.rows.iter().flat_map(|row| &row.absorbed);
+    objects.copied().collect()
 }
 
 pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagnostics) {
-    let absorbed: Vec<&Object> = estate
-        .rows
-        .iter()
-        .flat_map(|row| row.absorbed.iter().copied())
-        .collect();
-    if !absorbed.is_empty()
-        && !choices.import
-        && (choices.forget_rest || of(estate).next().is_none())
-    {
-        let problem = warning(
-            Code::AdoptLeft,
-            "associations are forgotten, and their floating IPs name the ports instead",
-        );
-        diagnostics.push(problem.note(list(absorbed.iter().map(|object| &object.address))));
+    let (left, absorbed) = (left(estate), absorbed(estate));
+    let goes_ahead = choices.forget_rest || left.is_empty();
+    if !absorbed.is_empty() && !choices.import && goes_ahead {
+        let message = "associations are forgotten, and their floating IPs name the ports instead";
+        let addresses = list(absorbed.iter().map(|object| &object.address));
+        diagnostics.push(warning(Code::AdoptLeft, message).note(addresses));
     }
+    if !left.is_empty() {
+        let problem = what_becomes_of_them(choices, &estate.stack.folder);
+        diagnostics.push(with_reasons(problem, &left));
+    }
+    if !choices.import {
+        report_unplannable(&[left, absorbed].concat(), diagnostics);
+    }
+}
+
+fn what_becomes_of_them(choices: &Choices, folder: &str) -> Diagnostic {
+    if choices.import {
+        let message = "some resources cannot be adopted, and stay in the old state";
+        warning(Code::AdoptLeft, message)
+    } else if choices.forget_rest {
+        let message = "some resources cannot be adopted, and are forgotten";
+        warning(Code::AdoptLeft, message)
+    } else {
+        let message = "the first plan would destroy what cannot be adopted";
+        let help = format!(
+            "to go on managing one, copy its block and its provider's into a .tf file in {folder}"
+        );
+        error(Code::AdoptLeft, message)
+            .help(help)
+            .way_out(WayOut::ForgetRest)
+    }
+}
+
+/// Adds one note for each reason, with the addresses that it holds for.
+fn with_reasons(mut problem: Diagnostic, left: &[&Object]) -> Diagnostic {
     let mut groups: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for object in of(estate) {
-        groups
-            .entry(reason(object))
-            .or_default()
-            .insert(object.address.without_keys().to_string());
+    for object in left {
+        let address = object.address.without_keys().to_string();
+        groups.entry(reason(object)).or_default().insert(address);
     }
-    let is_refused = !choices.import && !choices.forget_rest;
-    let problem = match () {
-        () if is_refused => error(
-            Code::AdoptLeft,
-            "the first plan would destroy what cannot be adopted",
-        ),
-        () if choices.import => warning(
-            Code::AdoptLeft,
-            "some resources cannot be adopted, and stay in the old state",
-        ),
-        () => warning(
-            Code::AdoptLeft,
-            "some resources cannot be adopted, and are forgotten",
-        ),
-    };
-    let is_any = !groups.is_empty();
-    let mut problem = groups
-        .into_iter()
-        .fold(problem, |problem, (reason, addresses)| {
-            problem.note(format!(
-                "{reason}:\n  {}",
-                Vec::from_iter(addresses).join("\n  ")
-            ))
-        });
-    if is_refused {
-        let keep = format!(
-            "to go on managing one, copy its block and its provider's into a .tf file in {}",
-            estate.stack.folder
-        );
-        problem = problem.help(keep).way_out(WayOut::ForgetRest);
+    for (reason, addresses) in groups {
+        let addresses = Vec::from_iter(addresses).join("\n  ");
+        problem = problem.note(format!("{reason}:\n  {addresses}"));
     }
-    if is_any {
-        diagnostics.push(problem);
+    problem
+}
+
+fn reason(object: &Object) -> String {
+    if let Some(successor) = providers::successor(&object.resource_type) {
+        format!("of a type that the provider has removed, in favour of {successor}")
+    } else if object.place.is_none() {
+        format!("of the {} provider", object.provider.provider())
+    } else if object.arguments().is_none() {
+        "of types whose arguments scaffold cannot tell from a state".to_owned()
+    } else if !object.hidden.is_empty() && !object.can_be_raw() {
+        "with a secret in an argument that they need".to_owned()
+    } else {
+        "that no entry can say, or that the provider cannot import".to_owned()
     }
-    // No engine reads a type that its provider lacks, or brings back a provider that a module configured.
-    let is_stuck = |object: &&Object| {
-        providers::successor(&object.resource_type).is_some()
-            || object.configuration.starts_with("module.")
-    };
-    let stuck: Vec<String> = of(estate)
-        .chain(absorbed)
-        .filter(is_stuck)
-        .map(|object| shell_word(&object.address))
+}
+
+fn report_unplannable(forgotten: &[&Object], diagnostics: &mut Diagnostics) {
+    let addresses: Vec<String> = forgotten
+        .iter()
+        .filter(|object| is_unplannable(object))
+        .map(|object| shell_word(object.address.as_str()))
         .collect();
-    if !stuck.is_empty() && !choices.import {
-        let problem = warning(
-            Code::AdoptLeft,
-            "the stack cannot be planned while its state holds these",
-        );
-        diagnostics.push(problem.help(format!(
+    if !addresses.is_empty() {
+        let message = "the stack cannot be planned while its state holds these";
+        diagnostics.push(warning(Code::AdoptLeft, message).help(format!(
             "take them out, which leaves them in the cloud:\n    tofu state rm {}",
-            stuck.join(" ")
+            addresses.join(" ")
         )));
     }
 }
 
-fn reason(object: &Object) -> String {
-    match providers::successor(&object.resource_type) {
-        Some(successor) => {
-            format!("of a type that the provider has removed, in favour of {successor}")
-        }
-        None if object.place.is_none() => {
-            format!("of the {} provider", object.provider.provider())
-        }
-        None if !shape::is_known(&object.resource_type) => {
-            "of types whose arguments scaffold cannot tell from a state".to_owned()
-        }
-        None if !object.hidden.is_empty() && !object.can_be_raw() => {
-            "with a secret in an argument that they need".to_owned()
-        }
-        None => "that no entry can say, or that the provider cannot import".to_owned(),
-    }
+/// No engine reads a type that its provider lacks, or brings back a provider that a module configured.
+fn is_unplannable(object: &Object) -> bool {
+    providers::successor(&object.resource_type).is_some()
+        || object.configuration.starts_with("module.")
 }

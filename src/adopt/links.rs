@@ -6,131 +6,167 @@ use serde_json::{Value, json};
 
 use super::pairing::Pairing;
 use super::placement::selector;
-use crate::estate::{Row, shape};
+use crate::estate::{Object, Row};
 use crate::model::Stack;
-use crate::providers;
+use crate::names::Reference;
+use crate::providers::{self, Conventions};
 
-/// Types whose ID is another object's.
-const BORROWERS: [&str; 6] = [
-    "openstack_networking_router_interface_v2",
-    "openstack_networking_floatingip_associate_v2",
-    "openstack_networking_port_secgroup_associate_v2",
-    "ovh_cloud_project_kube_iprestrictions",
-    "ovh_cloud_project_user_s3_policy",
-    "ovh_cloud_project_containerregistry_ip_restrictions_registry",
-];
+/// The fields of an entry that hold raw arguments.
+const RAW_FIELDS: [&str; 3] = ["args", "blocks", "parts"];
 
-/// The attributes that other resources name an object by, beside its ID.
-const NAMING: [&str; 2] = ["crn", "guid"];
+/// What these maps hold is the user's text, and a reference there could close a cycle.
+const TEXT_MAPS: [&str; 3] = ["metadata", "value_specs", "tags"];
 
-struct Target {
+/// An attribute that names an adopted object.
+struct NamingAttribute {
     row: usize,
     place: usize,
-    /// `[PART.]ATTRIBUTE`.
-    path: String,
+    /// Empty for the row's main resource.
+    part: String,
+    name: &'static str,
 }
 
-/// By ID. `None` for one that several objects have.
-pub(super) struct Targets(HashMap<String, Option<Target>>);
+/// The attribute that has each ID as its value. `None` for an ID that several objects have.
+pub(super) struct KnownIds(HashMap<String, Option<NamingAttribute>>);
 
-impl Targets {
+impl KnownIds {
     pub fn new(pairing: &Pairing) -> Self {
-        let mut targets = HashMap::new();
-        for pair in pairing
-            .pairs
-            .values()
-            .filter(|pair| !BORROWERS.contains(&&*pair.object.resource_type))
-        {
-            let object = pair.object;
-            let address =
-                (object.resource_type == "openstack_networking_floatingip_v2").then_some("address");
-            let id = shape::of(&object.resource_type)
-                .id
-                .as_deref()
-                .unwrap_or("id");
-            for attribute in [id].into_iter().chain(
-                NAMING
-                    .into_iter()
-                    .chain(address)
-                    .filter(|name| object.text(name) != object.id()),
-            ) {
-                let path = format!("{}.{attribute}", pair.part.name)
-                    .trim_start_matches('.')
-                    .to_owned();
-                let target = Target {
+        let mut ids = HashMap::new();
+        for pair in pairing.pairs.values() {
+            for name in naming_attributes(pair.object) {
+                let attribute = NamingAttribute {
                     row: pair.rows[0],
                     place: pairing.draft.item_of(pair.part).place,
-                    path,
+                    part: pair.part.name.clone(),
+                    name,
                 };
-                targets
-                    .entry(object.text(attribute).to_owned())
+                ids.entry(pair.object.text(name).to_owned())
                     .and_modify(|known| *known = None)
-                    .or_insert(Some(target));
+                    .or_insert(Some(attribute));
             }
         }
-        targets.remove("");
-        Self(targets)
+        ids.remove("");
+        Self(ids)
     }
 
     pub fn link(&self, rows: &mut [Row], stack: &Stack) {
-        for at in 0..rows.len() {
-            let mut fields = std::mem::take(&mut rows[at].fields);
-            let reference = |id: &str| self.reference(id, at, rows, stack);
-            for (_, value) in fields
-                .iter_mut()
-                .filter(|(key, _)| ["args", "blocks", "parts"].contains(&key.as_str()))
-            {
-                replace("", value, &reference);
+        for from in 0..rows.len() {
+            // A lookup has no object, and no raw arguments.
+            let Some(main) = rows[from].objects.first() else {
+                continue;
+            };
+            let conventions = providers::conventions(main.resource_type.provider());
+            let mut fields = std::mem::take(&mut rows[from].fields);
+            let linker = RowLinker {
+                ids: self,
+                rows,
+                from,
+                stack,
+                conventions,
+            };
+            for name in RAW_FIELDS {
+                if let Some(value) = fields.get_mut(name) {
+                    linker.link(name, value);
+                }
             }
-            rows[at].fields = fields;
+            rows[from].fields = fields;
         }
-    }
-
-    fn reference(&self, id: &str, from: usize, rows: &[Row], stack: &Stack) -> Option<String> {
-        let Target { row, place, path } = self
-            .0
-            .get(id)?
-            .as_ref()
-            .filter(|target| target.row != from)?;
-        let (target, from) = (&rows[*row], &rows[from]);
-        let (there, here) = (&stack.places[*place], &stack.places[from.place]);
-        let is_near = *place == from.place
-            || (there.region.is_none() && there.account.key == here.account.key);
-        let site = if is_near {
-            String::new()
-        } else {
-            format!("@{}", selector(there, stack))
-        };
-        let copy = target
-            .copy
-            .iter()
-            .filter(|copy| Some(*copy) != from.copy.as_ref());
-        let copy: String = copy.map(|copy| format!(".{copy}")).collect();
-        Some(format!("{}.{}{site}{copy}.{path}", target.kind, target.key))
     }
 }
 
-/// An ID that could be any other text counts only in an argument that is named for one.
-fn replace(name: &str, value: &mut Value, reference: &dyn Fn(&str) -> Option<String>) {
-    match value {
-        Value::String(id) => {
-            let is_named = name.ends_with("_id")
-                || name.ends_with("_ids")
-                || ["floating_ip", "service_name", "vpc"].contains(&name);
-            if let Some(reference) = reference(id)
-                .filter(|_| is_named || providers::is_uuid(id) || id.starts_with("crn:"))
-            {
-                *value = json!({"ref": reference});
-            }
+/// The attributes by which other resources name an object: its ID, and any with another value.
+fn naming_attributes(object: &Object) -> Vec<&'static str> {
+    let rule = object.adopt_rule();
+    if rule.borrows_id {
+        return Vec::new();
+    }
+    let of_provider = &providers::conventions(object.resource_type.provider()).naming_attributes;
+    let mut names = vec![rule.id.as_deref().unwrap_or("id")];
+    for name in of_provider.iter().chain(&rule.naming_attributes) {
+        if object.text(name) != object.id() {
+            names.push(name);
         }
-        Value::Array(items) => items
-            .iter_mut()
-            .for_each(|item| replace(name, item, reference)),
-        // What a map holds is the user's text, and a reference there could close a cycle.
-        Value::Object(_) if ["metadata", "value_specs", "tags"].contains(&name) => {}
-        Value::Object(pairs) => pairs
-            .iter_mut()
-            .for_each(|(name, item)| replace(name, item, reference)),
-        _ => {}
+    }
+    names
+}
+
+/// Links the raw arguments of the row `from`.
+struct RowLinker<'a> {
+    ids: &'a KnownIds,
+    rows: &'a [Row<'a>],
+    from: usize,
+    stack: &'a Stack,
+    conventions: &'static Conventions,
+}
+
+impl RowLinker<'_> {
+    fn link(&self, name: &str, value: &mut Value) {
+        match value {
+            Value::String(text) => {
+                if self.is_id(name, text)
+                    && let Some(reference) = self.reference(text)
+                {
+                    *value = json!({"ref": reference.to_string()});
+                }
+            }
+            Value::Array(items) => {
+                for item in items {
+                    self.link(name, item);
+                }
+            }
+            Value::Object(pairs) if !TEXT_MAPS.contains(&name) => {
+                for (name, item) in pairs {
+                    self.link(name, item);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// An ID that could be any other text counts only in an argument that is named for one.
+    fn is_id(&self, argument: &str, text: &str) -> bool {
+        argument.ends_with("_id")
+            || argument.ends_with("_ids")
+            || self
+                .conventions
+                .id_arguments
+                .iter()
+                .any(|it| it == argument)
+            || self.conventions.is_global_id(text)
+            || providers::is_uuid(text)
+    }
+
+    fn reference(&self, id: &str) -> Option<Reference> {
+        let attribute = self.ids.0.get(id)?.as_ref()?;
+        if attribute.row == self.from {
+            return None;
+        }
+        let (to, from) = (&self.rows[attribute.row], &self.rows[self.from]);
+        let mut path = Vec::new();
+        if to.copy != from.copy {
+            path.extend(to.copy.clone());
+        }
+        if !attribute.part.is_empty() {
+            path.push(attribute.part.clone());
+        }
+        path.push(attribute.name.to_owned());
+        Some(Reference {
+            kind: to.kind.to_owned(),
+            key: to.key.clone(),
+            site: self.site(attribute.place),
+            path,
+        })
+    }
+
+    /// `None` where a reference finds the place by itself: the row's own, or its account.
+    fn site(&self, place: usize) -> Option<String> {
+        let there = &self.stack.places[place];
+        let here = &self.stack.places[self.rows[self.from].place];
+        let is_own_account = there.region.is_none() && there.account.key == here.account.key;
+        if there.id == here.id || is_own_account {
+            None
+        } else {
+            Some(selector(there, self.stack).to_string())
+        }
     }
 }

@@ -4,268 +4,252 @@
 //! projects, then their regions, then the alias.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::str::FromStr;
 
 use heck::ToSnakeCase;
 
-use super::Fallible;
+use super::choices::Assignment;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
 use crate::estate::Object;
 use crate::model::{Account, Cloud, Place, Stack};
 use crate::names::{PlaceId, ProviderAddress};
-use crate::providers;
+use crate::providers::{self, RegionSource};
 
-/// `PROVIDER[.ALIAS]=ACCOUNT[/REGION]`. The region is for objects that do not say theirs.
-#[derive(Clone)]
-pub struct Assignment {
-    pub provider: ProviderAddress,
-    pub place: PlaceId,
-}
-
-impl FromStr for Assignment {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (provider, place) = text
-            .split_once('=')
-            .ok_or("write it as in `openstack.paris=eu`")?;
-        Ok(Self {
-            provider: provider.into(),
-            place: place.into(),
-        })
-    }
-}
-
+/// Gives each managed object of a cloud's provider its `place`.
 pub(super) fn assign(
     objects: &mut [Object],
     stack: &Stack,
-    said: &[Assignment],
+    assignments: &[Assignment],
     diagnostics: &mut Diagnostics,
 ) {
-    let known: BTreeSet<&str> = objects.iter().map(|object| &*object.provider).collect();
-    for Assignment { provider, place } in said {
-        if !known.contains(&**provider) {
-            let problem = error(
-                Code::UnknownReference,
-                format!("the state has no provider `{provider}`"),
-            );
-            diagnostics.push(problem.suggest(provider, known.iter().copied()));
-        } else if stack
-            .places
-            .iter()
-            .all(|other| !other.id.eq_ignore_ascii_case(place))
-        {
-            let problem = error(
-                Code::UnknownPlace,
-                format!("stack `{}` has no `{place}`", stack.key),
-            );
-            diagnostics.push(problem.suggest(place, stack.places.iter().map(|place| &*place.id)));
+    for assignment in assignments {
+        diagnostics.extend(check_assignment(assignment, objects, stack));
+    }
+    let mut by_configuration: BTreeMap<String, Vec<&mut Object>> = BTreeMap::new();
+    for object in objects {
+        if object.is_managed && Cloud::has_provider(object.provider.provider()) {
+            let configuration = object.configuration.clone();
+            let group = by_configuration.entry(configuration).or_default();
+            group.push(object);
         }
     }
-    let mut groups: BTreeMap<String, Vec<&mut Object>> = BTreeMap::new();
-    for object in objects.iter_mut().filter(|object| object.is_managed) {
-        if Cloud::has_provider(object.provider.provider()) {
-            groups
-                .entry(object.configuration.clone())
-                .or_default()
-                .push(object);
+    for mut group in by_configuration.into_values() {
+        let clues = Clues::of(&group);
+        let assignment = assignments.iter().rfind(|it| it.provider == clues.provider);
+        let assigned = assignment.and_then(|assignment| find_place(&assignment.place, stack));
+        if let Err(problem) = place_together(&mut group, &clues, assigned, stack) {
+            diagnostics.push(*problem);
         }
-    }
-    for mut group in groups.into_values() {
-        let said = said.iter().rfind(|said| said.provider == group[0].provider);
-        let said = said.and_then(|said| {
-            stack
-                .places
-                .iter()
-                .find(|place| place.id.eq_ignore_ascii_case(&said.place))
-        });
-        let placed = place_together(&mut group, stack, said);
-        placed.unwrap_or_else(|problem| diagnostics.push(*problem));
     }
 }
 
-fn place_together(group: &mut [&mut Object], stack: &Stack, said: Option<&Place>) -> Fallible<()> {
-    let provider = group[0].provider.clone();
-    let regions: BTreeSet<String> = group
-        .iter()
-        .filter_map(|object| region(object))
-        .map(str::to_owned)
-        .collect();
-    let projects: BTreeSet<String> = group
-        .iter()
-        .filter_map(|object| project(object))
-        .map(str::to_owned)
-        .collect();
-    let whole = said.map_or_else(
-        || account(&provider, &projects, &regions, stack),
-        |place| Ok(&*place.account),
-    )?;
-    let places = || {
-        (0..)
-            .zip(&stack.places)
-            .filter(|(_, place)| place.account.key == whole.key)
-    };
-    let sites: Vec<(usize, &Place)> = places()
-        .filter(|(_, place)| place.region.is_some())
-        .collect();
-    let only_region = regions
-        .first()
-        .filter(|_| regions.len() == 1)
-        .map(String::as_str);
-    let only_site = sites
-        .first()
-        .filter(|_| sites.len() == 1)
-        .and_then(|(_, site)| site.region_name());
-    let usual = said
-        .and_then(Place::region_name)
-        .or(only_region)
-        .or(only_site);
-    for object in group {
-        let wanted = match region(object).or(usual) {
-            // An OVH resource's region is one of its arguments, and its kind looks the site up.
-            _ if provider.provider() == "ovh" => None,
-            Some(name) => Some(name),
-            None => {
-                let what = format!(
-                    "the state does not say which region {} is in",
-                    object.address
-                );
-                return Err(ambiguous(
-                    what,
-                    &provider,
-                    sites.iter().map(|(_, site)| &*site.id),
-                ));
-            }
+fn check_assignment(
+    Assignment { provider, place }: &Assignment,
+    objects: &[Object],
+    stack: &Stack,
+) -> Option<Diagnostic> {
+    let known: BTreeSet<&str> = objects.iter().map(|it| it.provider.as_str()).collect();
+    if !known.contains(provider.as_str()) {
+        let message = format!("the state has no provider `{provider}`");
+        Some(error(Code::UnknownReference, message).suggest(provider.as_str(), known))
+    } else if find_place(place, stack).is_none() {
+        let message = format!("stack `{}` has no `{place}`", stack.key);
+        let known = stack.places.iter().map(|place| place.id.as_str());
+        Some(error(Code::UnknownPlace, message).suggest(place.as_str(), known))
+    } else {
+        None
+    }
+}
+
+fn find_place<'a>(id: &PlaceId, stack: &'a Stack) -> Option<&'a Place> {
+    let mut places = stack.places.iter();
+    places.find(|place| place.id.as_str().eq_ignore_ascii_case(id.as_str()))
+}
+
+/// What the objects of one provider configuration say of where they are.
+struct Clues {
+    provider: ProviderAddress,
+    projects: BTreeSet<String>,
+    regions: BTreeSet<String>,
+}
+
+impl Clues {
+    fn of(group: &[&mut Object]) -> Self {
+        let mut clues = Self {
+            provider: group[0].provider.clone(),
+            projects: BTreeSet::new(),
+            regions: BTreeSet::new(),
         };
-        let found = places()
-            .find(|(_, place)| place.region_name() == wanted)
-            .map(|(index, _)| index);
-        object.place = Some(found.ok_or_else(|| {
-            let (region, key) = (wanted.unwrap_or_default(), &whole.key);
-            let problem = error(
-                Code::AdoptUnplaced,
-                format!("account `{key}` has no region {region}"),
-            );
-            let problem = problem
-                .at(whole.span)
-                .note(format!("{} is there", object.address));
-            problem.help(format!("add it: `scaffold region add {key} {region}`"))
-        })?);
+        for object in group {
+            clues.projects.extend(project(object).map(str::to_owned));
+            clues.regions.extend(region(object).map(str::to_owned));
+        }
+        clues
+    }
+
+    fn rule_out(&self, account: &Account) -> bool {
+        account.project().is_some() && !self.projects.is_empty() && !self.name_project(account)
+    }
+
+    fn name_project(&self, account: &Account) -> bool {
+        let project = account.project();
+        project.is_some_and(|project| self.projects.contains(project))
+    }
+
+    fn fit_regions(&self, account: &Account) -> bool {
+        let mut names = self.regions.iter();
+        names.all(|name| account.regions.iter().any(|region| region.name == *name))
+    }
+
+    fn name_in_alias(&self, account: &Account) -> bool {
+        let alias = self.provider.alias().unwrap_or_default().to_snake_case();
+        format!("_{alias}_").contains(&format!("_{}_", account.prefix()))
+    }
+}
+
+fn place_together(
+    group: &mut [&mut Object],
+    clues: &Clues,
+    assigned: Option<&Place>,
+    stack: &Stack,
+) -> Result<(), Box<Diagnostic>> {
+    let account = match assigned {
+        Some(place) => &*place.account,
+        None => find_account(clues, stack)?,
+    };
+    let mut sites: Vec<&Place> = stack.places.iter().collect();
+    sites.retain(|place| place.account.key == account.key && place.region.is_some());
+    let usual_region = assigned
+        .and_then(Place::region_name)
+        .or(only(clues.regions.iter().map(String::as_str)))
+        .or(only(sites.iter().filter_map(|site| site.region_name())));
+    let conventions = providers::conventions(clues.provider.provider());
+    for object in group {
+        let region = match region(object).or(usual_region) {
+            // The region is an argument like any other, and the object's kind looks the site up.
+            _ if conventions.region == RegionSource::Account => None,
+            Some(region) => Some(region),
+            None => return Err(unknown_region(object, &sites).into()),
+        };
+        object.place = Some(place_index(object, account, region, stack)?);
     }
     Ok(())
 }
 
-fn account<'a>(
-    provider: &str,
-    projects: &BTreeSet<String>,
-    regions: &BTreeSet<String>,
-    stack: &'a Stack,
-) -> Fallible<&'a Account> {
-    let (name, alias) = provider.split_once('.').unwrap_or((provider, ""));
-    let offered = stack
-        .accounts()
-        .map(|account| &**account)
-        .filter(|account| account.cloud.providers().contains(&name));
-    let offered: Vec<&Account> = offered.collect();
-    let mut fitting = offered.clone();
-    fitting.retain(|account| {
-        account
-            .project()
-            .is_none_or(|own| projects.is_empty() || projects.contains(own))
-    });
-    if fitting.is_empty() {
-        let problem = error(
-            Code::AdoptUnplaced,
-            format!(
-                "stack `{}` has no account for provider `{provider}`",
-                stack.key
-            ),
-        );
-        let problem = match projects.is_empty() {
-            true => problem,
-            false => problem.note(format!("its resources are in project {}", list(projects))),
-        };
-        let problem = problem
-            .at(stack.span)
-            .help("declare the account: `scaffold account add`");
-        return Err(offered
-            .iter()
-            .map(|account| &*account.key)
-            .fold(problem, way_out(provider))
-            .into());
-    }
-    let has_region =
-        |account: &Account, name: &str| account.regions.iter().any(|region| region.name == name);
-    let tests: [&dyn Fn(&Account) -> bool; 3] = [
-        &|account| account.project().is_some_and(|own| projects.contains(own)),
-        &|account| regions.iter().all(|name| has_region(account, name)),
-        &|account| {
-            format!("_{}_", alias.to_snake_case()).contains(&format!("_{}_", account.prefix()))
-        },
-    ];
-    for test in tests {
-        if fitting.iter().any(|account| test(account)) {
-            fitting.retain(|account| test(account));
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    let first = items.next();
+    first.filter(|_| items.next().is_none())
+}
+
+fn unknown_region(object: &Object, sites: &[&Place]) -> Diagnostic {
+    let address = &object.address;
+    let message = format!("the state does not say which region {address} is in");
+    let places = sites.iter().map(|site| site.id.clone());
+    offer(
+        error(Code::AdoptAmbiguous, message),
+        &object.provider,
+        places,
+    )
+}
+
+fn place_index(
+    object: &Object,
+    account: &Account,
+    region: Option<&str>,
+    stack: &Stack,
+) -> Result<usize, Box<Diagnostic>> {
+    for (index, place) in stack.places.iter().enumerate() {
+        if place.account.key == account.key && place.region_name() == region {
+            return Ok(index);
         }
     }
-    match fitting[..] {
-        [only] => Ok(only),
+    let (key, region) = (&account.key, region.unwrap_or_default());
+    let message = format!("account `{key}` has no region {region}");
+    let problem = error(Code::AdoptUnplaced, message)
+        .at(account.span)
+        .note(format!("{} is there", object.address))
+        .help(format!("add it: `scaffold region add {key} {region}`"));
+    Err(problem.into())
+}
+
+fn find_account<'a>(clues: &Clues, stack: &'a Stack) -> Result<&'a Account, Box<Diagnostic>> {
+    let provider = &clues.provider;
+    let mut of_cloud: Vec<&Account> = stack.accounts().map(|account| &**account).collect();
+    of_cloud.retain(|account| account.cloud.providers().contains(&provider.provider()));
+    let mut fitting = of_cloud.clone();
+    fitting.retain(|account| !clues.rule_out(account));
+    // From the strongest clue to the weakest. One that fits no account is passed over.
+    for fits in [
+        Clues::name_project,
+        Clues::fit_regions,
+        Clues::name_in_alias,
+    ] {
+        if fitting.iter().any(|account| fits(clues, account)) {
+            fitting.retain(|account| fits(clues, account));
+        }
+    }
+    let (problem, offered) = match fitting[..] {
+        [account] => return Ok(account),
+        [] => (no_account(clues, stack), of_cloud),
         _ => {
-            let what = format!(
-                "the resources of provider `{provider}` fit {} accounts",
-                fitting.len()
-            );
-            Err(ambiguous(
-                what,
-                provider,
-                fitting.iter().map(|account| &*account.key),
-            ))
+            let count = fitting.len();
+            let message = format!("the resources of provider `{provider}` fit {count} accounts");
+            (error(Code::AdoptAmbiguous, message), fitting)
         }
-    }
+    };
+    let places = offered.iter().map(|account| PlaceId::from(&*account.key));
+    Err(offer(problem, provider, places).into())
 }
 
-fn ambiguous<'a>(
-    what: String,
-    provider: &str,
-    places: impl Iterator<Item = &'a str>,
-) -> Box<Diagnostic> {
-    places
-        .fold(error(Code::AdoptAmbiguous, what), way_out(provider))
-        .into()
+fn no_account(clues: &Clues, stack: &Stack) -> Diagnostic {
+    let (key, provider) = (&stack.key, &clues.provider);
+    let message = format!("stack `{key}` has no account for provider `{provider}`");
+    let problem = error(Code::AdoptUnplaced, message)
+        .at(stack.span)
+        .help("declare the account: `scaffold account add`");
+    if clues.projects.is_empty() {
+        return problem;
+    }
+    let projects = list(&clues.projects);
+    problem.note(format!("its resources are in project {projects}"))
 }
 
-fn way_out(provider: &str) -> impl Fn(Diagnostic, &str) -> Diagnostic {
-    move |problem, place| {
-        problem.way_out(WayOut::AdoptAt {
-            provider: provider.into(),
-            place: place.into(),
-        })
+/// Adds a way out for each place that the provider's objects could be assigned to.
+fn offer(
+    mut problem: Diagnostic,
+    provider: &ProviderAddress,
+    places: impl Iterator<Item = PlaceId>,
+) -> Diagnostic {
+    for place in places {
+        let provider = provider.clone();
+        problem = problem.way_out(WayOut::AdoptAt { provider, place });
     }
+    problem
 }
 
 fn project(object: &Object) -> Option<&str> {
+    let conventions = providers::conventions(object.provider.provider());
+    let mut ids = conventions
+        .project_attributes
+        .iter()
+        .map(|it| object.text(it));
     // The project that is itself the object may well be another than the account's.
-    let names = ["tenant_id", "service_name", "project_id"].map(|name| object.text(name));
-    names
-        .into_iter()
-        .find(|id| providers::is_project_id(id) && *id != object.id())
+    ids.find(|id| providers::is_project_id(id) && *id != object.id())
 }
 
 fn region(object: &Object) -> Option<&str> {
-    let name = match object.provider.provider() {
-        "openstack" => object.text("region"),
-        // `crn:v1:CLOUD:TYPE:SERVICE:LOCATION:`, where the location may be a zone of the region.
-        "ibm" => {
-            let location = object
-                .text("crn")
-                .split(':')
-                .nth(5)
-                .unwrap_or(object.text("zone"));
-            location
-                .trim_end_matches(|c: char| c.is_ascii_digit())
-                .trim_end_matches('-')
-        }
-        _ => "",
+    let name = match providers::conventions(object.provider.provider()).region {
+        RegionSource::Account => "",
+        RegionSource::Argument => object.text("region"),
+        RegionSource::Crn => region_in_crn(object),
     };
-    Some(name).filter(|name| !name.is_empty() && *name != "global")
+    (!["", "global"].contains(&name)).then_some(name)
+}
+
+/// In `crn:v1:CLOUD:TYPE:SERVICE:LOCATION:`, the location may be a zone, such as `eu-de-1`.
+fn region_in_crn(object: &Object) -> &str {
+    let location = object.text("crn").split(':').nth(5);
+    location
+        .unwrap_or(object.text("zone"))
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .trim_end_matches('-')
 }

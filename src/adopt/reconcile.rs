@@ -4,132 +4,141 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
-use super::pairing::{Pair, Pairing};
+use super::pairing::{PairedPart, Pairing, Patch};
 use crate::diagnostic::{Code, Diagnostics, list, warning};
-use crate::estate::{Object, RAW, Row, is_blank, one_or_many, same, shape};
+use crate::estate::{Arguments, Object, Row, is_blank, one_or_many, same};
+use crate::names::EntryName;
 use crate::render;
 
 /// What to merge into each row's fields, so that it plans no change.
-pub(super) fn patches(pairing: &Pairing) -> Vec<(usize, Value)> {
+pub(super) fn patches(pairing: &Pairing) -> Vec<Patch> {
     let mut patches = Vec::new();
     for pair in pairing.pairs.values() {
-        let is_raw = pairing.rows[pair.rows[0]].kind == RAW;
-        let ignored = render::ignored(pair.part, true);
-        let ignores: Vec<&str> = unreadable(pair.object)
-            .filter(|path| ignored.iter().all(|other| other != path))
-            .collect();
-        let patch = [
-            ("args", arguments(pairing, pair, is_raw).into()),
-            ("blocks", blocks(pair, is_raw).into()),
-            ("ignore_changes", ignores.into()),
-        ];
-        let patch: Map<String, Value> = patch
-            .into_iter()
-            .filter(|(_, value)| !is_blank(value))
-            .map(|(key, value)| (key.to_owned(), value))
-            .collect();
-        if !patch.is_empty() {
-            let name = &pair.part.name;
-            let patch = if name.is_empty() {
-                patch.into()
-            } else {
-                json!({"parts": {name: patch}})
-            };
-            patches.extend(pair.rows.iter().map(|&row| (row, patch.clone())));
+        let fields = raw_fields(pairing, pair);
+        if fields.is_empty() {
+            continue;
         }
+        let patch = match pair.part.name.as_str() {
+            "" => fields.into(),
+            name => json!({"parts": {name: fields}}),
+        };
+        patches.extend(pair.rows.iter().map(|&row| (row, patch.clone())));
     }
     patches
 }
 
-fn arguments(
+/// The `args`, `blocks` and `ignore_changes` that one resource lacks.
+fn raw_fields(pairing: &Pairing, pair: &PairedPart) -> Map<String, Value> {
+    let mut fields = Map::new();
+    if let Some(arguments) = pair.object.arguments() {
+        let args = differing_arguments(pairing, pair, &arguments);
+        let blocks = missing_blocks(pair, &arguments, pairing.is_raw(pair));
+        fields.insert("args".to_owned(), args.into());
+        fields.insert("blocks".to_owned(), blocks.into());
+    }
+    let already_ignored = render::ignored(pair.part, true);
+    let mut ignored = unreadable(pair.object);
+    ignored.retain(|path| already_ignored.iter().all(|other| other != path));
+    fields.insert("ignore_changes".to_owned(), ignored.into());
+    fields.retain(|_, value| !is_blank(value));
+    fields
+}
+
+fn differing_arguments(
     pairing: &Pairing,
-    Pair { part, object, .. }: &Pair,
-    is_raw: bool,
+    pair: &PairedPart,
+    arguments: &Arguments,
 ) -> Map<String, Value> {
-    let shape = shape::of(&object.resource_type);
-    let rendered = part.block.arguments().map(|(name, _)| name);
-    let mut arguments = Map::new();
-    for name in shape.arguments().map(String::as_str).chain(rendered) {
+    let mut names: Vec<&str> = arguments.names().collect();
+    names.extend(pair.part.block.arguments().map(|(name, _)| name));
+    let mut differing = Map::new();
+    for name in names {
         // An attribute that is missing is a secret, or is newer than the provider that wrote the state.
-        let Some(stored) = object.values.get(name) else {
+        let Some(stored) = pair.object.values.get(name) else {
             continue;
         };
-        let wanted = shape.written(name, stored);
-        let differs = match part.block.get(name) {
-            None => !wanted.is_null() && (is_raw || !shape.is_filled(name)),
-            Some(_) if name == "region" && is_blank(stored) => false,
-            Some(_) if shape.loose.iter().any(|loose| loose == name) => false,
-            Some(code) => pairing.value(part, code).is_some_and(|value| {
-                !(same(&value, stored) || is_blank(&value) && is_blank(stored))
-            }),
+        let wanted = arguments.written(name, stored);
+        let differs = match pair.part.block.get(name) {
+            Some(code) => code_differs(pairing, pair, name, code),
+            None => !wanted.is_null() && (pairing.is_raw(pair) || !is_filled(pair.object, name)),
         };
         if differs {
-            arguments.insert(name.to_owned(), wanted);
+            differing.insert(name.to_owned(), wanted);
         }
     }
-    arguments
+    differing
+}
+
+/// Whether the code that was rendered for an argument would change the object.
+fn code_differs(pairing: &Pairing, pair: &PairedPart, name: &str, code: &str) -> bool {
+    let stored = pair.object.get(name);
+    let is_loose = pair.object.adopt_rule().loose.iter().any(|it| it == name);
+    // A state with no region leaves it to the provider's configuration.
+    if is_loose || (name == "region" && is_blank(stored)) {
+        return false;
+    }
+    match pairing.value(pair.part, code) {
+        Some(value) if is_blank(&value) && is_blank(stored) => false,
+        Some(value) => !same(&value, stored),
+        None => false,
+    }
 }
 
 /// Blocks that a template wrote are trusted to be right, if there are as many as in the state.
-fn blocks(Pair { part, object, .. }: &Pair, is_raw: bool) -> Map<String, Value> {
-    let shape = shape::of(&object.resource_type);
-    let missing = |name: &String| {
-        let (stored, rendered) = (
-            object.blocks(name),
-            part.block
-                .blocks()
-                .filter(|block| block.kind == *name)
-                .count(),
-        );
-        let by_itself = usize::from(shape.is_filled(name) && !is_raw);
-        let is_empty = shape.is_filled(name) && stored.iter().all(is_blank);
-        (stored.len() > rendered.max(by_itself) && !is_empty)
-            .then(|| (name.clone(), one_or_many(stored)))
-    };
-    shape.block_names().filter_map(missing).collect()
+fn missing_blocks(pair: &PairedPart, arguments: &Arguments, is_raw: bool) -> Map<String, Value> {
+    let mut missing = Map::new();
+    for name in arguments.block_names() {
+        let stored = pair.object.blocks(name);
+        let rendered = pair.part.block.blocks().filter(|block| block.kind == name);
+        let is_filled = is_filled(pair.object, name);
+        // The provider makes one such block by itself.
+        let provided = usize::from(is_filled && !is_raw);
+        let says_nothing = is_filled && stored.iter().all(is_blank);
+        if stored.len() > rendered.count().max(provided) && !says_nothing {
+            missing.insert(name.to_owned(), one_or_many(stored));
+        }
+    }
+    missing
+}
+
+fn is_filled(object: &Object, name: &str) -> bool {
+    object.adopt_rule().filled.iter().any(|it| it == name)
 }
 
 /// The arguments that an object has, and that no entry may state.
-fn unreadable(object: &Object) -> impl Iterator<Item = &str> {
-    let shape = shape::of(&object.resource_type);
-    let is_argument = |path: &&String| {
-        let name = path.split('[').next();
-        shape
-            .arguments()
-            .chain(shape.block_names())
-            .chain(&shape.unread)
-            .any(|argument| Some(&**argument) == name)
+fn unreadable(object: &Object) -> Vec<&str> {
+    let Some(arguments) = object.arguments() else {
+        return Vec::new();
     };
-    let unread = shape
-        .unread
-        .iter()
-        .filter(|name| !is_blank(object.get(name)));
-    unread
-        .chain(object.hidden.iter().filter(is_argument))
-        .map(String::as_str)
-}
-
-pub(super) fn report_ignored(rows: &[Row], diagnostics: &mut Diagnostics) {
-    let mut entries: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
-    for row in rows {
-        for path in row.objects.iter().flat_map(|object| unreadable(object)) {
-            entries
-                .entry(path)
-                .or_default()
-                .insert(format!("{}.{}", row.kind, row.key));
+    let unread = &object.adopt_rule().unread;
+    let mut paths: Vec<&str> = unread.iter().map(String::as_str).collect();
+    paths.retain(|name| !is_blank(object.get(name)));
+    for path in &object.hidden {
+        let name = path.split('[').next().unwrap_or(path);
+        if arguments.has(name) || unread.iter().any(|unread| unread == name) {
+            paths.push(path);
         }
     }
-    for (path, entries) in entries {
-        let problem = warning(
-            Code::AdoptIgnored,
-            format!("`{path}` is not taken from the state, and is ignored for good"),
-        );
-        let problem = problem.note(format!(
-            "the state has no value that is safe to write, for {}",
-            list(entries)
-        ));
-        diagnostics.push(
-            problem.help("what runs keeps its value; add it to the entry before you replace one"),
-        );
+    paths
+}
+
+/// Warns once of each argument that the entries ignore.
+pub(super) fn report_ignored(rows: &[Row], diagnostics: &mut Diagnostics) {
+    let mut entries_by_path: BTreeMap<&str, BTreeSet<EntryName>> = BTreeMap::new();
+    for row in rows {
+        for path in row.objects.iter().flat_map(|object| unreadable(object)) {
+            let entry = EntryName::new(row.kind, &row.key);
+            entries_by_path.entry(path).or_default().insert(entry);
+        }
+    }
+    for (path, entries) in entries_by_path {
+        let message = format!("`{path}` is not taken from the state, and is ignored for good");
+        let problem = warning(Code::AdoptIgnored, message)
+            .note(format!(
+                "the state has no value that is safe to write, for {}",
+                list(entries)
+            ))
+            .help("what runs keeps its value; add it to the entry before you replace one");
+        diagnostics.push(problem);
     }
 }

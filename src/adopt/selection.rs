@@ -2,16 +2,18 @@
 
 use std::collections::HashSet;
 
-use super::Choices;
+use super::choices::Choices;
+use super::own_files;
 use crate::diagnostic::{Code, Diagnostics, error, list, shell_word};
 use crate::estate::Object;
 use crate::folder::Folder;
 use crate::lock::{Lock, StackRecord};
 use crate::model::Stack;
-use crate::names::Address;
-use crate::{hcl, limits, render};
+use crate::names::{Address, PlaceId};
+use crate::providers::{self, RegionSource};
 
-/// Leaves out what is managed already, by the stack or by the user's own files in it, and what `--only` does not name.
+/// Leaves out what is managed already, by the stack or by the user's own files in it, and what
+/// `--only` does not name. Data sources stay, since they tell the names of what they looked up.
 pub(super) fn narrow(
     objects: &mut Vec<Object>,
     folder: &dyn Folder,
@@ -21,115 +23,113 @@ pub(super) fn narrow(
     diagnostics: &mut Diagnostics,
 ) {
     for pattern in &choices.only {
-        if !objects
-            .iter()
-            .any(|object| object.is_managed && is_named_by(object, pattern))
-        {
-            let addresses = objects
-                .iter()
-                .filter(|object| object.is_managed)
-                .map(|object| &*object.address);
-            let problem = error(
-                Code::UnknownReference,
-                format!("the state has nothing at `{pattern}`"),
-            );
-            diagnostics.push(problem.suggest(pattern, addresses));
-        }
+        check_pattern(pattern, objects, diagnostics);
     }
     let nothing = StackRecord::default();
     let record = lock.stacks.get(&*stack.key).unwrap_or(&nothing);
-    let known = record.resources.iter().chain(&record.removed);
-    let known: HashSet<&Address> = known
-        .flat_map(|(address, known)| known.formerly.iter().chain([address]))
-        .collect();
-    // These stand for everything under them.
-    let mut covering = own_addresses(folder, stack);
-    let calls = record
-        .resources
-        .keys()
-        .filter(|address| address.resource_type() == "module");
-    covering.extend(
-        calls
-            .chain(record.removed.keys())
-            .chain(&record.forgotten_modules)
-            .cloned(),
-    );
-    let is_wanted = |object: &Object| {
-        let keyless = object.address.without_keys();
-        let is_taken = match choices.import {
-            true => is_imported(object, record),
-            false => {
-                known.contains(&object.address)
-                    || covering.iter().any(|address| keyless.is_within(address))
-            }
+    let taken = TakenAddresses::new(record, own_files::addresses(folder, stack));
+    objects.retain(|object| {
+        let is_taken = if choices.import {
+            is_imported(object, record)
+        } else {
+            taken.has(&object.address)
         };
-        !is_taken
-            && (choices.only.is_empty()
-                || choices.only.iter().any(|only| is_named_by(object, only)))
-    };
-    objects.retain(|object| !object.is_managed || is_wanted(object));
+        !object.is_managed || (!is_taken && is_chosen(object, &choices.only))
+    });
+    check_settled(objects, diagnostics);
+}
 
-    let doomed = objects
-        .iter()
-        .filter(|object| object.is_managed && object.is_doomed);
-    let doomed: Vec<&str> = doomed.map(|object| &*object.address).collect();
-    if let Some(first) = doomed.first() {
-        let problem = error(
-            Code::AdoptUnsettled,
-            "the state holds objects that any plan would destroy",
-        );
-        let help = format!(
-            "apply the old code first, or run `tofu untaint {}`",
-            shell_word(first)
-        );
-        diagnostics.push(
-            problem
-                .note(format!("tainted or deposed: {}", list(&doomed)))
-                .help(help),
-        );
+/// The addresses that a stack's code already declares, moves or removes.
+struct TakenAddresses<'a> {
+    exact: HashSet<&'a Address>,
+    /// Each stands for all its instances, and for everything under it.
+    enclosing: Vec<Address>,
+}
+
+impl<'a> TakenAddresses<'a> {
+    fn new(record: &'a StackRecord, in_own_files: Vec<Address>) -> Self {
+        let mut exact = HashSet::new();
+        for (address, resource) in record.resources.iter().chain(&record.removed) {
+            exact.insert(address);
+            exact.extend(&resource.formerly);
+        }
+        let mut enclosing = in_own_files;
+        for address in record.resources.keys() {
+            if address.resource_type().is_module_call() {
+                enclosing.push(address.clone());
+            }
+        }
+        enclosing.extend(record.removed.keys().cloned());
+        enclosing.extend(record.forgotten_modules.iter().cloned());
+        Self { exact, enclosing }
+    }
+
+    fn has(&self, address: &Address) -> bool {
+        let keyless = address.without_keys();
+        self.exact.contains(address) || self.enclosing.iter().any(|outer| keyless.is_within(outer))
     }
 }
 
+fn check_pattern(pattern: &str, objects: &[Object], diagnostics: &mut Diagnostics) {
+    let managed = objects.iter().filter(|object| object.is_managed);
+    if !managed.clone().any(|object| is_named_by(object, pattern)) {
+        let message = format!("the state has nothing at `{pattern}`");
+        let addresses = managed.map(|object| object.address.as_str());
+        diagnostics.push(error(Code::UnknownReference, message).suggest(pattern, addresses));
+    }
+}
+
+fn check_settled(objects: &[Object], diagnostics: &mut Diagnostics) {
+    let doomed: Vec<&Address> = objects
+        .iter()
+        .filter(|object| object.is_managed && object.is_doomed)
+        .map(|object| &object.address)
+        .collect();
+    let Some(first) = doomed.first() else {
+        return;
+    };
+    let message = "the state holds objects that any plan would destroy";
+    let problem = error(Code::AdoptUnsettled, message)
+        .note(format!("tainted or deposed: {}", list(&doomed)))
+        .help(format!(
+            "apply the old code first, or run `tofu untaint {}`",
+            shell_word(first.as_str())
+        ));
+    diagnostics.push(problem);
+}
+
+fn is_chosen(object: &Object, only: &[String]) -> bool {
+    only.is_empty() || only.iter().any(|pattern| is_named_by(object, pattern))
+}
+
+/// A pattern is a type, or an address with or without its instance keys.
+fn is_named_by(object: &Object, pattern: &str) -> bool {
+    let keyless = object.address.without_keys();
+    let mut addresses = (object.address.with_enclosing()).chain(keyless.with_enclosing());
+    object.resource_type == pattern || addresses.any(|address| address == pattern)
+}
+
+/// Whether one of the stack's resources imports the object already.
 fn is_imported(object: &Object, record: &StackRecord) -> bool {
-    let own_part = |id: &'_ str| id.rsplit('/').next().map(str::to_owned);
-    record.resources.iter().any(|(address, known)| {
-        // A keypair's ID is its name, which other regions have too.
-        let is_here = !known.place.contains('/')
-            || !object.resource_type.starts_with("openstack_")
-            || known.place.ends_with(object.text("region"));
+    record.resources.iter().any(|(address, resource)| {
         address.resource_type() == object.resource_type
-            && is_here
-            && known.imported.as_deref().and_then(own_part) == own_part(object.id())
+            && may_be_at(object, &resource.place)
+            && resource.imported.as_deref().map(own_id) == Some(own_id(object.id()))
     })
 }
 
-fn is_named_by(object: &Object, pattern: &str) -> bool {
-    let is_under = |address: &str| {
-        address
-            .strip_prefix(pattern)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-    };
-    object.resource_type == pattern
-        || is_under(&object.address)
-        || is_under(&object.address.without_keys())
+/// An ID may be a name, which other regions have too.
+fn may_be_at(object: &Object, place: &PlaceId) -> bool {
+    let conventions = providers::conventions(object.resource_type.provider());
+    match place.region() {
+        Some(region) if conventions.region == RegionSource::Argument => {
+            ["", region].contains(&object.text("region"))
+        }
+        _ => true,
+    }
 }
 
-/// What the user's own files in the stack's root declare, move or remove.
-fn own_addresses(folder: &dyn Folder, stack: &Stack) -> Vec<Address> {
-    let paths = folder.find(&stack.folder, "*.tf").unwrap_or_default();
-    let texts = paths
-        .iter()
-        .filter_map(|path| folder.text(path, limits::FILE_BYTES).ok());
-    let blocks = texts
-        .filter(|text| !render::is_generated(text))
-        .filter_map(|text| hcl::parse(&text).ok());
-    let address = |block: hcl::Block| match block.kind.as_str() {
-        "resource" => Some(block.labels.join(".").into()),
-        "module" => Some(Address::of_module(block.name())),
-        "moved" | "removed" => block
-            .get("from")
-            .map(|from| Address::from(from).without_keys()),
-        _ => None,
-    };
-    blocks.flatten().filter_map(address).collect()
+/// An import ID without the IDs of what the object belongs to.
+fn own_id(id: &str) -> &str {
+    id.rsplit('/').next().unwrap_or(id)
 }

@@ -1,12 +1,15 @@
 //! The instances in a state, one by one, with their secrets taken out.
 
+use std::sync::LazyLock;
+
 use serde_json::{Map, Value};
 
+use super::arguments::Arguments;
 use super::secrets::Secrets;
-use super::shape;
 use super::values::text;
 use crate::model::Stack;
 use crate::names::{Address, ProviderAddress, ResourceType};
+use crate::providers::{self, AdoptRule};
 use crate::state::{Mode, State};
 
 pub struct Object {
@@ -72,24 +75,41 @@ impl Object {
         self.get(name) == true
     }
 
-    /// Whether a `resources` entry can say all of it.
-    pub fn can_be_raw(&self) -> bool {
-        let shape = shape::of(&self.resource_type);
-        let lacks_required = self.hidden.iter().any(|path| shape.required.contains(path));
-        shape::is_known(&self.resource_type) && !shape.is_partial && !lacks_required
+    pub fn id(&self) -> &str {
+        match &self.adopt_rule().id {
+            Some(name) if !self.text(name).is_empty() => self.text(name),
+            _ => self.text("id"),
+        }
+    }
+
+    /// An empty one for a type whose row has none.
+    pub fn adopt_rule(&self) -> &'static AdoptRule {
+        static EMPTY: LazyLock<AdoptRule> = LazyLock::new(AdoptRule::default);
+        providers::rule(&self.resource_type)
+            .adopt
+            .as_ref()
+            .unwrap_or(&EMPTY)
+    }
+
+    /// `None` for a type that cannot be adopted.
+    pub fn arguments(&self) -> Option<Arguments> {
+        Arguments::of(&self.resource_type)
     }
 
     /// Its nested blocks of one name, as the inventory writes them.
     pub fn blocks(&self, name: &str) -> Vec<Value> {
-        shape::of(&self.resource_type).blocks(name, self.get(name))
+        match self.arguments() {
+            Some(arguments) => arguments.blocks(name, self.get(name)),
+            None => Vec::new(),
+        }
     }
 
-    pub fn id(&self) -> &str {
-        shape::of(&self.resource_type)
-            .id
-            .iter()
-            .map(|name| self.text(name))
-            .find(|id| !id.is_empty())
-            .unwrap_or(self.text("id"))
+    /// Whether a `resources` entry can say all of it.
+    pub fn can_be_raw(&self) -> bool {
+        let Some(arguments) = self.arguments() else {
+            return false;
+        };
+        let needs_secret = self.hidden.iter().any(|path| arguments.is_required(path));
+        !self.adopt_rule().partial && !needs_secret
     }
 }

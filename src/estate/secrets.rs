@@ -9,14 +9,15 @@ use serde_json::{Map, Value};
 
 use super::values::{is_blank, texts};
 use crate::model::Stack;
-use crate::state::State;
+use crate::names::ResourceType;
+use crate::state::{Instance, State};
 use crate::{hcl, providers, secret};
 
 /// A shorter secret is hidden only where it is the whole value, since it would match by chance.
-const DISTINCTIVE: usize = 8;
+const DISTINCTIVE_LENGTH: usize = 8;
 
 /// Often given through a sensitive variable, but no secret, and nothing can be adopted without them.
-const PUBLIC: [&str; 6] = [
+const PUBLIC_ATTRIBUTES: [&str; 6] = [
     "id",
     "region",
     "service_name",
@@ -25,71 +26,67 @@ const PUBLIC: [&str; 6] = [
     "public_key",
 ];
 
+/// The text of every secret in a state.
 pub(super) struct Secrets<'a>(BTreeSet<&'a str>);
 
 impl<'a> Secrets<'a> {
     pub fn of(state: &'a State, stack: &'a Stack) -> Self {
-        let mut public: BTreeSet<&str> = stack
-            .accounts()
-            .filter_map(|account| account.project())
-            .collect();
-        let mut found = BTreeSet::new();
+        let mut secrets = BTreeSet::new();
+        let mut public = BTreeSet::from([""]);
+        public.extend(stack.accounts().filter_map(|account| account.project()));
         for resource in &state.resources {
-            let listed = &providers::rule(&resource.resource_type.as_str().into()).secrets;
-            let is_random = resource.resource_type.starts_with("random_");
+            let conventions = providers::conventions(resource.resource_type.provider());
             for instance in &resource.instances {
-                let values = &instance.attributes;
-                let marked = instance
-                    .sensitive_attributes
-                    .iter()
-                    .filter_map(|path| follow(values, path));
-                let named = values.as_object().into_iter().flatten();
-                let named =
-                    named.filter(|(name, _)| listed.contains(name) || secret::is_name(name));
-                found.extend(marked.chain(named.map(|(_, value)| value)).flat_map(texts));
-                // The ID of a random string is the string.
-                public.extend(
-                    PUBLIC
-                        .iter()
-                        .filter(|_| !is_random)
-                        .filter_map(|name| values[name].as_str()),
-                );
+                let values = secret_values(&resource.resource_type, instance);
+                secrets.extend(values.into_iter().flat_map(texts));
+                if !conventions.ids_are_secrets {
+                    let values = PUBLIC_ATTRIBUTES.map(|name| instance.attributes[name].as_str());
+                    public.extend(values.into_iter().flatten());
+                }
             }
         }
-        let outputs = state
-            .outputs
-            .values()
-            .filter(|output| output["sensitive"] == true);
-        found.extend(outputs.filter_map(|output| output["value"].as_str()));
-        found.retain(|text| !text.is_empty() && !public.contains(text));
-        Self(found)
+        for output in state.outputs.values() {
+            if output["sensitive"] == true {
+                secrets.extend(output["value"].as_str());
+            }
+        }
+        Self(&secrets - &public)
     }
 
     /// Returns the paths of what it removed: one key of a map, or else the whole attribute.
-    pub fn remove_from(&self, values: &mut Map<String, Value>) -> Vec<String> {
+    pub fn remove_from(&self, attributes: &mut Map<String, Value>) -> Vec<String> {
         let mut hidden = Vec::new();
-        values.retain(|name, value| {
-            let is_nameable = |key: &String| {
-                key.chars()
-                    .all(|c| c.is_ascii_alphanumeric() || "_./: -".contains(c))
-            };
-            if let Value::Object(pairs) = value
-                && !secret::is_name(name)
-                && pairs
-                    .iter()
-                    .all(|(key, value)| value.is_string() && is_nameable(key) && !self.is_in(key))
-            {
-                let secret_keys = pairs.iter().filter(|(key, value)| self.holds(key, value));
-                hidden.extend(secret_keys.map(|(key, _)| format!("{name}[{}]", hcl::quote(key))));
-                pairs.retain(|key, value| !self.holds(key, value));
+        attributes.retain(|name, value| {
+            hidden.extend(self.remove_keys(name, value));
+            let is_secret = !PUBLIC_ATTRIBUTES.contains(&name.as_str()) && self.holds(name, value);
+            if is_secret {
+                hidden.push(name.clone());
             }
-            let is_secret = !PUBLIC.contains(&name.as_str()) && self.holds(name, value);
-            hidden.extend(is_secret.then(|| name.clone()));
             !is_secret
         });
         hidden
     }
 
+    /// A map of texts loses only its secret keys, if `ignore_changes` can name them.
+    fn remove_keys(&self, name: &str, value: &mut Value) -> Vec<String> {
+        let mut hidden = Vec::new();
+        if let Value::Object(pairs) = value
+            && !secret::is_name(name)
+            && pairs.values().all(Value::is_string)
+            && pairs.keys().all(|key| is_plain(key) && !self.is_in(key))
+        {
+            pairs.retain(|key, value| {
+                let is_secret = self.holds(key, value);
+                if is_secret {
+                    hidden.push(format!("{name}[{}]", hcl::quote(key)));
+                }
+                !is_secret
+            });
+        }
+        hidden
+    }
+
+    /// Whether a value under this name is a secret, or has one anywhere inside it.
     fn holds(&self, name: &str, value: &Value) -> bool {
         match value {
             _ if secret::is_name(name) => !is_blank(value),
@@ -103,22 +100,44 @@ impl<'a> Secrets<'a> {
     }
 
     fn is_in(&self, text: &str) -> bool {
+        let mut distinctive = self.0.iter().filter(|own| own.len() >= DISTINCTIVE_LENGTH);
         self.0.contains(text)
             || secret::found_in(text).is_some()
-            || self
-                .0
-                .iter()
-                .any(|secret| secret.len() >= DISTINCTIVE && text.contains(secret))
+            || distinctive.any(|secret| text.contains(secret))
     }
 }
 
+/// The values that the state marks as sensitive, and those that have a secret's name.
+fn secret_values<'a>(resource_type: &ResourceType, instance: &'a Instance) -> Vec<&'a Value> {
+    let mut values = Vec::new();
+    for path in &instance.sensitive_attributes {
+        values.extend(follow(&instance.attributes, path));
+    }
+    let listed = &providers::rule(resource_type).secrets;
+    for (name, value) in instance.attributes.as_object().into_iter().flatten() {
+        if listed.contains(name) || secret::is_name(name) {
+            values.push(value);
+        }
+    }
+    values
+}
+
+fn is_plain(key: &str) -> bool {
+    key.chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_./: -".contains(c))
+}
+
 /// A path is a list of steps: `{type: get_attr, value: NAME}` or `{type: index, value: {value: KEY}}`.
-fn follow<'a>(values: &'a Value, path: &Value) -> Option<&'a Value> {
-    path.as_array()?.iter().try_fold(values, |value, step| {
-        let key = step["value"].get("value").unwrap_or(&step["value"]);
-        // The element of a set is named by its value, so the whole set stands for it.
-        let next = key.as_str().and_then(|name| value.get(name));
-        let next = next.or_else(|| value.get(usize::try_from(key.as_u64()?).ok()?));
-        next.or(value.is_array().then_some(value))
-    })
+fn follow<'a>(attributes: &'a Value, path: &Value) -> Option<&'a Value> {
+    path.as_array()?.iter().try_fold(attributes, take_step)
+}
+
+fn take_step<'a>(value: &'a Value, step: &Value) -> Option<&'a Value> {
+    let key = step["value"].get("value").unwrap_or(&step["value"]);
+    let next = match key {
+        Value::String(name) => value.get(name),
+        _ => key.as_u64().and_then(|index| value.get(index as usize)),
+    };
+    // The element of a set is named by its value, so the whole set stands for it.
+    next.or(value.is_array().then_some(value))
 }

@@ -6,7 +6,7 @@ use super::definition::Definition;
 use super::subject::Subject;
 use super::{networks, ovh};
 use crate::diagnostic::{Code, error, warning};
-use crate::estate::{Estate, Object, Row, is_blank, members, shape, stated, text};
+use crate::estate::{Estate, Object, Row, is_blank, members, stated, text};
 use crate::providers;
 use crate::source::Span;
 use crate::yaml::Node;
@@ -184,9 +184,7 @@ fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
     ];
     for (field, resource_type) in kinds {
         let mut found = estate.free(resource_type, "cluster_id", service.id());
-        found.retain(|member| {
-            shape::is_known(&member.resource_type) && !row.fields.contains_key(field)
-        });
+        found.retain(|member| member.arguments().is_some() && !row.fields.contains_key(field));
         let named = members(&found, |member| member.text("name"), roles);
         let is_plain = named.values().all(is_blank);
         row.set(
@@ -204,9 +202,7 @@ fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
 
 /// Some engines choose a user's roles themselves.
 fn roles(user: &Object) -> Map<String, Value> {
-    let is_argument = shape::of(&user.resource_type)
-        .arguments()
-        .any(|name| name == "roles");
+    let is_argument = user.arguments().is_some_and(|it| it.has("roles"));
     stated([(
         "roles",
         if is_argument {

@@ -11,6 +11,7 @@ types:
   ibm_resource_group:
     protect: a new group would replace everything that is placed in it
     import: {}
+    adopt: {}
 
   ibm_resource_instance:
     protect: its secrets or buckets go with it
@@ -22,6 +23,7 @@ types:
     cautions:
       plan: the billing plan changes
       parameters: "`private-only` cuts off every caller on the internet"
+    adopt: {pinned: [tags], filled: [resource_group_id, service_endpoints]}
 
   ibm_cbr_zone:
     import: {}
@@ -30,6 +32,7 @@ types:
     cautions:
       addresses: a caller that is left out loses access under every rule that uses the zone
       excluded: a caller that is excluded loses access under every rule that uses the zone
+    adopt: {skipped: [transaction_id, x_correlation_id]}
 
   ibm_cbr_rule:
     import: {}
@@ -37,6 +40,9 @@ types:
       enforcement_mode: "`enabled` shuts out every caller that the rule does not name"
       contexts: a caller that is left out loses access
       resources: without `serviceInstance` the rule covers every instance in the account
+    adopt:
+      pinned: [enforcement_mode]
+      skipped: [operations.api_types.description, operations.api_types.display_name, transaction_id, x_correlation_id]
 
   ibm_iam_authorization_policy:
     import: {form: uuid}
@@ -48,10 +54,16 @@ types:
     never_applied: [description]
     cautions:
       roles: taking a role away breaks the integration
+    adopt:
+      pinned: [source_resource_group_id, source_resource_instance_id, source_resource_type, source_service_account,
+        source_service_name, target_resource_group_id, target_resource_instance_id, target_resource_type,
+        target_service_name]
+      skipped: [resource_attributes, subject_attributes]
 
   ibm_sm_secret_group:
     import: {id: "{region}/{instance_id}/{id}", form: uuid}
     replaces: [instance_id, region]
+    adopt: {pinned: [region], id: secret_group_id}
 
   ibm_container_vpc_cluster:
     protect: the cluster and all that runs in it go with it
@@ -76,6 +88,10 @@ types:
       disable_outbound_traffic_protection: without it, the workers cannot reach the internet
       enable_secure_by_default: the security groups are rewritten
     secrets: [ingress_secret]
+    adopt:
+      pinned: [secondary_storage, tags]
+      defaults: {wait_for_worker_update: true, wait_till: IngressReady}
+      filled: [kube_version, resource_group_id, operating_system, pod_subnet, service_subnet, worker_labels]
 
   ibm_container_ingress_instance:
     import: {id: "{cluster}/{id}"}
@@ -83,6 +99,7 @@ types:
     cautions:
       secret_group_id: changed alone, it also makes the instance no longer the default
       is_default: changed alone, it also clears the secret group
+    adopt: {}
 
   ibm_is_vpc:
     import: {}
@@ -91,12 +108,18 @@ types:
       - &group {args: [resource_group], why: *stays}
     replaces: [address_prefix_management, classic_access, resource_group]
     never_applied: [no_sg_acl_rules]
+    adopt:
+      pinned: [tags]
+      defaults: {address_prefix_management: auto}
+      filled: [resource_group]
+      skipped: [dns]
 
   ibm_is_vpc_address_prefix:
     import: {id: "{vpc}/{id}"}
     ignore_imported:
       - {args: [is_default], unset: true, why: *clears}
     replaces: [zone, cidr, vpc]
+    adopt: {id: address_prefix}
 
   ibm_is_subnet:
     import: {}
@@ -113,18 +136,21 @@ types:
     held_by:
       ibm_is_instance: [primary_network_attachment, network_attachments, primary_network_interface, network_interfaces]
       ibm_container_vpc_cluster: [zones]
+    adopt: {pinned: [ipv4_cidr_block, public_gateway, tags], filled: [resource_group], skipped: [ip_version]}
 
   ibm_is_public_gateway:
     import: {}
     ignore_imported: [*group]
     replaces: [resource_group, vpc, zone]
     never_applied: [floating_ip]
+    adopt: {pinned: [tags], filled: [resource_group]}
 
   ibm_is_ssh_key:
     protect: new instances could not be reached without it
     import: {}
     ignore_imported: [*group]
     replaces: [public_key, resource_group]
+    adopt: {pinned: [tags], filled: [resource_group, type]}
 
   ibm_is_instance:
     protect: its boot volume goes with it
@@ -170,6 +196,14 @@ types:
       dedicated_host_group: *restart
       volumes: a volume that is left out is detached
       action: the instance is stopped or restarted
+    adopt:
+      pinned: [tags]
+      defaults: {wait_before_delete: true}
+      skipped: [availability, availability_policy, boot_volume, metadata_service, network_attachments,
+        network_interfaces, primary_network_attachment, primary_network_interface, reservation_affinity, vcpu,
+        volume_prototypes]
+      unread: [user_data, action, catalog_offering, cluster_network_attachments]
+      partial: true
 
   ibm_cloudant:
     unstudied: true

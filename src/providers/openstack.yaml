@@ -26,6 +26,7 @@ types:
       - {args: [value_specs, user_id], why: "An import does not read these back, and a difference replaces the keypair."}
     replaces: [name, public_key, value_specs, user_id]
     secrets: [private_key]
+    adopt: {pinned: [public_key]}
 
   openstack_compute_instance_v2:
     protect: its root disk goes with it
@@ -57,6 +58,12 @@ types:
       power_state: the instance is stopped or started
       security_groups: traffic may drop while the groups change
     secrets: [admin_pass]
+    adopt:
+      always: [block_device.boot_index]
+      filled: [flavor_name, image_id, security_groups, availability_zone, network]
+      skipped: [network.access_network, network.fixed_ip_v4, network.fixed_ip_v6, network.name]
+      unread: [user_data, admin_pass, personality]
+      loose: [image_name, image_id]
 
   openstack_blockstorage_volume_v3:
     protect: its data goes with it
@@ -76,6 +83,9 @@ types:
     cautions:
       volume_type: the cloud refuses a retype that needs a migration
     held_by: {openstack_compute_instance_v2: [block_device]}
+    adopt:
+      filled: [volume_type, availability_zone, image_id, enable_online_resize]
+      loose: [image_id, enable_online_resize]
 
   openstack_compute_volume_attach_v2:
     import: {id: "{instance_id}/{volume_id}"}
@@ -83,12 +93,14 @@ types:
       - {args: [multiattach, tag, vendor_options], why: "An import does not read these back, and a difference detaches the live volume."}
     replaces: [instance_id, volume_id, multiattach, tag, vendor_options]
     never_applied: [device]
+    adopt: {}
 
   openstack_compute_servergroup_v2:
     import: {form: uuid}
     ignore_imported:
       - {args: [value_specs], why: &not_read "An import does not read this back, and a difference forces replacement."}
     replaces: [name, policies, rules, value_specs]
+    adopt: {filled: [rules]}
 
   openstack_networking_network_v2:
     import: {form: uuid}
@@ -99,6 +111,11 @@ types:
     cautions:
       name: instances on it that another stack created will be replaced
       admin_state_up: "`false` cuts all traffic"
+    adopt:
+      pinned: [external, qos_policy_id, shared, transparent_vlan]
+      defaults: {admin_state_up: true, port_security_enabled: true}
+      filled: [mtu, dns_domain, availability_zone_hints]
+      skipped: [segments]
 
   openstack_networking_subnet_v2:
     import: {form: uuid}
@@ -118,6 +135,10 @@ types:
       gateway_ip: routing changes
       no_gateway: routing changes
     held_by: {openstack_compute_instance_v2: [network], openstack_networking_port_v2: [network_id, fixed_ip]}
+    adopt:
+      pinned: [cidr, ipv6_address_mode, ipv6_ra_mode, service_types]
+      filled: [gateway_ip, allocation_pool]
+      unread: [prefix_length]
 
   openstack_networking_router_v2:
     import: {form: uuid}
@@ -128,10 +149,16 @@ types:
     cautions:
       external_network_id: the router's public address changes
       enable_snat: "`false` cuts outbound traffic"
+    adopt:
+      pinned: [external_network_id, external_qos_policy_id]
+      defaults: {admin_state_up: true}
+      filled: [availability_zone_hints]
+      skipped: [external_fixed_ip]
 
   openstack_networking_router_interface_v2:
     import: {form: uuid}
     replaces: [router_id, subnet_id, port_id]
+    adopt: {pinned: [subnet_id], borrows_id: true}
 
   openstack_networking_secgroup_v2:
     import: {form: uuid}
@@ -143,11 +170,13 @@ types:
       name: the first apply may fail on the instances that name it, and a second completes it
     named_by: {openstack_compute_instance_v2: [security_groups]}
     destroy_last: "It cannot be deleted until the instances have let go of it."
+    adopt: {pinned: [description]}
 
   openstack_networking_secgroup_rule_v2:
     import: {form: uuid}
     replaces: [description, direction, ethertype, port_range_min, port_range_max, protocol, remote_group_id,
       remote_ip_prefix, remote_address_group_id, security_group_id, tenant_id]
+    adopt: {pinned: [remote_address_group_id, remote_group_id, remote_ip_prefix]}
 
   openstack_networking_port_v2:
     import: {form: uuid}
@@ -163,6 +192,10 @@ types:
       fixed_ip: the live address changes
       security_group_ids: traffic that the new groups do not allow is cut
     held_by: {openstack_compute_instance_v2: [network]}
+    adopt:
+      pinned: [dns_name, qos_policy_id]
+      defaults: {admin_state_up: true, port_security_enabled: true}
+      skipped: [binding]
 
   openstack_networking_floatingip_v2:
     protect: the public address is released for good
@@ -172,10 +205,12 @@ types:
     replaces: [address, pool, tenant_id, value_specs, dns_name, dns_domain]
     never_applied: [subnet_id, subnet_ids]
     kept_when_unset: [address, port_id]
+    adopt: {pinned: [dns_domain, dns_name], filled: [port_id], loose: [port_id], naming_attributes: [address]}
 
   openstack_networking_floatingip_associate_v2:
     import: {form: uuid}
     replaces: [floating_ip]
+    adopt: {borrows_id: true}
 
   openstack_lb_loadbalancer_v2:
     import: {form: uuid}
@@ -183,28 +218,36 @@ types:
       loadbalancer_provider, availability_zone]
     cautions:
       admin_state_up: "`false` cuts all traffic"
+    adopt: {pinned: [flavor_id, loadbalancer_provider, vip_address, vip_subnet_id]}
 
   openstack_lb_listener_v2:
     import: {form: uuid}
     replaces: [protocol, protocol_port, tenant_id, loadbalancer_id]
     cautions:
       allowed_cidrs: clients may be shut out
+    adopt:
+      pinned: [alpn_protocols, name, tls_ciphers, tls_versions]
+      defaults: {client_authentication: NONE, connection_limit: -1, timeout_client_data: 50000,
+        timeout_member_connect: 5000, timeout_member_data: 50000, timeout_tcp_inspect: 0}
 
   openstack_lb_pool_v2:
     import: {form: uuid}
     ignore_imported:
       - {args: [listener_id, loadbalancer_id], why: "An import may fill in the other of these two, which replaces the pool."}
     replaces: [tenant_id, protocol, loadbalancer_id, listener_id]
+    adopt: {pinned: [alpn_protocols, tls_ciphers, tls_versions]}
 
   openstack_lb_member_v2:
     import: {id: "{pool_id}/{id}", form: uuid}
     replaces: [tenant_id, address, protocol_port, subnet_id, pool_id]
     cautions:
       weight: 0 drains the member
+    adopt: {defaults: {weight: 1}}
 
   openstack_lb_monitor_v2:
     import: {form: uuid}
     replaces: [pool_id, tenant_id, type]
+    adopt: {pinned: [expected_codes, http_method, url_path], defaults: {max_retries_down: 3}}
 
   openstack_objectstorage_container_v1:
     protect: its objects go with it
@@ -214,6 +257,7 @@ types:
     cautions:
       container_read: this decides who can read the objects
       versioning: leaving it out turns versioning off
+    adopt: {pinned: [storage_class, storage_policy], unread: [container_sync_key]}
 
   openstack_images_image_v2:
     protect: the image's data goes with it
@@ -241,6 +285,7 @@ types:
   openstack_dns_zone_v2:
     unstudied: true
     protect: all that is in it goes with it
+    adopt: {pinned: [ttl, type], import: "{id}"}
 
   openstack_keymanager_secret_v1:
     unstudied: true
@@ -257,3 +302,23 @@ types:
   openstack_sharedfilesystem_share_v2:
     unstudied: true
     protect: its data goes with it
+
+  openstack_compute_interface_attach_v2:
+    unstudied: true
+    adopt: {pinned: [port_id], import: "{id}"}
+
+  openstack_networking_subnet_route_v2:
+    unstudied: true
+    adopt: {import: "{id}"}
+
+  openstack_networking_router_route_v2:
+    unstudied: true
+    adopt: {import: "{id}"}
+
+  openstack_networking_port_secgroup_associate_v2:
+    unstudied: true
+    adopt: {import: "{id}", borrows_id: true}
+
+  openstack_dns_recordset_v2:
+    unstudied: true
+    adopt: {pinned: [ttl, type], import: "{id}"}

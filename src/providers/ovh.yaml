@@ -20,6 +20,7 @@ types:
     protect: destroying it terminates the service, and all private networking on it
     import: {form: vrack}
     kept_when_unset: [name, description]
+    adopt: {pinned: [description, name], skipped: [order, payment_mean, plan, plan_option], id: service_name}
     routes:
       read: ["GET /vrack/{id}"]
       create: &order [GET /me, GET /me/payment/method, POST /order/cart, "POST /order/cart/*", "GET /order/cart/*",
@@ -33,6 +34,7 @@ types:
     protect: detaching the project cuts its private networking
     import: {id: "{service_name}/{project_id}"}
     replaces: [service_name, project_id]
+    adopt: {}
     routes:
       read: ["GET /vrack/{service_name}/cloudProject/{project_id}"]
       create: ["POST /vrack/{service_name}/cloudProject", "GET /vrack/{service_name}/task/*"]
@@ -44,6 +46,7 @@ types:
     protect: destroying it terminates the project, and everything in it
     import: {form: project}
     replaces: *order_arguments
+    adopt: {pinned: [description], skipped: [order, payment_mean, plan, plan_option], id: project_id}
     routes:
       read: ["GET /cloud/project/{id}"]
       create: *order
@@ -64,6 +67,7 @@ types:
     kept_when_unset: [regions]
     spans: regions
     region_check: {part: region_check, regions: keys(self.regions_openstack_ids)}
+    adopt: {pinned: [regions]}
     routes:
       read: ["GET P/network/private/{id}"]
       create: [POST P/network/private]
@@ -82,6 +86,7 @@ types:
       openstack_networking_port_v2: [network_id, fixed_ip]
       ovh_cloud_project_kube: [private_network_id, nodes_subnet_id, load_balancers_subnet_id]
       ovh_cloud_project_database: [nodes]
+    adopt: {}
     routes:
       read: ["GET P/network/private/{network_id}/subnet"]
       create: ["POST P/network/private/{network_id}/subnet"]
@@ -99,6 +104,10 @@ types:
       allocation_pools.#: {why: the subnet would keep the pool that it has, help: leave the pool in}
     kept_when_unset: [gateway_ip, dns_nameservers]
     held_by: *subnet_users
+    adopt:
+      defaults: {dhcp: true, enable_gateway_ip: true, use_default_public_dns_resolver: true}
+      filled: [gateway_ip, dns_nameservers]
+      import: "{network_id}/{id}"
     routes:
       read: ["GET P/region/{region}/network/*/subnet/{id}"]
       create: ["POST P/region/{region}/network/*/subnet"]
@@ -111,6 +120,7 @@ types:
     replaces: [service_name, region, network_id, subnet_id]
     cautions:
       model: outbound traffic may drop while the gateway is resized
+    adopt: {}
     routes:
       read: ["GET P/region/{region}/gateway/{id}"]
       create: ["POST P/region/{region}/network/*/subnet/*/gateway", "GET P/operation/*"]
@@ -135,6 +145,11 @@ types:
       version: every node is reinstalled, and one apply can go up only one minor version
       private_network_configuration: the nodes are redeployed
     secrets: [kubeconfig, kubeconfig_attributes]
+    adopt:
+      pinned: [nodes_subnet_id]
+      defaults: {kube_proxy_mode: iptables}
+      filled: [version, plan, update_policy, customization_apiserver, ip_allocation_policy]
+      unread: [customization, customization_cilium]
     routes:
       read: ["GET P/kube/{id}", "POST P/kube/{id}/kubeconfig"]
       create: [POST P/kube]
@@ -158,6 +173,7 @@ types:
     cautions:
       flavor_name: add a pool under a new key, apply, and only then remove the old one
       max_nodes: the apply may fail while the pool has more nodes than that
+    adopt: {pinned: [anti_affinity, autoscale, monthly_billed, name], filled: [min_nodes, max_nodes]}
     routes:
       read: ["GET P/kube/*/nodepool/{id}"]
       create: ["POST P/kube/*/nodepool"]
@@ -169,6 +185,7 @@ types:
     replaces: [service_name, kube_id]
     cautions:
       ips: whoever is left out can no longer reach the cluster's API
+    adopt: {borrows_id: true}
     routes: {read: ["GET P/kube/*/ipRestrictions"], update: &set_ips ["PUT P/kube/*/ipRestrictions"], delete: *set_ips}
 
   ovh_cloud_project_database:
@@ -192,6 +209,9 @@ types:
       backup_regions: on Kafka and ClickHouse the provider never sends a change
       backup_time: on ClickHouse the provider never sends a change
       ip_restrictions: whoever is left out can no longer connect
+    adopt:
+      pinned: [advanced_configuration]
+      filled: [disk_size, backup_time, backup_regions, maintenance_time]
     routes:
       read: ["GET P/database/{engine}/{id}", "GET P/database/{engine}/{id}/node", "GET P/database/{engine}/{id}/node/*",
         "GET P/database/{engine}/{id}/advancedConfiguration"]
@@ -204,6 +224,7 @@ types:
     protect: its data goes with it
     import: {id: "{service_name}/{engine}/{cluster_id}/{id}", form: uuid}
     replaces: [service_name, engine, cluster_id, name]
+    adopt: {}
     routes:
       read: ["GET P/database/{engine}/*/database/{id}"]
       create: ["GET P/database/{engine}/*/database", "POST P/database/{engine}/*/database"]
@@ -216,6 +237,7 @@ types:
     cautions: &password_reset
       password_reset: the old password stops working
     secrets: [password]
+    adopt: {unread: [password_reset]}
     routes:
       read: ["GET P/database/{engine}/*/user/{id}"]
       create: ["GET P/database/{engine}/*/user", "POST P/database/{engine}/*/user"]
@@ -227,28 +249,34 @@ types:
     replaces: [service_name, cluster_id, name]
     cautions: *password_reset
     secrets: [password]
+    adopt: {pinned: [roles], unread: [password_reset]}
     routes:
       read: ["GET P/database/*/*/user/{id}"]
       create: ["GET P/database/*/*/user", "POST P/database/*/*/user"]
       update: ["PUT P/database/*/*/user/{id}", "POST P/database/*/*/user/{id}/credentials/reset"]
       delete: ["DELETE P/database/*/*/user/{id}"]
 
-  ovh_cloud_project_database_clickhouse_user: *engine_user
+  ovh_cloud_project_database_clickhouse_user:
+    <<: *engine_user
+    adopt: {unread: [password_reset]}
 
   ovh_cloud_project_database_mongodb_user:
     <<: *engine_user
     ignore_imported:
       - {args: [roles], unset: true, why: &rights "Leaving the user's rights out would take them away."}
+    adopt: {unread: [password_reset]}
 
   ovh_cloud_project_database_opensearch_user:
     <<: *engine_user
     ignore_imported:
       - {args: [acls], unset: true, why: *rights}
+    adopt: {unread: [password_reset]}
 
   ovh_cloud_project_database_valkey_user:
     <<: *engine_user
     ignore_imported:
       - {args: [categories, commands, keys], unset: true, why: *rights}
+    adopt: {pinned: [channels], unread: [password_reset]}
 
   ovh_cloud_project_storage:
     protect: the provider deletes every object and version first
@@ -261,6 +289,11 @@ types:
       replication: {why: the bucket would go on replicating}
     cautions:
       versioning: once enabled, it can only be suspended
+    adopt:
+      pinned: [object_lock, replication, tags]
+      filled: [versioning, encryption]
+      skipped: [hide_objects]
+      loose: [hide_objects]
     routes:
       read: &bucket ["GET P/region/{region_name}/storage/{name}"]
       create: ["POST P/region/{region_name}/storage"]
@@ -277,6 +310,7 @@ types:
     replaces: [service_name, description]
     cautions: *password_reset
     secrets: [password]
+    adopt: {unread: [password_reset]}
     routes:
       read: ["GET P/user/{id}", "GET P/user/{id}/openrc"]
       create: [GET P/role, POST P/user]
@@ -287,6 +321,7 @@ types:
     import: {id: "{service_name}/{user_id}/{id}"}
     replaces: [service_name, user_id]
     secrets: [secret_access_key]
+    adopt: {}
     routes:
       read: ["POST P/user/*/s3Credentials/*/secret"]
       create: ["POST P/user/*/s3Credentials"]
@@ -295,6 +330,7 @@ types:
   ovh_cloud_project_user_s3_policy:
     import: {id: "{service_name}/{user_id}"}
     replaces: [service_name, user_id]
+    adopt: {borrows_id: true}
     routes: {read: ["GET P/user/*/policy"], update: &set_policy ["POST P/user/*/policy"], delete: *set_policy}
 
   ovh_cloud_project_containerregistry:
@@ -304,6 +340,7 @@ types:
     kept_when_unset: [plan_id]
     cautions:
       plan_id: a registry can only move to a larger plan
+    adopt: {filled: [plan_id]}
     routes:
       read: ["GET P/containerRegistry/{id}", "GET P/containerRegistry/{id}/plan"]
       create: [POST P/containerRegistry]
@@ -323,6 +360,7 @@ types:
       - {args: [login], why: "An import does not read the login back, and a difference replaces the user."}
     replaces: [service_name, registry_id, login, email]
     secrets: [password]
+    adopt: {}
     routes:
       read: ["GET P/containerRegistry/*/users"]
       create: ["POST P/containerRegistry/*/users"]
@@ -331,6 +369,7 @@ types:
   ovh_cloud_project_containerregistry_ip_restrictions_registry:
     import: {id: "{service_name}/{registry_id}"}
     replaces: [service_name, registry_id]
+    adopt: {borrows_id: true}
     routes:
       read: ["GET P/containerRegistry/*/ipRestrictions/registry"]
       update: &set_ranges ["PUT P/containerRegistry/*/ipRestrictions/registry"]
@@ -343,6 +382,7 @@ types:
       subdomain:
         why: the provider does not send an empty subdomain, so the record would stay where it is
         help: give the record another key, which makes it a new one
+    adopt: {}
     routes:
       read: ["GET /domain/zone/{zone}/record/*"]
       create: ["GET /domain/zone/{zone}/record", "POST /domain/zone/{zone}/record"]
@@ -546,3 +586,11 @@ types:
   ovh_storage_efs_share_snapshot:
     unstudied: true
     protect: its data goes with it
+
+  ovh_vrack_dedicated_server_interface:
+    unstudied: true
+    adopt: {}
+
+  ovh_iam_policy:
+    unstudied: true
+    adopt: {unread: [conditions], import: "{id}"}

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::adopt_rule::AdoptRule;
 use super::import::Import;
 use super::paths::covers;
 
@@ -57,6 +58,8 @@ pub struct Rule {
     /// It does not take the account's project, though its name has the provider's `project_prefix`.
     pub without_project: bool,
     pub region_check: Option<RegionCheck>,
+    /// Only a type that has this can be adopted.
+    pub adopt: Option<AdoptRule>,
     pub routes: Routes,
 }
 

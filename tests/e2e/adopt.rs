@@ -17,7 +17,6 @@ both_engines!(
     every_ovh_kind,
     every_ibm_kind,
     a_removed_type_cannot_be_planned_until_it_is_taken_out,
-    shapes_name_only_arguments_and_miss_none
 );
 
 const ACCOUNTS: &str = "version: 1
@@ -185,107 +184,6 @@ fn a_removed_type_cannot_be_planned_until_it_is_taken_out(engine: Engine) {
     root.run(&["state", "rm", "openstack_blockstorage_volume_v2.old"])
         .expect_ok();
     assert!(root.plan().is_empty());
-}
-
-fn shapes_name_only_arguments_and_miss_none(engine: Engine) {
-    let project = Project::empty();
-    let providers = r#"terraform {
-      required_providers {
-        openstack = { source = "terraform-provider-openstack/openstack" }
-        ovh = { source = "ovh/ovh" }
-        ibm = { source = "IBM-Cloud/ibm" }
-      }
-    }"#;
-    project.write("main.tf", providers);
-    let root = Root::new(engine, project.path(""));
-    root.init();
-    let schemas = root.run(&["providers", "schema", "-json"]).json();
-    let shapes: Value = serde_yaml::from_str(include_str!("../../src/estate/shapes.yaml")).unwrap();
-    let mut faults = Vec::new();
-    for (name, shape) in shapes.as_object().unwrap() {
-        let mut found = schemas["provider_schemas"].as_object().unwrap().values();
-        let schema = found
-            .find_map(|provider| provider["resource_schemas"].get(name))
-            .expect(name);
-        compare(name, shape, &schema["block"], &mut faults);
-    }
-    assert!(faults.is_empty(), "{faults:#?}");
-}
-
-/// An argument that the provider does not fill in would be unset by a plan, if the shape missed it.
-fn compare(path: &str, shape: &Value, block: &Value, faults: &mut Vec<String>) {
-    const UNSTATED: [&str; 23] = [
-        // The place gives these, and orders are never repeated.
-        "region",
-        "service_name",
-        "ovh_subsidiary",
-        "payment_mean",
-        "plan",
-        "plan_option",
-        "order",
-        // These steer the provider, and are no part of the object.
-        "timeouts",
-        "hide_objects",
-        "limit",
-        "marker",
-        "prefix",
-        "transaction_id",
-        "x_correlation_id",
-        // The provider fills these blocks in.
-        "segments",
-        "external_fixed_ip",
-        "binding",
-        "dns",
-        "resource_attributes",
-        "subject_attributes",
-        // Another argument says the same.
-        "access_network",
-        "ip_version",
-        "id",
-    ];
-    let keys = |value: &Value| {
-        value
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, _)| name.clone())
-            .collect::<Vec<_>>()
-    };
-    let lists = ["required", "optional", "filled", "unread", "loose"]
-        .map(|list| shape[list].as_array().cloned().unwrap_or_default());
-    let mut listed: Vec<String> = lists
-        .concat()
-        .iter()
-        .map(|name| name.as_str().unwrap().to_owned())
-        .collect();
-    listed.extend([keys(&shape["defaults"]), keys(&shape["blocks"])].concat());
-    for name in &listed {
-        let attribute = &block["attributes"][name];
-        let is_argument = attribute["required"] == true
-            || attribute["optional"] == true
-            || block["block_types"].get(name).is_some();
-        faults.extend((!is_argument).then(|| format!("{path}.{name} is no argument")));
-    }
-    let unfilled = keys(&block["attributes"])
-        .into_iter()
-        .filter(|name| block["attributes"][name]["computed"] != true);
-    for name in unfilled
-        .chain(keys(&block["block_types"]))
-        .filter(|_| shape["is_partial"] != true)
-    {
-        faults.extend(
-            (!listed.contains(&name) && !UNSTATED.contains(&&*name))
-                .then(|| format!("{path}.{name} is missing")),
-        );
-    }
-    for name in keys(&shape["blocks"]) {
-        compare(
-            &format!("{path}.{name}"),
-            &shape["blocks"][&name],
-            &block["block_types"][&name]["block"],
-            faults,
-        );
-    }
 }
 
 /// Applies an estate by hand, adopts it both ways, and returns the inventory.

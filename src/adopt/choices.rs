@@ -1,0 +1,38 @@
+//! What the user says about an adoption, on the command line or in answer to a question.
+
+use std::str::FromStr;
+
+use crate::names::{PlaceId, ProviderAddress};
+
+#[derive(Default)]
+pub struct Choices {
+    pub stack: Option<String>,
+    /// Write `import` IDs for a fresh state, in place of moves within this one.
+    pub import: bool,
+    /// Addresses to adopt, with what is under them, or types. Empty for all.
+    pub only: Vec<String>,
+    pub places: Vec<Assignment>,
+    /// Stop managing what cannot be adopted.
+    pub forget_rest: bool,
+}
+
+/// `PROVIDER[.ALIAS]=ACCOUNT[/REGION]`. The region is for objects that do not say theirs.
+#[derive(Clone)]
+pub struct Assignment {
+    pub provider: ProviderAddress,
+    pub place: PlaceId,
+}
+
+impl FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (provider, place) = text
+            .split_once('=')
+            .ok_or("write it as in `openstack.paris=eu`")?;
+        Ok(Self {
+            provider: provider.into(),
+            place: place.into(),
+        })
+    }
+}
