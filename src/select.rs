@@ -1,5 +1,7 @@
 //! Finds in the model what a command line names.
 
+use std::collections::BTreeSet;
+
 use crate::diagnostic::{Code, Diagnostic, error, nearest};
 use crate::model::{Account, Item, Model, Place, Placed, Stack};
 use crate::names::{EntryName, Target};
@@ -7,21 +9,22 @@ use crate::schema::{self, KINDS};
 
 pub type Found<T> = Result<T, Box<Diagnostic>>;
 
-type Items<'a> = Vec<(&'a Stack, &'a Item)>;
+/// The items that a target names, each with its stack.
+pub struct Chosen<'m, 't> {
+    pub items: Vec<(&'m Stack, &'m Item)>,
+    /// The part of them that it names, if any.
+    pub part: Option<&'t str>,
+}
 
 pub fn account<'a>(model: &'a Model, key: &str) -> Found<&'a Account> {
-    let found = model
-        .accounts
-        .iter()
-        .find(|account| &*account.key == key)
-        .map(|account| &**account);
-    found.ok_or_else(|| {
-        unknown(
+    match model.accounts.iter().find(|account| &*account.key == key) {
+        Some(account) => Ok(account),
+        None => Err(unknown(
             "account",
             key,
             model.accounts.iter().map(|account| &*account.key),
-        )
-    })
+        )),
+    }
 }
 
 pub fn stack<'a>(model: &'a Model, key: &str) -> Found<&'a Stack> {
@@ -31,26 +34,22 @@ pub fn stack<'a>(model: &'a Model, key: &str) -> Found<&'a Stack> {
 
 /// The target's stack, or all of them.
 pub fn stacks<'a>(model: &'a Model, target: &Target) -> Found<Vec<&'a Stack>> {
-    target
-        .stack
-        .as_ref()
-        .map_or(Ok(model.stacks.iter().collect()), |key| {
-            Ok(vec![stack(model, key)?])
-        })
+    match &target.stack {
+        Some(key) => Ok(vec![stack(model, key)?]),
+        None => Ok(model.stacks.iter().collect()),
+    }
 }
 
 /// A stack's name may go without its colon where no account or region has the same.
 pub fn with_bare_stack(model: &Model, target: Target) -> Target {
-    let is_stack = |name: &&str| {
-        let mut places = model.accounts.iter().flat_map(Place::all_of);
-        stack(model, name).is_ok() && !places.any(|place| place.is_named_by(name))
+    let (None, Some(name), None) = (&target.stack, &target.place, &target.entry) else {
+        return target;
     };
-    match target.place.as_deref().filter(is_stack) {
-        Some(name) if target.stack.is_none() && target.entry.is_none() => Target {
-            stack: Some(name.to_owned()),
-            ..Target::default()
-        },
-        _ => target,
+    let mut places = model.accounts.iter().flat_map(Place::all_of);
+    if stack(model, name).is_ok() && !places.any(|place| place.is_named_by(name)) {
+        Target::stack(name)
+    } else {
+        target
     }
 }
 
@@ -82,25 +81,20 @@ pub fn entries<'a>(model: &'a Model, target: &Target) -> Found<Vec<(&'a Stack, &
     Ok(found)
 }
 
-/// The target's entry at each place and in each copy that it names, and the part that it names.
-pub fn items<'a, 't>(model: &'a Model, target: &'t Target) -> Found<(Items<'a>, Option<&'t str>)> {
-    let of_entry = |(stack, entry): (&'a Stack, &'a Placed)| {
-        stack.items_of(entry).map(move |item| (stack, item))
-    };
-    let mut items: Items = entries(model, target)?
-        .into_iter()
-        .flat_map(of_entry)
-        .collect();
-    let place_of = |&(stack, item): &(&'a Stack, &Item)| &stack.places[item.place];
+/// The target's entry at each place and in each copy that it names.
+pub fn items<'m, 't>(model: &'m Model, target: &'t Target) -> Found<Chosen<'m, 't>> {
+    let mut items = Vec::new();
+    for (stack, entry) in entries(model, target)? {
+        items.extend(stack.items_of(entry).map(|item| (stack, item)));
+    }
     if let Some(selector) = &target.place {
-        let places: Vec<&Place> = items.iter().map(place_of).collect();
-        items.retain(|item| place_of(item).is_named_by(selector));
+        let places: Vec<&str> = items
+            .iter()
+            .map(|(stack, item)| stack.places[item.place].id.as_str())
+            .collect();
+        items.retain(|(stack, item)| stack.places[item.place].is_named_by(selector));
         if items.is_empty() {
-            return Err(unknown(
-                "such entry at",
-                selector,
-                places.iter().map(|place| place.id.as_str()),
-            ));
+            return Err(unknown("such entry at", selector, places));
         }
     }
     let copies: Vec<&str> = items
@@ -113,10 +107,14 @@ pub fn items<'a, 't>(model: &'a Model, target: &'t Target) -> Found<(Items<'a>, 
             part.first()
         }
         [] => None,
+        // No part is named by a number, so that must be a copy that the entry lacks.
         [part] if part.parse::<usize>().is_err() => Some(part),
         [copy, ..] => return Err(unknown("copy", copy, copies)),
     };
-    Ok((items, part.map(String::as_str)))
+    Ok(Chosen {
+        items,
+        part: part.map(String::as_str),
+    })
 }
 
 /// The target that names one item and no other.
@@ -134,7 +132,7 @@ pub fn unknown<'a>(
     name: &str,
     choices: impl IntoIterator<Item = &'a str>,
 ) -> Box<Diagnostic> {
-    let choices: std::collections::BTreeSet<&str> = choices.into_iter().collect();
+    let choices: BTreeSet<&str> = choices.into_iter().collect();
     error(Code::UnknownTarget, format!("there is no {what} `{name}`"))
         .suggest(name, choices)
         .into()
@@ -150,10 +148,9 @@ pub fn parse_target(text: &str) -> Result<Target, String> {
     if schema::kind(kind).is_some() {
         return Ok(target);
     }
-    Err(
-        match nearest(kind, KINDS.iter().map(|kind| kind.name.as_str())) {
-            Some(near) => format!("there is no kind `{kind}`; did you mean `{near}`?"),
-            None => format!("there is no kind `{kind}`"),
-        },
-    )
+    let mut message = format!("there is no kind `{kind}`");
+    if let Some(near) = nearest(kind, KINDS.iter().map(|kind| kind.name.as_str())) {
+        message += &format!("; did you mean `{near}`?");
+    }
+    Err(message)
 }

@@ -5,6 +5,7 @@ use std::io;
 use super::editing;
 use super::invocation::{Invocation, Status};
 use super::options::Options;
+use crate::edit;
 use crate::starter::Account;
 use crate::wizard::account::{self, AccountFlags};
 use crate::wizard::{Mode, Stop};
@@ -46,17 +47,16 @@ pub fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
         Mode::Brief
     };
     flags.account_name = name.or(flags.account_name);
-    editing::run(invocation, &options, |draft| -> Result<(), Stop> {
-        let taken: Vec<String> = draft
+    editing::run(invocation, &options, |editor| -> Result<(), Stop> {
+        let taken: Vec<String> = editor
             .now
             .inventory
             .accounts
             .iter()
             .map(|pair| pair.key.to_string())
             .collect();
-        let check =
-            |account: &Account| crate::edit::check_account(&account.name, account.to_json());
+        let check = |account: &Account| edit::check_account(&account.name, account.to_json());
         let account = account::ask(&invocation.dialog(mode), &flags, &taken, &check)?;
-        Ok(draft.add_account(&account.name, account.to_json())?)
+        Ok(edit::add_account(editor, &account.name, account.to_json())?)
     })
 }

@@ -7,19 +7,22 @@ use super::invocation::{Invocation, Status};
 use super::options::Options;
 use super::outcome;
 use super::output;
-use crate::edit::{Draft, Reading};
+use crate::edit::{Editor, Reading, Unreadable};
 use crate::pipeline::Outcome;
 use crate::wizard::Stop;
 
 pub fn run(
     invocation: &Invocation,
     options: &Options,
-    edit: impl FnOnce(&mut Draft) -> Result<(), Stop>,
+    edit: impl FnOnce(&mut Editor) -> Result<(), Stop>,
 ) -> io::Result<Status> {
     let workspace = invocation.workspace()?;
-    let mut draft = match Reading::of(&workspace) {
-        Ok(reading) => Draft::new(&workspace, reading),
-        Err((sources, diagnostics)) => {
+    let mut editor = match Reading::of(&workspace) {
+        Ok(reading) => Editor::new(&workspace, reading),
+        Err(Unreadable {
+            sources,
+            diagnostics,
+        }) => {
             return outcome::report(
                 invocation,
                 &Outcome {
@@ -31,18 +34,18 @@ pub fn run(
             );
         }
     };
-    let outcome = match edit(&mut draft) {
+    let outcome = match edit(&mut editor) {
         Ok(()) => {
             let outcome = regenerate(
                 invocation,
                 &workspace,
-                &draft.files,
+                &editor.files,
                 options,
                 options.request(),
             )?;
-            draft.explain(outcome)
+            editor.explain(outcome)
         }
-        Err(Stop::Refused(refusals)) => draft.refuse(refusals),
+        Err(Stop::Refused(refusals)) => editor.refuse(refusals),
         Err(stop) => return output::stopped(invocation, stop),
     };
     outcome::report(invocation, &outcome, options)

@@ -5,6 +5,7 @@ use std::io;
 use super::editing;
 use super::invocation::{Invocation, Status};
 use super::options::Options;
+use crate::edit;
 use crate::names::Target;
 use crate::wizard::{Mode, edits};
 
@@ -25,10 +26,13 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
-    editing::run(invocation, &args.options, |draft| {
+    editing::run(invocation, &args.options, |editor| {
         let dialog = invocation.dialog(Mode::Brief);
-        let target = edits::one_of(&dialog, draft.import_targets(&args.target)?)?;
+        let target = edits::one_of(
+            &dialog,
+            edit::import_targets(&editor.now.model, &args.target)?,
+        )?;
         let id = edits::import_id(&dialog, &target, args.id.as_deref())?;
-        Ok(draft.import(&target, &id)?)
+        Ok(edit::import(editor, &target, &id)?)
     })
 }

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::invocation::{Invocation, Status};
 use super::options::Options;
 use super::{editing, output};
+use crate::edit;
 use crate::model::Cloud;
 use crate::show::regions::{self, Filter};
 
@@ -79,11 +80,16 @@ pub struct ListArgs {
 
 pub fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
     match command {
-        Command::Add { site, country } => editing::run(invocation, &site.options, |draft| {
-            Ok(draft.add_region(&site.account, &site.region, country.as_deref())?)
+        Command::Add { site, country } => editing::run(invocation, &site.options, |editor| {
+            Ok(edit::add_region(
+                editor,
+                &site.account,
+                &site.region,
+                country.as_deref(),
+            )?)
         }),
-        Command::Remove(site) => editing::run(invocation, &site.options, |draft| {
-            Ok(draft.remove_region(&site.account, &site.region)?)
+        Command::Remove(site) => editing::run(invocation, &site.options, |editor| {
+            Ok(edit::remove_region(editor, &site.account, &site.region)?)
         }),
         Command::List(args) => list(invocation, &args),
     }

@@ -5,6 +5,7 @@ use std::io;
 use super::editing;
 use super::invocation::{Invocation, Status};
 use super::options::Options;
+use crate::edit;
 use crate::names::Target;
 use crate::wizard::{Mode, edits};
 
@@ -30,12 +31,12 @@ pub struct Args {
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
-    editing::run(invocation, &args.options, |draft| {
+    editing::run(invocation, &args.options, |editor| {
         let new = edits::new_key(
             &invocation.dialog(Mode::Brief),
             &args.target,
             args.new.as_deref(),
         )?;
-        Ok(draft.rename(args.target, &new, !args.in_cloud)?)
+        Ok(edit::rename(editor, args.target, &new, !args.in_cloud)?)
     })
 }

@@ -1,87 +1,127 @@
 //! Edits to any of an inventory's files, gathered so that they are made at once.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::Value as Json;
 
-use super::written::Spot;
-use super::{Reading, Refusable};
+use super::outline::Entry;
+use super::reading::{Reading, Refusable};
+use super::spot::Spot;
+use crate::inventory::Inventory;
 use crate::schema;
-use crate::yaml::edit::{self, Action, Edit};
+use crate::yaml::edit::{self, Action, Edit, Tree};
+use crate::yaml::{Node, Value};
 
 #[derive(Default)]
-pub struct Changes(BTreeMap<u32, Vec<Edit>>);
+pub struct Changes {
+    by_file: BTreeMap<u32, Vec<Edit>>,
+    /// Several stacks may ask for the same edit to a blueprint.
+    seen: HashSet<Edit>,
+}
+
+type Path = Vec<String>;
 
 impl Changes {
     pub fn push(&mut self, file: u32, edit: Edit) {
-        let edits = self.0.entry(file).or_default();
-        if !edits.contains(&edit) {
-            edits.push(edit);
+        if self.seen.insert(edit.clone()) {
+            self.by_file.entry(file).or_default().push(edit);
         }
     }
 
     pub fn at(&mut self, spot: &Spot, action: Action) {
-        self.below(spot, &[], action);
+        self.push(spot.file, Edit::new(&spot.path, action));
     }
 
-    pub fn below(&mut self, spot: &Spot, steps: &[&str], action: Action) {
-        let path = spot
-            .path
-            .iter()
-            .map(String::as_str)
-            .chain(steps.iter().copied());
-        self.push(spot.file, Edit::new(&path.collect::<Vec<_>>(), action));
+    pub fn below(&mut self, spot: &Spot, steps: &[impl AsRef<str>], action: Action) {
+        self.push(
+            spot.file,
+            Edit {
+                path: joined(&spot.path, steps),
+                action,
+            },
+        );
     }
 
-    pub fn set(&mut self, spot: &Spot, steps: &[&str], value: impl Into<Json>) {
-        self.below(spot, steps, Action::Set(value.into()));
+    /// Edits what the entry's own stack says of it, so that no other stack changes.
+    pub fn in_own_layer(&mut self, entry: &Entry, steps: &[impl AsRef<str>], action: Action) {
+        self.push(
+            entry.stack.span.file,
+            Edit {
+                path: joined(&entry.own_path(), steps),
+                action,
+            },
+        );
+    }
+
+    pub fn replace(&mut self, spot: &Spot, value: impl Into<Json>) {
+        self.at(spot, Action::Set(value.into()));
+    }
+
+    pub fn set(&mut self, spot: &Spot, key: &str, value: impl Into<Json>) {
+        self.below(spot, &[key], Action::Set(value.into()));
+    }
+
+    pub fn remove(&mut self, spot: &Spot) {
+        self.at(spot, Action::Remove);
+    }
+
+    pub fn rename(&mut self, spot: &Spot, key: impl Into<String>) {
+        self.at(spot, Action::RenameKey(key.into()));
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.by_file.is_empty()
     }
 
-    /// The new text of each file, by path.
-    pub fn into_texts(self, reading: &Reading) -> Refusable<Vec<(String, String)>> {
-        let sources = self
-            .0
-            .into_iter()
-            .filter_map(|(file, edits)| Some((file, reading.sources.get(file)?, edits)));
-        let edited = sources.map(|(file, source, edits)| {
-            Ok((
-                source.path.clone(),
-                edit::apply(&source.text, file, &tidied(edits, reading))?,
-            ))
-        });
-        edited.collect()
+    /// The new text of each file, by its path.
+    pub fn into_texts(self, reading: &Reading) -> Refusable<BTreeMap<String, String>> {
+        let whole = as_one_document(&reading.inventory);
+        let mut texts = BTreeMap::new();
+        for (file, edits) in self.by_file {
+            if let Some(source) = reading.sources.get(file) {
+                texts.insert(
+                    source.path.clone(),
+                    edit::apply(&source.text, file, &tidied(edits, &whole))?,
+                );
+            }
+        }
+        Ok(texts)
     }
 }
 
+fn joined(path: &[impl AsRef<str>], steps: &[impl AsRef<str>]) -> Path {
+    let steps = path
+        .iter()
+        .map(AsRef::as_ref)
+        .chain(steps.iter().map(AsRef::as_ref));
+    steps.map(str::to_owned).collect()
+}
+
+fn as_one_document(inventory: &Inventory) -> Tree {
+    let sections = [
+        ("accounts", &inventory.accounts),
+        ("stacks", &inventory.stacks),
+        ("blueprints", &inventory.blueprints),
+    ];
+    Tree::new(Node::map(sections.map(|(name, pairs)| {
+        (name, Node::new(Value::Map(pairs[..].into())))
+    })))
+}
+
 /// Removes what removals leave empty, such as `per_region`, and drops the edits inside what goes.
-fn tidied(mut edits: Vec<Edit>, reading: &Reading) -> Vec<Edit> {
-    let mut removed: HashSet<Vec<String>> = edits
-        .iter()
-        .filter(|edit| edit.action == Action::Remove)
-        .map(|edit| edit.path.clone())
-        .collect();
-    let mut parents: Vec<Vec<String>> = removed
-        .iter()
-        .map(|path| path[..path.len() - 1].to_vec())
-        .collect();
-    parents.sort();
-    parents.dedup();
-    while let Some(parent) = parents.pop() {
-        let gains = |edit: &Edit| {
-            edit.path.starts_with(&parent)
-                && !removed.contains(edit.path.get(..=parent.len()).unwrap_or_default())
-        };
-        let is_emptied = |spot: Spot| spot.children().all(|child| removed.contains(&child.path));
-        if is_optional(&parent)
-            && reading.spot(&parent).is_some_and(is_emptied)
-            && !edits.iter().any(gains)
+fn tidied(mut edits: Vec<Edit>, whole: &Tree) -> Vec<Edit> {
+    let edited: BTreeSet<Path> = edits.iter().map(|edit| edit.path.clone()).collect();
+    let removals = edits.iter().filter(|edit| edit.action == Action::Remove);
+    let mut removed: HashSet<Path> = removals.map(|edit| edit.path.clone()).collect();
+    let mut parents: BTreeSet<Path> = removed.iter().map(|path| parent_of(path)).collect();
+    // The last path is the deepest, so a parent is judged after its children.
+    while let Some(parent) = parents.pop_last() {
+        if may_go_when_empty(&parent)
+            && loses_all(&parent, whole, &removed)
+            && !gains(&parent, &edited, &removed)
         {
             edits.push(Edit::new(&parent, Action::Remove));
-            parents.push(parent[..parent.len() - 1].to_vec());
+            parents.insert(parent_of(&parent));
             removed.insert(parent);
         }
     }
@@ -89,11 +129,37 @@ fn tidied(mut edits: Vec<Edit>, reading: &Reading) -> Vec<Edit> {
     edits
 }
 
+fn parent_of(path: &[String]) -> Path {
+    path[..path.len() - 1].to_vec()
+}
+
 /// An account's regions, a stack and an entry each mean something even when empty.
-fn is_optional(path: &[String]) -> bool {
+fn may_go_when_empty(path: &[String]) -> bool {
     match path {
         [section, ..] if section == "accounts" => false,
-        [_, _, kind, _] => schema::kind(kind).is_none(),
+        [_section, _owner, kind, _key] => schema::kind(kind).is_none(),
         _ => path.len() > 2,
     }
+}
+
+fn loses_all(path: &[String], whole: &Tree, removed: &HashSet<Path>) -> bool {
+    let Some(found) = whole.follow(path).get(path.len() - 1).copied() else {
+        return false;
+    };
+    let children = Spot::unwritten(found.node).children();
+    children
+        .iter()
+        .all(|child| removed.contains(&joined(path, &child.path)))
+}
+
+/// Whether some edit is to the value itself, or to a child of it that stays.
+fn gains(path: &Path, edited: &BTreeSet<Path>, removed: &HashSet<Path>) -> bool {
+    let mut inside = edited
+        .range(path.clone()..)
+        .take_while(|other| other.starts_with(path));
+    inside.any(|other| {
+        other
+            .get(..=path.len())
+            .is_none_or(|child| !removed.contains(child))
+    })
 }

@@ -1,182 +1,200 @@
-//! A new site or account must not change what the rest of the inventory means.
+//! Adds places, and keeps the rest of the inventory meaning what it did.
 
 use serde_json::{Map, Value as Json};
 
 use super::changes::Changes;
-use super::placing::{self, places, selector};
-use super::written::{Owner, own};
-use super::{Draft, Reading, Refusable};
-use crate::model::{Place, Placed, Stack};
-use crate::names::Reference;
+use super::editor::Editor;
+use super::outline::{Entry, Outline, Owner};
+use super::placing;
+use super::reading::Refusable;
+use super::spot::Spot;
+use crate::model::{Place, Stack};
+use crate::names::{EntryName, Reference};
 use crate::schema::Scope;
-use crate::yaml::edit::plain;
+use crate::yaml::edit::{Action, plain};
 
-impl Draft<'_> {
-    /// Only an `in` that says `all` or names the account takes an entry to the new places.
-    pub(super) fn add_places(&mut self, addition: Changes) -> Refusable {
-        let before = self.replace(addition)?;
-        let mut changes = Changes::default();
-        let held = placing::rewrite(&self.now, &mut changes, |stack, entry| {
-            holding(&before, &self.now, stack, entry)
-        });
-        self.apply(changes)?;
-        self.note(held, "These get an `in`, and stay where they are");
-
-        let mut changes = Changes::default();
-        let narrowed = hold_imports(&before, &self.now, &mut changes);
-        self.now
-            .owners()
-            .iter()
-            .for_each(|owner| hold_references(&before, &self.now, owner, &mut changes));
-        self.apply(changes)?;
-        let spreading = self.now.entries().filter(|(stack, entry)| {
-            places(stack, entry).len() > earlier_places(&before, stack, entry).len()
-        });
-        let spreading = spreading
-            .map(|(_, entry)| entry.name().to_string())
-            .collect();
-        self.note(spreading, "These go there too, as their `in` says");
-        self.note(narrowed, "These now give `import` by site");
-        Ok(())
-    }
+/// The inventory before and after it gained places.
+struct Growth<'a> {
+    before: &'a Outline<'a>,
+    now: Outline<'a>,
 }
 
-/// The same entry in an earlier reading.
-fn earlier<'a>(
-    before: &'a Reading,
-    stack: &Stack,
-    entry: &Placed,
-) -> Option<(&'a Stack, &'a Placed)> {
-    let stack = before
-        .model
-        .stacks
-        .iter()
-        .find(|old| old.key == stack.key)?;
-    Some((stack, stack.entry(&entry.kind.name, &entry.pair.key)?))
-}
+/// Only an `in` that says `all` or names the account takes an entry to the new places.
+pub fn add_places(editor: &mut Editor, addition: Changes) -> Refusable {
+    let before = editor.apply_and_look_back(addition)?;
+    let before = &Outline::of(&before);
 
-fn earlier_places<'a>(before: &'a Reading, stack: &Stack, entry: &Placed) -> Vec<&'a Place> {
-    earlier(before, stack, entry).map_or(Vec::new(), |(stack, entry)| places(stack, entry))
-}
-
-/// The `in` that keeps an entry from spreading unasked.
-fn holding(before: &Reading, now: &Reading, stack: &Stack, entry: &Placed) -> Vec<String> {
-    let (old, new) = (earlier_places(before, stack, entry), places(stack, entry));
-    let written = placing::selectors(&entry.pair.value);
-    if let ([], [only], [_, _, ..]) = (&written[..], &old[..], &new[..]) {
-        return vec![selector(now, only)];
-    }
-    // A region's name alone would take in the same region of another account.
-    let qualified = |name: String| {
-        let ids = |places: &[&Place]| -> Vec<String> {
-            let is_there = |place: &&&Place| {
-                place
-                    .region_name()
-                    .is_some_and(|region| region.eq_ignore_ascii_case(&name))
-            };
-            places
-                .iter()
-                .filter(is_there)
-                .map(|place| place.id.to_string())
-                .collect()
-        };
-        Some(ids(&old))
-            .filter(|meant| !meant.is_empty() && *meant != ids(&new))
-            .unwrap_or_else(|| vec![name.clone()])
+    let growth = Growth {
+        before,
+        now: Outline::of(&editor.now),
     };
-    written.into_iter().flat_map(qualified).collect()
+    let mut changes = Changes::default();
+    let pinned = placing::rewrite(&growth.now, &mut changes, |entry| {
+        growth.pinned_selectors(entry)
+    });
+    editor.apply(changes)?;
+
+    let growth = Growth {
+        before,
+        now: Outline::of(&editor.now),
+    };
+    let mut changes = Changes::default();
+    let narrowed = growth.narrow_imports(&mut changes);
+    for owner in &growth.now.owners {
+        growth.pin_references(owner, &mut changes);
+    }
+    let spread = growth.spread_entries();
+    editor.apply(changes)?;
+
+    editor.note_of("These get an `in`, and stay where they are", pinned);
+    editor.note_of("These go there too, as their `in` says", spread);
+    editor.note_of("These now give `import` by site", narrowed);
+    Ok(())
 }
 
-/// An ID names an object at the old place, so it must not reach the new one.
-fn hold_imports(before: &Reading, now: &Reading, changes: &mut Changes) -> Vec<String> {
-    let mut narrowed = Vec::new();
-    for (stack, entry) in now.entries() {
-        let Some((old_stack, old)) = earlier(before, stack, entry) else {
-            continue;
-        };
-        let is_new = |place: usize| {
-            old_stack
-                .places
-                .iter()
-                .all(|old| old.id != stack.places[place].id)
-        };
-        if entry.kind.scope == Scope::Spanning
-            || !stack
-                .items_of(entry)
-                .any(|item| is_new(item.place) && item.fields.has("import"))
-        {
-            continue;
+impl Growth<'_> {
+    fn former_places<'s>(&'s self, entry: &'s Entry) -> &'s [&'s Place] {
+        self.before
+            .counterpart(entry)
+            .map_or(&[], |old| &old.places)
+    }
+
+    fn spread_entries(&self) -> Vec<EntryName> {
+        let entries = self.now.entries.iter();
+        let spread = entries.filter(|entry| entry.places.len() > self.former_places(entry).len());
+        spread.map(|entry| entry.name()).collect()
+    }
+
+    /// The `in` that keeps an entry from spreading unasked.
+    fn pinned_selectors(&self, entry: &Entry) -> Vec<String> {
+        let former = self.former_places(entry);
+        let written = placing::selectors(entry.fields);
+        if written.is_empty() && former.len() == 1 && entry.places.len() > 1 {
+            return vec![self.now.selector(former[0])];
         }
-        let mut by_site = Json::Object(Map::new());
-        for (item, id) in old_stack
-            .items_of(old)
-            .filter_map(|item| Some((item, item.fields.get("import")?)))
-        {
-            let at_site = &mut by_site[selector(now, &old_stack.places[item.place])];
-            *item
-                .copy
-                .iter()
-                .fold(at_site, |at_site, copy| &mut at_site[&**copy]) = plain(id);
+        let mut pinned = Vec::new();
+        for selector in written {
+            // A region's name alone would take in the same region of another account.
+            let meant = sites_in_region(former, &selector);
+            if meant.is_empty() || meant == sites_in_region(&entry.places, &selector) {
+                pinned.push(selector);
+            } else {
+                pinned.extend(meant);
+            }
         }
-        if by_site.as_object().is_some_and(|sites| !sites.is_empty()) {
-            changes.set(
-                &own(stack),
-                &[&entry.kind.name, &entry.pair.key, "import"],
-                by_site,
-            );
-            narrowed.push(entry.name().to_string());
+        pinned
+    }
+
+    /// An ID names an object at the old place, so it must not reach the new one.
+    fn narrow_imports(&self, changes: &mut Changes) -> Vec<EntryName> {
+        let mut narrowed = Vec::new();
+        for entry in &self.now.entries {
+            // An entry that spans sites has always given its sites' IDs by site.
+            if entry.kind.scope == Scope::Spanning {
+                continue;
+            }
+            let Some(old) = self.before.counterpart(entry) else {
+                continue;
+            };
+            let mut imported = entry.items.iter().filter(|item| item.fields.has("import"));
+            if imported.all(|item| has_place(old.stack, entry.place_of(item))) {
+                continue;
+            }
+            let by_site = self.imports_by_site(old);
+            if !by_site.is_empty() {
+                changes.in_own_layer(entry, &["import"], Action::Set(by_site.into()));
+                narrowed.push(entry.name());
+            }
+        }
+        narrowed
+    }
+
+    fn imports_by_site(&self, entry: &Entry) -> Map<String, Json> {
+        let mut by_site = Map::new();
+        for item in &entry.items {
+            let Some(id) = item.fields.get("import") else {
+                continue;
+            };
+            let at_site = by_site
+                .entry(self.now.selector(entry.place_of(item)))
+                .or_insert(Json::Null);
+            match &item.copy {
+                Some(copy) => at_site[&**copy] = plain(id),
+                None => *at_site = plain(id),
+            }
+        }
+        by_site
+    }
+
+    /// A `{ref}` that had one place to mean, and would now have several, gets that place's name.
+    fn pin_references(&self, owner: &Owner, changes: &mut Changes) {
+        for layer in &owner.layers {
+            let is_at_site = layer.entries.iter().any(|entry| entry.is_at_sites());
+            self.pin_references_in(&layer.spot, is_at_site, owner, changes);
+        }
+        if let Some(outputs) = owner.spot.get("outputs") {
+            self.pin_references_in(&outputs, false, owner, changes);
         }
     }
-    narrowed
-}
 
-/// A `{ref}` that had one place to mean, and would now have several, gets that place's name.
-fn hold_references(before: &Reading, now: &Reading, owner: &Owner, changes: &mut Changes) {
-    let at_sites = |(stack, entry): &(&Stack, &Placed)| {
-        places(stack, entry)
-            .iter()
-            .any(|place| place.region.is_some())
-    };
-    let layers = owner
-        .layers()
-        .into_iter()
-        .map(|layer| (layer.entries.iter().any(at_sites), layer.spot));
-    for (is_at_site, spot) in
-        layers.chain(owner.spot.get("outputs").map(|outputs| (false, outputs)))
-    {
-        for (spot, reference) in spot.references() {
-            let meant = |stack: &&Stack| {
-                let target = stack.entry(&reference.kind, &reference.key)?;
-                let is_open = !is_at_site && target.kind.scope != Scope::Spanning;
-                let fits = |place: &&Place| {
-                    reference
-                        .site
-                        .as_ref()
-                        .map_or(is_open, |site| place.is_named_by(site))
-                };
-                let old: Vec<&Place> = earlier_places(before, stack, target)
-                    .into_iter()
-                    .filter(fits)
-                    .collect();
-                let is_ambiguous =
-                    old.len() == 1 && places(stack, target).into_iter().filter(fits).count() > 1;
-                is_ambiguous.then(|| selector(now, old[0]))
-            };
-            let sites: Vec<Option<String>> = owner.stacks.iter().map(meant).collect();
-            if let Some(site @ Some(_)) = sites
-                .first()
-                .filter(|first| sites.iter().all(|site| site == *first))
-            {
-                changes.set(
-                    &spot,
-                    &[],
-                    Reference {
-                        site: site.clone(),
-                        ..reference
-                    }
-                    .to_string(),
-                );
+    fn pin_references_in(
+        &self,
+        holder: &Spot,
+        is_at_site: bool,
+        owner: &Owner,
+        changes: &mut Changes,
+    ) {
+        for (spot, reference) in holder.references() {
+            let mut sites = owner
+                .stacks
+                .iter()
+                .map(|stack| self.site_to_pin(stack, &reference, is_at_site));
+            // A blueprint's `{ref}` can name a site only if all its stacks mean that one.
+            let site = sites.next().flatten();
+            if site.is_some() && sites.all(|other| other == site) {
+                changes.replace(&spot, Reference { site, ..reference }.to_string());
             }
         }
     }
+
+    /// The selector of the one place that a reference meant, if it has become ambiguous.
+    fn site_to_pin(
+        &self,
+        stack: &Stack,
+        reference: &Reference,
+        is_at_site: bool,
+    ) -> Option<String> {
+        let target = self
+            .now
+            .entry(&stack.key, &reference.kind, &reference.key)?;
+        // With no site named, it means its own site, or the whole of an entry that spans sites.
+        if reference.site.is_none() && (is_at_site || target.kind.scope == Scope::Spanning) {
+            return None;
+        }
+        let [only] = within_reach(reference, self.former_places(target))[..] else {
+            return None;
+        };
+        (within_reach(reference, &target.places).len() > 1).then(|| self.now.selector(only))
+    }
+}
+
+fn within_reach<'a>(reference: &Reference, places: &[&'a Place]) -> Vec<&'a Place> {
+    let mut places = places.to_vec();
+    if let Some(site) = &reference.site {
+        places.retain(|place| place.is_named_by(site));
+    }
+    places
+}
+
+fn sites_in_region(places: &[&Place], region: &str) -> Vec<String> {
+    let sites = places.iter().filter(|place| {
+        place
+            .region_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case(region))
+    });
+    sites.map(|site| site.id.to_string()).collect()
+}
+
+fn has_place(stack: &Stack, place: &Place) -> bool {
+    stack.places.iter().any(|known| known.id == place.id)
 }

@@ -6,10 +6,10 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::diagnostic::Diagnostics;
-use crate::model::{Item, Stack};
+use crate::model::{Item, Place, Stack};
 use crate::source::{Sources, Span};
 use crate::yaml::edit::{path_to, plain};
-use crate::yaml::{self, Node, Type, Value, write};
+use crate::yaml::{self, Node, Pair, Type, Value, write};
 
 /// Longer values are cut short in the table, and whole in JSON.
 const WIDTH: usize = 44;
@@ -27,25 +27,18 @@ pub struct Setting {
 
 impl Setting {
     pub fn row(&self) -> [String; 4] {
-        let value = self
-            .value
-            .as_str()
-            .map_or_else(|| write::flow(&self.value), write::scalar);
-        let value = match value.chars().nth(WIDTH) {
-            Some(_) => value.chars().take(WIDTH - 3).chain("...".chars()).collect(),
-            None => value,
+        let mut value = match &self.value {
+            Json::String(text) => write::scalar(text),
+            other => write::flow(other),
         };
-        let position = self
-            .file
-            .as_ref()
-            .zip(self.line)
-            .map(|(file, line)| format!("{file}:{line}"));
-        [
-            self.key.clone(),
-            value,
-            position.unwrap_or_default(),
-            self.from.join(", "),
-        ]
+        if value.chars().count() > WIDTH {
+            value = value.chars().take(WIDTH - 3).chain("...".chars()).collect();
+        }
+        let position = match (&self.file, self.line) {
+            (Some(file), Some(line)) => format!("{file}:{line}"),
+            _ => String::new(),
+        };
+        [self.key.clone(), value, position, self.from.join(", ")]
     }
 }
 
@@ -64,21 +57,16 @@ impl<'a> Origins<'a> {
     }
 
     pub fn settings(&mut self, stack: &Stack, item: &Item) -> Vec<Setting> {
-        let entry = stack
-            .entry(&item.kind.name, &item.key)
-            .map(|entry| &entry.pair.value);
-        let placing = ["in", "copies"].into_iter().filter_map(|key| {
-            let entry = entry?;
-            let regional = entry
-                .pairs_of("per_region")
-                .filter(|over| stack.places[item.place].is_named_by(&over.key));
-            let narrowest = regional
-                .filter(|over| over.value.has(key))
-                .max_by_key(|over| stack.places[item.place].narrowness(&over.key));
-            narrowest.map_or(entry, |over| &over.value).pair(key)
-        });
+        let mut pairs: Vec<&Pair> = Vec::new();
+        // These two say where the item came from, and are no longer among its own fields.
+        if let Some(entry) = stack.entry(&item.kind.name, &item.key) {
+            for key in ["in", "copies"] {
+                pairs.extend(pair_at(&stack.places[item.place], &entry.pair.value, key));
+            }
+        }
+        pairs.extend(item.fields.pairs());
         let mut settings = Vec::new();
-        for pair in placing.chain(item.fields.pairs()) {
+        for pair in pairs {
             self.add(pair.key.to_string(), &pair.value, &mut settings);
         }
         settings
@@ -86,9 +74,10 @@ impl<'a> Origins<'a> {
 
     fn add(&mut self, key: String, node: &Node, settings: &mut Vec<Setting>) {
         if node.is_map() && node.pairs().next().is_some() {
-            return node
-                .pairs()
-                .for_each(|pair| self.add(format!("{key}.{}", pair.key), &pair.value, settings));
+            for pair in node.pairs() {
+                self.add(format!("{key}.{}", pair.key), &pair.value, settings);
+            }
+            return;
         }
         let position = self.sources.position(node.span);
         settings.push(Setting {
@@ -97,8 +86,8 @@ impl<'a> Origins<'a> {
             file: position.as_ref().map(|at| at.path.to_owned()),
             line: position.map(|at| at.line),
             from: self
-                .written(node.span)
-                .map_or(Vec::new(), |(path, _)| layers(&path)),
+                .path_to(node.span)
+                .map_or(Vec::new(), |path| layers(&path)),
         });
     }
 
@@ -112,32 +101,42 @@ impl<'a> Origins<'a> {
                 .collect(),
             resolved => {
                 let is_code = matches!(resolved, Value::Scalar(_, Type::Code));
-                let written = self.written(node.span).map(|(_, written)| written);
-                plain(
-                    written
-                        .filter(|written| is_code || written.has("file"))
-                        .unwrap_or(node),
-                )
+                match self.written_at(node.span) {
+                    Some(written) if is_code || written.has("file") => plain(written),
+                    _ => plain(node),
+                }
             }
         }
     }
 
-    fn written(&mut self, span: Span) -> Option<(Vec<String>, &Node)> {
-        let parse = || {
-            yaml::parse(
-                &self.sources.get(span.file)?.text,
-                span.file,
-                &mut Diagnostics::default(),
-            )
-        };
-        let root = self.files.entry(span.file).or_insert_with(parse).as_ref()?;
-        Some((
-            path_to(root, span)?,
-            root.find(&mut |node| node.span == span)?,
-        ))
+    fn path_to(&mut self, span: Span) -> Option<Vec<String>> {
+        path_to(self.root(span.file)?, span)
+    }
+
+    fn written_at(&mut self, span: Span) -> Option<&Node> {
+        self.root(span.file)?.find(&mut |node| node.span == span)
+    }
+
+    fn root(&mut self, file: u32) -> Option<&Node> {
+        let text = &self.sources.get(file)?.text;
+        let root = self
+            .files
+            .entry(file)
+            .or_insert_with(|| yaml::parse(text, file, &mut Diagnostics::default()));
+        root.as_ref()
     }
 }
 
+/// An entry's key, or the narrowest override of it that applies at a place.
+fn pair_at<'a>(place: &Place, entry: &'a Node, key: &str) -> Option<&'a Pair> {
+    let overrides = entry
+        .pairs_of("per_region")
+        .filter(|over| place.is_named_by(&over.key) && over.value.has(key));
+    let narrowest = overrides.max_by_key(|over| place.narrowness(&over.key));
+    narrowest.map_or(entry, |over| &over.value).pair(key)
+}
+
+/// The layers that the path of a written value leads through.
 fn layers(path: &[String]) -> Vec<String> {
     let path: Vec<&str> = path.iter().map(String::as_str).collect();
     let mut layers = match path[..] {

@@ -1,13 +1,17 @@
 //! The questions about one account, for `new` and `account add`.
+//!
+//! A question that does not apply is still put when its flag is given, so that the inventory's
+//! check says why the key does not belong.
 
 mod flags;
 mod origin;
 
 pub use flags::AccountFlags;
 
-use super::dialog::Draft;
+use super::dialog::Dialog;
+use super::form::Form;
 use super::question::{NONE, Question, joined, name_of, split, unless_declined, value_named};
-use super::{Dialog, Stop, refuse};
+use super::stop::{Stop, refuse};
 use crate::catalog::{self, OVH, PRESETS, Region};
 use crate::credentials::{Login, SignIn};
 use crate::diagnostic::{Diagnostic, list};
@@ -34,37 +38,33 @@ pub fn ask(
         openrc: origin.path.clone().filter(|_| origin.name.is_none()),
         ..Account::default()
     };
-    let draft = &mut Draft {
+    let form = &mut Form {
         dialog,
         answers,
         check: &|account| check(&account.with_stand_ins()),
     };
-    subsidiary(draft, flags.subsidiary.as_deref(), login)?;
-    preset(draft, flags, login)?;
-    auth_url(draft, flags.auth_url.as_deref(), login)?;
-    auth(draft, flags.auth_name(), &origin)?;
+    subsidiary(form, flags.subsidiary.as_deref(), login)?;
+    preset(form, flags, login)?;
+    auth_url(form, flags.auth_url.as_deref(), login)?;
+    auth(form, flags.auth_name(), &origin)?;
     domain(
-        draft,
+        form,
         flags.domain.as_deref().or(login.domain.as_deref()),
         login,
     )?;
-    project(draft, flags.project.as_deref().or(login.project.as_deref()))?;
-    regions(draft, joined(&flags.regions), login)?;
-    resource_group(draft, flags.resource_group.as_deref())?;
-    name(draft, flags.account_name.as_deref(), &origin, taken)?;
+    project(form, flags.project.as_deref().or(login.project.as_deref()))?;
+    regions(form, joined(&flags.regions), login)?;
+    resource_group(form, flags.resource_group.as_deref())?;
+    name(form, flags.account_name.as_deref(), &origin, taken)?;
     dialog.require_answers()?;
-    draft.answers.external_network = flags.external_network.clone();
-    draft.answers.visibility = flags.visibility.clone();
-    draft.verify()?;
-    Ok(draft.answers.clone())
+    form.answers.external_network = flags.external_network.clone();
+    form.answers.visibility = flags.visibility.clone();
+    form.verify()?;
+    Ok(form.answers.clone())
 }
 
-/// A question that does not apply is still put when its flag is given, so that the inventory's
-/// check says why the key does not belong.
-type Form<'a, 'b> = &'b mut Draft<'a, Account>;
-
-fn subsidiary(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Stop> {
-    if draft.answers.cloud != Cloud::Ovh && given.is_none() {
+fn subsidiary(form: &mut Form<Account>, given: Option<&str>, login: &Login) -> Result<(), Stop> {
+    if form.answers.cloud != Cloud::Ovh && given.is_none() {
         return Ok(());
     }
     let fits = |name: &str| {
@@ -84,7 +84,7 @@ fn subsidiary(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Sto
     let question = Question::new("--subsidiary CODE", "Subsidiary")
         .hint("The OVHcloud site that bills you. It decides the API and the regions on offer.")
         .choices(codes.clone());
-    draft.ask(question, given.or(only), |account, code| {
+    form.ask(question, given.or(only), |account, code| {
         if let Some(other) = OVH
             .endpoint_of(code)
             .filter(|endpoint| !fits(&endpoint.name))
@@ -103,8 +103,8 @@ fn subsidiary(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Sto
     })
 }
 
-fn preset(draft: Form, flags: &AccountFlags, login: &Login) -> Result<(), Stop> {
-    let is_open = draft.answers.cloud == Cloud::Openstack
+fn preset(form: &mut Form<Account>, flags: &AccountFlags, login: &Login) -> Result<(), Stop> {
+    let is_open = form.answers.cloud == Cloud::Openstack
         && flags.auth_url.is_none()
         && flags.clouds_yaml.is_none();
     let given = flags.preset.as_deref().or(login
@@ -130,13 +130,13 @@ fn preset(draft: Form, flags: &AccountFlags, login: &Login) -> Result<(), Stop> 
                 .map(|preset| (&preset.name, countries(&preset.regions))),
         )
         .default(NONE);
-    draft.ask_text(question, given, |account, name| {
+    form.ask_text(question, given, |account, name| {
         account.preset = unless_declined(&name.to_lowercase())
     })
 }
 
-fn auth_url(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Stop> {
-    let account = &draft.answers;
+fn auth_url(form: &mut Form<Account>, given: Option<&str>, login: &Login) -> Result<(), Stop> {
+    let account = &form.answers;
     let is_needed = account.cloud == Cloud::Openstack
         && account.preset.is_none()
         && account.clouds_yaml.is_none();
@@ -150,11 +150,11 @@ fn auth_url(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Stop>
     }
     let question = Question::new("--auth-url URL", "Keystone URL")
         .hint("OS_AUTH_URL in an openrc, or Identity under API Access in Horizon.");
-    draft.ask_text(question, given, |account, url| account.auth_url = Some(url))
+    form.ask_text(question, given, |account, url| account.auth_url = Some(url))
 }
 
-fn auth(draft: Form, given: Option<String>, origin: &Origin) -> Result<(), Stop> {
-    if draft.answers.clouds_yaml.is_some() {
+fn auth(form: &mut Form<Account>, given: Option<String>, origin: &Origin) -> Result<(), Stop> {
+    if form.answers.clouds_yaml.is_some() {
         return Ok(());
     }
     let found = match origin.login.sign_in {
@@ -162,31 +162,30 @@ fn auth(draft: Form, given: Option<String>, origin: &Origin) -> Result<(), Stop>
         Some(SignIn::ApplicationCredential) => Some(Auth::ApplicationCredential),
         Some(SignIn::OAuth2) => Some(Auth::Oauth2),
         Some(SignIn::Other) if origin.name.is_some() && given.is_none() => {
-            draft.answers.clouds_yaml = origin.name.clone();
+            form.answers.clouds_yaml = origin.name.clone();
             return Ok(());
         }
         Some(SignIn::Other) => Some(Auth::Env),
     };
     let given = given.or(found.as_ref().map(name_of));
-    if given.is_none()
-        && (draft.answers.cloud != Cloud::Openstack || origin.login.sign_in.is_some())
+    if given.is_none() && (form.answers.cloud != Cloud::Openstack || origin.login.sign_in.is_some())
     {
         return Ok(());
     }
     let question = Question::new("--auth METHOD", "Sign in with")
         .values(&[Auth::Variables, Auth::ApplicationCredential, Auth::Env])
         .default(name_of(&Auth::Variables));
-    draft.ask(question, given.as_deref(), |account, name| {
+    form.ask(question, given.as_deref(), |account, name| {
         value_named(name).map(|auth| account.auth = auth)
     })
 }
 
-fn domain(draft: Form, given: Option<&str>, login: &Login) -> Result<(), Stop> {
-    if given.is_none() && (!has_password(&draft.answers) || login.sign_in.is_some()) {
+fn domain(form: &mut Form<Account>, given: Option<&str>, login: &Login) -> Result<(), Stop> {
+    if given.is_none() && (!has_password(&form.answers) || login.sign_in.is_some()) {
         return Ok(());
     }
     let question = Question::new("--domain NAME", "User's domain").default(&OVH.domain);
-    draft.ask_text(question, given, |account, name| {
+    form.ask_text(question, given, |account, name| {
         account.domain = (name != OVH.domain).then_some(name)
     })
 }
@@ -198,19 +197,19 @@ fn has_password(account: &Account) -> bool {
         && account.clouds_yaml.is_none()
 }
 
-fn project(draft: Form, given: Option<&str>) -> Result<(), Stop> {
-    if given.is_none() && draft.answers.cloud != Cloud::Ovh && !has_password(&draft.answers) {
+fn project(form: &mut Form<Account>, given: Option<&str>) -> Result<(), Stop> {
+    if given.is_none() && form.answers.cloud != Cloud::Ovh && !has_password(&form.answers) {
         return Ok(());
     }
-    let question = Question::new("--project ID", "Project ID").hint(match draft.answers.cloud {
+    let question = Question::new("--project ID", "Project ID").hint(match form.answers.cloud {
         Cloud::Ovh => "32 hex digits, under the project's name in the Public Cloud control panel.",
         _ => "The ID, not the name: OS_PROJECT_ID in an openrc, or under Identity in Horizon.",
     });
-    draft.ask_text(question, given, |account, id| account.project = Some(id))
+    form.ask_text(question, given, |account, id| account.project = Some(id))
 }
 
-fn regions(draft: Form, given: Option<String>, login: &Login) -> Result<(), Stop> {
-    let known = draft.answers.reachable_regions();
+fn regions(form: &mut Form<Account>, given: Option<String>, login: &Login) -> Result<(), Stop> {
+    let known = form.answers.reachable_regions();
     let find = |name: &str| {
         known
             .iter()
@@ -240,7 +239,7 @@ fn regions(draft: Form, given: Option<String>, login: &Login) -> Result<(), Stop
         [_] => question = question.default(&offered[0]),
         several => question = question.hint(format!("The file lists {}.", several.join(", "))),
     }
-    draft.ask(question, given.as_deref(), |account, answer| {
+    form.ask(question, given.as_deref(), |account, answer| {
         account.regions = split(answer).map(spelt).collect();
         if account.regions.is_empty() {
             return Err(refuse(
@@ -268,19 +267,24 @@ fn place(region: &Region) -> String {
     format!("{city}{}{kind}", region.country)
 }
 
-fn resource_group(draft: Form, given: Option<&str>) -> Result<(), Stop> {
+fn resource_group(form: &mut Form<Account>, given: Option<&str>) -> Result<(), Stop> {
     const USUAL: &str = "the default one";
-    if draft.answers.cloud != Cloud::Ibm && given.is_none() {
+    if form.answers.cloud != Cloud::Ibm && given.is_none() {
         return Ok(());
     }
     let question = Question::new("--resource-group NAME", "Resource group").default(USUAL);
-    draft.ask_text(question, given, |account, name| {
+    form.ask_text(question, given, |account, name| {
         account.resource_group = (name != USUAL).then_some(name)
     })
 }
 
-fn name(draft: Form, given: Option<&str>, origin: &Origin, taken: &[String]) -> Result<(), Stop> {
-    let account = &draft.answers;
+fn name(
+    form: &mut Form<Account>,
+    given: Option<&str>,
+    origin: &Origin,
+    taken: &[String],
+) -> Result<(), Stop> {
+    let account = &form.answers;
     let endpoint = account
         .subsidiary
         .as_deref()
@@ -301,7 +305,7 @@ fn name(draft: Form, given: Option<&str>, origin: &Origin, taken: &[String]) -> 
         .unwrap_or_else(|| name_of(&account.cloud));
     let question =
         Question::new("--account NAME", "Name for this account").default(unused(&usual, taken));
-    draft.ask(question, given, |account, name| {
+    form.ask(question, given, |account, name| {
         if taken.iter().any(|other| other == name) {
             return Err(refuse(
                 format!("there is already an account `{name}`"),

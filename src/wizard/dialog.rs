@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::io::IsTerminal;
 
 use super::question::Question;
-use super::{Refusal, Stop, terminal};
-use crate::diagnostic::{Code, Diagnostic, error, list};
+use super::stop::{Refusal, Stop};
+use super::terminal;
+use crate::diagnostic::{Code, error, list};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -13,6 +14,7 @@ pub enum Mode {
     Guided,
     /// Ask only what has no default.
     Brief,
+    /// Ask nothing, and name the flags that are missing.
     Silent,
 }
 
@@ -44,19 +46,20 @@ impl Dialog {
         given: Option<&str>,
         accept: impl Fn(&str) -> Result<T, Refusal>,
     ) -> Result<Option<T>, Stop> {
-        if let Some(answer) = given.or(question.default.as_deref().filter(|_| !self.is_guided())) {
-            let name_flag = |problem: Diagnostic| {
-                problem.note(format!("this is the answer to `{}`", question.flag_name()))
-            };
-            let value = accept(answer.trim())
-                .map_err(|all| Stop::Refused(all.into_iter().map(name_flag).collect()))?;
+        let unasked_default = if self.is_guided() {
+            None
+        } else {
+            question.default.as_deref()
+        };
+        if let Some(answer) = given.or(unasked_default) {
+            let value = accept(answer.trim()).map_err(|problems| wrong_flag(question, problems))?;
             if self.is_guided() {
                 terminal::accepted(question, answer);
             }
             return Ok(Some(value));
         }
         if self.mode == Mode::Silent {
-            self.unanswered.borrow_mut().push(wanted(question));
+            self.unanswered.borrow_mut().push(how_to_answer(question));
             return Ok(None);
         }
         loop {
@@ -87,21 +90,34 @@ impl Dialog {
         }
     }
 
+    pub(super) fn lacks_answers(&self) -> bool {
+        !self.unanswered.borrow().is_empty()
+    }
+
+    /// Fails with every flag that a silent dialog has lacked so far.
     pub(super) fn require_answers(&self) -> Result<(), Stop> {
-        let problem = error(
+        if !self.lacks_answers() {
+            return Ok(());
+        }
+        let mut problem = error(
             Code::MissingAnswer,
             "some answers are missing, and they cannot be asked for",
         );
-        match self.unanswered.take() {
-            lines if lines.is_empty() => Ok(()),
-            lines => Err(Stop::Unanswered(
-                lines.into_iter().fold(problem, Diagnostic::help).into(),
-            )),
-        }
+        problem.help = self.unanswered.take();
+        Err(Stop::Unanswered(problem.into()))
     }
 }
 
-fn wanted(question: &Question) -> String {
+fn wrong_flag(question: &Question, mut problems: Refusal) -> Stop {
+    for problem in &mut problems {
+        problem
+            .notes
+            .push(format!("this is the answer to `{}`", question.flag_name()));
+    }
+    Stop::Refused(problems)
+}
+
+fn how_to_answer(question: &Question) -> String {
     const SHOWN: usize = 6;
     let mut line = format!("give `{}`", question.flag);
     let values = question.choices.iter().map(|choice| &choice.value);
@@ -114,75 +130,5 @@ fn wanted(question: &Question) -> String {
         line
     } else {
         format!("{line}\n{}", question.hint)
-    }
-}
-
-/// Answers that grow one at a time, and are right after each.
-pub(super) struct Draft<'a, T> {
-    pub dialog: &'a Dialog,
-    pub answers: T,
-    pub check: &'a dyn Fn(&T) -> Vec<Diagnostic>,
-}
-
-impl<T: Clone> Draft<'_, T> {
-    pub fn ask(
-        &mut self,
-        question: Question,
-        given: Option<&str>,
-        record: impl Fn(&mut T, &str) -> Result<(), Refusal>,
-    ) -> Result<(), Stop> {
-        let accept = |answer: &str| {
-            let mut answers = self.answers.clone();
-            record(&mut answers, answer)?;
-            let errors = self.errors_in(&answers);
-            if errors.is_empty() {
-                Ok(answers)
-            } else {
-                Err(errors)
-            }
-        };
-        if let Some(answers) = self.dialog.ask(&question, given, accept)? {
-            self.answers = answers;
-        }
-        Ok(())
-    }
-
-    /// For an answer that is kept as it is.
-    pub fn ask_text(
-        &mut self,
-        question: Question,
-        given: Option<&str>,
-        record: impl Fn(&mut T, String),
-    ) -> Result<(), Stop> {
-        self.ask(question, given, |answers, text| {
-            record(answers, text.to_owned());
-            Ok(())
-        })
-    }
-
-    /// Checks what was set without a question.
-    pub fn verify(&self) -> Result<(), Stop> {
-        let errors = self.errors_in(&self.answers);
-        if errors.is_empty() {
-            Ok(())
-        } else {
-            Err(Stop::Refused(errors))
-        }
-    }
-
-    fn errors_in(&self, answers: &T) -> Refusal {
-        // An answer cannot be judged without those before it.
-        if !self.dialog.unanswered.borrow().is_empty() {
-            return Vec::new();
-        }
-        let errors = (self.check)(answers)
-            .into_iter()
-            .filter(|found| found.is_error());
-        errors
-            .map(|problem| Diagnostic {
-                labels: Vec::new(),
-                ..problem
-            })
-            .collect()
     }
 }

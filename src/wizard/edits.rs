@@ -1,7 +1,8 @@
 //! The questions of `rename` and `import`, for the arguments that were left out.
 
+use super::dialog::Dialog;
 use super::question::Question;
-use super::{Dialog, Stop, refuse};
+use super::stop::{Stop, refuse};
 use crate::names::Target;
 
 pub fn new_key(dialog: &Dialog, target: &Target, given: Option<&str>) -> Result<String, Stop> {
@@ -22,24 +23,19 @@ pub fn import_id(dialog: &Dialog, target: &Target, given: Option<&str>) -> Resul
 
 /// Asks only if there are several.
 pub fn one_of(dialog: &Dialog, mut targets: Vec<Target>) -> Result<Target, Stop> {
+    if targets.len() == 1 {
+        return Ok(targets.swap_remove(0));
+    }
     let names: Vec<String> = targets.iter().map(Target::to_string).collect();
     let question = Question::new("TARGET", "Which one?")
         .hint("An ID names one object, and this entry makes several.")
         .choices(names.iter().map(|name| (name, "")));
-    let answer = text(
-        dialog,
-        &question,
-        names
-            .first()
-            .filter(|_| names.len() == 1)
-            .map(String::as_str),
-    )?;
-    Ok(targets.swap_remove(
-        names
-            .iter()
-            .position(|name| *name == answer)
-            .unwrap_or_default(),
-    ))
+    let answer = text(dialog, &question, None)?;
+    let chosen = names
+        .iter()
+        .position(|name| *name == answer)
+        .unwrap_or_default();
+    Ok(targets.swap_remove(chosen))
 }
 
 fn text(dialog: &Dialog, question: &Question, given: Option<&str>) -> Result<String, Stop> {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use super::{Refusal, refuse};
+use super::stop::{Refusal, refuse};
 use crate::{source, workspace};
 
 /// Far more than a key or a credentials file holds.
@@ -19,27 +19,28 @@ pub fn locate(typed: &str) -> PathBuf {
 }
 
 pub fn read(typed: &str) -> Result<String, Refusal> {
-    let bytes = File::open(locate(typed)).and_then(|file| workspace::read_limited(file, LIMIT));
-    bytes
-        .and_then(|bytes| source::decode(&bytes))
-        .map_err(|cause| {
-            refuse(
-                format!("cannot read `{typed}`: {cause}"),
-                "give a text file's path, from the working folder",
-            )
-        })
+    text_of(typed).map_err(|cause| {
+        refuse(
+            format!("cannot read `{typed}`: {cause}"),
+            "give a text file's path, from the working folder",
+        )
+    })
+}
+
+fn text_of(typed: &str) -> std::io::Result<String> {
+    let file = File::open(locate(typed))?;
+    source::decode(&workspace::read_limited(file, LIMIT)?)
 }
 
 /// The user's own public keys, as `~/.ssh/NAME.pub`.
 pub fn public_keys() -> Vec<String> {
-    let entries = std::fs::read_dir(locate("~/.ssh"))
-        .into_iter()
+    let Ok(files) = std::fs::read_dir(locate("~/.ssh")) else {
+        return Vec::new();
+    };
+    let mut paths: Vec<String> = files
         .flatten()
-        .flatten();
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-    let is_key = |name: &String| name.ends_with(".pub") && !name.ends_with("-cert.pub");
-    let mut paths: Vec<String> = names
-        .filter(is_key)
+        .filter_map(|file| file.file_name().into_string().ok())
+        .filter(|name| name.ends_with(".pub") && !name.ends_with("-cert.pub"))
         .map(|name| format!("~/.ssh/{name}"))
         .collect();
     paths.sort();

@@ -6,9 +6,11 @@ use clap::ValueEnum;
 
 pub use flags::ProjectFlags;
 
-use super::dialog::Draft;
+use super::dialog::Dialog;
+use super::form::Form;
 use super::question::{NONE, Question, joined, name_of, split, unless_declined, value_named};
-use super::{Dialog, Stop, account, files, refuse};
+use super::stop::{Stop, refuse};
+use super::{account, files};
 use crate::catalog::OVH;
 use crate::diagnostic::Diagnostic;
 use crate::model::Cloud;
@@ -31,34 +33,32 @@ pub fn ask(
         environments: vec![FIRST_ENVIRONMENT.into()],
         ..Answers::default()
     };
-    let draft = &mut Draft {
+    let form = &mut Form {
         dialog,
         answers,
         check,
     };
     let mut members: Vec<MemberFlags> = Vec::new();
     while let Some(flags) = next_member(dialog, &mut scripted)? {
-        member(draft, &flags)?;
+        member(form, &flags)?;
         members.push(flags);
     }
-    name(draft, flags.name.as_deref())?;
-    environments(draft, joined(&flags.environments))?;
-    backend(draft, flags.backend.as_ref().map(name_of))?;
-    state_bucket(draft, flags.state_bucket.as_deref())?;
-    state_region(draft, flags.state_region.as_deref())?;
-    resources(draft, joined(&flags.starters))?;
-    public_key(draft, flags.public_key.as_deref())?;
+    name(form, flags.name.as_deref())?;
+    environments(form, joined(&flags.environments))?;
+    backend(form, flags.backend.as_ref().map(name_of))?;
+    state_bucket(form, flags.state_bucket.as_deref())?;
+    state_region(form, flags.state_region.as_deref())?;
+    resources(form, joined(&flags.starters))?;
+    public_key(form, flags.public_key.as_deref())?;
     for (index, flags) in members.iter().enumerate() {
-        flavor(draft, index, flags.flavor.as_deref())?;
-        image(draft, index, flags.image.as_deref())?;
-        external_network(draft, index)?;
+        flavor(form, index, flags.flavor.as_deref())?;
+        image(form, index, flags.image.as_deref())?;
+        external_network(form, index)?;
     }
-    ci(draft, flags.ci.as_ref().map(name_of))?;
+    ci(form, flags.ci.as_ref().map(name_of))?;
     dialog.require_answers()?;
-    Ok(draft.answers.clone())
+    Ok(form.answers.clone())
 }
-
-type Form<'a, 'b> = &'b mut Draft<'a, Answers>;
 
 fn next_member(
     dialog: &Dialog,
@@ -72,25 +72,25 @@ fn next_member(
     }
 }
 
-fn member(draft: Form, flags: &MemberFlags) -> Result<(), Stop> {
+fn member(form: &mut Form<Answers>, flags: &MemberFlags) -> Result<(), Stop> {
     let with = |account: &Account| {
-        let mut answers = draft.answers.clone();
+        let mut answers = form.answers.clone();
         answers.members.push(Member {
             account: account.clone(),
             ..Member::default()
         });
         answers
     };
-    let taken: Vec<String> = draft
+    let taken: Vec<String> = form
         .answers
         .members
         .iter()
         .map(|member| member.account.name.clone())
         .collect();
-    let account = account::ask(draft.dialog, &flags.account, &taken, &|account| {
-        (draft.check)(&with(account))
+    let account = account::ask(form.dialog, &flags.account, &taken, &|account| {
+        (form.check)(&with(account))
     })?;
-    draft.answers = with(&account);
+    form.answers = with(&account);
     let is_given = flags.import_vrack.is_some() || flags.import_project.is_some();
     if account.cloud != Cloud::Ovh && is_given {
         return Err(misplaced(
@@ -100,12 +100,12 @@ fn member(draft: Form, flags: &MemberFlags) -> Result<(), Stop> {
     }
     if is_given
         || account.cloud == Cloud::Ovh
-            && draft
+            && form
                 .dialog
                 .confirm("Import a vRack, or this project itself?", false)?
     {
-        vrack(draft, taken.len(), flags.import_vrack.as_deref())?;
-        project_name(draft, taken.len(), flags.import_project.as_deref())?;
+        vrack(form, taken.len(), flags.import_vrack.as_deref())?;
+        project_name(form, taken.len(), flags.import_project.as_deref())?;
     }
     Ok(())
 }
@@ -117,41 +117,41 @@ fn misplaced(flag: &str, needed: &str) -> Stop {
     ))
 }
 
-fn vrack(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
+fn vrack(form: &mut Form<Answers>, member: usize, given: Option<&str>) -> Result<(), Stop> {
     let question = Question::new("--import-vrack ID", "vRack to import")
         .hint("Its ID, such as pn-000001. Nothing is ordered.")
         .default(NONE);
-    draft.ask_text(question, given, |answers, id| {
+    form.ask_text(question, given, |answers, id| {
         answers.members[member].vrack = unless_declined(&id)
     })
 }
 
-fn project_name(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
+fn project_name(form: &mut Form<Answers>, member: usize, given: Option<&str>) -> Result<(), Stop> {
     let question = Question::new("--import-project NAME", "Project to import")
         .hint("To manage the project itself, give its name as the control panel shows it.")
         .default(NONE);
-    draft.ask_text(question, given, |answers, name| {
+    form.ask_text(question, given, |answers, name| {
         answers.members[member].project_name = unless_declined(&name)
     })
 }
 
 /// The folder's name will do, so this is not asked.
-fn name(draft: Form, given: Option<&str>) -> Result<(), Stop> {
+fn name(form: &mut Form<Answers>, given: Option<&str>) -> Result<(), Stop> {
     if given.is_none() {
         return Ok(());
     }
-    draft.ask_text(
+    form.ask_text(
         Question::new("--name NAME", "Name"),
         given,
         |answers, name| answers.name = name,
     )
 }
 
-fn environments(draft: Form, given: Option<String>) -> Result<(), Stop> {
+fn environments(form: &mut Form<Answers>, given: Option<String>) -> Result<(), Stop> {
     let question = Question::new("--environment NAME", "Environments")
         .hint("Each has a state of its own. Put commas between several: staging, prod")
         .default(FIRST_ENVIRONMENT);
-    draft.ask(question, given.as_deref(), |answers, names| {
+    form.ask(question, given.as_deref(), |answers, names| {
         answers.environments = split(names).map(str::to_owned).collect();
         if answers.environments.is_empty() {
             return Err(refuse(
@@ -163,29 +163,29 @@ fn environments(draft: Form, given: Option<String>) -> Result<(), Stop> {
     })
 }
 
-fn backend(draft: Form, given: Option<String>) -> Result<(), Stop> {
+fn backend(form: &mut Form<Answers>, given: Option<String>) -> Result<(), Stop> {
     let question = Question::new("--backend KIND", "Keep the state in")
         .values(Backend::value_variants())
         .default(name_of(&Backend::Local));
-    draft.ask(question, given.as_deref(), |answers, name| {
+    form.ask(question, given.as_deref(), |answers, name| {
         value_named(name).map(|kind| answers.backend = kind)
     })
 }
 
-fn state_bucket(draft: Form, given: Option<&str>) -> Result<(), Stop> {
-    if draft.answers.backend == Backend::Local {
+fn state_bucket(form: &mut Form<Answers>, given: Option<&str>) -> Result<(), Stop> {
+    if form.answers.backend == Backend::Local {
         return given.map_or(Ok(()), |_| Err(misplaced("--state-bucket", "`--backend`")));
     }
     let question =
         Question::new("--state-bucket NAME", "State bucket").hint("It must exist before `init`.");
-    draft.ask_text(question, given, |answers, name| {
+    form.ask_text(question, given, |answers, name| {
         answers.state_bucket = Some(name)
     })
 }
 
-fn state_region(draft: Form, given: Option<&str>) -> Result<(), Stop> {
+fn state_region(form: &mut Form<Answers>, given: Option<&str>) -> Result<(), Stop> {
     let question = Question::new("--state-region NAME", "The bucket's region");
-    let question = match draft.answers.backend {
+    let question = match form.answers.backend {
         Backend::Local => {
             return given.map_or(Ok(()), |_| Err(misplaced("--state-region", "`--backend`")));
         }
@@ -196,18 +196,18 @@ fn state_region(draft: Form, given: Option<&str>) -> Result<(), Stop> {
         ),
         Backend::S3 => question.hint("Such as eu-west-3."),
     };
-    let is_ovh = draft.answers.backend == Backend::OvhS3;
-    draft.ask_text(question, given, |answers, name| {
+    let is_ovh = form.answers.backend == Backend::OvhS3;
+    form.ask_text(question, given, |answers, name| {
         answers.state_region = Some(if is_ovh { name.to_uppercase() } else { name });
     })
 }
 
-fn resources(draft: Form, given: Option<String>) -> Result<(), Stop> {
+fn resources(form: &mut Form<Answers>, given: Option<String>) -> Result<(), Stop> {
     let question = Question::new("--starter KIND", "Start with")
         .values(Resource::value_variants())
         .list()
         .default(name_of(&Resource::Network));
-    draft.ask(question, given.as_deref(), |answers, names| {
+    form.ask(question, given.as_deref(), |answers, names| {
         answers.resources = split(names)
             .filter(|name| *name != NONE)
             .map(value_named)
@@ -216,8 +216,8 @@ fn resources(draft: Form, given: Option<String>) -> Result<(), Stop> {
     })
 }
 
-fn public_key(draft: Form, given: Option<&str>) -> Result<(), Stop> {
-    let may_decline = draft.dialog.is_guided() && given.is_none();
+fn public_key(form: &mut Form<Answers>, given: Option<&str>) -> Result<(), Stop> {
+    let may_decline = form.dialog.is_guided() && given.is_none();
     let found = if may_decline {
         files::public_keys()
     } else {
@@ -226,13 +226,13 @@ fn public_key(draft: Form, given: Option<&str>) -> Result<(), Stop> {
     let mut question = Question::new("--public-key FILE", "SSH public key")
         .choices(found.iter().map(|path| (path, "")))
         .or_other("SSH public key's file");
-    if !draft.answers.has_server() {
+    if !form.answers.has_server() {
         question = question.choice(NONE, "").default(NONE);
     } else {
         question = question.hint("The server needs one. `ssh-keygen -t ed25519` makes a pair.");
         question = question.choices(may_decline.then_some((NONE, "Go without the server")));
     }
-    draft.ask(question, given, |answers, path| {
+    form.ask(question, given, |answers, path| {
         if path != NONE {
             answers.public_key = Some(format!("{}\n", files::read(path)?.trim()));
         } else if answers.has_server() && !may_decline {
@@ -249,11 +249,11 @@ fn public_key(draft: Form, given: Option<&str>) -> Result<(), Stop> {
     })
 }
 
-fn flavor(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
-    if !draft.answers.has_server() {
+fn flavor(form: &mut Form<Answers>, member: usize, given: Option<&str>) -> Result<(), Stop> {
+    if !form.answers.has_server() {
         return given.map_or(Ok(()), |_| Err(misplaced("--flavor", "`--starter server`")));
     }
-    let account = &draft.answers.members[member].account;
+    let account = &form.answers.members[member].account;
     let question = Question::new(
         "--flavor NAME",
         format!("Server's flavor in {}", account.name),
@@ -263,16 +263,16 @@ fn flavor(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
         Cloud::Openstack => question.hint("`openstack flavor list` shows them."),
         Cloud::Ibm => question.default("bx2-2x8"),
     };
-    draft.ask_text(question, given, |answers, name| {
+    form.ask_text(question, given, |answers, name| {
         answers.members[member].flavor = Some(name)
     })
 }
 
-fn image(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
-    if !draft.answers.has_server() {
+fn image(form: &mut Form<Answers>, member: usize, given: Option<&str>) -> Result<(), Stop> {
+    if !form.answers.has_server() {
         return given.map_or(Ok(()), |_| Err(misplaced("--image", "`--starter server`")));
     }
-    let account = &draft.answers.members[member].account;
+    let account = &form.answers.members[member].account;
     let question = Question::new(
         "--image NAME",
         format!("Server's image in {}", account.name),
@@ -282,15 +282,15 @@ fn image(draft: Form, member: usize, given: Option<&str>) -> Result<(), Stop> {
         Cloud::Openstack => question.hint("`openstack image list` shows them."),
         Cloud::Ibm => question.hint("`ibmcloud is images` shows them."),
     };
-    draft.ask_text(question, given, |answers, name| {
+    form.ask_text(question, given, |answers, name| {
         answers.members[member].image = Some(name)
     })
 }
 
 /// Its flag is one of the account's, and has been taken by now.
-fn external_network(draft: Form, member: usize) -> Result<(), Stop> {
-    let account = &draft.answers.members[member].account;
-    if !draft.answers.has_server()
+fn external_network(form: &mut Form<Answers>, member: usize) -> Result<(), Stop> {
+    let account = &form.answers.members[member].account;
+    if !form.answers.has_server()
         || account.cloud != Cloud::Openstack
         || account.external_network.is_some()
     {
@@ -303,16 +303,16 @@ fn external_network(draft: Form, member: usize) -> Result<(), Stop> {
     .hint(
         "The server's public address comes from it. `openstack network list --external` shows it.",
     );
-    draft.ask_text(question, None, |answers, name| {
+    form.ask_text(question, None, |answers, name| {
         answers.members[member].account.external_network = Some(name)
     })
 }
 
-fn ci(draft: Form, given: Option<String>) -> Result<(), Stop> {
+fn ci(form: &mut Form<Answers>, given: Option<String>) -> Result<(), Stop> {
     let question = Question::new("--ci KIND", "Check the generated code in CI")
         .values(Ci::value_variants())
         .default(name_of(&Ci::None));
-    draft.ask(question, given.as_deref(), |answers, name| {
+    form.ask(question, given.as_deref(), |answers, name| {
         value_named(name).map(|kind| answers.ci = kind)
     })
 }

@@ -2,12 +2,12 @@
 
 use clap::ValueEnum;
 
-use super::{Refusal, refuse};
+use super::stop::{Refusal, refuse};
 use crate::diagnostic::list;
 
 pub struct Question {
     /// The flag that answers it, and a placeholder: `--project ID`.
-    pub flag: &'static str,
+    pub flag: String,
     pub prompt: String,
     /// Where to find the answer, or what it decides.
     pub hint: String,
@@ -30,14 +30,13 @@ pub struct Choice {
 pub const NONE: &str = "none";
 
 impl Question {
-    pub fn new(flag: &'static str, prompt: impl Into<String>) -> Self {
-        let (hint, choices) = Default::default();
+    pub fn new(flag: impl Into<String>, prompt: impl Into<String>) -> Self {
         Self {
-            flag,
+            flag: flag.into(),
             prompt: prompt.into(),
-            hint,
+            hint: String::new(),
             default: None,
-            choices,
+            choices: Vec::new(),
             is_list: false,
             other: None,
         }
@@ -66,26 +65,21 @@ impl Question {
     }
 
     pub fn choices(
-        self,
+        mut self,
         all: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
     ) -> Self {
-        all.into_iter().fold(self, |question, (value, about)| {
-            question.choice(value, about)
-        })
+        for (value, about) in all {
+            self = self.choice(value, about);
+        }
+        self
     }
 
     /// The values of a flag, described as `--help` describes them.
     pub fn values<E: ValueEnum>(self, offered: &[E]) -> Self {
-        let about = |value: &E| {
-            value
-                .to_possible_value()?
-                .get_help()
-                .map(ToString::to_string)
-        };
         self.choices(
             offered
                 .iter()
-                .map(|value| (name_of(value), about(value).unwrap_or_default())),
+                .map(|value| (name_of(value), help_of(value).unwrap_or_default())),
         )
     }
 
@@ -103,7 +97,8 @@ impl Question {
         }
     }
 
-    pub fn flag_name(&self) -> &'static str {
+    /// The flag without its placeholder.
+    pub fn flag_name(&self) -> &str {
         self.flag.split(' ').next().unwrap_or_default()
     }
 }
@@ -113,6 +108,10 @@ pub fn name_of<E: ValueEnum>(value: &E) -> String {
         .to_possible_value()
         .map(|value| value.get_name().to_owned())
         .unwrap_or_default()
+}
+
+fn help_of<E: ValueEnum>(value: &E) -> Option<String> {
+    Some(value.to_possible_value()?.get_help()?.to_string())
 }
 
 pub fn value_named<E: ValueEnum>(name: &str) -> Result<E, Refusal> {
@@ -130,6 +129,7 @@ pub fn joined(values: &[String]) -> Option<String> {
     (!values.is_empty()).then(|| values.join(", "))
 }
 
+/// The items of an answer that is a list.
 pub fn split(answer: &str) -> impl Iterator<Item = &str> {
     answer.split([',', ' ']).filter(|item| !item.is_empty())
 }

@@ -6,8 +6,8 @@ use dialoguer::console::{StyledObject, Term, style};
 use dialoguer::theme::Theme;
 use dialoguer::{Input, MultiSelect, Select};
 
-use super::Stop;
 use super::question::{NONE, Question, split};
+use super::stop::Stop;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::secret;
 
@@ -25,87 +25,96 @@ pub fn ask(question: &Question) -> Result<String, Stop> {
 }
 
 fn answer(question: &Question) -> Result<String, Stop> {
-    let default = question.default.as_deref();
     if question.choices.is_empty() {
-        return typed(question.other.unwrap_or(&question.prompt), default);
+        return typed(
+            question.other.unwrap_or(&question.prompt),
+            question.default.as_deref(),
+        );
     }
-    let mut rows: Vec<(&str, &str)> = question
-        .choices
-        .iter()
-        .map(|choice| (choice.value.as_str(), choice.about.as_str()))
-        .collect();
-    rows.extend(question.other.map(|_| ("other", "Type it in")));
-    let width = rows
-        .iter()
-        .map(|(value, _)| value.chars().count())
-        .max()
-        .unwrap_or(0);
-    let lines = rows
-        .iter()
-        .map(|(value, about)| printable(format!("{value:width$}  {about}").trim_end()));
-    let keys = [
-        (question.is_list, "Space ticks, Enter ends"),
-        (rows.len() > ROWS, "Right for more"),
-    ];
-    let keys: Vec<&str> = keys
-        .into_iter()
-        .filter_map(|(applies, text)| applies.then_some(text))
-        .collect();
-    let prompt = if keys.is_empty() {
-        question.prompt.clone()
-    } else {
-        format!("{} ({})", question.prompt, keys.join(", "))
-    };
-    let picked = if question.is_list {
-        let is_ticked = |(value, _): &(&str, &str)| {
-            split(default.unwrap_or_default()).any(|item| item == *value)
-        };
+    let mut answers = Vec::new();
+    for row in pick(question)? {
+        answers.push(match question.choices.get(row) {
+            Some(choice) => choice.value.clone(),
+            None => typed(question.other.unwrap_or_default(), None)?,
+        });
+    }
+    Ok(answers.join(", "))
+}
+
+/// The positions of the rows that the user picks. The row after the choices is "other".
+fn pick(question: &Question) -> Result<Vec<usize>, Stop> {
+    let rows = rows(question);
+    let prompt = prompt_with_keys(question, rows.len());
+    let default = question.default.as_deref().unwrap_or_default();
+    let mut values = question.choices.iter().map(|choice| choice.value.as_str());
+    if question.is_list {
+        let ticks: Vec<bool> = values
+            .map(|value| split(default).any(|item| item == value))
+            .collect();
         let menu = MultiSelect::with_theme(&Look)
             .with_prompt(prompt)
             .report(false)
             .max_length(ROWS);
-        menu.items_checked(lines.zip(rows.iter().map(is_ticked)))
-            .interact()?
+        return Ok(menu.items(rows).defaults(&ticks).interact()?);
+    }
+    let start = values.position(|value| value == default).unwrap_or(0);
+    let menu = Select::with_theme(&Look)
+        .with_prompt(prompt)
+        .report(false)
+        .max_length(ROWS);
+    Ok(vec![menu.items(rows).default(start).interact()?])
+}
+
+/// Each choice and its description, in two columns.
+fn rows(question: &Question) -> Vec<String> {
+    let mut rows: Vec<[&str; 2]> = question
+        .choices
+        .iter()
+        .map(|choice| [&*choice.value, &*choice.about])
+        .collect();
+    if question.other.is_some() {
+        rows.push(["other", "Type it in"]);
+    }
+    let width = rows
+        .iter()
+        .map(|[value, _]| value.chars().count())
+        .max()
+        .unwrap_or(0);
+    rows.iter()
+        .map(|[value, about]| printable(format!("{value:width$}  {about}").trim_end()))
+        .collect()
+}
+
+fn prompt_with_keys(question: &Question, rows: usize) -> String {
+    let mut keys = Vec::new();
+    if question.is_list {
+        keys.push("Space ticks, Enter ends");
+    }
+    if rows > ROWS {
+        keys.push("Right for more");
+    }
+    if keys.is_empty() {
+        question.prompt.clone()
     } else {
-        let start = rows
-            .iter()
-            .position(|(value, _)| Some(*value) == default)
-            .unwrap_or(0);
-        let menu = Select::with_theme(&Look)
-            .with_prompt(prompt)
-            .report(false)
-            .max_length(ROWS);
-        vec![menu.items(lines).default(start).interact()?]
-    };
-    let answer = |row: usize| match question.choices.get(row) {
-        Some(choice) => Ok(choice.value.clone()),
-        None => typed(question.other.unwrap_or_default(), None),
-    };
-    Ok(picked
-        .into_iter()
-        .map(answer)
-        .collect::<Result<Vec<_>, _>>()?
-        .join(", "))
+        format!("{} ({})", question.prompt, keys.join(", "))
+    }
 }
 
 fn typed(prompt: &str, default: Option<&str>) -> Result<String, Stop> {
-    let input = Input::<String>::with_theme(&Look)
+    let mut input = Input::<String>::with_theme(&Look)
         .with_prompt(prompt)
         .report(false);
-    Ok(default
-        .into_iter()
-        .fold(input, |input, text| input.default(text.to_owned()))
-        .interact_text()?)
+    if let Some(default) = default {
+        input = input.default(default.to_owned());
+    }
+    Ok(input.interact_text()?)
 }
 
 /// A whole line is read, so that the Enter after `y` does not answer the next question.
 pub fn confirm(prompt: &str, default: bool) -> Result<bool, Stop> {
     loop {
-        let is_yes = match typed(prompt, Some(if default { "Y/n" } else { "y/N" }))?
-            .trim()
-            .to_lowercase()
-            .as_str()
-        {
+        let answer = typed(prompt, Some(if default { "Y/n" } else { "y/N" }))?;
+        let is_yes = match answer.trim().to_lowercase().as_str() {
             "y/n" => default,
             "y" | "yes" => true,
             "n" | "no" => false,
@@ -130,12 +139,8 @@ pub fn refused(question: &Question, answer: &str, problems: &[Diagnostic]) {
 }
 
 fn report(mark: StyledObject<&str>, prompt: &str, answer: &str) {
-    let answer = style(printable(&secret::mask(if answer.is_empty() {
-        NONE
-    } else {
-        answer
-    })))
-    .cyan();
+    let answer = if answer.is_empty() { NONE } else { answer };
+    let answer = style(printable(&secret::mask(answer))).cyan();
     anstream::eprintln!(
         "{} {} {}",
         mark.for_stderr(),
@@ -196,6 +201,7 @@ fn labelled(prompt: &str) -> String {
     }
 }
 
+/// How prompts and menus are drawn.
 struct Look;
 
 impl Theme for Look {
@@ -216,9 +222,9 @@ impl Theme for Look {
         default: Option<&str>,
     ) -> fmt::Result {
         self.format_prompt(f, &labelled(prompt))?;
-        default.map_or(Ok(()), |text| {
-            write!(f, " {}", style(format!("[{text}]")).dim().for_stderr())
-        })?;
+        if let Some(text) = default {
+            write!(f, " {}", style(format!("[{text}]")).dim().for_stderr())?;
+        }
         f.write_char(' ')
     }
 

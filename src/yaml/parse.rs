@@ -6,39 +6,41 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
+use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
+use super::node::{Node, Pair, Value};
 use super::scan::Scan;
-use super::{Node, Pair, Type, Value};
+use super::syntax::{self, Offsets};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::limits;
 use crate::source::Span;
 
 /// An empty file is null. `None` when the text is not YAML or is past a limit.
 pub fn parse(text: &str, file: u32, diagnostics: &mut Diagnostics) -> Option<Node> {
-    let wide = text
-        .char_indices()
-        .enumerate()
-        .filter(|(_, (_, c))| !c.is_ascii());
     let mut reader = Reader {
         text,
         file,
         parser: Parser::new_from_str(text),
-        wide: wide
-            .map(|(index, (at, c))| (index + 1, at + c.len_utf8()))
-            .collect(),
+        offsets: Offsets::new(text),
         anchors: HashMap::new(),
         size: Size::default(),
         diagnostics,
     };
-    reader
-        .document()
-        .map_err(|problem| reader.diagnostics.push(*problem))
-        .ok()
+    match reader.document() {
+        Ok(root) => Some(root),
+        Err(problem) => {
+            diagnostics.push(*problem);
+            None
+        }
+    }
 }
 
 type Parsed<T> = Result<T, Box<Diagnostic>>;
 
+/// The parser's number for the anchor of a value that has none.
+const NO_ANCHOR: usize = 0;
+
+/// How much YAML there is once its aliases are expanded.
 #[derive(Clone, Copy, Default)]
 struct Size {
     values: usize,
@@ -46,13 +48,19 @@ struct Size {
     depth: usize,
 }
 
+#[derive(Clone)]
+struct Anchored {
+    node: Node,
+    size: Size,
+}
+
 struct Reader<'a> {
     text: &'a str,
     file: u32,
     parser: Parser<'a, StrInput<'a>>,
-    /// The parser counts characters. This has the count and the byte offset after each wide one.
-    wide: Vec<(usize, usize)>,
-    anchors: HashMap<usize, (Node, Size)>,
+    offsets: Offsets<'a>,
+    anchors: HashMap<usize, Anchored>,
+    /// The values and bytes of all that was read, and the deepest level of the present node.
     size: Size,
     diagnostics: &'a mut Diagnostics,
 }
@@ -61,46 +69,54 @@ impl<'a> Reader<'a> {
     fn document(&mut self) -> Parsed<Node> {
         // The parser takes a NUL for the end of the file, which would drop what follows it.
         if let Some(at) = self.text.find('\0') {
-            let problem =
-                error(Code::YamlSyntax, "the file holds a NUL byte").at(self.span(at, at + 1));
+            let problem = syntax_error("the file holds a NUL byte", self.span(at, at + 1));
             return Err(problem.help("save it as UTF-8 text").into());
         }
-        let mut found = Node {
+        let mut root = Node {
             value: Value::Null,
             span: self.span(0, 0),
         };
         loop {
-            match self.next()? {
-                (Event::StreamEnd, _) => return Ok(found),
-                (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
-                (event, span) => match self.node(event, span, 0)? {
-                    node if node.is_null() => {}
-                    node if found.is_null() => found = node,
-                    _ => {
-                        let problem =
-                            error(Code::YamlSyntax, "the file holds a second document").at(span);
-                        return Err(problem
-                            .help("remove the `---` above, or use `include`")
-                            .into());
-                    }
-                },
+            let (event, span) = self.next()?;
+            match event {
+                Event::StreamEnd => return Ok(root),
+                Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd => continue,
+                _ => {}
             }
+            let document = self.node(event, span, 0)?;
+            if document.is_null() {
+                continue;
+            }
+            if !root.is_null() {
+                let problem = syntax_error("the file holds a second document", span);
+                return Err(problem
+                    .help("remove the `---` above, or use `include`")
+                    .into());
+            }
+            root = document;
         }
     }
 
     fn next(&mut self) -> Parsed<(Event<'a>, Span)> {
         match self.parser.next_event() {
-            Some(Ok((event, at))) => Ok((
-                event,
-                self.span(self.offset(at.start.index()), self.offset(at.end.index())),
-            )),
-            Some(Err(problem)) => Err(self.syntax_error(&problem).into()),
+            Some(Ok((event, at))) => {
+                let start = self.offsets.bytes(at.start.index());
+                let end = self.offsets.bytes(at.end.index());
+                Ok((event, self.span(start, end)))
+            }
+            Some(Err(complaint)) => {
+                let at = self.offsets.bytes(complaint.marker().index());
+                let problem = syntax::explain_error(complaint.info(), self.text, at);
+                Err(problem.at(self.span(at, at)).into())
+            }
             None => Ok((Event::StreamEnd, Span::NONE)),
         }
     }
 
+    /// Reads the value that starts with this event, and remembers it if it has an anchor.
     fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Parsed<Node> {
-        let span = self.without_properties(&event, span);
+        let (anchor, tag) = anchor_and_tag(&event);
+        let span = self.without_anchor_and_tag(span, anchor, tag);
         let before = self.size;
         self.size.depth = 0;
         self.grow(
@@ -111,8 +127,34 @@ impl<'a> Reader<'a> {
             },
             span,
         )?;
-        let (node, anchor) = match event {
-            Event::Scalar(text, style, anchor, tag) => {
+        if tag.is_some_and(|tag| !tag.is_yaml_core_schema()) {
+            let problem = syntax_error("YAML tags are not supported", span);
+            return Err(problem
+                .help("put text that starts with `!` in quotes")
+                .into());
+        }
+        let node = self.value(event, span, depth)?;
+        if anchor != NO_ANCHOR {
+            let size = Size {
+                values: self.size.values - before.values,
+                bytes: self.size.bytes - before.bytes,
+                depth: self.size.depth - depth,
+            };
+            self.anchors.insert(
+                anchor,
+                Anchored {
+                    node: node.clone(),
+                    size,
+                },
+            );
+        }
+        self.size.depth = self.size.depth.max(before.depth);
+        Ok(node)
+    }
+
+    fn value(&mut self, event: Event<'a>, span: Span, depth: usize) -> Parsed<Node> {
+        match event {
+            Event::Scalar(text, style, _, tag) => {
                 self.grow(
                     Size {
                         bytes: text.len(),
@@ -120,32 +162,24 @@ impl<'a> Reader<'a> {
                     },
                     span,
                 )?;
-                (self.scalar(&text, style, tag.as_deref(), span)?, anchor)
+                Ok(self.scalar(&text, style, tag.as_deref(), span))
             }
-            Event::SequenceStart(anchor, tag) => {
-                refuse_tag(tag.as_deref(), span)?;
+            Event::SequenceStart(..) => {
                 let (items, span) = self.children(span, depth)?;
-                (
-                    Node {
-                        value: Value::List(items.into()),
-                        span,
-                    },
-                    anchor,
-                )
+                Ok(Node {
+                    value: Value::List(items.into()),
+                    span,
+                })
             }
-            Event::MappingStart(anchor, tag) => {
-                refuse_tag(tag.as_deref(), span)?;
-                let (items, span) = self.children(span, depth)?;
-                (
-                    Node {
-                        value: Value::Map(self.pairs(items)?),
-                        span,
-                    },
-                    anchor,
-                )
+            Event::MappingStart(..) => {
+                let (keys_and_values, span) = self.children(span, depth)?;
+                Ok(Node {
+                    value: Value::Map(self.pairs(keys_and_values)?),
+                    span,
+                })
             }
             Event::Alias(anchor) if self.anchors.contains_key(&anchor) => {
-                let (node, size) = self.anchors[&anchor].clone();
+                let Anchored { node, size } = self.anchors[&anchor].clone();
                 self.grow(
                     Size {
                         depth: depth + size.depth,
@@ -153,55 +187,29 @@ impl<'a> Reader<'a> {
                     },
                     span,
                 )?;
-                // What is inside keeps the anchor's position; the whole stands where the alias does.
-                (Node { span, ..node }, 0)
+                // The value stands where the alias does. What is inside it keeps the anchor's spans.
+                Ok(Node { span, ..node })
             }
-            _ => {
-                return Err(
-                    error(Code::YamlSyntax, "an alias stands inside its own anchor")
-                        .at(span)
-                        .into(),
-                );
-            }
-        };
-        if anchor != 0 {
-            let Size {
-                values,
-                bytes,
-                depth: deepest,
-            } = self.size;
-            let size = Size {
-                values: values - before.values,
-                bytes: bytes - before.bytes,
-                depth: deepest - depth,
-            };
-            self.anchors.insert(anchor, (node.clone(), size));
+            _ => Err(syntax_error("an alias stands inside its own anchor", span).into()),
         }
-        self.size.depth = self.size.depth.max(before.depth);
-        Ok(node)
     }
 
-    /// The parser's span starts at a value's anchor or tag.
-    fn without_properties(&self, event: &Event, span: Span) -> Span {
-        let (Event::Scalar(_, _, anchor, tag)
-        | Event::SequenceStart(anchor, tag)
-        | Event::MappingStart(anchor, tag)) = event
-        else {
-            return span;
-        };
-        let count = usize::from(*anchor != 0) + usize::from(tag.is_some());
-        let skip = |at, _| {
-            self.text
-                .after_word(at, &['&', '!'])
-                .map_or(at, |end| self.text.next_token(end))
-        };
-        let start = (0..count).fold(span.range().start, skip);
+    /// The parser's span starts at a value's anchor or tag, and ours at the value.
+    fn without_anchor_and_tag(&self, span: Span, anchor: usize, tag: Option<&Tag>) -> Span {
+        let words = usize::from(anchor != NO_ANCHOR) + usize::from(tag.is_some());
+        let mut start = span.range().start;
+        for _ in 0..words {
+            if let Some(end) = self.text.after_word(start, &['&', '!']) {
+                start = self.text.next_token(end);
+            }
+        }
         Span {
             start: span.end.min(start as u32),
             ..span
         }
     }
 
+    /// Counts what was read against the limits.
     fn grow(&mut self, by: Size, span: Span) -> Parsed<()> {
         self.size.values += by.values;
         self.size.bytes += by.bytes;
@@ -226,102 +234,74 @@ impl<'a> Reader<'a> {
             .into())
     }
 
-    /// The nodes up to the end of a collection, and the span of all of it.
-    fn children(&mut self, start: Span, depth: usize) -> Parsed<(Vec<Node>, Span)> {
-        let is_flow = start.start < start.end && self.text[start.range()].starts_with(['[', '{']);
-        let mut items: Vec<Node> = Vec::new();
+    /// The nodes up to the end of the collection that opens at `opening`, and the span of all of it.
+    fn children(&mut self, opening: Span, depth: usize) -> Parsed<(Vec<Node>, Span)> {
+        let mut children: Vec<Node> = Vec::new();
         loop {
-            match self.next()? {
-                (Event::SequenceEnd | Event::MappingEnd | Event::StreamEnd, _) => {
-                    // After a trailing comma, the parser's own end is that comma.
-                    let inside = start.start + u32::from(is_flow);
-                    let last = items
-                        .last()
-                        .map_or(inside, |item| item.span.end.max(inside))
-                        as usize;
-                    let close = || {
-                        self.text
-                            .next_token(self.text.after(last, ',').unwrap_or(last))
-                            + 1
-                    };
-                    let end = if is_flow {
-                        self.text.ceil_char_boundary(close())
-                    } else {
-                        last
-                    } as u32;
-                    return Ok((items, Span { end, ..start }));
-                }
-                (event, span) => {
-                    let mut item = self.node(event, span, depth + 1)?;
-                    // A value left out has no text. It stands right after its colon or dash.
-                    if item.is_null() && item.span.start == item.span.end {
-                        let before =
-                            items.last().map_or(start.start, |before| before.span.end) as usize;
-                        let mark = self
-                            .text
-                            .after(before, ':')
-                            .or(self.text.after(before, '-'));
-                        let end = mark.unwrap_or(before) as u32;
-                        item.span = Span {
-                            start: end,
-                            end,
-                            ..span
-                        };
-                    }
-                    items.push(item);
-                }
+            let (event, span) = self.next()?;
+            if matches!(
+                event,
+                Event::SequenceEnd | Event::MappingEnd | Event::StreamEnd
+            ) {
+                let end = self.collection_end(opening, children.last());
+                return Ok((children, Span { end, ..opening }));
             }
+            let mut child = self.node(event, span, depth + 1)?;
+            if child.is_null() && child.span.start == child.span.end {
+                let previous_end = children.last().map_or(opening.start, |last| last.span.end);
+                child.span = self.span_of_omitted(previous_end as usize);
+            }
+            children.push(child);
         }
     }
 
-    fn pairs(&mut self, items: Vec<Node>) -> Parsed<Rc<[Pair]>> {
-        let mut pairs: Vec<Pair> = Vec::with_capacity(items.len() / 2);
+    /// The parser's own end will not do: after a trailing comma, it is that comma.
+    fn collection_end(&self, opening: Span, last_child: Option<&Node>) -> u32 {
+        let is_flow = self.text[opening.range()].starts_with(['[', '{']);
+        let inside = opening.start + u32::from(is_flow);
+        let content_end = last_child.map_or(inside, |child| child.span.end.max(inside));
+        if !is_flow {
+            return content_end;
+        }
+        let content_end = content_end as usize;
+        let after_comma = self.text.after(content_end, ',').unwrap_or(content_end);
+        let bracket = self.text.next_token(after_comma);
+        self.text.ceil_char_boundary(bracket + 1) as u32
+    }
+
+    /// A value that is left out has no text. It stands right after its colon or dash.
+    fn span_of_omitted(&self, previous_end: usize) -> Span {
+        let after_colon = self.text.after(previous_end, ':');
+        let at = after_colon
+            .or(self.text.after(previous_end, '-'))
+            .unwrap_or(previous_end);
+        self.span(at, at)
+    }
+
+    /// What `<<` merges in comes first, without the keys that the map sets itself.
+    fn pairs(&mut self, keys_and_values: Vec<Node>) -> Parsed<Rc<[Pair]>> {
+        let mut pairs: Vec<Pair> = Vec::with_capacity(keys_and_values.len() / 2);
         let mut seen: HashMap<Rc<str>, Span> = HashMap::new();
         let mut merged: Vec<Pair> = Vec::new();
-        let mut items = items.into_iter();
-        while let (Some(Node { value: key, span }), Some(mut value)) = (items.next(), items.next())
-        {
-            // For a list that is not indented under its key, the parser leaves out the first dash.
-            if matches!(value.value, Value::List(_))
-                && let Some(colon) = self.text.after(span.range().end, ':')
-                && let Some(dash) = self
-                    .text
-                    .after(self.text.after_word(colon, &['&']).unwrap_or(colon), '-')
-            {
-                value.span.start = dash as u32 - 1;
-            }
-            let key: Rc<str> = match key {
-                Value::Scalar(key, _) => key,
-                Value::Null if span.start < span.end => self.text[span.range()].into(),
-                _ => {
-                    let problem = error(Code::YamlSyntax, "a key must be plain text").at(span);
-                    return Err(problem
-                        .help("put text that starts with `{` or `[` in quotes")
-                        .into());
-                }
-            };
+        let mut nodes = keys_and_values.into_iter();
+        while let (Some(key), Some(mut value)) = (nodes.next(), nodes.next()) {
+            let span = key.span;
+            self.take_in_first_dash(span, &mut value);
+            let key = self.key_text(key)?;
             if &self.text[span.range()] == "<<" {
-                if !value.one_or_many().iter().all(Node::is_map) {
+                let maps = value.one_or_many();
+                if !maps.iter().all(Node::is_map) {
                     return Err(
-                        error(Code::YamlSyntax, "`<<` merges a map or a list of maps")
-                            .at(value.span)
-                            .into(),
+                        syntax_error("`<<` merges a map or a list of maps", value.span).into(),
                     );
                 }
-                merged.extend(
-                    value
-                        .one_or_many()
-                        .iter()
-                        .flat_map(Node::all_pairs)
-                        .cloned(),
-                );
+                merged.extend(maps.iter().flat_map(Node::all_pairs).cloned());
             } else if let Some(first) = seen.insert(key.clone(), span) {
-                let problem = error(Code::DuplicateKey, format!("duplicate key `{key}`")).at(span);
-                self.diagnostics.push(
-                    problem
-                        .label(first, "first given here")
-                        .help("merge the two, or rename one"),
-                );
+                let problem = error(Code::DuplicateKey, format!("duplicate key `{key}`"))
+                    .at(span)
+                    .label(first, "first given here")
+                    .help("merge the two, or rename one");
+                self.diagnostics.push(problem);
             } else {
                 pairs.push(Pair { key, span, value });
             }
@@ -331,80 +311,51 @@ impl<'a> Reader<'a> {
         Ok(merged.into_iter().chain(pairs).collect())
     }
 
-    fn scalar(
-        &self,
-        text: &str,
-        style: ScalarStyle,
-        tag: Option<&Tag>,
-        span: Span,
-    ) -> Parsed<Node> {
-        refuse_tag(tag, span)?;
-        let is_plain = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
-        let value = match text {
-            "" | "~" | "null" | "Null" | "NULL" if is_plain => Value::Null,
-            "true" | "True" | "TRUE" | "false" | "False" | "FALSE" if is_plain => {
-                Value::Scalar(text.into(), Type::Bool)
+    /// For a list that is not indented under its key, the parser's span leaves out the first dash.
+    fn take_in_first_dash(&self, key: Span, value: &mut Node) {
+        if matches!(value.value, Value::List(_))
+            && let Some(after_colon) = self.text.after(key.range().end, ':')
+        {
+            let after_anchor = self
+                .text
+                .after_word(after_colon, &['&'])
+                .unwrap_or(after_colon);
+            if let Some(after_dash) = self.text.after(after_anchor, '-') {
+                value.span.start = after_dash as u32 - 1;
             }
-            _ if is_plain && is_exact_number(text) => Value::Scalar(text.into(), Type::Number),
-            _ => Value::Scalar(text.into(), Type::Text),
-        };
+        }
+    }
+
+    fn key_text(&self, key: Node) -> Parsed<Rc<str>> {
+        match key.value {
+            Value::Scalar(text, _) => Ok(text),
+            // As a key, `null` is that word.
+            Value::Null if key.span.start < key.span.end => Ok(self.text[key.span.range()].into()),
+            _ => {
+                let problem = syntax_error("a key must be plain text", key.span);
+                Err(problem
+                    .help("put text that starts with `{` or `[` in quotes")
+                    .into())
+            }
+        }
+    }
+
+    fn scalar(&self, text: &str, style: ScalarStyle, tag: Option<&Tag>, span: Span) -> Node {
+        let value = syntax::scalar_value(text, style, tag);
         let written = &self.text[span.range()];
         let length = match style {
-            ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => quoted_length(written),
+            ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => syntax::quoted_length(written),
+            // For a value that is left out, the parser makes up a text.
             ScalarStyle::Plain if matches!(value, Value::Null) && written != text => 0,
             _ => written.trim_end().len(),
         };
-        Ok(Node {
+        Node {
             value,
             span: Span {
                 end: span.start + length as u32,
                 ..span
             },
-        })
-    }
-
-    fn syntax_error(&self, problem: &ScanError) -> Diagnostic {
-        let at = self.offset(problem.marker().index());
-        let line = self.text[..at].rfind('\n').map_or(0, |end| end + 1);
-        let mut lines = self.text[line..].split_inclusive('\n').take(2);
-        let indent =
-            |line: &str| line[..line.len() - line.trim_start_matches([' ', '\t']).len()].to_owned();
-        let here = self.span(at, at);
-        if problem.info().contains("tab") || lines.any(|line| indent(line).contains('\t')) {
-            error(Code::TabIndentation, "YAML cannot be indented with tabs")
-                .at(here)
-                .help("indent with spaces")
-        } else if self.text[line..]
-            .lines()
-            .take(1)
-            .chain(self.text[..line].lines().next_back())
-            .any(|line| line.contains('\u{a0}'))
-        {
-            error(
-                Code::YamlSyntax,
-                "this line or the one above has a no-break space, which YAML does not take for a space",
-            )
-            .at(here)
-            .help("type the space again")
-        } else if problem.info().contains("recursion limit") {
-            error(
-                Code::OverLimit,
-                format!("the file nests more than {} levels deep", limits::NESTING),
-            )
-            .at(here)
-        } else {
-            error(
-                Code::YamlSyntax,
-                format!("this is not valid YAML: {}", problem.info()),
-            )
-            .at(here)
         }
-    }
-
-    fn offset(&self, characters: usize) -> usize {
-        let known = self.wide.partition_point(|&(count, _)| count <= characters);
-        let (count, offset) = known.checked_sub(1).map_or((0, 0), |last| self.wide[last]);
-        self.text.floor_char_boundary(offset + characters - count)
     }
 
     fn span(&self, start: usize, end: usize) -> Span {
@@ -416,38 +367,15 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn refuse_tag(tag: Option<&Tag>, span: Span) -> Parsed<()> {
-    match tag.filter(|tag| !tag.is_yaml_core_schema()) {
-        Some(_) => {
-            let problem = error(Code::YamlSyntax, "YAML tags are not supported").at(span);
-            Err(problem
-                .help("put text that starts with `!` in quotes")
-                .into())
-        }
-        None => Ok(()),
+fn anchor_and_tag<'e>(event: &'e Event) -> (usize, Option<&'e Tag>) {
+    match event {
+        Event::Scalar(_, _, anchor, tag)
+        | Event::SequenceStart(anchor, tag)
+        | Event::MappingStart(anchor, tag) => (*anchor, tag.as_deref()),
+        _ => (NO_ANCHOR, None),
     }
 }
 
-/// Whether the text is a number that prints back as itself, which `1.30` and `007` do not.
-fn is_exact_number(text: &str) -> bool {
-    text.len() <= 15
-        && text != "-0"
-        && text
-            .parse::<f64>()
-            .is_ok_and(|number| number.is_finite() && number.to_string() == text)
-}
-
-/// The parser's span runs on over a trailing comment.
-fn quoted_length(written: &str) -> usize {
-    let bytes = written.as_bytes();
-    let mut at = 1;
-    while let Some(&byte) = bytes.get(at) {
-        match (bytes[0], byte) {
-            (b'"', b'\\') => at += 2,
-            (b'\'', b'\'') if bytes.get(at + 1) == Some(&b'\'') => at += 2,
-            (quote, _) if quote == byte => return at + 1,
-            _ => at += 1,
-        }
-    }
-    written.len()
+fn syntax_error(message: &str, span: Span) -> Diagnostic {
+    error(Code::YamlSyntax, message).at(span)
 }

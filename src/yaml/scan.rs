@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// Every position is a byte offset into the text.
 pub trait Scan: AsRef<str> {
     fn line_start(&self, at: usize) -> usize {
         self.as_ref()[..at].rfind('\n').map_or(0, |end| end + 1)
@@ -41,7 +42,7 @@ pub trait Scan: AsRef<str> {
         self.as_ref()[self.line_start(at)..at].trim().is_empty()
     }
 
-    /// Whether a comment at most follows on the line.
+    /// Whether nothing but spaces and a comment follows on the line.
     fn ends_line(&self, at: usize) -> bool {
         self.next_token(at) >= self.line_end(at)
     }
@@ -71,7 +72,10 @@ pub trait Scan: AsRef<str> {
     /// The end of the word at `at`, if it starts with one of the marks and is on this line.
     fn after_word(&self, at: usize, marks: &[char]) -> Option<usize> {
         let start = self.skip_spaces(at);
-        let rest = Some(&self.as_ref()[start..]).filter(|rest| rest.starts_with(marks))?;
+        let rest = &self.as_ref()[start..];
+        if !rest.starts_with(marks) {
+            return None;
+        }
         Some(start + rest.find([' ', '\t', '\r', '\n']).unwrap_or(rest.len()))
     }
 
@@ -85,7 +89,7 @@ pub trait Scan: AsRef<str> {
     }
 
     /// The end of the line at `at`, or of the comments below it that are indented past `column`.
-    fn entry_end(&self, at: usize, column: usize) -> usize {
+    fn member_end(&self, at: usize, column: usize) -> usize {
         let mut end = self.line_end(at);
         loop {
             let next = self.next_line(end);
@@ -97,12 +101,7 @@ pub trait Scan: AsRef<str> {
     }
 
     /// The start of the line at `at`, or of the remarks right above it at the same indentation.
-    /// YAML that is commented out is no remark.
     fn remarks_start(&self, at: usize) -> usize {
-        let is_remark = |words: &str| {
-            let first = words.split_whitespace().next().unwrap_or_default();
-            first != "-" && !first.ends_with(':') && !words.starts_with("  ")
-        };
         let mut start = self.line_start(at);
         while start > 0 {
             let above = self.line_start(start - 1);
@@ -133,3 +132,9 @@ pub trait Scan: AsRef<str> {
 }
 
 impl Scan for str {}
+
+/// Whether a comment is prose about what follows it, rather than YAML that is commented out.
+fn is_remark(words: &str) -> bool {
+    let first = words.split_whitespace().next().unwrap_or_default();
+    first != "-" && !first.ends_with(':') && !words.starts_with("  ")
+}

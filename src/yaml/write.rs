@@ -6,9 +6,9 @@ const WIDTH: usize = 100;
 
 /// A whole file: block style at the top, flow style for what fits on a line.
 pub fn document(value: &Value) -> String {
-    match Indent::default().block(value, 0) {
-        lines if lines.is_empty() => flow(value) + "\n",
-        lines => format!("{}\n", &lines[1..]),
+    match Indent::default().block(value, 0).strip_prefix('\n') {
+        Some(lines) => format!("{lines}\n"),
+        None => flow(value) + "\n",
     }
 }
 
@@ -19,10 +19,10 @@ pub fn flow(value: &Value) -> String {
             double_quoted(text)
         }
         Value::String(text) => scalar(text),
-        Value::Array(items) => format!(
-            "[{}]",
-            items.iter().map(flow).collect::<Vec<_>>().join(", ")
-        ),
+        Value::Array(items) => {
+            let items: Vec<String> = items.iter().map(flow).collect();
+            format!("[{}]", items.join(", "))
+        }
         Value::Object(pairs) => {
             let pairs = pairs
                 .iter()
@@ -74,11 +74,11 @@ impl Indent {
             _ => flow(value),
         };
         let fits = used + 1 + line.chars().count() <= WIDTH && suits_flow(value);
-        let lines = if fits {
-            String::new()
-        } else {
-            self.block(value, column + self.0)
-        };
+        if fits {
+            return format!(" {line}");
+        }
+        // A scalar or an empty collection has no block form.
+        let lines = self.block(value, column + self.0);
         if lines.is_empty() {
             format!(" {line}")
         } else {
@@ -86,6 +86,7 @@ impl Indent {
         }
     }
 
+    /// `NAME: VALUE`, where the name starts at `column`.
     pub fn pair(self, name: &str, value: &Value, column: usize) -> String {
         let head = key(name) + ":";
         let used = column + head.chars().count();
@@ -94,11 +95,12 @@ impl Indent {
 
     /// What follows a dash at `column`.
     pub fn after_dash(self, value: &Value, column: usize) -> String {
-        match self.after_key(value, column, column + 1) {
-            lines if lines.starts_with('\n') => {
-                format!(" {}", self.block(value, column + 2).trim_start())
-            }
-            line => line,
+        let written = self.after_key(value, column, column + 1);
+        if written.starts_with('\n') {
+            // A block starts on the dash's own line.
+            format!(" {}", self.block(value, column + 2).trim_start())
+        } else {
+            written
         }
     }
 
@@ -122,7 +124,7 @@ impl Indent {
     }
 }
 
-/// A map of maps is an outline, and reads best as one.
+/// A map of maps is an outline, and reads best in block style. So does anything deeply nested.
 fn suits_flow(value: &Value) -> bool {
     let is_outline = value
         .as_object()
@@ -140,6 +142,7 @@ fn map_depth(value: &Value) -> usize {
     }
 }
 
+/// Whether text of several lines can follow `|` as it is, with no escape or indentation indicator.
 fn suits_literal(text: &str) -> bool {
     let body = text.strip_suffix('\n').unwrap_or(text);
     body.contains('\n')
@@ -151,16 +154,15 @@ fn suits_literal(text: &str) -> bool {
 
 fn literal(text: &str, column: usize) -> String {
     let header = if text.ends_with('\n') { " |" } else { " |-" };
-    let indented = |line: &str| {
-        format!(
-            "\n{:1$}{line}",
-            "",
-            if line.is_empty() { 0 } else { column }
-        )
-    };
-    header.to_owned() + &text.lines().map(indented).collect::<String>()
+    let mut written = header.to_owned();
+    for line in text.lines() {
+        let indentation = if line.is_empty() { 0 } else { column };
+        written += &format!("\n{:indentation$}{line}", "");
+    }
+    written
 }
 
+/// Whether readers of both YAML 1.1 and 1.2 take this for text without quotes.
 fn is_plain(text: &str) -> bool {
     const WORDS: [&str; 11] = [
         "y", "n", "yes", "no", "on", "off", "true", "false", "null", ".inf", ".nan",
@@ -178,23 +180,24 @@ fn is_plain(text: &str) -> bool {
 
 /// Numbers in any base, `1_000`, `12:30` and dates, as YAML 1.1 has them. An IP address is none.
 fn looks_numeric(text: &str) -> bool {
-    let only = |text: &str, others: &str| {
-        text.chars()
-            .all(|c| c.is_ascii_digit() || others.contains(c))
-    };
-    let in_base = ["0x", "0o", "0b"]
+    let starts_as_number = text.starts_with(|c: char| c.is_ascii_digit() || c == '.');
+    if !starts_as_number || text.parse::<std::net::Ipv4Addr>().is_ok() {
+        return false;
+    }
+    let after_base = ["0x", "0o", "0b"]
         .iter()
-        .filter_map(|base| text.strip_prefix(base));
-    let is_date = text
+        .find_map(|base| text.strip_prefix(base));
+    let starts_with_year = text
         .get(..5)
-        .is_some_and(|year| year.ends_with('-') && only(year, "-"));
-    text.starts_with(|c: char| c.is_ascii_digit() || c == '.')
-        && text.parse::<std::net::Ipv4Addr>().is_err()
-        && (only(text, "._:eE+-")
-            || in_base
-                .into_iter()
-                .any(|digits| only(digits, "abcdefABCDEF_"))
-            || is_date && only(text, "-:.+ TtZ"))
+        .is_some_and(|year| year.ends_with('-') && is_digits_and(year, "-"));
+    is_digits_and(text, "._:eE+-")
+        || after_base.is_some_and(|digits| is_digits_and(digits, "abcdefABCDEF_"))
+        || (starts_with_year && is_digits_and(text, "-:.+ TtZ"))
+}
+
+fn is_digits_and(text: &str, others: &str) -> bool {
+    text.chars()
+        .all(|c| c.is_ascii_digit() || others.contains(c))
 }
 
 fn is_printable(c: char) -> bool {

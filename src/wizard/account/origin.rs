@@ -2,12 +2,14 @@
 
 use clap::ValueEnum;
 
-use super::AccountFlags;
+use super::flags::AccountFlags;
 use crate::credentials::{self, Found, Login};
 use crate::diagnostic::list;
 use crate::model::Cloud;
+use crate::wizard::dialog::Dialog;
 use crate::wizard::question::{Question, name_of, value_named};
-use crate::wizard::{Dialog, Stop, files, refuse, terminal};
+use crate::wizard::stop::{Stop, refuse};
+use crate::wizard::{files, terminal};
 
 pub struct Origin {
     pub cloud: Cloud,

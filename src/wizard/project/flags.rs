@@ -4,7 +4,8 @@ use clap::{Args, Command, FromArgMatches};
 
 use crate::starter::{Backend, Ci};
 use crate::wizard::account::AccountFlags;
-use crate::wizard::{Mode, Stop, refuse};
+use crate::wizard::dialog::Mode;
+use crate::wizard::stop::{Stop, refuse};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Project")]

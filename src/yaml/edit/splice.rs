@@ -4,327 +4,296 @@ use std::ops::Range;
 
 use serde_json::Value as Json;
 
+use super::cursor::Cursor;
 use crate::yaml::scan::Scan;
-use crate::yaml::write::{self, Indent};
-use crate::yaml::{Node, Value};
+use crate::yaml::write;
 
-/// Bytes, and the text that takes their place. An edit's splices are in the order of the file.
-pub type Splice = (Range<usize>, String);
-
-#[derive(Clone, Copy)]
-pub struct Place<'a> {
-    text: &'a str,
-    indent: Indent,
-    pub node: &'a Node,
-    /// The collection that holds the node, and the node's position in it.
-    pub parent: Option<(&'a Node, usize)>,
-    grandparent: Option<(&'a Node, usize)>,
-    in_flow: bool,
+/// Bytes, and the text that replaces them. An edit's splices are in the order of the file.
+pub struct Splice {
+    pub range: Range<usize>,
+    pub new: String,
 }
 
-impl<'a> Place<'a> {
-    pub fn top(text: &'a str, indent: Indent, node: &'a Node) -> Self {
+/// Where in a collection a new member goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum End {
+    First,
+    Last,
+}
+
+impl Splice {
+    pub fn replace(range: Range<usize>, new: impl Into<String>) -> Self {
         Self {
-            text,
-            indent,
-            node,
-            parent: None,
-            grandparent: None,
-            in_flow: false,
+            range,
+            new: new.into(),
         }
     }
 
-    pub fn enter(&self, position: usize, node: &'a Node) -> Self {
-        let (parent, in_flow) = (Some((self.node, position)), self.in_flow || self.is_flow());
-        Self {
-            node,
-            parent,
-            grandparent: self.parent,
-            in_flow,
-            ..*self
-        }
+    fn insert(at: usize, new: impl Into<String>) -> Self {
+        Self::replace(at..at, new)
     }
 
-    pub fn written(&self) -> &str {
-        &self.text[self.node.span.range()]
+    fn delete(range: Range<usize>) -> Self {
+        Self::replace(range, "")
     }
+}
 
-    pub fn is_flow(&self) -> bool {
-        self.text[self.node.span.range().start..].starts_with(['[', '{'])
+pub fn rename(at: &Cursor, name: &str) -> Option<Vec<Splice>> {
+    let key = at.key()?;
+    let new = write::quoted_like(&at.text[key.clone()], name).unwrap_or_else(|| write::key(name));
+    Some(vec![Splice::replace(key, new)])
+}
+
+pub fn replace(at: &Cursor, value: &Json) -> Vec<Splice> {
+    if at.parent.is_none() {
+        return vec![replace_document(at, value)];
     }
+    // The text of a `|` or `>` block may start with a quote, and is still not quoted.
+    let is_literal = !at.in_flow && at.text.after_word(at.head_end(), &['|', '>']).is_some();
+    let quoted = value
+        .as_str()
+        .and_then(|new| write::quoted_like(at.written(), new));
+    let splice = match quoted {
+        Some(quoted) if !is_literal => Splice::replace(at.range(), quoted),
+        _ if at.in_flow => replace_in_flow(at, value),
+        _ => replace_in_block(at, value),
+    };
+    vec![splice]
+}
 
-    /// Whether this is a collection whose entries can be edited one by one: not an alias, `{}`,
-    /// `[]`, or the map without braces in `[a: b]`.
-    pub fn is_open(&self) -> bool {
-        let from_here = &self.text[self.node.span.range().start..];
-        matches!(self.node.value, Value::Map(_) | Value::List(_))
-            && !["*", "{}", "[]"]
-                .iter()
-                .any(|start| from_here.starts_with(start))
-            && (self.is_flow() || !self.in_flow)
+fn replace_document(at: &Cursor, value: &Json) -> Splice {
+    let new = write::document(value);
+    let has_value = !(at.node.is_null() && at.range().is_empty());
+    if has_value {
+        return Splice::replace(at.range(), new.trim_end());
     }
+    // The file may still hold comments.
+    let lacks_line_end = !at.text.is_empty() && !at.text.ends_with('\n');
+    let gap = if lacks_line_end { "\n" } else { "" };
+    Splice::insert(at.text.len(), format!("{gap}{new}"))
+}
 
-    pub fn rename(&self, name: &str) -> Option<Vec<Splice>> {
-        let key = self.key()?;
-        let new =
-            write::quoted_like(&self.text[key.clone()], name).unwrap_or_else(|| write::key(name));
-        Some(vec![(key, new)])
+fn replace_in_flow(at: &Cursor, value: &Json) -> Splice {
+    if !at.range().is_empty() {
+        return Splice::replace(at.range(), write::flow(value));
     }
+    // The value was left out, perhaps with its colon: `{a, b: }`.
+    let head = at.head_end();
+    let key_end = at.key().map_or(head, |key| key.end);
+    Splice::replace(key_end..head, format!(": {}", write::flow(value)))
+}
 
-    pub fn replace(&self, value: &Json) -> Vec<Splice> {
-        let (text, old) = (self.text, self.node.span.range());
-        if self.parent.is_none() {
-            let is_empty = self.node.is_null() && old.is_empty();
-            let gap = if is_empty && !text.is_empty() && !text.ends_with('\n') {
-                "\n"
-            } else {
-                ""
-            };
-            let new = write::document(value);
-            return vec![match is_empty {
-                true => (text.len()..text.len(), format!("{gap}{new}")),
-                false => (old, new.trim_end().to_owned()),
-            }];
-        }
-        let head = self.head_end();
-        let is_literal = !self.in_flow && text.after_word(head, &['|', '>']).is_some();
-        if let Some(new) = value
-            .as_str()
-            .and_then(|new| write::quoted_like(self.written(), new))
-            && !is_literal
-        {
-            return vec![(old, new)];
-        }
-        if self.in_flow {
-            return vec![match old.is_empty() {
-                true => (
-                    self.key().map_or(head, |key| key.end)..head,
-                    format!(": {}", write::flow(value)),
-                ),
-                false => (old, write::flow(value)),
-            }];
-        }
-        let column = text.column(self.entry_start());
-        let new = match text[..head].ends_with('-') {
-            true => self.indent.after_dash(value, column),
-            false => self.indent.after_key(value, column, text.column(head)),
-        };
-        let (line, below) = new.split_at(new.find('\n').unwrap_or(new.len()));
-        let end = old.end.max(head);
-        let (gap, comment) = match text.after_word(head, &['|', '>']) {
-            Some(header_end) => (head, header_end),
-            None if text.ends_line(head) => (head, head),
-            // Spaces that align a column of values stay.
-            None if below.is_empty() => (text.skip_spaces(head) - 1, end),
-            None => (head, end),
-        };
-        vec![(
-            gap..text.line_end(end),
-            format!("{line}{}{below}", text.rest_of_line(comment)),
-        )]
+/// A comment beside the old value stays on the line of the key or dash.
+fn replace_in_block(at: &Cursor, value: &Json) -> Splice {
+    let text = at.text;
+    let head = at.head_end();
+    let column = text.column(at.member_start());
+    let new = if text[..head].ends_with('-') {
+        at.indent.after_dash(value, column)
+    } else {
+        at.indent.after_key(value, column, text.column(head))
+    };
+    let (first_line, below) = new.split_at(new.find('\n').unwrap_or(new.len()));
+    let end = at.range().end.max(head);
+    let literal_header_end = text.after_word(head, &['|', '>']);
+    let was_below = literal_header_end.is_some() || text.ends_line(head);
+    let comment_start = if was_below {
+        literal_header_end.unwrap_or(head)
+    } else {
+        end
+    };
+    // Spaces that align a column of one-line values stay.
+    let start = if was_below || !below.is_empty() {
+        head
+    } else {
+        text.skip_spaces(head) - 1
+    };
+    let comment = text.rest_of_line(comment_start);
+    Splice::replace(
+        start..text.line_end(end),
+        format!("{first_line}{comment}{below}"),
+    )
+}
+
+/// Adds a pair to this map, or without a key an item to this list.
+pub fn add(at: &Cursor, key: Option<&str>, value: &Json, end: End) -> Vec<Splice> {
+    // An item gets the quotes that the one before it has.
+    let last_item = at
+        .node
+        .items()
+        .last()
+        .map_or("", |item| &at.text[item.span.range()]);
+    let quoted = value
+        .as_str()
+        .and_then(|new| write::quoted_like(last_item, new));
+    if at.is_flow() {
+        let key = key.map(|key| write::key(key) + ": ").unwrap_or_default();
+        let value = quoted.unwrap_or_else(|| write::flow(value));
+        return add_in_flow(at, &(key + &value), end);
     }
+    let column = at.text.column(at.range().start);
+    let member = match (key, quoted) {
+        (Some(key), _) => at.indent.pair(key, value, column),
+        (None, Some(quoted)) => format!("- {quoted}"),
+        (None, None) => format!("-{}", at.indent.after_dash(value, column)),
+    };
+    vec![add_in_block(at, &member, end)]
+}
 
-    /// Adds a pair to this map, or without a key an item to this list.
-    pub fn add(&self, key: Option<&str>, value: &Json, first: bool) -> Vec<Splice> {
-        let (text, span) = (self.text, self.node.span.range());
-        let last_item = self
-            .node
-            .items()
-            .last()
-            .map_or("", |item| &text[item.span.range()]);
-        let quoted = value
-            .as_str()
-            .and_then(|new| write::quoted_like(last_item, new));
-        if self.is_flow() {
-            let key = key.map(|key| write::key(key) + ": ").unwrap_or_default();
-            return self.add_in_flow(key + &quoted.unwrap_or_else(|| write::flow(value)), first);
-        }
-        let column = text.column(span.start);
-        let entry = match (key, quoted) {
-            (Some(key), _) => self.indent.pair(key, value, column),
-            (None, Some(quoted)) => format!("- {quoted}"),
-            (None, None) => format!("-{}", self.indent.after_dash(value, column)),
-        };
-        if first {
-            let at = if text.starts_line(span.start) {
-                text.remarks_start(span.start) + column
-            } else {
-                span.start
-            };
-            return vec![insert(at, format!("{entry}\n{:column$}", ""))];
-        }
-        let last = self
-            .last_entry()
-            .map_or(span.start, |last| last.entry_start());
-        let is_spaced = last > span.start && self.has_blank_line_above(text.remarks_start(last));
-        let gap = if is_spaced { "\n" } else { "" };
-        vec![insert(
-            text.entry_end(span.end, column),
-            format!("{gap}\n{:column$}{entry}", ""),
-        )]
-    }
-
-    fn add_in_flow(&self, entry: String, first: bool) -> Vec<Splice> {
-        let (text, span) = (self.text, self.node.span.range());
-        let (inside, close) = (span.start + 1, span.end - 1);
-        let start = text.next_token(inside);
-        if start == close {
-            return vec![insert(inside, entry)];
-        }
-        if first {
-            let gap = if text.starts_line(start) {
-                format!("\n{:1$}", "", text.column(start))
-            } else {
-                " ".into()
-            };
-            return vec![insert(start, format!("{entry},{gap}"))];
-        }
-        let last = self.last_entry();
-        let end =
-            text.last_token_end(last.map_or(inside, |last| last.node.span.range().end)..close);
-        let last_start = last.map_or(start, |last| last.entry_start());
-        let (comma, trailing) = if text[..end].ends_with(',') {
-            ("", ",")
+fn add_in_block(at: &Cursor, member: &str, end: End) -> Splice {
+    let text = at.text;
+    let start = at.range().start;
+    let column = text.column(start);
+    if end == End::First {
+        // The remarks above the present first member stay with it.
+        let top = if text.starts_line(start) {
+            text.remarks_start(start) + column
         } else {
-            (",", "")
+            start
         };
-        if !text.starts_line(last_start) {
-            return vec![insert(end, format!("{comma} {entry}{trailing}"))];
-        }
-        let line = format!("\n{:1$}{entry}{trailing}", "", text.column(last_start));
-        vec![
-            insert(end, comma.into()),
-            insert(
-                if text.ends_line(end) {
-                    text.line_end(end)
-                } else {
-                    end
-                },
-                line,
-            ),
-        ]
+        return Splice::insert(top, format!("{member}\n{:column$}", ""));
     }
+    // Where blank lines part the members, the new one gets one too.
+    let last = at.last_member().map_or(start, |last| last.member_start());
+    let is_spaced = last > start && has_blank_line_above(text, text.remarks_start(last));
+    let gap = if is_spaced { "\n" } else { "" };
+    Splice::insert(
+        text.member_end(at.range().end, column),
+        format!("{gap}\n{:column$}{member}", ""),
+    )
+}
 
-    pub fn remove(&self) -> Option<Vec<Splice>> {
-        let (text, (parent, _)) = (self.text, self.parent?);
-        let (start, end) = (
-            self.entry_start(),
-            self.node.span.range().end.max(self.head_end()),
-        );
-        if self.in_flow {
-            return Some(vec![(self.extent_in_flow(start, end), String::new())]);
-        }
-        let column = text.column(start);
-        let is_alone = start == parent.span.range().start && end >= parent.span.range().end;
-        let empty = if parent.is_map() { "{}" } else { "[]" };
-        let end = text.entry_end(end, column);
-        if !text.starts_line(start) || is_alone && self.grandparent.is_none() {
-            // It shares its line with a dash, or is all that the file holds.
-            let below = text.len() - text[end..].trim_start().len();
-            return Some(vec![if is_alone {
-                (start..end, empty.into())
-            } else {
-                (start..below, String::new())
-            }]);
-        }
-        // A remark that also heads the next entry stays, and so does the one that heads the file.
-        let next = text.next_line(end);
-        let heads_more = next > end && !text.ends_line(next) && text.indentation(next) == column;
-        let top = text.remarks_start(start);
-        let mut lines = text.whole_lines(if heads_more || top == 0 { start } else { top }..end);
-        if is_alone {
-            let holder = Self {
-                node: parent,
-                parent: self.grandparent,
-                ..*self
-            };
-            return Some(vec![
-                insert(holder.head_end(), format!(" {empty}")),
-                (lines, String::new()),
-            ]);
-        }
-        let is_last = end >= parent.span.range().end;
-        let is_blank_below =
-            lines.end < text.len() && text.rest_of_line(lines.end).trim().is_empty();
-        if self.has_blank_line_above(lines.start) && (is_blank_below || is_last) {
-            lines.start = text.line_start(lines.start - 1);
-        } else if is_blank_below && start == parent.span.range().start {
-            lines.end = text.next_line(lines.end);
-        }
-        Some(vec![(lines, String::new())])
+fn add_in_flow(at: &Cursor, member: &str, end: End) -> Vec<Splice> {
+    let text = at.text;
+    let inside = at.range().start + 1;
+    let bracket = at.range().end - 1;
+    let first = text.next_token(inside);
+    if first == bracket {
+        return vec![Splice::insert(inside, member)];
     }
-
-    /// An entry with one of its commas, or its lines if it has them to itself.
-    fn extent_in_flow(&self, start: usize, end: usize) -> Range<usize> {
-        let text = self.text;
-        let comma = text.after(end, ',');
-        let end = comma.unwrap_or(end);
-        let before = text[..start].trim_end_matches([' ', '\t']);
-        match (text.starts_line(start), text.ends_line(end), comma) {
-            (true, true, _) => text.whole_lines(start..end),
-            (false, true, Some(_)) => before.len()..end,
-            (_, _, Some(_)) => start..text.skip_spaces(end),
-            (false, _, None) if before.ends_with(',') => before.len() - 1..end,
-            _ => start..end,
-        }
-    }
-
-    fn key(&self) -> Option<Range<usize>> {
-        let (parent, position) = self.parent?;
-        Some(parent.all_pairs().get(position)?.span.range())
-    }
-
-    fn last_entry(&self) -> Option<Self> {
-        let node = self.node.items().last().or(self
-            .node
-            .all_pairs()
-            .last()
-            .map(|pair| &pair.value))?;
-        let position = self.node.items().len() + self.node.all_pairs().len() - 1;
-        self.node
-            .span
-            .contains(node.span)
-            .then(|| self.enter(position, node))
-    }
-
-    /// Where the node's key, dash or anchor starts.
-    fn entry_start(&self) -> usize {
-        let Some((parent, position)) = self.parent else {
-            return self.node.span.range().start;
+    if end == End::First {
+        let gap = if text.starts_line(first) {
+            line_break_to(text.column(first))
+        } else {
+            " ".into()
         };
-        let (text, open) = (self.text, parent.span.range().start);
-        match (self.key(), position.checked_sub(1)) {
-            (Some(key), _) => key.start,
-            (None, None) if self.in_flow => text.next_token(open + 1),
-            (None, None) => open,
-            (None, Some(before)) => {
-                let end = parent.items()[before].span.range().end;
-                text.next_token(text.after(end, ',').unwrap_or(end))
-            }
-        }
+        return vec![Splice::insert(first, format!("{member},{gap}"))];
     }
+    let last = at.last_member();
+    let last_start = last.map_or(first, |last| last.member_start());
+    let last_end = text.last_token_end(last.map_or(inside, |last| last.range().end)..bracket);
+    // A list with a trailing comma keeps one.
+    let (comma_before, comma_after) = if text[..last_end].ends_with(',') {
+        ("", ",")
+    } else {
+        (",", "")
+    };
+    if !text.starts_line(last_start) {
+        return vec![Splice::insert(
+            last_end,
+            format!("{comma_before} {member}{comma_after}"),
+        )];
+    }
+    // One member a line. A comment after the last one stays on that one's line.
+    let line_end = if text.ends_line(last_end) {
+        text.line_end(last_end)
+    } else {
+        last_end
+    };
+    let line = format!(
+        "{}{member}{comma_after}",
+        line_break_to(text.column(last_start))
+    );
+    vec![
+        Splice::insert(last_end, comma_before),
+        Splice::insert(line_end, line),
+    ]
+}
 
-    /// The end of the colon or dash, or of the anchor after it.
-    fn head_end(&self) -> usize {
-        let mark = match self.key() {
-            Some(key) => self.text.after(key.end, ':').unwrap_or(key.end),
-            None => self
-                .text
-                .after(self.entry_start(), '-')
-                .unwrap_or(self.entry_start()),
+pub fn remove(at: &Cursor) -> Option<Vec<Splice>> {
+    let text = at.text;
+    let parent = at.parent?.node;
+    let start = at.member_start();
+    let value_end = at.range().end.max(at.head_end());
+    if at.in_flow {
+        return Some(vec![Splice::delete(extent_in_flow(text, start, value_end))]);
+    }
+    let column = text.column(start);
+    let end = text.member_end(value_end, column);
+    let is_first = start == parent.span.range().start;
+    let is_alone = is_first && value_end >= parent.span.range().end;
+    let empty = if parent.is_map() { "{}" } else { "[]" };
+    let follows_dash = !text.starts_line(start);
+    if is_alone && (follows_dash || at.grandparent.is_none()) {
+        return Some(vec![Splice::replace(start..end, empty)]);
+    }
+    if follows_dash {
+        // The next member moves up beside the dash.
+        let next = text.len() - text[end..].trim_start().len();
+        return Some(vec![Splice::delete(start..next)]);
+    }
+    let mut lines = lines_with_remarks(text, start, end);
+    if is_alone {
+        // With nothing below it, the parent's key would be null.
+        let holder = Cursor {
+            node: parent,
+            parent: at.grandparent,
+            ..*at
         };
-        self.text
-            .after_word(mark, &['&'])
-            .filter(|_| !self.in_flow)
-            .unwrap_or(mark)
+        return Some(vec![
+            Splice::insert(holder.head_end(), format!(" {empty}")),
+            Splice::delete(lines),
+        ]);
     }
+    // One of the blank lines around it goes too.
+    let is_last = end >= parent.span.range().end;
+    let is_blank_below = lines.end < text.len() && text.rest_of_line(lines.end).trim().is_empty();
+    if has_blank_line_above(text, lines.start) && (is_blank_below || is_last) {
+        lines.start = text.line_start(lines.start - 1);
+    } else if is_blank_below && is_first {
+        lines.end = text.next_line(lines.end);
+    }
+    Some(vec![Splice::delete(lines)])
+}
 
-    fn has_blank_line_above(&self, line_start: usize) -> bool {
-        let above = self.text[..line_start].strip_suffix('\n');
-        above.is_some_and(|above| above[above.line_start(above.len())..].trim().is_empty())
+/// The lines of a member in block style, and the remarks above it that are about it alone.
+/// Those that also head the next member stay, and so do those that head the file.
+fn lines_with_remarks(text: &str, start: usize, end: usize) -> Range<usize> {
+    let next = text.next_line(end);
+    let is_followed =
+        next > end && !text.ends_line(next) && text.indentation(next) == text.column(start);
+    let remarks = text.remarks_start(start);
+    let top = if is_followed || remarks == 0 {
+        start
+    } else {
+        remarks
+    };
+    text.whole_lines(top..end)
+}
+
+/// A member with one of its commas, or its lines if it has them to itself.
+fn extent_in_flow(text: &str, start: usize, end: usize) -> Range<usize> {
+    let after_comma = text.after(end, ',');
+    let end = after_comma.unwrap_or(end);
+    let before = text[..start].trim_end_matches([' ', '\t']);
+    if text.starts_line(start) && text.ends_line(end) {
+        text.whole_lines(start..end)
+    } else if after_comma.is_some() && text.ends_line(end) {
+        before.len()..end
+    } else if after_comma.is_some() {
+        start..text.skip_spaces(end)
+    } else if before.ends_with(',') {
+        before.len() - 1..end
+    } else {
+        start..end
     }
 }
 
-fn insert(at: usize, text: String) -> Splice {
-    (at..at, text)
+fn has_blank_line_above(text: &str, line_start: usize) -> bool {
+    let above = text[..line_start].strip_suffix('\n');
+    above.is_some_and(|above| above[above.line_start(above.len())..].trim().is_empty())
+}
+
+fn line_break_to(column: usize) -> String {
+    format!("\n{:column$}", "")
 }

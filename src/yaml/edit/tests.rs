@@ -1,7 +1,10 @@
 use serde_json::json;
 
-use super::Action::{Append, Remove, RenameKey, Set, SetFirst};
-use super::{Action, Edit, apply, children, plain};
+use super::action::Action::{Append, Remove, RenameKey, Set, SetFirst};
+use super::action::{Action, Edit};
+use super::apply::apply;
+use super::meaning::{change, plain};
+use super::tree::{Tree, children};
 use crate::diagnostic::Diagnostics;
 use crate::yaml::write::tests::{any_text, any_value};
 use crate::yaml::{Node, Value, parse};
@@ -230,7 +233,8 @@ four: &f # keep
 ";
 
 fn paths<'a>(node: &'a Node, path: &[String], found: &mut Vec<(Vec<String>, &'a Node)>) {
-    for (step, _, child) in children(node) {
+    for child in children(node) {
+        let (step, child) = (child.step(node), child.node);
         let path = [path, &[step]].concat();
         paths(child, &path, found);
         found.push((path, child));
@@ -269,14 +273,15 @@ fn random_edits_are_made_and_keep_the_rest() {
                 }
                 _ => Set(value),
             };
-            let only_adds = !matches!(action, Remove) && super::follow(&root, &path).is_none()
+            let only_adds = !matches!(action, Remove)
+                && Tree::new(root.clone()).follow(&path).len() < path.len()
                 || matches!(action, Append(_) | RenameKey(_));
             let edit = Edit { path, action };
             let edited = apply(&text, 0, std::slice::from_ref(&edit))
                 .unwrap_or_else(|_| panic!("seed {seed}: {edit:?}\n{text}"));
 
             let mut intended = plain(&root);
-            super::change(&mut intended, &edit.path, &edit.action).unwrap();
+            change(&mut intended, &edit.path, &edit.action).unwrap();
             let context = format!("seed {seed}: {edit:?}\n{text}\n{edited}");
             assert_eq!(
                 serde_yaml::from_str(&edited).ok(),
