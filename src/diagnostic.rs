@@ -3,6 +3,7 @@
 mod code;
 mod collection;
 mod finding;
+mod held;
 pub mod human;
 pub mod json;
 mod leak;
@@ -12,6 +13,7 @@ mod way_out;
 pub use code::Code;
 pub use collection::Diagnostics;
 pub use finding::{Diagnostic, Severity, error, warning};
+pub use held::Held;
 pub use leak::leak;
 pub use suggest::{list, nearest, shell_word};
 pub use way_out::{Approval, Flag, WayOut};

@@ -29,6 +29,7 @@ mod manual;
 mod model;
 mod names;
 mod pipeline;
+mod precedent;
 mod providers;
 mod prune;
 mod regen;

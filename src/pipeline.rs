@@ -11,6 +11,7 @@ use crate::diagnostic::{Approval, Diagnostic, Diagnostics};
 use crate::folder::Folder;
 use crate::lock::{self, Lock, StackRecord};
 use crate::model::{self, Model, Stack};
+use crate::precedent::Precedents;
 use crate::regen::{self, Adoption, Approvals, Change, Previous};
 use crate::render::{self, Draft, Renderer};
 use crate::source::Sources;
@@ -31,7 +32,7 @@ pub struct Request {
     pub prune: Option<State>,
     /// The addresses that a stack's new resources have in a hand-written estate.
     pub adoption: Option<Adoption>,
-    /// Check the inventory alone, with no look at the lock or the output.
+    /// Check the inventory alone, and compare nothing with the lock or the output.
     pub check_only: bool,
 }
 
@@ -95,6 +96,7 @@ pub fn run(
             approvals: Approvals::new(&request.approvals),
             writes: WritesBuilder::new(folder, request.force),
             lock: Lock::default(),
+            precedents: Precedents::new(folder),
             unrecorded: Vec::new(),
             selected: request.stacks.clone(),
             outcome: &mut outcome,
@@ -126,6 +128,7 @@ struct Run<'a> {
     approvals: Approvals,
     writes: WritesBuilder<'a>,
     lock: Lock,
+    precedents: Precedents<'a>,
     /// Roots with generated code that the lock does not know.
     unrecorded: Vec<String>,
     /// Empty for all stacks.
@@ -163,6 +166,10 @@ impl Run<'_> {
         for (done, stack) in model.stacks.iter().enumerate() {
             progress(done, model.stacks.len());
             let draft = self.renderer.draft(stack, self.diagnostics);
+            // A lock is rebuilt only for code that is there already.
+            if !self.unrecorded.contains(&stack.folder) {
+                self.precedents.settle(&draft, self.diagnostics);
+            }
             let former = self.former_name(stack);
             gone.remove(former.as_deref().unwrap_or_default());
             let is_selected = self.is_selected(&stack.key, &stack.folder)

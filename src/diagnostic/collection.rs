@@ -1,8 +1,9 @@
 //! The diagnostics of one run.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use super::finding::Diagnostic;
+use super::finding::{Diagnostic, Severity};
+use super::held::Held;
 use crate::source::Span;
 
 /// Checks report here and carry on, so that one run finds every mistake.
@@ -12,6 +13,11 @@ pub struct Diagnostics {
     /// Where each diagnostic is in `list`, by its position and its message.
     seen: HashMap<(Span, String), usize>,
     errors: usize,
+    /// What decides whether a warning in `list` is an error, by the stack in which it was found.
+    /// Those from outside any stack are under the empty name.
+    unsettled: HashMap<String, Vec<(usize, Held)>>,
+    /// The warnings in `list` that would be errors in a new project.
+    spared: BTreeSet<usize>,
     /// The stack that is being checked.
     stack: Option<CheckedStack>,
 }
@@ -39,7 +45,13 @@ impl CheckedStack {
 
 impl Diagnostics {
     /// One value reaches many sites and copies, and is reported once.
-    pub fn push(&mut self, diagnostic: Diagnostic) {
+    pub fn push(&mut self, mut diagnostic: Diagnostic) {
+        let mut held = std::mem::take(&mut diagnostic.held);
+        if !diagnostic.is_error() {
+            held.clear();
+        } else if !held.is_empty() {
+            diagnostic.severity = Severity::Warning;
+        }
         if diagnostic.is_error() {
             self.errors += 1;
         }
@@ -47,6 +59,13 @@ impl Diagnostics {
         let index = *self.seen.entry(identity).or_insert(self.list.len());
         if index == self.list.len() {
             self.list.push(diagnostic);
+        } else if diagnostic.is_error() {
+            self.list[index].severity = Severity::Error;
+        }
+        for held in held {
+            let stack = self.stack.as_ref().map_or("", |stack| &stack.name);
+            let unsettled = self.unsettled.entry(stack.to_owned()).or_default();
+            unsettled.push((index, held));
         }
         if let Some(stack) = &self.stack {
             stack.add_label(&mut self.list[index]);
@@ -77,6 +96,32 @@ impl Diagnostics {
         result
     }
 
+    pub fn has_unsettled(&self, stack: &str) -> bool {
+        self.unsettled.contains_key(stack) || self.unsettled.contains_key("")
+    }
+
+    /// Makes an error of each finding about something that the stack has and did not have before.
+    /// `is_held` gives `None` for what is not the stack's.
+    pub fn settle(&mut self, stack: &str, is_held: impl Fn(&Held) -> Option<bool>) {
+        let own = self.unsettled.remove(stack).unwrap_or_default();
+        for (index, held) in own
+            .iter()
+            .chain(self.unsettled.get("").into_iter().flatten())
+        {
+            if self.list[*index].is_error() {
+                continue;
+            }
+            match is_held(held) {
+                Some(true) => _ = self.spared.insert(*index),
+                Some(false) => {
+                    self.list[*index].severity = Severity::Error;
+                    self.errors += 1;
+                }
+                None => {}
+            }
+        }
+    }
+
     /// Repeats included, so that comparing two counts tells whether a step failed.
     pub fn error_count(&self) -> usize {
         self.errors
@@ -88,6 +133,12 @@ impl Diagnostics {
 
     /// In the order of the files.
     pub fn into_sorted(mut self) -> Vec<Diagnostic> {
+        for index in self.spared {
+            if !self.list[index].is_error() {
+                let note = "this passes only because it was generated before; in anything new it is an error";
+                self.list[index].notes.push(note.to_owned());
+            }
+        }
         self.list.sort_by_key(Diagnostic::span);
         self.list
     }

@@ -1,6 +1,7 @@
 //! One error or warning, and how it is built up.
 
 use super::code::Code;
+use super::held::Held;
 use super::suggest::{list, nearest};
 use super::way_out::WayOut;
 use crate::source::Span;
@@ -21,6 +22,8 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     pub help: Vec<String>,
     pub ways_out: Vec<WayOut>,
+    /// An error is only a warning if the project has all of these already.
+    pub held: Vec<Held>,
 }
 
 /// A place in a file that a diagnostic points at. Its text may be empty.
@@ -39,6 +42,7 @@ pub fn error(code: Code, message: impl Into<String>) -> Diagnostic {
         notes: Vec::new(),
         help: Vec::new(),
         ways_out: Vec::new(),
+        held: Vec::new(),
     }
 }
 
@@ -78,6 +82,14 @@ impl Diagnostic {
 
     pub fn way_out(mut self, way: WayOut) -> Self {
         self.ways_out.push(way);
+        self
+    }
+
+    /// Makes an error a warning for a project that has generated this already, unchanged.
+    ///
+    /// That is settled once the stack is rendered. Until then it counts as a warning, so it breaks no item.
+    pub fn unless_held(mut self, held: Held) -> Self {
+        self.held.push(held);
         self
     }
 

@@ -12,7 +12,7 @@ use crate::source::Span;
 
 /// A record with no history, and what else the inventory says that bears on the comparison.
 pub struct Observed {
-    pub(super) record: StackRecord,
+    pub record: StackRecord,
     pub(super) hints: HashMap<Address, Hint>,
     pub(super) declared: Declared,
 }

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use crate::diagnostic::Held;
 use crate::hcl::Block;
 use crate::model::{Item, Stack};
 use crate::names::{Address, ProviderAddress, ResourceType};
@@ -199,6 +200,12 @@ impl Part {
         } else {
             self.block.labels[0].as_str().into()
         }
+    }
+
+    /// For an error that spares a project which has this part already.
+    #[allow(dead_code, reason = "the checks that use it come next")]
+    pub fn held(&self) -> Held {
+        Held::item(self.item).part(&self.name)
     }
 
     pub fn rule(&self) -> &'static providers::Rule {
