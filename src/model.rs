@@ -5,6 +5,7 @@
 //! is left out or marked broken, and is never rendered.
 
 mod account;
+mod accounts;
 mod backend;
 mod budget;
 mod entries;
@@ -19,14 +20,16 @@ mod place;
 mod placement;
 mod project;
 mod region;
+mod regions;
 mod residency;
 mod resolve;
 mod resolver;
+mod sign_in;
 mod stack;
 mod values;
 mod versions;
 
-pub use account::{Account, Auth, Cloud};
+pub use account::Account;
 pub use backend::Backend;
 pub use item::{Item, Placed};
 pub use link_code::{link_code, split_link};

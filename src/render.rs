@@ -4,6 +4,7 @@
 //! compares those with the lock. [`Renderer::files`] then adds what depends on the outcome
 //! (lifecycle rules, history) and prints. So the lock always describes the code that is written.
 
+mod aliases;
 mod credentials;
 mod draft;
 mod environment;
@@ -29,7 +30,6 @@ mod templates;
 mod value;
 mod wires;
 
-pub use credentials::endings as credential_endings;
 pub use draft::{Draft, Part, Referent, Role};
 pub use environment::environment;
 pub use files::is_generated;

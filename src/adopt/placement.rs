@@ -12,8 +12,7 @@ pub(super) fn of(rows: &[&Row], stack: &Stack) -> Option<Value> {
     let is_site = stack.places[rows[0].place].region.is_some();
     let (mut chosen, mut others) = (Vec::new(), Vec::new());
     for (index, place) in stack.places.iter().enumerate() {
-        if place.region.is_some() != is_site || !place.account.cloud.providers().contains(&provider)
-        {
+        if place.region.is_some() != is_site || !place.account.cloud.has_provider(provider) {
             continue;
         }
         if rows.iter().any(|row| row.place == index) {

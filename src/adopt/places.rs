@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use heck::ToSnakeCase;
 
 use super::choices::Assignment;
+use crate::catalog;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
 use crate::estate::Object;
-use crate::model::{Account, Cloud, Place, Stack};
+use crate::model::{Account, Place, Stack};
 use crate::names::{PlaceId, ProviderAddress};
 use crate::providers::{self, RegionSource};
 
@@ -26,7 +27,7 @@ pub(super) fn assign(
     }
     let mut by_configuration: BTreeMap<String, Vec<&mut Object>> = BTreeMap::new();
     for object in objects {
-        if object.is_managed && Cloud::has_provider(object.provider.provider()) {
+        if object.is_managed && catalog::is_cloud_provider(object.provider.provider()) {
             let configuration = object.configuration.clone();
             let group = by_configuration.entry(configuration).or_default();
             group.push(object);
@@ -174,7 +175,7 @@ fn place_index(
 fn find_account<'a>(clues: &Clues, stack: &'a Stack) -> Result<&'a Account, Box<Diagnostic>> {
     let provider = &clues.provider;
     let mut of_cloud: Vec<&Account> = stack.accounts().map(|account| &**account).collect();
-    of_cloud.retain(|account| account.cloud.providers().contains(&provider.provider()));
+    of_cloud.retain(|account| account.cloud.has_provider(provider.provider()));
     let mut fitting = of_cloud.clone();
     fitting.retain(|account| !clues.rule_out(account));
     // From the strongest clue to the weakest. One that fits no account is passed over.

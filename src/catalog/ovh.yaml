@@ -1,8 +1,29 @@
-# OVHcloud's API endpoints and regions, from its documentation, API schemas and provider.
-# A region marked `unconfirmed` is known as a site, but its exact name is our derivation.
+# OVHcloud, from its documentation, API schemas and provider. `cloud.rs` says what each key means.
+
+name: ovh
+title: OVHcloud
+about: OVHcloud Public Cloud
+providers: [openstack, ovh]
+
+keys: [subsidiary, endpoint, project, auth_url, domain, external_network, multiattach_types]
+required:
+  - {key: subsidiary, help: "such as FR, CA or US"}
+  - {key: project, help: the 32-digit ID in the control panel}
+auth: [variables, env, application_credential, oauth2, clouds_yaml]
+project_digits: 32
+one_project_a_user: an OVHcloud OpenStack user belongs to one project
+
+starter:
+  project: {hint: "32 hex digits, under the project's name in the Public Cloud control panel."}
+  flavor: {default: b3-8}
+  image: {default: Ubuntu 24.04}
+  imports: true
+  credential_sources:
+    username: An OpenStack user from the project's Users & Roles, not your OVHcloud login
 
 endpoints:
   - name: ovh-eu
+    profile: ovh
     api_url: https://eu.api.ovh.com/1.0
     auth_url: https://auth.cloud.ovh.net/v3
     realm: world
@@ -18,6 +39,11 @@ endpoints:
     realm: us
     subsidiaries: [US]
 
+realms:
+  world: {region_is: is out of reach of OVHcloud US, needs: a subsidiary outside the US, heading: any subsidiary but US}
+  us: {region_is: belongs to OVHcloud US, needs: "`subsidiary: US`", heading: "subsidiary: US"}
+
+subsidiary_mistakes: {UK: GB}
 subsidiary_names:
   {ASIA: Asia, AU: Australia, CA: Canada in English, CZ: Czechia, DE: Germany, ES: Spain, EU: Europe,
    FI: Finland, FR: France, GB: United Kingdom, IE: Ireland, IN: India, IT: Italy, LT: Lithuania,
@@ -99,13 +125,16 @@ storage_regions:
   - {name: US-EAST-VA, realm: us, country: US, s3_endpoint: "https://s3.us-east-va.io.cloud.ovh.us"}
   - {name: US-WEST-OR, realm: us, country: US, s3_endpoint: "https://s3.us-west-or.io.cloud.ovh.us"}
 
-domain: Default
+local_zone_mark: -LZ-
+only_zone: nova
+
 external_network: Ext-Net
-metal_external_network: Ext-Net-Baremetal
-volume_types: [classic, classic-luks, classic-multiattach, high-speed, high-speed-luks, high-speed-gen2, high-speed-gen2-luks]
-# Offered only in regions with zones, where it is also the default type.
-multiattach_type: classic-multiattach
-multiattach_instances: 16
+instances_join_external_network: true
+metal: {flavor_prefix: bm-, external_network: Ext-Net-Baremetal}
+volumes:
+  types: [classic, classic-luks, classic-multiattach, high-speed, high-speed-luks, high-speed-gen2, high-speed-gen2-luks]
+  multiattach_type: classic-multiattach
+  multiattach_instances: 16
 # What a managed Kubernetes cluster uses inside for pods and services, by plan.
 kube_ranges:
   free: [10.2.0.0/16, 10.3.0.0/16, 172.17.0.0/16]

@@ -8,8 +8,8 @@ use serde_json::json;
 use super::invocation::{Invocation, Status};
 use super::options::Options;
 use super::{editing, output};
+use crate::catalog::CLOUDS;
 use crate::edit;
-use crate::model::Cloud;
 use crate::show::regions::{self, Filter};
 
 #[derive(clap::Subcommand)]
@@ -58,7 +58,7 @@ pub struct Site {
 #[derive(clap::Args)]
 pub struct ListArgs {
     /// Only this cloud's
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Cloud::ALL.map(Cloud::name)))]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(CLOUDS.iter().map(|cloud| cloud.name.as_str())))]
     cloud: Option<String>,
 
     /// Only those that this OVHcloud subsidiary reaches

@@ -2,7 +2,7 @@
 
 use super::refusal::refusal;
 use super::settings::Settings;
-use crate::catalog::{self, Endpoint, OVH, PRESETS, Preset};
+use crate::catalog::{self, CLOUDS, Endpoint, OVH, Preset};
 use crate::diagnostic::{Code, Diagnostic, list, warning};
 
 #[derive(Debug, Default)]
@@ -57,7 +57,7 @@ impl Login {
         let domain = settings.first(&["user_domain_name", "domain_name"]);
         let mut login = Self {
             project: settings.first(&PROJECT_KEYS),
-            domain: domain.filter(|domain| !domain.eq_ignore_ascii_case(&OVH.domain)),
+            domain: domain.filter(|domain| !is_default_domain(domain)),
             username: settings.first(&["username"]),
             ..Self::default()
         };
@@ -81,10 +81,9 @@ impl Login {
 
     fn find_keystone(&mut self, settings: &Settings) {
         let profile = settings.keyword(&PROFILE_KEYS).unwrap_or_default();
-        let profile_url = match profile.as_str() {
-            "ovh" => OVH.endpoint("ovh-eu"),
-            name => OVH.endpoint(name),
-        };
+        let profile_url = catalog::endpoint(&profile).or_else(|| {
+            catalog::endpoints().find(|known| known.profile.as_ref() == Some(&profile))
+        });
         let url = settings
             .get("auth_url")
             .or(profile_url.map(|endpoint| endpoint.auth_url.as_str()));
@@ -98,7 +97,7 @@ impl Login {
         let url = base.map_or(url.to_owned(), |base| format!("{base}/v3"));
         let unversioned = |url: &str| url.trim_end_matches("/v3").to_ascii_lowercase();
         let region = settings.get("region_name").unwrap_or_default();
-        self.preset = PRESETS.iter().find(|preset| {
+        self.preset = catalog::presets().find(|preset| {
             unversioned(&preset.auth_url.replace("{region}", region)) == unversioned(&url)
         });
         self.auth_url = Some(url);
@@ -108,17 +107,15 @@ impl Login {
         let realm = self
             .auth_url
             .as_deref()
-            .and_then(|url| OVH.signing_in_at(url))
+            .and_then(catalog::signing_in_at)
             .map(|known| &known.realm);
-        self.endpoints = OVH
-            .endpoints
-            .iter()
+        self.endpoints = catalog::endpoints()
             .filter(|endpoint| Some(&endpoint.realm) == realm)
             .collect();
         let Some(name) = settings.get("ovh_endpoint") else {
             return Ok(());
         };
-        let Some(named) = OVH.endpoint(name) else {
+        let Some(named) = catalog::endpoint(name) else {
             let known = list(OVH.endpoints.iter().map(|endpoint| &endpoint.name));
             return Err(refusal(
                 format!("`{name}` is not an endpoint of OVHcloud"),
@@ -136,14 +133,15 @@ impl Login {
         self.regions = settings
             .first(&["region_name"])
             .map_or(settings.regions.clone(), |name| vec![name]);
-        let Some(realm) = self.endpoints.first().map(|endpoint| &endpoint.realm) else {
+        let Some(endpoint) = self.endpoints.first() else {
             return Ok(());
         };
+        let (cloud, realm) = (catalog::cloud_of(endpoint), &endpoint.realm);
         let mut for_storage = Vec::new();
         for name in &self.regions {
             let (compute, storage) = (
-                catalog::region(&OVH.regions, name),
-                OVH.storage_region(name),
+                catalog::region(&cloud.regions, name),
+                catalog::storage_region(name),
             );
             match compute
                 .map(|region| &region.realm)
@@ -167,10 +165,7 @@ impl Login {
     }
 
     fn mixed_up(&self, what: &str, realm: &str) -> Refused {
-        let served_by = OVH
-            .endpoints
-            .iter()
-            .find(|endpoint| endpoint.realm == realm);
+        let served_by = catalog::endpoints().find(|endpoint| endpoint.realm == realm);
         let message = format!(
             "{what} is served by {}, but the file signs in at {}",
             served_by.map_or("", |endpoint| &endpoint.auth_url),
@@ -251,4 +246,9 @@ impl Login {
     fn warn(&mut self, message: impl Into<String>) {
         self.warnings.push(warning(Code::CredentialsFile, message));
     }
+}
+
+fn is_default_domain(domain: &str) -> bool {
+    let mut defaults = CLOUDS.iter().filter_map(|cloud| cloud.default_domain());
+    defaults.any(|default| default.eq_ignore_ascii_case(domain))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::settings::{Named, Settings};
-use crate::catalog::OVH;
+use crate::catalog;
 
 pub fn recognises(text: &str) -> bool {
     text.lines().any(|line| section(line).is_some())
@@ -36,7 +36,7 @@ pub fn read(text: &str) -> Vec<Named> {
         sections.entry(name.clone()).or_default();
     }
     // The other sections are settings of a tool, or brands that have no Public Cloud.
-    sections.retain(|name, _| OVH.endpoint(name).is_some());
+    sections.retain(|name, _| catalog::endpoint(name).is_some());
     let is_alone = sections.len() == 1;
     let account = |(name, mut settings): (String, Settings)| {
         settings.set("ovh_endpoint", &name);
@@ -47,7 +47,7 @@ pub fn read(text: &str) -> Vec<Named> {
             settings.set("ovh_cloud_project_service", project);
         }
         (
-            OVH.endpoint(&name).map(|endpoint| endpoint.name.clone()),
+            catalog::endpoint(&name).map(|endpoint| endpoint.name.clone()),
             settings,
         )
     };

@@ -6,7 +6,7 @@ use super::address::{overlap, range_of};
 use super::definition::Definition;
 use super::subject::Subject;
 use super::{networks, ovh};
-use crate::catalog::OVH;
+
 use crate::diagnostic::{Code, error, warning};
 use crate::estate::{Estate, Object, Row, members, stated};
 use crate::model::Region;
@@ -130,7 +130,13 @@ fn check_ranges(subject: &mut Subject, plan: &str) {
     let Some((range, cidr)) = range_of(cidr).zip(cidr) else {
         return;
     };
-    let mut reserved = OVH.kube_ranges.get(plan).into_iter().flatten();
+    let mut reserved = subject
+        .account()
+        .cloud
+        .kube_ranges
+        .get(plan)
+        .into_iter()
+        .flatten();
     if let Some(inner) =
         reserved.find(|inner| inner.parse().is_ok_and(|inner| overlap(inner, range)))
     {

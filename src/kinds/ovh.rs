@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::networks;
 use super::subject::Subject;
-use crate::catalog::{self, OVH};
+use crate::catalog;
 use crate::diagnostic::{Code, error};
 use crate::estate::{Estate, Row, is_blank, link, text};
 use crate::model::{Item, Region, link_code};
@@ -79,10 +79,16 @@ impl<'a> Subject<'a> {
             .find(|region| is_called(region, text));
         let storage = declared.and_then(|region| region.storage.as_deref());
         let name = storage
-            .or_else(|| catalog::region(&OVH.regions, text)?.storage.as_deref())
+            .or_else(|| {
+                catalog::region(&self.account().cloud.regions, text)?
+                    .storage
+                    .as_deref()
+            })
             .unwrap_or(text);
         let realm = self.account().endpoint.map(|endpoint| &endpoint.realm);
-        let mut reachable = OVH
+        let mut reachable = self
+            .account()
+            .cloud
             .storage_regions
             .iter()
             .filter(|region| Some(&region.realm) == realm);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
-use crate::model::{Account, Cloud, Item, Place, Region, Stack};
+use crate::model::{Account, Item, Place, Region, Stack};
 use crate::source::Span;
 use crate::yaml::Node;
 
@@ -127,10 +127,7 @@ impl<'a> Subject<'a> {
 
     /// `what`, asked for at `span`, does not exist in OVHcloud's local zones.
     pub fn refuse_in_local_zone(&mut self, what: &str, span: Span) {
-        if let Some(region) = self
-            .region()
-            .filter(|region| self.account().cloud == Cloud::Ovh && region.is_local_zone())
-        {
+        if let Some(region) = self.region().filter(|region| region.is_local_zone()) {
             let problem = error(
                 Code::NotOffered,
                 format!("{} is a local zone, and has no {what}", region.name),
@@ -161,7 +158,10 @@ impl<'a> Subject<'a> {
         .at(zone.span);
         if !region.zones.is_empty() {
             self.report(problem.suggest(name, region.zones.iter().map(String::as_str)));
-        } else if self.account().cloud == Cloud::Ovh && region.facts.is_some() && name != "nova" {
+        } else if let Some(only) = &self.account().cloud.only_zone
+            && region.facts.is_some()
+            && name != only
+        {
             self.report(
                 problem
                     .help("it has a single zone: leave the zone out, or set it with `per_region`"),

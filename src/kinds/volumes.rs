@@ -2,10 +2,10 @@
 
 use super::definition::Definition;
 use super::subject::Subject;
-use crate::catalog::OVH;
+
 use crate::diagnostic::{Code, error, nearest, warning};
 use crate::estate::{Estate, Object, Row};
-use crate::model::Cloud;
+
 use crate::providers;
 use crate::yaml::Node;
 
@@ -44,17 +44,24 @@ fn prepare(subject: &mut Subject) {
 /// The provider never looks at a volume's type, so this is all that tells it to ask for multiattach.
 pub(super) fn is_multiattach(subject: &Subject, volume: &Node) -> bool {
     let written = volume.text_of("type");
-    match subject.account().node.get("multiattach_types") {
-        Some(types) => types.items().iter().any(|name| name.text() == written),
-        None if subject.account().cloud != Cloud::Ovh => false,
-        None if volume.has("type") => written == Some(&OVH.multiattach_type),
-        None => has_zones(subject),
+    let account = subject.account();
+    match (
+        account.node.get("multiattach_types"),
+        &account.cloud.volumes,
+    ) {
+        (Some(types), _) => types.items().iter().any(|name| name.text() == written),
+        (None, None) => false,
+        (None, Some(known)) if volume.has("type") => written == Some(&known.multiattach_type),
+        (None, Some(_)) => has_zones(subject),
     }
 }
 
 pub(super) fn check_type(subject: &mut Subject, volume: &Node) {
     let (account, span) = (subject.account(), volume.span_of("type"));
-    let is_cataloged = account.cloud == Cloud::Ovh && !account.node.has("multiattach_types");
+    let is_cataloged = !account.node.has("multiattach_types");
+    let Some(known) = &account.cloud.volumes else {
+        return;
+    };
     let Some((name, region)) = volume
         .text_of("type")
         .zip(subject.region())
@@ -62,7 +69,7 @@ pub(super) fn check_type(subject: &mut Subject, volume: &Node) {
     else {
         return;
     };
-    if name == OVH.multiattach_type && region.facts.is_some() && !has_zones(subject) {
+    if name == known.multiattach_type && region.facts.is_some() && !has_zones(subject) {
         let problem = error(
             Code::NotOffered,
             format!(
@@ -79,7 +86,7 @@ pub(super) fn check_type(subject: &mut Subject, volume: &Node) {
         subject.refuse_in_local_zone("encrypted volumes", span);
     }
     if let Some(near) =
-        nearest(name, OVH.volume_types.iter().map(String::as_str)).filter(|near| *near != name)
+        nearest(name, known.types.iter().map(String::as_str)).filter(|near| *near != name)
     {
         let problem = warning(
             Code::NotOffered,

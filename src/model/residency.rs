@@ -1,42 +1,34 @@
 //! A stack's `residency`: the countries that its sites, its state and any copy of its data may be in.
 
-use super::Stack;
-use crate::catalog::{self, OVH};
+use super::place::Place;
+use super::stack::Stack;
+use crate::catalog;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::source::Span;
 use crate::yaml::Node;
 
 impl Stack {
     pub(super) fn check_residency(&self, diagnostics: &mut Diagnostics) {
-        let mut check = |what: &str, span: Span, country: Option<&str>| {
-            diagnostics.extend(self.outside_residency(what, span, country));
-        };
-        for (place, region) in self
-            .places
-            .iter()
-            .filter_map(|place| Some((place, place.region.as_ref()?)))
-        {
-            check(&place.id, region.span, region.country.as_deref());
-            let storage = region
-                .storage
-                .as_deref()
-                .and_then(|name| OVH.storage_region(name));
-            if let Some(storage) =
-                storage.filter(|storage| Some(&storage.country) != region.country.as_ref())
-            {
-                check(
-                    &format!("the storage of {}", place.id),
-                    region.span,
-                    Some(&storage.country),
-                );
-            }
+        for place in &self.places {
+            self.check_residency_of(place, diagnostics);
         }
-        if let Some(backend) = self
-            .backend
-            .as_ref()
-            .filter(|backend| backend.country.is_some())
+        if let Some(backend) = &self.backend
+            && backend.country.is_some()
         {
-            check("the state bucket", backend.span, backend.country);
+            let what = "the state bucket";
+            diagnostics.extend(self.outside_residency(what, backend.span, backend.country));
+        }
+    }
+
+    fn check_residency_of(&self, place: &Place, diagnostics: &mut Diagnostics) {
+        let Some(region) = &place.region else { return };
+        let country = region.country.as_deref();
+        diagnostics.extend(self.outside_residency(place.id.as_str(), region.span, country));
+        if let Some(storage) = region.storage.as_deref().and_then(catalog::storage_region)
+            && country != Some(&storage.country)
+        {
+            let what = format!("the storage of {}", place.id);
+            diagnostics.extend(self.outside_residency(&what, region.span, Some(&storage.country)));
         }
     }
 
@@ -47,19 +39,12 @@ impl Stack {
         span: Span,
         country: Option<&str>,
     ) -> Option<Diagnostic> {
-        let residency = self
-            .node
-            .get("residency")
-            .filter(|residency| !residency.holds_invalid())?;
-        let allows = |country: &str| {
-            residency
-                .one_or_many()
-                .iter()
-                .filter_map(Node::text)
-                .any(|code| catalog::is_within(country, code))
-        };
-        let (message, help) = match country {
-            Some(country) if allows(country) => return None,
+        let residency = self.node.get("residency")?;
+        if residency.holds_invalid() {
+            return None;
+        }
+        let (fault, help) = match country {
+            Some(country) if allows(residency, country) => return None,
             Some(country) => (
                 format!("{what} is in {country}"),
                 "choose another region, or list this stack's `accounts`",
@@ -69,18 +54,16 @@ impl Stack {
                 "declare it: `{name: REGION, country: CODE}`",
             ),
         };
-        let problem = error(
-            Code::Residency,
-            format!("{message}, but stack `{}` has a residency", self.key),
-        );
-        Some(
-            problem
-                .at(span)
-                .label(
-                    residency.span,
-                    format!("stack `{}` must stay here", self.key),
-                )
-                .help(help),
-        )
+        let stack = &self.key;
+        let message = format!("{fault}, but stack `{stack}` has a residency");
+        let problem = error(Code::Residency, message)
+            .at(span)
+            .label(residency.span, format!("stack `{stack}` must stay here"));
+        Some(problem.help(help))
     }
+}
+
+fn allows(residency: &Node, country: &str) -> bool {
+    let mut codes = residency.one_or_many().iter().filter_map(Node::text);
+    codes.any(|code| catalog::is_within(country, code))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::account::Account;
+use super::accounts;
 use super::files::Files;
 use super::project::Model;
 use super::resolver::Resolver;
@@ -25,7 +25,7 @@ pub fn resolve(
     let accounts = inventory
         .accounts
         .iter()
-        .filter_map(|pair| Account::resolve(pair, diagnostics))
+        .filter_map(|pair| accounts::resolve(pair, diagnostics))
         .map(Rc::new)
         .collect();
     let name = inventory.root.text_of("name").unwrap_or_default();

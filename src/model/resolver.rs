@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::account::{Account, Auth, Cloud};
+use super::account::Account;
 use super::backend::Backend;
 use super::budget::Budget;
 use super::place::Place;
 use super::project::Model;
 use super::stack::Stack;
 use super::{entries, inherit, versions};
+use crate::catalog::Auth;
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::inventory::Inventory;
 use crate::schema;
@@ -226,15 +227,19 @@ fn check_modules(stack: &Stack, diagnostics: &mut Diagnostics) {
 
 /// The environment is one for all aliases, so accounts that read it must take the same credentials.
 fn check_shared_environment(stack: &Stack, diagnostics: &mut Diagnostics) {
-    let mut first: HashMap<bool, &Account> = HashMap::new();
+    let mut first: HashMap<&str, &Account> = HashMap::new();
     for account in stack.accounts().filter(|account| account.auth == Auth::Env) {
-        let other = *first.entry(account.cloud == Cloud::Ibm).or_insert(account);
+        let other = *first
+            .entry(account.cloud.site_provider())
+            .or_insert(account);
         let reason = if other.auth_url() != account.auth_url() {
             "they sign in at different URLs"
         } else if other.api_endpoint() != account.api_endpoint() {
             "they use different API endpoints"
-        } else if account.cloud == Cloud::Ovh && other.project() != account.project() {
-            "an OVHcloud OpenStack user belongs to one project"
+        } else if let Some(reason) = &account.cloud.one_project_a_user
+            && other.project() != account.project()
+        {
+            reason
         } else if other.node.text_of("account_id") != account.node.text_of("account_id") {
             "an API key belongs to one account"
         } else {

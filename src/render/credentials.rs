@@ -1,60 +1,63 @@
-//! The variables that each way of signing in needs.
+//! The variables through which an account's credentials reach its providers.
 
-use crate::model::Auth;
+use tera::{Map, Value};
 
-/// An argument of a provider, the end of its variable's name, and what it is.
-type Credential = (&'static str, &'static str, &'static str);
+use super::draft::Draft;
+use crate::catalog;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
+use crate::hcl::{self, Block};
+use crate::model::{Account, Stack};
 
-pub(super) fn of(provider: &str, auth: &Auth) -> &'static [Credential] {
-    match (provider, auth) {
-        (_, Auth::Env) | ("openstack", Auth::CloudsYaml(_)) => &[],
-        ("openstack", Auth::ApplicationCredential) => &[
-            (
-                "application_credential_id",
-                "application_credential_id",
-                "application credential ID",
-            ),
-            (
-                "application_credential_secret",
-                "application_credential_secret",
-                "application credential secret",
-            ),
-        ],
-        ("openstack", _) => &[
-            ("user_name", "username", "OpenStack user name"),
-            ("password", "password", "OpenStack password"),
-        ],
-        ("ovh", Auth::Oauth2) => &[
-            ("client_id", "client_id", "OAuth2 client ID"),
-            ("client_secret", "client_secret", "OAuth2 client secret"),
-        ],
-        ("ovh", _) => &[
-            (
-                "application_key",
-                "application_key",
-                "OVH API application key",
-            ),
-            (
-                "application_secret",
-                "application_secret",
-                "OVH API application secret",
-            ),
-            ("consumer_key", "consumer_key", "OVH API consumer key"),
-        ],
-        _ => &[("ibmcloud_api_key", "api_key", "IBM Cloud API key")],
+/// Declares the variables that a provider needs. Returns them by the argument that each fills.
+pub(super) fn declare(
+    provider: &str,
+    account: &Account,
+    draft: &mut Draft,
+    diagnostics: &mut Diagnostics,
+) -> Value {
+    let mut arguments = Map::default();
+    let known = catalog::provider(provider).into_iter();
+    for credential in known.flat_map(|known| known.credentials_for(account.auth)) {
+        let name = format!("{}_{}", account.prefix(), credential.variable());
+        let code = Value::safe_string(&format!("var.{name}"));
+        arguments.insert(credential.argument.as_str().into(), code);
+        let description = format!("The {} of account {}.", credential.what, account.key);
+        let description = hcl::quote(&description);
+        match draft.variables.get(&name) {
+            // Another alias of the account has declared it.
+            Some(other) if other.get("description") == Some(&description) => {}
+            Some(_) => diagnostics.push(taken(&name, account, draft.stack)),
+            None => {
+                let block = variable(&name, description);
+                draft.variables.insert(name, block);
+            }
+        }
     }
+    arguments.into()
 }
 
-/// How the variables' names end, in the order in which people are asked for them.
-pub fn endings() -> impl Iterator<Item = &'static str> {
-    let ways = [
-        ("openstack", Auth::Variables),
-        ("openstack", Auth::ApplicationCredential),
-        ("ovh", Auth::Variables),
-        ("ovh", Auth::Oauth2),
-        ("ibm", Auth::Variables),
-    ];
-    ways.into_iter()
-        .flat_map(|(provider, auth)| of(provider, &auth))
-        .map(|(_, ending, _)| *ending)
+/// Ephemeral, so that it stays out of plan files.
+fn variable(name: &str, description: String) -> Block {
+    let why = "An empty value would make the provider use whatever the environment holds.";
+    let not_empty = Block::new("validation", &[])
+        .with("condition", format!("var.{name} != \"\""))
+        .with("error_message", hcl::quote(why));
+    Block::new("variable", &[name])
+        .with("description", description)
+        .with("type", "string")
+        .with("sensitive", "true")
+        .with("ephemeral", "true")
+        .with("nullable", "false")
+        .with_block(not_empty)
+}
+
+fn taken(name: &str, account: &Account, stack: &Stack) -> Diagnostic {
+    let message = format!(
+        "account `{}` needs the variable `{name}`, which is taken",
+        account.key
+    );
+    let declared = stack.variables.iter().find(|pair| &*pair.key == name);
+    error(Code::NameClash, message)
+        .at(declared.map_or(account.span, |pair| pair.span))
+        .help("rename the variable or the account")
 }

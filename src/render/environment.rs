@@ -2,44 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::Draft;
+use super::draft::Draft;
+use crate::catalog::{self, Auth, CLOUDS};
 use crate::hcl;
 use crate::lock::StackRecord;
-use crate::model::Auth;
+
+/// An account's key, and a provider that the engine will sign in to it with.
+type Session<'a> = (&'a str, &'a str);
 
 /// The environment variables that planning the stack needs.
 pub fn environment(draft: Option<&Draft>, record: &StackRecord) -> Vec<String> {
-    let mut names: Vec<String> = needed_variables(draft, record)
-        .iter()
-        .map(|name| format!("TF_VAR_{name}"))
-        .collect();
-    let working = working_providers(draft, record);
-    for account in draft
-        .iter()
-        .flat_map(|draft| draft.stack.accounts())
-        .filter(|account| account.auth == Auth::Env)
-    {
-        for provider in account
-            .cloud
-            .providers()
-            .iter()
-            .filter(|&&provider| working.contains(&(&*account.key, provider)))
-        {
-            let read: &[&str] = match *provider {
-                "openstack" => &["OS_USERNAME", "OS_PASSWORD", "OS_USER_DOMAIN_NAME"],
-                "ovh" => &[
-                    "OVH_APPLICATION_KEY",
-                    "OVH_APPLICATION_SECRET",
-                    "OVH_CONSUMER_KEY",
-                ],
-                _ => &["IC_API_KEY"],
-            };
-            let new: Vec<String> = read
-                .iter()
-                .map(|&name| name.to_owned())
-                .filter(|name| !names.contains(name))
-                .collect();
-            names.extend(new);
+    let variables = needed_variables(draft, record).into_iter();
+    let mut names: Vec<String> = variables.map(|name| format!("TF_VAR_{name}")).collect();
+    for name in draft.map_or(Vec::new(), |draft| read_by_providers(draft, record)) {
+        if !names.contains(name) {
+            names.push(name.clone());
         }
     }
     if record.backend.starts_with("backend \"s3\"") {
@@ -48,33 +25,48 @@ pub fn environment(draft: Option<&Draft>, record: &StackRecord) -> Vec<String> {
     names
 }
 
+/// The providers' own variables, for the accounts with `auth: env`.
+fn read_by_providers(draft: &Draft, record: &StackRecord) -> Vec<&'static String> {
+    let sessions = sessions(Some(draft), record);
+    let mut names = Vec::new();
+    for account in draft.stack.accounts() {
+        for provider in &account.cloud.providers {
+            if account.auth == Auth::Env
+                && sessions.contains(&(&*account.key, provider.as_str()))
+                && let Some(known) = catalog::provider(provider)
+            {
+                names.extend(&known.environment);
+            }
+        }
+    }
+    names
+}
+
 /// The credentials of providers that have work to do, and the stack's own variables with no default.
 pub(super) fn needed_variables(draft: Option<&Draft>, record: &StackRecord) -> BTreeSet<String> {
-    let mut working = working_providers(draft, record);
+    let mut unseen = sessions(draft, record);
+    let for_history = sessions_for_history(record);
     let mut needed = BTreeSet::new();
     for (address, provider) in &record.providers {
-        // The live aliases of an account all read the same variables.
-        let key = (provider.place.account(), address.provider());
-        let is_working = if provider.retired {
-            working_history(record).any(|other| other == key)
+        let session = (provider.place.account(), address.provider());
+        let has_work = if provider.retired {
+            for_history.contains(&session)
         } else {
-            working.remove(&key)
+            // The live aliases of an account all read the same variables, so one will do.
+            unseen.remove(&session)
         };
-        if let Some(block) = (is_working || provider.place.is_empty())
-            .then(|| hcl::parse_block(&provider.code))
-            .flatten()
+        if (has_work || provider.place.is_nowhere())
+            && let Some(block) = hcl::parse_block(&provider.code)
         {
             block.each_code(&mut |code| {
                 needed.extend(hcl::variables(code).into_iter().map(str::to_owned))
             });
         }
     }
-    for (name, block) in draft
-        .iter()
-        .flat_map(|draft| &draft.variables)
-        .filter(|(_, block)| block.get("nullable").is_none())
-    {
+    for (name, block) in draft.iter().flat_map(|draft| &draft.variables) {
+        let is_credential = block.get("nullable").is_some();
         match block.get("default") {
+            _ if is_credential => continue,
             Some(_) => needed.remove(name),
             None => needed.insert(name.clone()),
         };
@@ -82,38 +74,34 @@ pub(super) fn needed_variables(draft: Option<&Draft>, record: &StackRecord) -> B
     needed
 }
 
-/// Each account and provider that the engine will sign in with.
-fn working_providers<'a>(
-    draft: Option<&'a Draft>,
-    record: &'a StackRecord,
-) -> BTreeSet<(&'a str, &'a str)> {
-    let mut working: BTreeSet<_> = working_history(record).collect();
-    if let Some(Draft { stack, modules, .. }) = draft {
-        for (place, module) in stack.places.iter().zip(modules) {
-            let checked = (stack.items.is_empty() && stack.has_preflight())
-                .then(|| place.account.cloud.site_provider());
-            working.extend(
-                module
-                    .providers
-                    .iter()
-                    .map(String::as_str)
-                    .chain(checked)
-                    .map(|provider| (&*place.account.key, provider)),
-            );
+fn sessions<'a>(draft: Option<&'a Draft>, record: &'a StackRecord) -> BTreeSet<Session<'a>> {
+    let mut sessions = sessions_for_history(record);
+    let Some(Draft { stack, modules, .. }) = draft else {
+        return sessions;
+    };
+    let only_checks = stack.items.is_empty() && stack.has_preflight();
+    for (place, module) in stack.places.iter().zip(modules) {
+        let account = &*place.account.key;
+        sessions.extend(module.providers.iter().map(|name| (account, name.as_str())));
+        if only_checks {
+            sessions.insert((account, place.account.cloud.site_provider()));
         }
     }
-    working
+    sessions
 }
 
-fn working_history(record: &StackRecord) -> impl Iterator<Item = (&str, &str)> {
-    record.removed.iter().flat_map(|(address, resource)| {
-        // A user's module may have used any of them.
-        let providers = match address.resource_type().is_module_call() {
-            true => vec!["openstack", "ovh", "ibm"],
-            false => vec![address.provider()],
-        };
-        providers
-            .into_iter()
-            .map(|provider| (resource.place.account(), provider))
-    })
+/// Those that the removals need which are not pruned yet.
+fn sessions_for_history(record: &StackRecord) -> BTreeSet<Session<'_>> {
+    let mut sessions = BTreeSet::new();
+    for (address, resource) in &record.removed {
+        let account = resource.place.account();
+        if address.resource_type().is_module_call() {
+            // A user's module may have used any of them.
+            let all = CLOUDS.iter().flat_map(|cloud| &cloud.providers);
+            sessions.extend(all.map(|name| (account, name.as_str())));
+        } else {
+            sessions.insert((account, address.provider()));
+        }
+    }
+    sessions
 }

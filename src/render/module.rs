@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::draft::{Draft, Module, Role};
 use super::files::{Files, versions};
 use super::{lifecycle, value};
+use crate::catalog;
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::lock::StackRecord;
-use crate::model::{Cloud, Place};
+use crate::model::Place;
 
 /// Writes a module's files, adds its outputs to the root's, and returns its call.
 pub(super) fn write(
@@ -98,7 +99,7 @@ fn call(place: &Place, providers: &BTreeSet<&str>) -> Block {
 
 /// Which of a provider's configurations a place's module gets.
 fn configuration(provider: &str, place: &Place) -> String {
-    if !Cloud::has_provider(provider) {
+    if !catalog::is_cloud_provider(provider) {
         provider.to_owned()
     } else if provider == place.account.cloud.site_provider() {
         format!("{provider}.{}", place.module)

@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tera::Context;
 
-use super::{Draft, Role, environment, routes};
+use super::draft::{Draft, Module, Part, Role};
+use super::environment::environment;
+use super::routes;
 use crate::lock::StackRecord;
-use crate::model::Auth;
+use crate::model::{Place, Region};
 
+/// A stack that has left the inventory has no draft.
 pub(super) fn context(
     project: &str,
     name: &str,
@@ -17,51 +20,16 @@ pub(super) fn context(
     has_history: bool,
 ) -> Context {
     let (mut sites, mut accounts, mut clouds) = (Vec::new(), Vec::new(), BTreeSet::new());
-    for (draft, (place, module)) in draft.iter().flat_map(|draft| {
-        draft
-            .stack
-            .places
-            .iter()
-            .zip(&draft.modules)
-            .map(move |pair| (draft, pair))
-    }) {
-        let managed = module
-            .parts
-            .iter()
-            .map(|&index| &draft.parts[index])
-            .filter(|part| part.role == Role::Managed);
-        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        managed
-            .clone()
-            .filter(|part| part.name.is_empty())
-            .for_each(|part| *counts.entry(&draft.item_of(part).kind.name).or_default() += 1);
-        let contents: String = counts
-            .iter()
-            .map(|(kind, count)| format!("<br>{kind}: {count}"))
-            .collect();
-        let (account, region) = (&place.account, place.region.as_deref());
-        let city = region
-            .and_then(|region| region.facts)
-            .map(|facts| facts.city.as_str())
-            .filter(|city| !city.is_empty());
-        let location: Vec<&str> = city
-            .into_iter()
-            .chain(region.and_then(|region| region.country.as_deref()))
-            .collect();
-        let row = json!({
-            "id": place.id,
-            "module": place.module,
-            "account_module": account.prefix(),
-            "region": place.region_name(),
-            "location": location.join(", "),
-            "signs_in_at": region.map_or(account.api_endpoint(), |region| region.auth_url.as_deref()).unwrap_or_default(),
-            "resources": managed.count(),
-            "contents": contents,
-        });
-        accounts.extend(region.is_none().then(|| row.clone()));
-        sites.extend((region.is_some() || !module.parts.is_empty()).then_some(row));
-        if let Auth::CloudsYaml(cloud) = &account.auth {
-            clouds.insert(cloud.as_str());
+    if let Some(draft) = draft {
+        for (place, module) in draft.stack.places.iter().zip(&draft.modules) {
+            let row = row(place, module, draft);
+            if place.region.is_none() {
+                accounts.push(row.clone());
+            }
+            if place.region.is_some() || !module.parts.is_empty() {
+                sites.push(row);
+            }
+            clouds.extend(place.account.clouds_yaml());
         }
     }
     let mut context = Context::new();
@@ -74,4 +42,45 @@ pub(super) fn context(
     context.insert("routes", &routes::by_account(draft, record));
     context.insert("has_history", &has_history);
     context
+}
+
+fn row(place: &Place, module: &Module, draft: &Draft) -> Value {
+    let parts = module.parts.iter().map(|&index| &draft.parts[index]);
+    let managed: Vec<&Part> = parts.filter(|part| part.role == Role::Managed).collect();
+    let signs_in_at = match &place.region {
+        Some(region) => region.auth_url.as_deref(),
+        None => place.account.api_endpoint(),
+    };
+    json!({
+        "id": place.id,
+        "module": place.module,
+        "account_module": place.account.prefix(),
+        "region": place.region_name(),
+        "location": place.region.as_deref().map(location).unwrap_or_default(),
+        "signs_in_at": signs_in_at.unwrap_or_default(),
+        "resources": managed.len(),
+        "contents": contents(&managed, draft),
+    })
+}
+
+/// Its city and its country, as far as they are known.
+fn location(region: &Region) -> String {
+    let city = region.facts.map(|facts| facts.city.as_str());
+    let known = [
+        city.filter(|city| !city.is_empty()),
+        region.country.as_deref(),
+    ];
+    known.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// How many items of each kind there are, as lines of a box in the diagram.
+fn contents(managed: &[&Part], draft: &Draft) -> String {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for part in managed.iter().filter(|part| part.is_main()) {
+        *counts.entry(&draft.item_of(part).kind.name).or_default() += 1;
+    }
+    let lines = counts.iter();
+    lines
+        .map(|(kind, count)| format!("<br>{kind}: {count}"))
+        .collect()
 }

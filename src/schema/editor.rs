@@ -3,12 +3,17 @@
 //! An editor sees each value as written, before blueprints are merged and before [`super::shape`]
 //! has settled its type. So this schema is looser than ours, and must never mark a valid file.
 
+mod accounts;
+mod choices;
+
 use serde_json::{Map, Value, json};
 
 use super::embedded::{COMMON, inline, merge_missing};
 use super::inventory::INVENTORY;
 use super::kinds::KINDS;
-use crate::catalog::{IBM_REGIONS, OVH, PRESETS, Region};
+use crate::catalog;
+use accounts::offer_catalog;
+use choices::one_of;
 
 pub fn editor() -> Value {
     let shared = ["entry", "computed"].map(|name| inline(&COMMON["$defs"][name]["properties"]));
@@ -35,10 +40,7 @@ pub fn editor() -> Value {
         account["required"].clone();
     offer_catalog(&mut schema["properties"]["accounts"]["additionalProperties"]);
     let stack = &mut schema["properties"]["stacks"]["additionalProperties"]["properties"];
-    let storage = OVH
-        .storage_regions
-        .iter()
-        .map(|region| region.name.as_str());
+    let storage = catalog::storage_regions().map(|region| region.name.as_str());
     stack["backend"]["properties"]["ovh_s3"]["properties"]["region"]["examples"] =
         storage.collect();
 
@@ -134,83 +136,4 @@ fn types(wanted: &Value) -> Value {
         }
     }
     types.into()
-}
-
-/// Offers the names, and accepts them in any letter case, which `enum` would not.
-fn one_of(names: &[impl AsRef<str>], expected: &str) -> Value {
-    let examples: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    json!({"examples": examples, "pattern": any_case(&examples), "patternErrorMessage": format!("Expected {expected}.")})
-}
-
-fn any_case(names: &[&str]) -> String {
-    let either = |c: char| match c {
-        _ if c.is_ascii_alphabetic() => {
-            format!("[{}{}]", c.to_ascii_uppercase(), c.to_ascii_lowercase())
-        }
-        '.' | '+' => format!("[{c}]"),
-        _ => c.to_string(),
-    };
-    let names: Vec<String> = names
-        .iter()
-        .map(|name| name.chars().map(either).collect())
-        .collect();
-    format!("^({})$", names.join("|"))
-}
-
-/// An account is offered the regions that it can reach. A declared one is a map, and passes.
-fn offer_catalog(account: &mut Value) {
-    let subsidiaries: Vec<&str> = OVH.subsidiaries().collect();
-    let presets: Vec<&str> = PRESETS.iter().map(|preset| preset.name.as_str()).collect();
-    merge_missing(
-        &mut account["properties"]["subsidiary"],
-        one_of(
-            &subsidiaries,
-            "an OVHcloud subsidiary, such as FR, CA or US",
-        ),
-    );
-    merge_missing(
-        &mut account["properties"]["preset"],
-        one_of(&presets, "a known cloud; for another, give `auth_url`"),
-    );
-
-    let when = |key: &str, values: &[&str], regions: Vec<&Region>| {
-        let names: Vec<&str> = regions.iter().map(|region| region.name.as_str()).collect();
-        let mut items = one_of(
-            &names,
-            "a region of this account; declare a new one as {name: X, country: FR}",
-        );
-        items["examples"] = regions
-            .iter()
-            .filter(|region| !region.legacy)
-            .map(|region| region.name.as_str())
-            .collect();
-        let (condition, regions) = (
-            json!({"type": "string", "pattern": any_case(values)}),
-            json!({"items": items}),
-        );
-        let described = |key: &str, mut schema: Value| {
-            schema["description"] = account["properties"][key]["description"].clone();
-            json!({key: schema})
-        };
-        json!({
-            "if": {"required": [key], "properties": described(key, condition)},
-            "then": {"properties": described("regions", regions)},
-        })
-    };
-    let by_subsidiary = OVH.endpoints.iter().map(|endpoint| {
-        let codes: Vec<&str> = endpoint.subsidiaries.iter().map(String::as_str).collect();
-        when(
-            "subsidiary",
-            &codes,
-            OVH.regions
-                .iter()
-                .filter(|region| region.realm == endpoint.realm)
-                .collect(),
-        )
-    });
-    let by_preset = PRESETS
-        .iter()
-        .map(|preset| when("preset", &[&preset.name], preset.regions.iter().collect()));
-    let ibm = when("cloud", &["ibm"], IBM_REGIONS.iter().collect());
-    account["allOf"] = by_subsidiary.chain(by_preset).chain([ibm]).collect();
 }

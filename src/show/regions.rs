@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::catalog::{self, IBM_REGIONS, OVH, PRESETS, Region};
+use crate::catalog::{self, CLOUDS, Cloud, Region};
 use crate::diagnostic::{Code, error};
-use crate::model::Cloud;
+
 use crate::select::Found;
 use crate::table;
 
@@ -32,84 +32,105 @@ pub struct Listed {
     local_zone: bool,
     legacy: bool,
     unconfirmed: bool,
+    /// What an account needs to reach it.
+    #[serde(skip)]
+    heading: String,
 }
 
 pub fn list(filter: &Filter) -> Found<Vec<Listed>> {
-    if let Some(code) = filter
-        .subsidiary
-        .filter(|code| OVH.endpoint_of(code).is_none())
-    {
-        let problem = error(
-            Code::UnknownSubsidiary,
-            format!("OVHcloud has no subsidiary `{code}`"),
+    filter.check()?;
+    let mut regions = Vec::new();
+    for &cloud in CLOUDS.iter() {
+        regions.extend(
+            cloud
+                .regions
+                .iter()
+                .map(|region| Listed::new(region, cloud, None)),
         );
-        return Err(problem.suggest("", OVH.subsidiaries()).into());
+        for preset in &cloud.presets {
+            let name = Some(preset.name.as_str());
+            regions.extend(
+                preset
+                    .regions
+                    .iter()
+                    .map(|region| Listed::new(region, cloud, name)),
+            );
+        }
     }
-    if let Some(name) = filter.preset.filter(|name| catalog::preset(name).is_none()) {
-        let problem = error(Code::UnknownPreset, format!("there is no preset `{name}`"));
-        return Err(problem
-            .suggest(name, PRESETS.iter().map(|preset| preset.name.as_str()))
-            .into());
+    regions.retain(|region| filter.lets_through(region));
+    Ok(regions)
+}
+
+impl Filter<'_> {
+    fn check(&self) -> Found<()> {
+        if let Some(code) = self.subsidiary
+            && catalog::endpoint_of(code).is_none()
+        {
+            let message = format!("OVHcloud has no subsidiary `{code}`");
+            let problem = error(Code::UnknownSubsidiary, message);
+            return Err(problem.suggest("", catalog::subsidiaries()).into());
+        }
+        if let Some(name) = self.preset
+            && catalog::preset(name).is_none()
+        {
+            let known = catalog::presets().map(|preset| preset.name.as_str());
+            let problem = error(Code::UnknownPreset, format!("there is no preset `{name}`"));
+            return Err(problem.suggest(name, known).into());
+        }
+        Ok(())
     }
-    let ovh = OVH
-        .regions
-        .iter()
-        .map(|region| Listed::new(region, Cloud::Ovh, None));
-    let presets = PRESETS.iter().flat_map(|preset| {
-        preset
-            .regions
-            .iter()
-            .map(|region| Listed::new(region, Cloud::Openstack, Some(&preset.name)))
-    });
-    let ibm = IBM_REGIONS
-        .iter()
-        .map(|region| Listed::new(region, Cloud::Ibm, None));
-    let fits = |wanted: Option<&str>, names: &[&str]| {
-        wanted.is_none_or(|wanted| names.iter().any(|name| name.eq_ignore_ascii_case(wanted)))
-    };
-    let is_wanted = |region: &Listed| {
-        fits(filter.cloud, &[region.cloud])
-            && fits(filter.subsidiary, &region.subsidiaries)
-            && fits(filter.preset, region.preset.as_slice())
-            && filter
+
+    fn lets_through(&self, region: &Listed) -> bool {
+        is_among(self.cloud, &[region.cloud])
+            && is_among(self.subsidiary, &region.subsidiaries)
+            && is_among(self.preset, region.preset.as_slice())
+            && self
                 .country
                 .is_none_or(|code| catalog::is_within(region.country, code))
-            && (filter.with_legacy || !region.legacy)
-    };
-    Ok(ovh.chain(presets).chain(ibm).filter(is_wanted).collect())
+            && (self.with_legacy || !region.legacy)
+    }
+}
+
+/// Also true when nothing is wanted.
+fn is_among(wanted: Option<&str>, names: &[&str]) -> bool {
+    wanted.is_none_or(|wanted| names.iter().any(|name| name.eq_ignore_ascii_case(wanted)))
 }
 
 /// One table for each set of regions that an account can have.
 pub fn text(regions: &[Listed]) -> String {
-    let mut headings: Vec<String> = Vec::new();
-    for heading in regions.iter().map(Listed::heading) {
-        if !headings.contains(&heading) {
-            headings.push(heading);
+    if regions.is_empty() {
+        return "The catalog has no such region.\n".to_owned();
+    }
+    let mut headings: Vec<&str> = Vec::new();
+    for region in regions {
+        if !headings.contains(&region.heading.as_str()) {
+            headings.push(&region.heading);
         }
     }
-    let section = |heading: &String| {
-        let rows: Vec<[String; 4]> = regions
-            .iter()
-            .filter(|region| region.heading() == *heading)
-            .map(Listed::row)
-            .collect();
-        format!("{heading}\n{}", table::render("  ", &rows))
-    };
-    match headings.iter().map(section).collect::<Vec<_>>() {
-        none if none.is_empty() => "The catalog has no such region.\n".to_owned(),
-        sections => sections.join("\n"),
+    let sections = headings.iter().map(|heading| section(heading, regions));
+    sections.collect::<Vec<_>>().join("\n")
+}
+
+fn section(heading: &str, regions: &[Listed]) -> String {
+    let own = regions.iter().filter(|region| region.heading == heading);
+    let rows: Vec<[String; 4]> = own.map(Listed::row).collect();
+    format!("{heading}\n{}", table::render("  ", &rows))
+}
+
+fn heading(region: &Region, cloud: &Cloud, preset: Option<&str>) -> String {
+    match (preset, cloud.realms.get(&region.realm)) {
+        (Some(preset), _) => format!("cloud: {}, preset: {preset}", cloud.name),
+        (None, Some(realm)) => format!("cloud: {}, {}", cloud.name, realm.heading),
+        (None, None) => format!("cloud: {}", cloud.name),
     }
 }
 
 impl Listed {
-    fn new(region: &'static Region, cloud: Cloud, preset: Option<&'static str>) -> Self {
-        let endpoints = OVH
-            .endpoints
-            .iter()
-            .filter(|endpoint| endpoint.realm == region.realm);
+    fn new(region: &'static Region, cloud: &'static Cloud, preset: Option<&'static str>) -> Self {
+        let endpoints = cloud.endpoints_in(&region.realm);
         Self {
             name: &region.name,
-            cloud: cloud.name(),
+            cloud: &cloud.name,
             preset,
             subsidiaries: endpoints
                 .flat_map(|endpoint| &endpoint.subsidiaries)
@@ -122,15 +143,7 @@ impl Listed {
             local_zone: region.local_zone,
             legacy: region.legacy,
             unconfirmed: region.unconfirmed,
-        }
-    }
-
-    fn heading(&self) -> String {
-        match (self.preset, &self.subsidiaries[..]) {
-            (Some(preset), _) => format!("cloud: {}, preset: {preset}", self.cloud),
-            (_, []) => format!("cloud: {}", self.cloud),
-            (_, [only]) => format!("cloud: {}, subsidiary: {only}", self.cloud),
-            _ => format!("cloud: {}, any subsidiary but US", self.cloud),
+            heading: heading(region, cloud, preset),
         }
     }
 

@@ -1,46 +1,13 @@
 //! The answers about one account.
 
-use clap::ValueEnum;
-use clap::builder::PossibleValue;
-use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::catalog::{self, IBM_REGIONS, OVH, Region};
-use crate::model::Cloud;
-
-impl ValueEnum for Cloud {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()).help(match self {
-            Self::Ovh => "OVHcloud Public Cloud",
-            Self::Openstack => "Another OpenStack cloud, public or private",
-            Self::Ibm => "IBM Cloud",
-        }))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ValueEnum)]
-#[serde(rename_all = "snake_case")]
-#[value(rename_all = "snake_case")]
-pub enum Auth {
-    /// A user and password, or API keys, in variables
-    #[default]
-    Variables,
-    /// An application credential, in variables
-    ApplicationCredential,
-    /// An OVHcloud service account, in variables
-    Oauth2,
-    /// The provider's own variables, as an openrc sets them
-    Env,
-}
+use crate::catalog::{Auth, Cloud, Endpoint, Preset, Region};
 
 #[derive(Clone, Debug, Default)]
 pub struct Account {
     pub name: String,
-    pub cloud: Cloud,
+    pub cloud: &'static Cloud,
     pub subsidiary: Option<String>,
     pub preset: Option<String>,
     pub auth_url: Option<String>,
@@ -64,18 +31,14 @@ pub struct Account {
 impl Account {
     /// The account's value in an inventory.
     pub fn to_json(&self) -> Value {
-        let region = |region: &String| match region.split_once(':') {
-            Some((name, country)) => json!({"name": name, "country": country.to_uppercase()}),
-            None => json!(region),
-        };
-        let auth = (self.auth != Auth::Variables).then(|| json!(self.auth));
+        let auth = (self.auth != Auth::Variables).then(|| json!(self.auth.name()));
         let arguments: Map<_, _> = self
             .openstack_args
             .iter()
             .map(|(name, text)| ((*name).into(), json!(text)))
             .collect();
         let mut fields = json!({
-            "cloud": self.cloud.name(),
+            "cloud": self.cloud.name,
             "subsidiary": self.subsidiary,
             "preset": self.preset,
             "auth_url": self.auth_url,
@@ -83,7 +46,7 @@ impl Account {
             "domain": self.domain,
             "resource_group": self.resource_group,
             "visibility": self.visibility,
-            "regions": self.regions.iter().map(region).collect::<Value>(),
+            "regions": self.regions.iter().map(|it| region_to_json(it)).collect::<Value>(),
             "external_network": self.external_network,
             "auth": self.clouds_yaml.as_ref().map(|name| json!({"clouds_yaml": name})).or(auth),
             "provider_args": (!arguments.is_empty()).then(|| json!({"openstack": arguments})),
@@ -101,54 +64,60 @@ impl Account {
             .unwrap_or_default()
     }
 
+    pub fn known_endpoint(&self) -> Option<&'static Endpoint> {
+        self.cloud.endpoint_of(self.subsidiary.as_deref()?)
+    }
+
+    pub fn known_preset(&self) -> Option<&'static Preset> {
+        self.cloud.preset(self.preset.as_deref()?)
+    }
+
+    /// Nothing else says where it signs in.
+    pub fn needs_auth_url(&self) -> bool {
+        self.cloud.needs_auth_url() && self.preset.is_none() && self.clouds_yaml.is_none()
+    }
+
     /// The catalog's regions that this account can reach.
     pub fn reachable_regions(&self) -> Vec<&'static Region> {
-        match self.cloud {
-            Cloud::Ovh => {
-                let endpoint = self
-                    .subsidiary
-                    .as_deref()
-                    .and_then(|code| OVH.endpoint_of(code));
-                OVH.regions
-                    .iter()
-                    .filter(|region| endpoint.is_none_or(|known| known.realm == region.realm))
-                    .collect()
-            }
-            Cloud::Openstack => self
-                .preset
-                .as_deref()
-                .and_then(catalog::preset)
-                .iter()
-                .flat_map(|preset| &preset.regions)
-                .collect(),
-            Cloud::Ibm => IBM_REGIONS.iter().collect(),
+        if let Some(preset) = self.known_preset() {
+            return preset.regions.iter().collect();
         }
+        let endpoint = self.known_endpoint();
+        let all = self.cloud.regions.iter();
+        all.filter(|region| endpoint.is_none_or(|known| known.realm == region.realm))
+            .collect()
     }
 
     /// With a valid value in place of each answer still to come, so that whatever a check then
     /// finds is the fault of an answer already given.
     pub fn with_stand_ins(&self) -> Self {
         let mut account = self.clone();
-        if self.cloud != Cloud::Ibm {
-            account.project.get_or_insert_with(|| "f".repeat(32));
+        if self.cloud.takes("project") {
+            let digits = self.cloud.project_digits.unwrap_or(32);
+            account.project.get_or_insert("f".repeat(digits));
         }
-        if self.cloud == Cloud::Ovh {
-            account.subsidiary.get_or_insert_with(|| "FR".into());
+        if let Some(endpoint) = self.cloud.endpoints.first() {
+            account
+                .subsidiary
+                .get_or_insert(endpoint.subsidiaries[0].clone());
         }
-        if self.cloud == Cloud::Openstack && self.preset.is_none() && self.clouds_yaml.is_none() {
+        if self.needs_auth_url() {
             account
                 .auth_url
-                .get_or_insert_with(|| "https://keystone.invalid/v3".into());
+                .get_or_insert("https://keystone.invalid/v3".into());
         }
         if self.regions.is_empty() {
             let reachable = account.reachable_regions();
-            account.regions.push(
-                reachable
-                    .first()
-                    .map_or("RegionOne", |region| &region.name)
-                    .to_owned(),
-            );
+            let name = reachable.first().map_or("RegionOne", |region| &region.name);
+            account.regions.push(name.to_owned());
         }
         account
+    }
+}
+
+fn region_to_json(region: &str) -> Value {
+    match region.split_once(':') {
+        Some((name, country)) => json!({"name": name, "country": country.to_uppercase()}),
+        None => json!(region),
     }
 }

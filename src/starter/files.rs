@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
-use tera::{Context, Tera};
 
-use super::{Answers, Backend, Ci, Member, entries};
-use crate::model::Cloud;
+use super::answers::{Answers, Backend, Ci, Member};
+use super::entries::{self, KEY_FILE};
+use super::templates::{self, render};
 use crate::yaml::write;
 use crate::{inventory, schema};
 
-pub const KEY_FILE: &str = "keys/ops.pub";
 const SCHEMA_FILE: &str = "inventory.schema.json";
 /// The files that every project gets beside its inventory.
 pub const COMPANIONS: [&str; 3] = ["README.md", ".gitignore", SCHEMA_FILE];
@@ -22,10 +21,7 @@ impl Answers {
     /// The inventory and the files that it names.
     pub fn inventory_files(&self) -> BTreeMap<String, String> {
         let answers = self.with_stand_ins();
-        let inventory = render(
-            include_str!("../../templates/new/inventory.yaml"),
-            &answers.context(),
-        );
+        let inventory = render("inventory.yaml", &answers.context());
         let key = answers.public_key.map(|text| (KEY_FILE.to_owned(), text));
         key.into_iter()
             .chain([(inventory::FILE.to_owned(), inventory)])
@@ -35,11 +31,8 @@ impl Answers {
     /// Adds the README and the rest to an inventory's files, and points editors at the schema.
     pub fn with_companions(&self, mut files: BTreeMap<String, String>) -> BTreeMap<String, String> {
         let texts = [
-            render(
-                include_str!("../../templates/new/README.md"),
-                &json!({"name": self.name}),
-            ),
-            include_str!("../../templates/new/gitignore").to_owned(),
+            render("README.md", &json!({"name": self.name})),
+            templates::text("gitignore").to_owned(),
             format!("{:#}\n", schema::editor()),
         ];
         let job = self.ci.file().map(|(path, text)| (path, text.to_owned()));
@@ -64,50 +57,37 @@ impl Answers {
             answers.public_key.get_or_insert_with(|| {
                 format!("ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI{}", "A".repeat(43))
             });
-            for Member {
-                account,
-                flavor,
-                image,
-                ..
-            } in &mut answers.members
-            {
-                let network =
-                    (account.cloud == Cloud::Openstack).then_some(&mut account.external_network);
-                for name in [flavor, image].into_iter().chain(network) {
-                    name.get_or_insert_with(|| "stand-in".into());
-                }
-            }
+            answers.members.iter_mut().for_each(add_server_stand_ins);
         }
         answers
     }
 
     fn context(&self) -> Value {
-        let account = |member: &Member| json!({"key": write::key(&member.account.name), "text": indented(&member.account.to_json())});
         let (blueprints, stacks) = self.owners();
         json!({
             "name": write::scalar(&self.name),
             "accounts": self.members.iter().map(account).collect::<Value>(),
-            "first_region": self.members.iter().find(|member| member.account.cloud != Cloud::Ibm).map(|member| write::key(member.account.first_region())),
-            "is_ibm": self.members.iter().all(|member| member.account.cloud == Cloud::Ibm),
+            "first_region_with": self.first_regions(),
             "sections": [{"name": "blueprints", "owners": blueprints}, {"name": "stacks", "owners": stacks}],
         })
+    }
+
+    /// By provider, the first region that has it, for the example at the end of the inventory.
+    fn first_regions(&self) -> BTreeMap<&str, String> {
+        let mut regions = BTreeMap::new();
+        for Member { account, .. } in &self.members {
+            let region = write::key(account.first_region());
+            regions
+                .entry(account.cloud.site_provider())
+                .or_insert(region);
+        }
+        regions
     }
 
     /// The blueprints and the stacks. One environment needs no blueprint.
     fn owners(&self) -> (Vec<Value>, Vec<Value>) {
         let (mut own, shared) = (entries::per_environment(self), entries::shared(self));
-        let mut settings = json!({});
-        let (bucket, region) = (&self.state_bucket, &self.state_region);
-        match self.backend {
-            Backend::Local => {}
-            Backend::OvhS3 => {
-                settings["backend"]["ovh_s3"] = json!({"bucket": bucket, "region": region})
-            }
-            Backend::S3 => {
-                settings["backend"]["s3"] =
-                    json!({"bucket": bucket, "region": region, "use_lockfile": true})
-            }
-        }
+        let mut settings = self.stack_settings();
         if let [only] = self.environments.as_slice() {
             pairs(&shared).for_each(|(kind, entries)| own[kind] = entries.clone());
             return (Vec::new(), vec![owner(only, &settings, &own)]);
@@ -119,16 +99,38 @@ impl Answers {
         }
         settings["use"] = json!([BLUEPRINT]);
         let none = json!({});
-        let stack = |name: &String| {
-            owner(
-                name,
-                &settings,
-                if name == SHARED_STACK { &shared } else { &none },
-            )
-        };
-        stacks.extend(self.environments.iter().map(stack));
+        for name in &self.environments {
+            let entries = if name == SHARED_STACK { &shared } else { &none };
+            stacks.push(owner(name, &settings, entries));
+        }
         (vec![owner(BLUEPRINT, &none, &own)], stacks)
     }
+
+    fn stack_settings(&self) -> Value {
+        let (bucket, region) = (&self.state_bucket, &self.state_region);
+        let backend = match self.backend {
+            Backend::Local => return json!({}),
+            Backend::OvhS3 => json!({"ovh_s3": {"bucket": bucket, "region": region}}),
+            Backend::S3 => {
+                json!({"s3": {"bucket": bucket, "region": region, "use_lockfile": true}})
+            }
+        };
+        json!({"backend": backend})
+    }
+}
+
+fn add_server_stand_ins(member: &mut Member) {
+    const NAME: &str = "stand-in";
+    member.flavor.get_or_insert(NAME.into());
+    member.image.get_or_insert(NAME.into());
+    if member.account.cloud.needs_external_network() {
+        member.account.external_network.get_or_insert(NAME.into());
+    }
+}
+
+fn account(member: &Member) -> Value {
+    let account = &member.account;
+    json!({"key": write::key(&account.name), "text": indented(&account.to_json())})
 }
 
 impl Ci {
@@ -137,22 +139,23 @@ impl Ci {
             Self::None => None,
             Self::Github => Some((
                 ".github/workflows/scaffold.yml",
-                include_str!("../../templates/new/github.yml"),
+                templates::text("github.yml"),
             )),
-            Self::Gitlab => Some((
-                ".gitlab-ci.yml",
-                include_str!("../../templates/new/gitlab.yml"),
-            )),
+            Self::Gitlab => Some((".gitlab-ci.yml", templates::text("gitlab.yml"))),
         }
     }
 }
 
 fn owner(key: &str, settings: &Value, by_kind: &Value) -> Value {
-    let text = |(key, value): (&String, &Value)| indented(&json!({key: value}));
+    let settings: Value = pairs(settings).map(pair_text).collect();
     let kinds: Map<_, _> = pairs(by_kind)
-        .map(|pair| (pair.0.clone(), text(pair).into()))
+        .map(|pair| (pair.0.clone(), pair_text(pair).into()))
         .collect();
-    json!({"key": write::key(key), "settings": pairs(settings).map(text).collect::<Value>(), "kinds": kinds})
+    json!({"key": write::key(key), "settings": settings, "kinds": kinds})
+}
+
+fn pair_text((key, value): (&String, &Value)) -> String {
+    indented(&json!({key: value}))
 }
 
 fn pairs(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -166,9 +169,4 @@ fn indented(value: &Value) -> String {
         .map(|line| format!("    {line}"))
         .collect::<Vec<_>>()
         .join("\n")
-}
-
-fn render(template: &str, context: &Value) -> String {
-    let context = Context::from_serialize(context).expect("the context is a map");
-    Tera::one_off(template, &context, false).expect("the built-in template fits its context")
 }

@@ -2,30 +2,11 @@
 
 use heck::ToSnakeCase;
 
-use super::{Account, Answers, Auth, Ci};
+use super::account::Account;
+use super::answers::{Answers, Ci};
+use crate::catalog::{Auth, Credential, PROVIDERS};
 use crate::diagnostic::shell_word;
-use crate::model::Cloud;
 use crate::pipeline::StackOutcome;
-use crate::render::credential_endings;
-
-/// Where to get a credential, by how the name of its first variable ends.
-const SOURCES: [(&str, &str); 6] = [
-    ("username", "Your OpenStack user:"),
-    (
-        "application_credential_id",
-        "An application credential, from Identity in Horizon:",
-    ),
-    (
-        "application_key",
-        "OVHcloud API keys; the stack's README.md lists the routes to grant:",
-    ),
-    ("client_id", "An OVHcloud service account:"),
-    (
-        "api_key",
-        "An IBM Cloud API key, from `ibmcloud iam api-key-create NAME`:",
-    ),
-    ("aws_access_key_id", "An S3 key for the state bucket:"),
-];
 
 /// `folder` leads to the project from where the user stands.
 pub fn next_steps(
@@ -37,56 +18,22 @@ pub fn next_steps(
     let Some((first, others)) = stacks.split_first() else {
         return String::new();
     };
-    let accounts = || answers.members.iter().map(|member| &member.account);
+    let accounts: Vec<&Account> = answers.members.iter().map(|it| &it.account).collect();
     let mut text = String::from("\n1. Give your credentials. They stay in this shell.\n");
-    for name in variables(stacks, accounts()) {
-        let user_of = accounts()
-            .find(|account| name == format!("TF_VAR_{}_username", account.name.to_snake_case()));
-        if user_of.is_some_and(|account| account.cloud == Cloud::Ovh) {
-            text +=
-                "   An OpenStack user from the project's Users & Roles, not your OVHcloud login:\n";
-        } else if let Some((_, source)) = SOURCES
-            .iter()
-            .find(|(ending, _)| name.to_lowercase().ends_with(ending))
-        {
-            text += &format!("   {source}\n");
-        }
-        let value = user_of.and_then(|account| account.username.as_deref());
-        text += &format!(
-            "     export {name}={}\n",
-            value.map_or("...".to_owned(), shell_word)
-        );
+    for name in variables(stacks, &accounts) {
+        text += &export(name, &accounts);
     }
-    for account in accounts() {
-        if let Some(cloud) = &account.clouds_yaml {
-            text += &format!(
-                "   Keep the clouds.yaml that has {} in ~/.config/openstack.\n",
-                shell_word(cloud)
-            );
-        } else if let Some(path) = openrc(account) {
-            text += &format!("   Load your openrc:\n     . {}\n", shell_word(path));
-        }
-    }
-    let root = if folder == "." {
-        first.folder.clone()
-    } else {
-        format!("{folder}/{}", first.folder)
-    };
-    let root = if root.starts_with('-') {
-        format!("./{root}")
-    } else {
-        root
-    };
-    text += &format!(
-        "\n2. Plan, and apply if the plan is what you want.\n     cd {}\n",
-        shell_word(&root)
-    );
+    text.extend(accounts.iter().copied().filter_map(credentials_file));
+
+    text += "\n2. Plan, and apply if the plan is what you want.\n";
+    text += &format!("     cd {}\n", shell_word(&path_to(folder, &first.folder)));
     for verb in ["init", "plan", "apply"] {
         text += &format!("     {engine} {verb}\n");
     }
     for stack in others {
         text += &format!("   Then the same in ../{}.\n", stack.name);
     }
+
     text += "\n3. To change anything, edit inventory.yaml and run `scaffold generate`.\n";
     if answers.ci != Ci::None {
         text +=
@@ -96,30 +43,88 @@ pub fn next_steps(
 }
 
 /// Those of every stack, each account's together and a name before its secret.
-fn variables<'a, 'b>(
-    stacks: &'a [StackOutcome],
-    mut accounts: impl Iterator<Item = &'b Account>,
-) -> Vec<&'a str> {
-    let has_openrc = accounts.any(|account| openrc(account).is_some());
+fn variables<'a>(stacks: &'a [StackOutcome], accounts: &[&Account]) -> Vec<&'a str> {
+    let has_openrc = accounts.iter().any(|account| openrc(account).is_some());
     let mut names: Vec<&str> = Vec::new();
     for name in stacks.iter().flat_map(|stack| &stack.environment) {
-        if !(names.contains(&name.as_str()) || has_openrc && name.starts_with("OS_")) {
+        let is_in_openrc = has_openrc && name.starts_with("OS_");
+        if !is_in_openrc && !names.contains(&name.as_str()) {
             names.push(name);
         }
     }
     names.sort_by_key(|name| {
-        let credential = (0..)
-            .zip(credential_endings())
-            .find_map(|(rank, ending)| Some((name.strip_suffix(ending)?, rank)));
-        (credential.is_none(), credential)
+        let owner_and_rank = (0..)
+            .zip(credentials())
+            .find_map(|(rank, known)| Some((name.strip_suffix(known.variable())?, rank)));
+        (owner_and_rank.is_none(), owner_and_rank)
     });
     names
 }
 
+fn credentials() -> impl Iterator<Item = &'static Credential> {
+    PROVIDERS.iter().flat_map(|provider| &provider.credentials)
+}
+
+/// The line that sets a variable, under one that says where its value comes from.
+fn export(name: &str, accounts: &[&Account]) -> String {
+    let user_of = accounts
+        .iter()
+        .find(|account| name == variable_of(account, "username"));
+    let value = user_of.and_then(|account| account.username.as_deref());
+    let value = value.map_or("...".to_owned(), shell_word);
+    let line = format!("     export {name}={value}\n");
+    match source(name, accounts) {
+        Some(source) => format!("   {source}:\n{line}"),
+        None => line,
+    }
+}
+
+fn variable_of(account: &Account, ending: &str) -> String {
+    format!("TF_VAR_{}_{ending}", account.name.to_snake_case())
+}
+
+fn source(name: &str, accounts: &[&Account]) -> Option<&'static str> {
+    for account in accounts {
+        for (ending, source) in &account.cloud.starter.credential_sources {
+            if name == variable_of(account, ending) {
+                return Some(source);
+            }
+        }
+    }
+    let name = name.to_lowercase();
+    if name == "aws_access_key_id" {
+        return Some("An S3 key for the state bucket");
+    }
+    let known = credentials().find(|known| name.ends_with(known.variable()))?;
+    known.source.as_deref()
+}
+
+/// What to do with the file that an account signs in from, if it has one.
+fn credentials_file(account: &Account) -> Option<String> {
+    if let Some(cloud) = account.clouds_yaml.as_deref().map(shell_word) {
+        return Some(format!(
+            "   Keep the clouds.yaml that has {cloud} in ~/.config/openstack.\n"
+        ));
+    }
+    let path = shell_word(openrc(account)?);
+    Some(format!("   Load your openrc:\n     . {path}\n"))
+}
+
 /// The file that sets an account's environment.
 fn openrc(account: &Account) -> Option<&str> {
-    account
-        .openrc
-        .as_deref()
-        .filter(|_| account.auth == Auth::Env)
+    let path = account.openrc.as_deref();
+    path.filter(|_| account.auth == Auth::Env)
+}
+
+/// A stack's root, as an argument that `cd` cannot take for an option.
+fn path_to(project: &str, root: &str) -> String {
+    let path = match project {
+        "." => root.to_owned(),
+        _ => format!("{project}/{root}"),
+    };
+    if path.starts_with('-') {
+        format!("./{path}")
+    } else {
+        path
+    }
 }

@@ -12,11 +12,11 @@ use super::dialog::Dialog;
 use super::form::Form;
 use super::question::{NONE, Question, joined, name_of, split, unless_declined, value_named};
 use super::stop::{Stop, refuse};
-use crate::catalog::{self, OVH, PRESETS, Region};
+use crate::catalog::{self, Auth, Region};
 use crate::credentials::{Login, SignIn};
 use crate::diagnostic::{Diagnostic, list};
-use crate::model::Cloud;
-use crate::starter::{Account, Auth};
+
+use crate::starter::Account;
 use origin::Origin;
 
 /// `taken` are the names of the other accounts. `check` runs the inventory's checks with the
@@ -64,15 +64,16 @@ pub fn ask(
 }
 
 fn subsidiary(form: &mut Form<Account>, given: Option<&str>, login: &Login) -> Result<(), Stop> {
-    if form.answers.cloud != Cloud::Ovh && given.is_none() {
+    if !form.answers.cloud.takes("subsidiary") && given.is_none() {
         return Ok(());
     }
     let fits = |name: &str| {
         login.endpoints.is_empty() || login.endpoints.iter().any(|known| known.name == name)
     };
     let mut codes: Vec<(&str, String)> = Vec::new();
-    for endpoint in OVH.endpoints.iter().filter(|endpoint| fits(&endpoint.name)) {
-        let about = |code| format!("{:18} {}", OVH.subsidiary_names[code], endpoint.name);
+    for endpoint in catalog::endpoints().filter(|endpoint| fits(&endpoint.name)) {
+        let names = &catalog::cloud_of(endpoint).subsidiary_names;
+        let about = |code| format!("{:18} {}", names[code], endpoint.name);
         codes.extend(
             endpoint
                 .subsidiaries
@@ -85,10 +86,7 @@ fn subsidiary(form: &mut Form<Account>, given: Option<&str>, login: &Login) -> R
         .hint("The OVHcloud site that bills you. It decides the API and the regions on offer.")
         .choices(codes.clone());
     form.ask(question, given.or(only), |account, code| {
-        if let Some(other) = OVH
-            .endpoint_of(code)
-            .filter(|endpoint| !fits(&endpoint.name))
-        {
+        if let Some(other) = catalog::endpoint_of(code).filter(|endpoint| !fits(&endpoint.name)) {
             let message = format!(
                 "subsidiary {code} belongs to {}, which the file is not for",
                 other.name
@@ -104,7 +102,7 @@ fn subsidiary(form: &mut Form<Account>, given: Option<&str>, login: &Login) -> R
 }
 
 fn preset(form: &mut Form<Account>, flags: &AccountFlags, login: &Login) -> Result<(), Stop> {
-    let is_open = form.answers.cloud == Cloud::Openstack
+    let is_open = form.answers.cloud.takes("preset")
         && flags.auth_url.is_none()
         && flags.clouds_yaml.is_none();
     let given = flags.preset.as_deref().or(login
@@ -124,11 +122,7 @@ fn preset(form: &mut Form<Account>, flags: &AccountFlags, login: &Login) -> Resu
     };
     let question = Question::new("--preset NAME", "Known provider")
         .choice(NONE, "A private cloud, or one not listed")
-        .choices(
-            PRESETS
-                .iter()
-                .map(|preset| (&preset.name, countries(&preset.regions))),
-        )
+        .choices(catalog::presets().map(|preset| (&preset.name, countries(&preset.regions))))
         .default(NONE);
     form.ask_text(question, given, |account, name| {
         account.preset = unless_declined(&name.to_lowercase())
@@ -137,10 +131,9 @@ fn preset(form: &mut Form<Account>, flags: &AccountFlags, login: &Login) -> Resu
 
 fn auth_url(form: &mut Form<Account>, given: Option<&str>, login: &Login) -> Result<(), Stop> {
     let account = &form.answers;
-    let is_needed = account.cloud == Cloud::Openstack
-        && account.preset.is_none()
-        && account.clouds_yaml.is_none();
-    let overrides = |url: &&str| account.cloud == Cloud::Ovh && OVH.signing_in_at(url).is_none();
+    let is_needed = account.needs_auth_url();
+    let overrides =
+        |url: &&str| account.cloud.takes("subsidiary") && catalog::signing_in_at(url).is_none();
     let given = given.or(login
         .auth_url
         .as_deref()
@@ -168,8 +161,7 @@ fn auth(form: &mut Form<Account>, given: Option<String>, origin: &Origin) -> Res
         Some(SignIn::Other) => Some(Auth::Env),
     };
     let given = given.or(found.as_ref().map(name_of));
-    if given.is_none() && (form.answers.cloud != Cloud::Openstack || origin.login.sign_in.is_some())
-    {
+    if given.is_none() && (!form.answers.cloud.needs_auth_url() || origin.login.sign_in.is_some()) {
         return Ok(());
     }
     let question = Question::new("--auth METHOD", "Sign in with")
@@ -184,27 +176,26 @@ fn domain(form: &mut Form<Account>, given: Option<&str>, login: &Login) -> Resul
     if given.is_none() && (!has_password(&form.answers) || login.sign_in.is_some()) {
         return Ok(());
     }
-    let question = Question::new("--domain NAME", "User's domain").default(&OVH.domain);
+    let usual = form.answers.cloud.default_domain().unwrap_or_default();
+    let question = Question::new("--domain NAME", "User's domain").default(usual);
     form.ask_text(question, given, |account, name| {
-        account.domain = (name != OVH.domain).then_some(name)
+        account.domain = (name != usual).then_some(name)
     })
 }
 
 /// Other ways to sign in to OpenStack decide the domain and the project themselves.
 fn has_password(account: &Account) -> bool {
-    account.cloud == Cloud::Openstack
+    account.cloud.needs_auth_url()
         && account.auth == Auth::Variables
         && account.clouds_yaml.is_none()
 }
 
 fn project(form: &mut Form<Account>, given: Option<&str>) -> Result<(), Stop> {
-    if given.is_none() && form.answers.cloud != Cloud::Ovh && !has_password(&form.answers) {
+    if given.is_none() && !form.answers.cloud.requires("project") && !has_password(&form.answers) {
         return Ok(());
     }
-    let question = Question::new("--project ID", "Project ID").hint(match form.answers.cloud {
-        Cloud::Ovh => "32 hex digits, under the project's name in the Public Cloud control panel.",
-        _ => "The ID, not the name: OS_PROJECT_ID in an openrc, or under Identity in Horizon.",
-    });
+    let question =
+        Question::new("--project ID", "Project ID").offer(&form.answers.cloud.starter.project);
     form.ask_text(question, given, |account, id| account.project = Some(id))
 }
 
@@ -269,7 +260,7 @@ fn place(region: &Region) -> String {
 
 fn resource_group(form: &mut Form<Account>, given: Option<&str>) -> Result<(), Stop> {
     const USUAL: &str = "the default one";
-    if form.answers.cloud != Cloud::Ibm && given.is_none() {
+    if !form.answers.cloud.takes("resource_group") && given.is_none() {
         return Ok(());
     }
     let question = Question::new("--resource-group NAME", "Resource group").default(USUAL);
@@ -284,25 +275,7 @@ fn name(
     origin: &Origin,
     taken: &[String],
 ) -> Result<(), Stop> {
-    let account = &form.answers;
-    let endpoint = account
-        .subsidiary
-        .as_deref()
-        .and_then(|code| OVH.endpoint_of(code));
-    // Horizon calls every cloud `openstack`, and an ovh.conf names only the endpoint.
-    let in_file = origin
-        .name
-        .clone()
-        .filter(|name| name != "openstack" && OVH.endpoint(name).is_none());
-    let usual = in_file
-        .and_then(|name| crate::starter::name_from(&name))
-        .or(endpoint.map(|endpoint| endpoint.name.trim_start_matches("ovh-").to_owned()))
-        .or(account
-            .preset
-            .as_deref()
-            .and_then(catalog::preset)
-            .map(|preset| preset.name.clone()))
-        .unwrap_or_else(|| name_of(&account.cloud));
+    let usual = usual_name(&form.answers, origin);
     let question =
         Question::new("--account NAME", "Name for this account").default(unused(&usual, taken));
     form.ask(question, given, |account, name| {
@@ -315,6 +288,27 @@ fn name(
         account.name = name.to_owned();
         Ok(())
     })
+}
+
+/// What the file calls the account, or else the narrowest thing that the catalog knows of it.
+fn usual_name(account: &Account, origin: &Origin) -> String {
+    // Horizon calls every cloud `openstack`, and an ovh.conf names only the endpoint.
+    let in_file = origin.name.as_deref();
+    let in_file = in_file.filter(|&name| name != "openstack" && catalog::endpoint(name).is_none());
+    let cloud = &account.cloud.name;
+    if let Some(name) = in_file.and_then(crate::starter::name_from) {
+        name
+    } else if let Some(endpoint) = account.known_endpoint() {
+        endpoint
+            .name
+            .trim_start_matches(&format!("{cloud}-"))
+            .to_owned()
+    } else {
+        account
+            .known_preset()
+            .map_or(cloud, |preset| &preset.name)
+            .clone()
+    }
 }
 
 fn unused(name: &str, taken: &[String]) -> String {

@@ -11,9 +11,9 @@ use super::form::Form;
 use super::question::{NONE, Question, joined, name_of, split, unless_declined, value_named};
 use super::stop::{Stop, refuse};
 use super::{account, files};
-use crate::catalog::OVH;
+use crate::catalog;
 use crate::diagnostic::Diagnostic;
-use crate::model::Cloud;
+
 use crate::starter::{self, Account, Answers, Backend, Ci, Member, Resource};
 use flags::MemberFlags;
 
@@ -92,14 +92,14 @@ fn member(form: &mut Form<Answers>, flags: &MemberFlags) -> Result<(), Stop> {
     })?;
     form.answers = with(&account);
     let is_given = flags.import_vrack.is_some() || flags.import_project.is_some();
-    if account.cloud != Cloud::Ovh && is_given {
+    if !account.cloud.starter.imports && is_given {
         return Err(misplaced(
             "--import-vrack` or `--import-project",
             "an account with `--cloud ovh`",
         ));
     }
     if is_given
-        || account.cloud == Cloud::Ovh
+        || account.cloud.starter.imports
             && form
                 .dialog
                 .confirm("Import a vRack, or this project itself?", false)?
@@ -189,11 +189,8 @@ fn state_region(form: &mut Form<Answers>, given: Option<&str>) -> Result<(), Sto
         Backend::Local => {
             return given.map_or(Ok(()), |_| Err(misplaced("--state-region", "`--backend`")));
         }
-        Backend::OvhS3 => question.choices(
-            OVH.storage_regions
-                .iter()
-                .map(|region| (&region.name, &region.country)),
-        ),
+        Backend::OvhS3 => question
+            .choices(catalog::storage_regions().map(|region| (&region.name, &region.country))),
         Backend::S3 => question.hint("Such as eu-west-3."),
     };
     let is_ovh = form.answers.backend == Backend::OvhS3;
@@ -258,11 +255,7 @@ fn flavor(form: &mut Form<Answers>, member: usize, given: Option<&str>) -> Resul
         "--flavor NAME",
         format!("Server's flavor in {}", account.name),
     );
-    let question = match account.cloud {
-        Cloud::Ovh => question.default("b3-8"),
-        Cloud::Openstack => question.hint("`openstack flavor list` shows them."),
-        Cloud::Ibm => question.default("bx2-2x8"),
-    };
+    let question = question.offer(&account.cloud.starter.flavor);
     form.ask_text(question, given, |answers, name| {
         answers.members[member].flavor = Some(name)
     })
@@ -277,11 +270,7 @@ fn image(form: &mut Form<Answers>, member: usize, given: Option<&str>) -> Result
         "--image NAME",
         format!("Server's image in {}", account.name),
     );
-    let question = match account.cloud {
-        Cloud::Ovh => question.default("Ubuntu 24.04"),
-        Cloud::Openstack => question.hint("`openstack image list` shows them."),
-        Cloud::Ibm => question.hint("`ibmcloud is images` shows them."),
-    };
+    let question = question.offer(&account.cloud.starter.image);
     form.ask_text(question, given, |answers, name| {
         answers.members[member].image = Some(name)
     })
@@ -291,7 +280,7 @@ fn image(form: &mut Form<Answers>, member: usize, given: Option<&str>) -> Result
 fn external_network(form: &mut Form<Answers>, member: usize) -> Result<(), Stop> {
     let account = &form.answers.members[member].account;
     if !form.answers.has_server()
-        || account.cloud != Cloud::Openstack
+        || !account.cloud.needs_external_network()
         || account.external_network.is_some()
     {
         return Ok(());

@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 
 use super::stop::{Refusal, refuse};
+use crate::catalog::Offer;
 use crate::diagnostic::list;
 
 pub struct Question {
@@ -53,6 +54,14 @@ impl Question {
         Self {
             default: Some(answer.into()),
             ..self
+        }
+    }
+
+    /// With the default and the hint that the catalog has for a cloud.
+    pub fn offer(self, offer: &Offer) -> Self {
+        Self {
+            default: offer.default.clone(),
+            ..self.hint(&offer.hint)
         }
     }
 

@@ -2,11 +2,10 @@
 
 use heck::ToSnakeCase;
 
-use crate::catalog::OVH;
 use crate::diagnostic::{Code, error};
 use crate::kinds::subject::{Claim, Subject};
 use crate::kinds::volumes;
-use crate::model::{Cloud, Item, link_code};
+use crate::model::{Item, link_code};
 use crate::yaml::Node;
 
 pub(super) fn prepare(subject: &mut Subject) {
@@ -78,11 +77,8 @@ fn sharing_fault(
     count: usize,
     last: &Claim,
 ) -> Option<(String, &'static str)> {
-    let most = if subject.account().cloud == Cloud::Ovh {
-        OVH.multiattach_instances
-    } else {
-        usize::MAX
-    };
+    let known = subject.account().cloud.volumes.as_ref();
+    let most = known.map_or(usize::MAX, |known| known.multiattach_instances);
 
     if last.item == subject.index {
         Some(("twice to one instance".to_owned(), "name it once"))

@@ -2,12 +2,11 @@
 
 use heck::ToSnakeCase;
 
-use crate::catalog::OVH;
 use crate::diagnostic::{Code, error, warning};
 use crate::kinds::address::{overlap, range_of};
 use crate::kinds::networks;
 use crate::kinds::subject::Subject;
-use crate::model::{Cloud, link_code};
+use crate::model::link_code;
 use crate::yaml::Node;
 
 pub(super) fn prepare(subject: &mut Subject) {
@@ -37,7 +36,7 @@ fn network_key(interface: &Node) -> &Node {
 fn written(subject: &mut Subject) -> Vec<Node> {
     match subject.fields.get("networks") {
         Some(networks) => networks.items().to_vec(),
-        None if subject.account().cloud == Cloud::Ovh => vec![Node {
+        None if subject.account().cloud.instances_join_external_network => vec![Node {
             span: subject.item.span,
             ..Node::from("public")
         }],
@@ -127,12 +126,12 @@ fn public_network<'a>(subject: &mut Subject<'a>, key: &Node) -> Option<&'a str> 
                 .help("use a network with `router: true`, and `floating_ip: true`"),
         );
     }
-    let is_metal = subject
-        .fields
-        .text_of("flavor")
-        .is_some_and(|flavor| flavor.starts_with("bm-"));
-    if is_metal && account.cloud == Cloud::Ovh && !account.node.has("external_network") {
-        return Some(&OVH.metal_external_network);
+    let flavor = subject.fields.text_of("flavor").unwrap_or_default();
+    if let Some(metal) = &account.cloud.metal
+        && flavor.starts_with(&metal.flavor_prefix)
+        && !account.node.has("external_network")
+    {
+        return Some(&metal.external_network);
     }
     subject.external_network(key.span)
 }

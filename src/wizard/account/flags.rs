@@ -2,8 +2,7 @@
 
 use clap::Args;
 
-use crate::model::Cloud;
-use crate::starter::Auth;
+use crate::catalog::{Auth, Cloud};
 use crate::wizard::question::name_of;
 
 #[derive(Args, Clone, Debug, Default)]
@@ -17,7 +16,7 @@ pub struct AccountFlags {
     pub pick: Option<String>,
     /// The account's cloud
     #[arg(long, ignore_case = true)]
-    pub cloud: Option<Cloud>,
+    pub cloud: Option<&'static Cloud>,
     /// ovh: the subsidiary that bills the account, such as FR, CA or US
     #[arg(long, value_name = "CODE")]
     pub subsidiary: Option<String>,

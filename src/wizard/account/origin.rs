@@ -1,18 +1,16 @@
 //! The first question about an account: which cloud, or which file.
 
-use clap::ValueEnum;
-
 use super::flags::AccountFlags;
+use crate::catalog::{self, CLOUDS, Cloud};
 use crate::credentials::{self, Found, Login};
 use crate::diagnostic::list;
-use crate::model::Cloud;
 use crate::wizard::dialog::Dialog;
 use crate::wizard::question::{Question, name_of, value_named};
 use crate::wizard::stop::{Stop, refuse};
 use crate::wizard::{files, terminal};
 
 pub struct Origin {
-    pub cloud: Cloud,
+    pub cloud: &'static Cloud,
     /// What a file said; all of it unknown without one.
     pub login: Login,
     /// The account's name in a clouds.yaml or an ovh.conf.
@@ -36,14 +34,10 @@ pub fn ask(dialog: &Dialog, flags: &AccountFlags) -> Result<Origin, Stop> {
     let Found { name, login } = pick(dialog, flags.pick.as_deref(), all)?;
     let login = login.map_err(|problem| Stop::Refused(vec![*problem]))?;
     terminal::findings(&login.warnings);
-    let cloud = flags.cloud.unwrap_or(if login.endpoints.is_empty() {
-        Cloud::Openstack
-    } else {
-        Cloud::Ovh
-    });
-    if cloud == Cloud::Ibm {
+    let cloud = flags.cloud.unwrap_or(cloud_of(&login));
+    if !cloud.takes("auth_url") {
         return Err(Stop::Refused(refuse(
-            "the file is not for IBM Cloud",
+            format!("the file is not for {}", cloud.title),
             "leave out `--from` or `--cloud`",
         )));
     }
@@ -55,10 +49,17 @@ pub fn ask(dialog: &Dialog, flags: &AccountFlags) -> Result<Origin, Stop> {
     })
 }
 
+/// A file that signs in at no known endpoint is for the cloud that takes any auth URL.
+fn cloud_of(login: &Login) -> &'static Cloud {
+    let known = login.endpoints.first().copied().map(catalog::cloud_of);
+    let open = CLOUDS.iter().copied().find(|cloud| cloud.needs_auth_url());
+    known.or(open).unwrap_or_default()
+}
+
 /// `None` asks for a file.
-fn cloud(dialog: &Dialog, flags: &AccountFlags) -> Result<Option<Cloud>, Stop> {
+fn cloud(dialog: &Dialog, flags: &AccountFlags) -> Result<Option<&'static Cloud>, Stop> {
     const FILE: &str = "file";
-    let mut question = Question::new("--cloud NAME", "Cloud").values(Cloud::value_variants());
+    let mut question = Question::new("--cloud NAME", "Cloud").values(&CLOUDS);
     question = if dialog.is_guided() {
         question.choice(FILE, "Read it from an openrc, a clouds.yaml or an ovh.conf")
     } else {
