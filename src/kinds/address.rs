@@ -17,6 +17,12 @@ pub(super) fn overlap(a: IpNet, b: IpNet) -> bool {
     a.contains(&b.network()) || b.contains(&a.network())
 }
 
+fn is_host(address: IpAddr, range: IpNet) -> bool {
+    range.contains(&address)
+        && address != range.network()
+        && (address.is_ipv6() || address != range.broadcast())
+}
+
 impl Subject<'_> {
     /// Clouds store a range in its canonical form, and any other would differ on every plan.
     pub(super) fn range(&mut self, node: &Node) -> Option<IpNet> {
@@ -56,14 +62,9 @@ impl Subject<'_> {
             self.report(problem.help("write an address such as `10.0.0.5`"));
             return None;
         };
-        let is_host = |range: IpNet| {
-            range.contains(&address)
-                && address != range.network()
-                && (address.is_ipv6() || address != range.broadcast())
-        };
-        if let Some((range, cidr)) = range_of(within)
-            .zip(within)
-            .filter(|(range, _)| !is_host(*range))
+        if let Some(cidr) = within
+            && let Some(range) = range_of(within)
+            && !is_host(address, range)
         {
             let problem = error(
                 Code::InvalidAddress,

@@ -65,14 +65,15 @@ fn prepare(subject: &mut Subject) {
 }
 
 fn is_bucket_name(name: &str) -> bool {
-    let is_label = |label: &str| {
-        !label.is_empty()
-            && label.trim_matches('-') == label
-            && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
-    };
     (3..=63).contains(&name.len())
         && name.split('.').all(is_label)
         && name.parse::<Ipv4Addr>().is_err()
+}
+
+fn is_label(label: &str) -> bool {
+    !label.is_empty()
+        && label.trim_matches('-') == label
+        && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
 }
 
 fn versioning(subject: &mut Subject) {

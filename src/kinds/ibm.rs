@@ -55,15 +55,14 @@ pub(super) fn claim_name(subject: &mut Subject) {
 }
 
 pub(super) fn check_name(subject: &mut Subject, name: &str, span: Span) {
-    let help = match () {
-        () if name.len() > LONGEST_NAME => {
-            format!("give it a `name` of at most {LONGEST_NAME} characters")
-        }
-        () if is_name(name) => return,
-        () if is_name(&name.to_kebab_case()) => format!("write `name: {}`", name.to_kebab_case()),
-        () => {
-            "give it a `name` of small letters, digits and `-` that starts with a letter".to_owned()
-        }
+    let help = if name.len() > LONGEST_NAME {
+        format!("give it a `name` of at most {LONGEST_NAME} characters")
+    } else if is_name(name) {
+        return;
+    } else if is_name(&name.to_kebab_case()) {
+        format!("write `name: {}`", name.to_kebab_case())
+    } else {
+        "give it a `name` of small letters, digits and `-` that starts with a letter".to_owned()
     };
     subject.report(
         error(

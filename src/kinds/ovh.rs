@@ -177,10 +177,11 @@ impl<'a> Subject<'a> {
 
     /// The same for a service that is open until it has a restriction, and has none with no range.
     pub(super) fn allow_or_anyone(&mut self) {
-        let is_empty = |allow: &&Node| {
-            allow.items().is_empty() && allow.pairs().next().is_none() && !allow.holds_invalid()
-        };
-        if let Some(allow) = self.fields.get("allow").filter(is_empty) {
+        if let Some(allow) = self.fields.get("allow")
+            && allow.pairs().next().is_none()
+            && allow.items().is_empty()
+            && !allow.holds_invalid()
+        {
             let problem =
                 error(Code::InvalidValue, "an empty `allow` would let anyone in").at(allow.span);
             self.report(

@@ -110,12 +110,6 @@ fn imported_id(fields: &Node) -> Option<&Node> {
 
 /// Nothing in the network refers to the project's link with its vRack.
 fn vrack(subject: &mut Subject) {
-    let attaches = |vrack: &Item| {
-        vrack
-            .fields
-            .get("attach")
-            .is_some_and(|attach| attach.boolean() != Some(false))
-    };
     let named = subject
         .fields
         .get("vrack")
@@ -134,27 +128,28 @@ fn vrack(subject: &mut Subject) {
                 .help("give it `attach: new`"),
         );
     }
-    let is_link = |item: &Item| {
-        item.kind.name == "vracks" && item.place == subject.item.place && attaches(item)
-    };
     let link = subject.stack.items[..subject.index]
         .iter()
-        .position(is_link);
+        .position(|item| {
+            item.kind.name == "vracks" && item.place == subject.item.place && attaches(item)
+        });
     subject.set(
         "vrack_link",
         link.map(|index| Node::code(&link_code(index, "project"))),
     );
 }
 
+fn attaches(vrack: &Item) -> bool {
+    let attach = vrack.fields.get("attach");
+    attach.is_some_and(|attach| attach.boolean() != Some(false))
+}
+
 fn site(subject: &mut Subject, whole: usize) {
     let (fields, network) = (subject.fields, &subject.stack.items[whole].fields);
     for key in ["name", "vlan", "vrack", "existing", "args"] {
-        let is_own = |own: &&Node| {
-            network
-                .get(key)
-                .is_none_or(|shared| shared.to_json() != own.to_json())
-        };
-        if let Some(own) = fields.get(key).filter(is_own) {
+        if let Some(own) = fields.get(key)
+            && network.get(key).map(Node::to_json) != Some(own.to_json())
+        {
             let problem = error(
                 Code::UnknownKey,
                 format!("`{key}` belongs to the whole network, not to one region"),
@@ -192,19 +187,17 @@ fn check_neighbours(subject: &mut Subject, whole: usize) {
     let Some((first, last)) = handed_out(subject.fields) else {
         return;
     };
-    let gateway =
-        |fields: &Node| networks::gateway(fields).filter(|_| fields.flag("gateway") == Some(true));
     for (_, other) in sites(subject, whole)
         .take_while(|(index, _)| *index < subject.index)
         .collect::<Vec<_>>()
     {
-        let clash = match gateway(subject.fields) {
+        let clash = match gateway_address(subject.fields) {
             _ if handed_out(&other.fields)
                 .is_some_and(|(start, end)| start <= last && first <= end) =>
             {
                 "hand out the same addresses".to_owned()
             }
-            Some(address) if gateway(&other.fields) == Some(address) => {
+            Some(address) if gateway_address(&other.fields) == Some(address) => {
                 format!("have a gateway at {address}")
             }
             _ => continue,
@@ -221,6 +214,11 @@ fn check_neighbours(subject: &mut Subject, whole: usize) {
             problem.help("give `cidr` by region, or each region its own `pool` with `per_region`"),
         );
     }
+}
+
+/// Only for a site that has a gateway.
+fn gateway_address(fields: &Node) -> Option<IpAddr> {
+    networks::gateway(fields).filter(|_| fields.flag("gateway") == Some(true))
 }
 
 fn handed_out(fields: &Node) -> Option<(IpAddr, IpAddr)> {

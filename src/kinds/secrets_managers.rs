@@ -8,6 +8,7 @@ use super::subject::Subject;
 use crate::diagnostic::{Code, error, warning};
 use crate::estate::{Estate, Row};
 use crate::model::link_code;
+use crate::source::Span;
 use crate::yaml::Node;
 
 /// The service that registers a Secrets Manager with a cluster's ingress.
@@ -83,12 +84,7 @@ pub(super) fn is_enforced(restrict: &Node) -> bool {
 }
 
 fn restriction(subject: &mut Subject, restrict: &Node) {
-    let is_user = |key: Option<&Node>| key.and_then(Node::link) == Some(subject.index);
-    let items = subject.stack.items.iter().enumerate();
-    let groups: Vec<Node> = items
-        .filter(|(_, item)| is_user(item.fields.get("ingress_secrets")))
-        .map(|(index, _)| Node::code(&link_code(index, "secret_group")))
-        .collect();
+    let groups = secret_groups(subject);
     let mut services: Vec<&str> = restrict
         .items_of("services")
         .iter()
@@ -142,47 +138,61 @@ fn restriction(subject: &mut Subject, restrict: &Node) {
     subject.set("account_id", subject.account().node.get("account_id"));
 }
 
+/// The secret groups of the clusters that keep their ingress secrets here.
+fn secret_groups(subject: &Subject) -> Vec<Node> {
+    let mut groups = Vec::new();
+    for (index, item) in subject.stack.items.iter().enumerate() {
+        if item.fields.get("ingress_secrets").and_then(Node::link) == Some(subject.index) {
+            groups.push(Node::code(&link_code(index, "secret_group")));
+        }
+    }
+    groups
+}
+
+fn vpc(crn: Node) -> Node {
+    Node::map([
+        ("type", "vpc".into()),
+        ("value", crn),
+        ("is_private", true.into()),
+    ])
+}
+
+/// Checks `FIRST-LAST`, and returns the first address.
+fn address_range(subject: &mut Subject, span: Span, first: &str, last: &str) -> Option<IpAddr> {
+    let [start, end] = [first, last].map(|text| {
+        subject.address(
+            &Node {
+                span,
+                ..Node::from(text)
+            },
+            None,
+        )
+    });
+    if start
+        .zip(end)
+        .is_some_and(|(start, end)| start > end || start.is_ipv4() != end.is_ipv4())
+    {
+        let message = format!("`{first}-{last}` is not a range from a lower address to a higher");
+        subject.report(error(Code::InvalidAddress, message).at(span));
+    }
+    start
+}
+
 fn service(name: &str) -> Node {
     Node::map([("type", "serviceRef".into()), ("service", name.into())])
 }
 
 /// One address of a network zone. `is_private` says which endpoints such a caller arrives at.
 fn address(subject: &mut Subject, caller: &Node) -> Node {
-    let vpc = |crn: Node| {
-        Node::map([
-            ("type", "vpc".into()),
-            ("value", crn),
-            ("is_private", true.into()),
-        ])
-    };
     if let Some(index) = caller.link() {
         return vpc(Node::code(&link_code(index, "crn")));
     }
     let Some(text) = caller.text().filter(|text| !text.starts_with("crn:")) else {
         return vpc(caller.clone());
     };
-    let end = |text: &str| Node {
-        span: caller.span,
-        ..Node::from(text)
-    };
     let (kind, first) = match text.split_once('-') {
         _ if text == "schematics" => return service(text),
-        Some((first, last)) => {
-            let [first, last] = [first, last].map(|text| subject.address(&end(text), None));
-            if first
-                .zip(last)
-                .is_some_and(|(first, last)| first > last || first.is_ipv4() != last.is_ipv4())
-            {
-                subject.report(
-                    error(
-                        Code::InvalidAddress,
-                        format!("`{text}` is not a range from a lower address to a higher"),
-                    )
-                    .at(caller.span),
-                );
-            }
-            ("ipRange", first)
-        }
+        Some((first, last)) => ("ipRange", address_range(subject, caller.span, first, last)),
         None if text.contains('/') => ("subnet", subject.range(caller).map(|range| range.addr())),
         None => ("ipAddress", subject.address(caller, None)),
     };

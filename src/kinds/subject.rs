@@ -81,19 +81,17 @@ impl<'a> Subject<'a> {
         let Some((_, other)) = self.claim(format!("{kind} {within} {name}"), span) else {
             return;
         };
-        let (stacks, placeholder) = match other.stack == self.stack.key {
-            true => (
-                String::new(),
-                if other.span == span {
-                    "{region}"
-                } else {
-                    "{stack}"
-                },
-            ),
-            false => (
-                format!(", by stacks `{}` and `{}`", other.stack, self.stack.key),
-                "{stack}",
-            ),
+        let is_same_stack = other.stack == self.stack.key;
+        let stacks = if is_same_stack {
+            String::new()
+        } else {
+            format!(", by stacks `{}` and `{}`", other.stack, self.stack.key)
+        };
+        // One line that clashes with itself is an entry at several sites.
+        let placeholder = if is_same_stack && other.span == span {
+            "{region}"
+        } else {
+            "{stack}"
         };
         let problem = error(
             Code::NameClash,

@@ -74,10 +74,10 @@ fn zones(subject: &mut Subject) -> Vec<Node> {
         let Some(subnet) = ibm::subnet(subject, Some(key)) else {
             continue;
         };
-        let number = |subnet: &Node| subnet.get("number").and_then(Node::integer);
-        if let Some((other, _)) = zones
-            .iter()
-            .find(|(_, other)| number(other).is_some() && number(other) == number(&subnet))
+        if let Some(number) = zone_number(&subnet)
+            && let Some((other, _)) = zones
+                .iter()
+                .find(|(_, other)| zone_number(other) == Some(number))
         {
             let problem = error(
                 Code::ConflictingKeys,
@@ -93,6 +93,10 @@ fn zones(subject: &mut Subject) -> Vec<Node> {
         zones.push((key, subnet));
     }
     zones.into_iter().map(|(_, subnet)| subnet).collect()
+}
+
+fn zone_number(subnet: &Node) -> Option<i64> {
+    subnet.get("number")?.integer()
 }
 
 fn ingress(subject: &mut Subject) {

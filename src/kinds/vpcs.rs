@@ -178,16 +178,18 @@ fn enclosing<'a>(subject: &mut Subject, subnet: &Pair, declared: &[&'a Pair]) ->
     Some(prefix)
 }
 
+/// Where `import` gives a part's ID.
+fn imported<'a>(fields: &'a Node, part: &str) -> Option<&'a Pair> {
+    let mut ids = fields.pairs_of("import");
+    ids.find(|pair| pair.key.to_snake_case() == part && pair.value.text() != Some("new"))
+}
+
 /// A subnet that exists lies in a prefix already, and the cloud refuses a second one there.
 fn check_own_prefix(subject: &mut Subject, subnet: &Pair, declared: &[&Pair]) {
     let part = subnet.key.to_snake_case();
-    let imported = |part: &str| {
-        subject
-            .fields
-            .pairs_of("import")
-            .find(|pair| pair.key.to_snake_case() == part && pair.value.text() != Some("new"))
-    };
-    if let Some(id) = imported(&part).filter(|_| imported(&format!("{part}_prefix")).is_none()) {
+    if let Some(id) = imported(subject.fields, &part)
+        && imported(subject.fields, &format!("{part}_prefix")).is_none()
+    {
         let problem = error(
             Code::InvalidImport,
             format!(
