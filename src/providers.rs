@@ -20,7 +20,7 @@ pub use adopt_rule::AdoptRule;
 pub use conventions::{Conventions, RegionSource};
 pub use import::{IdForm, is_project_id, is_uuid};
 pub use paths::{covers, is_within};
-pub use rule::{Ignore, NeverUnset, Rule, Users};
+pub use rule::{Ignore, Rule, Users};
 #[allow(unused_imports, reason = "the checks that read these come next")]
 pub use shapes::{Field, Fields, Mode, Origin, Replaces, Shape, Shapes, Syntax, ValueType, shape};
 

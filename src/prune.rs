@@ -5,100 +5,96 @@ use std::collections::BTreeSet;
 use crate::diagnostic::{Code, Diagnostic, error, list};
 use crate::lock::{Lock, MARKER, StackRecord};
 use crate::names::Address;
-use crate::providers::is_within;
-use crate::state::{Mode, State};
+use crate::state::{Instance, Mode, State};
 
 /// Returns the stack that the state belongs to.
 pub fn prune(lock: &mut Lock, project: &str, state: &State) -> Result<String, Box<Diagnostic>> {
-    let refusal = |message: &str| {
-        error(
-            Code::PruneUnproven,
-            format!("{message}, so nothing is pruned"),
-        )
-    };
-    let waiting: Vec<String> = lock
-        .stacks
-        .iter()
-        .filter(|(name, record)| record.marker(project, name).is_some())
-        .map(|(name, _)| name.clone())
-        .collect();
-    let apply_first = match waiting.is_empty() {
-        true => "no stack has history to prune".to_owned(),
-        false => format!(
-            "apply the stack, then give its state; there is history in {}",
-            list(&waiting)
-        ),
-    };
-    let Some(marker) = state
-        .outputs
-        .get(MARKER)
-        .and_then(|output| output["value"].as_str())
-    else {
-        return Err(refusal(&format!("this state has no `{MARKER}` output"))
-            .help(apply_first)
-            .into());
-    };
-    let name = marker
-        .strip_prefix(&format!("{project}/"))
-        .and_then(|rest| rest.split(':').next());
-    let Some((name, record)) = name.and_then(|name| Some((name, lock.stacks.get_mut(name)?)))
-    else {
-        return Err(refusal("this state belongs to no stack of this project")
-            .help(apply_first)
-            .into());
-    };
-    if record
-        .marker(project, name)
-        .is_some_and(|current| current != marker)
-    {
-        return Err(refusal(&format!(
-            "this state was applied with another history of stack `{name}`"
-        ))
-        .help(apply_first)
-        .into());
-    }
+    let name = marked_stack(lock, project, state)
+        .map_err(|cause| unproven(&cause).help(what_to_apply(lock)))?;
+    let record = lock.stacks.get_mut(&name).expect("the marker was checked");
     let undone = undone(record, state);
     if !undone.is_empty() {
-        return Err(refusal("the apply did not finish")
+        return Err(unproven("the apply did not finish")
             .note(format!("the state still holds {}", list(undone)))
             .help("apply again")
             .into());
     }
     record.drop_history();
-    Ok(name.to_owned())
+    Ok(name)
+}
+
+/// The stack whose present history the state was applied with, or why there is none.
+fn marked_stack(lock: &Lock, project: &str, state: &State) -> Result<String, String> {
+    let output = state.outputs.get(MARKER);
+    let Some(marker) = output.and_then(|output| output["value"].as_str()) else {
+        return Err(format!("this state has no `{MARKER}` output"));
+    };
+    let name = match StackRecord::named_by_marker(marker) {
+        Some((owner, name)) if owner == project && lock.stacks.contains_key(name) => name,
+        _ => return Err("this state belongs to no stack of this project".to_owned()),
+    };
+    match lock.stacks[name].marker(project, name) {
+        Some(current) if current != marker => Err(format!(
+            "this state was applied with another history of stack `{name}`"
+        )),
+        _ => Ok(name.to_owned()),
+    }
+}
+
+fn unproven(cause: &str) -> Diagnostic {
+    error(
+        Code::PruneUnproven,
+        format!("{cause}, so nothing is pruned"),
+    )
+}
+
+fn what_to_apply(lock: &Lock) -> String {
+    let waiting = lock
+        .stacks
+        .iter()
+        .filter(|(_, record)| record.history_digest().is_some());
+    let names: Vec<&String> = waiting.map(|(name, _)| name).collect();
+    if names.is_empty() {
+        return "no stack has history to prune".to_owned();
+    }
+    format!(
+        "apply the stack, then give its state; there is history in {}",
+        list(names)
+    )
 }
 
 /// An apply that fails halfway still writes the marker, so each removal and move is looked for.
 fn undone(record: &StackRecord, state: &State) -> BTreeSet<Address> {
-    let all = record.resources.values().chain(record.removed.values());
-    let vacated: BTreeSet<&Address> = all
-        .flat_map(|resource| &resource.formerly)
-        .chain(record.removed.keys())
-        .chain(&record.forgotten_modules)
-        .collect();
+    let vacated = vacated(record);
     let mut undone = BTreeSet::new();
-    for resource in state
-        .resources
-        .iter()
-        .filter(|resource| resource.mode == Mode::Managed)
-    {
-        let is_retired = record
-            .providers
-            .get(&resource.provider_address())
-            .is_some_and(|provider| provider.retired);
+    for resource in state.resources.iter().filter(|it| it.mode == Mode::Managed) {
+        let provider = record.providers.get(&resource.provider_address());
+        let is_retired = provider.is_some_and(|provider| provider.retired);
         let keyless = resource.address().without_keys();
         for instance in &resource.instances {
             let address = resource.address_of(instance);
             let is_vacated = vacated
                 .iter()
-                .any(|old| is_within(&address, old) || is_within(&keyless, old));
-            let is_half_replaced = (instance.status.is_some() || instance.deposed.is_some())
-                && record
-                    .resources
-                    .get(&address)
-                    .is_some_and(|known| known.replacing);
-            undone.extend((is_retired || is_vacated || is_half_replaced).then_some(address));
+                .any(|old| address.is_within(old) || keyless.is_within(old));
+            if is_retired || is_vacated || is_half_replaced(record, &address, instance) {
+                undone.insert(address);
+            }
         }
     }
     undone
+}
+
+/// The addresses at which the history leaves nothing.
+fn vacated(record: &StackRecord) -> BTreeSet<&Address> {
+    let mut vacated: BTreeSet<&Address> = record.removed.keys().collect();
+    vacated.extend(&record.forgotten_modules);
+    for resource in record.resources.values().chain(record.removed.values()) {
+        vacated.extend(&resource.formerly);
+    }
+    vacated
+}
+
+fn is_half_replaced(record: &StackRecord, address: &Address, instance: &Instance) -> bool {
+    let is_unfinished = instance.status.is_some() || instance.deposed.is_some();
+    is_unfinished && record.find(address).is_some_and(|known| known.replacing)
 }

@@ -30,7 +30,7 @@ mod templates;
 mod value;
 mod wires;
 
-pub use draft::{Draft, Part, Referent, Role};
+pub use draft::{Draft, Part, Provider, Referent, Role};
 pub use environment::environment;
 pub use files::is_generated;
 pub use lifecycle::ignored;

@@ -1,161 +1,172 @@
 //! Holds a real plan against the lock, for what only a plan can show: the effects of drift.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use serde_json::Value;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
 use crate::lock::{self, Fate, Lock, Resource, StackRecord};
-use crate::providers;
+use crate::names::Address;
+use crate::providers::{self, Rule};
 use crate::state::{EnginePlan, Mode, ResourceChange};
 
 /// The stack that the plan's marker names.
 pub fn marked_stack<'a>(lock: &'a Lock, plan: &EnginePlan) -> Option<&'a String> {
     let marker = plan.planned_values["outputs"][lock::MARKER]["value"].as_str()?;
-    let name = marker.split_once('/')?.1.split(':').next()?;
+    let (_project, name) = StackRecord::named_by_marker(marker)?;
     lock.stacks.get_key_value(name).map(|(name, _)| name)
 }
 
 pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnostics) {
     if plan.errored {
-        diagnostics.push(error(
-            Code::PlanUnapproved,
-            "the plan failed, so it does not show all that would happen",
-        ));
+        let message = "the plan failed, so it does not show all that would happen";
+        diagnostics.push(error(Code::PlanUnapproved, message));
     }
-    let vanished: HashSet<&str> = plan
+    let deleted = plan
         .resource_drift
         .iter()
-        .filter(|drift| actions(drift) == ["delete"])
-        .map(|drift| drift.address.as_str())
-        .collect();
+        .filter(|drift| drift.actions() == ["delete"]);
+    let vanished: HashSet<&Address> = deleted.map(|drift| &drift.address).collect();
     for change in plan
         .resource_changes
         .iter()
-        .filter(|change| change.mode == Mode::Managed)
+        .filter(|it| it.mode == Mode::Managed)
     {
-        let has_vanished = vanished.contains(change.address.as_str())
-            || change
-                .previous_address
-                .as_deref()
-                .is_some_and(|old| vanished.contains(old));
-        diagnostics.extend(finding(record, change, has_vanished));
+        let planned = Planned {
+            change,
+            rule: providers::rule(&change.resource_type),
+            known: record_of(record, &change.address),
+            has_vanished: change.addresses().any(|address| vanished.contains(address)),
+        };
+        diagnostics.extend(match change.actions()[..] {
+            ["delete"] => planned.destruction(),
+            ["forget"] => planned.forgetting(record),
+            [_, _] => planned.replacement(),
+            ["update"] => planned.update(),
+            ["create"] => planned.creation(),
+            _ => None,
+        });
     }
 }
 
-fn finding(
-    record: &StackRecord,
-    change: &ResourceChange,
+/// What is inside a user's module is covered by the record of its call.
+fn record_of<'a>(record: &'a StackRecord, address: &Address) -> Option<&'a Resource> {
+    address.with_enclosing().find_map(|owner| {
+        let live = record.resources.get(&owner);
+        live.or_else(|| record.removed.get(&owner.without_keys()))
+    })
+}
+
+/// One change of a plan, with what the lock and the provider's table say of it. Each method judges
+/// one action.
+struct Planned<'a> {
+    change: &'a ResourceChange,
+    rule: &'static Rule,
+    known: Option<&'a Resource>,
+    /// The refresh did not find it in the cloud.
     has_vanished: bool,
-) -> Option<Diagnostic> {
-    let (address, rule) = (
-        &change.address,
-        providers::rule(&change.resource_type.as_str().into()),
-    );
-    // What is inside a user's module is covered by the record of its call.
-    let mut owners = address.with_enclosing();
-    let known: Option<&Resource> = owners.find_map(|owner| {
-        record
-            .resources
-            .get(&owner)
-            .or(record.removed.get(&owner.without_keys()))
-    });
-    let (fate, is_replacing) = (
-        known.and_then(|known| known.fate),
-        known.is_some_and(|known| known.replacing),
-    );
-    let (before, after) = (&change.change["before"], &change.change["after"]);
-    let unapproved = |what: &str| {
-        error(
-            Code::PlanUnapproved,
-            format!("the plan {what} {address}, and nobody approved that"),
-        )
-    };
-    match actions(change)[..] {
-        ["delete"] if matches!(fate, Some(Fate::Destroy | Fate::Lapse)) => None,
-        ["delete"] if change.deposed.is_some() => {
-            (!is_replacing).then(|| unapproved("destroys what an earlier replacement left of"))
-        }
-        ["delete"] => Some(unapproved("destroys")),
-        ["forget"]
-            if fate != Some(Fate::Forget)
-                && !record.forgotten_modules.contains(&address.module()) =>
-        {
-            Some(unapproved("forgets"))
-        }
-        [_, _] if !is_replacing => {
-            let paths = change.change["replace_paths"]
-                .as_array()
-                .into_iter()
-                .flatten();
-            let forcing: BTreeSet<&str> = paths.filter_map(|path| path[0].as_str()).collect();
-            let cause = if forcing.is_empty() {
-                "it is tainted, or `-replace` was given".to_owned()
-            } else {
-                format!("it is forced by {}", list(forcing))
-            };
-            Some(
-                unapproved("replaces").note(cause).help(
-                    "if the object was changed outside Terraform, undo that, or match it in the inventory",
-                ),
-            )
-        }
-        ["update"] => {
-            let differs = |name: &&String| {
-                before[name] != after[name] || change.change["after_unknown"][name] == true
-            };
-            let rebuilding: Vec<&String> = rule.rebuilds.iter().filter(differs).collect();
-            let regions = |side: &Value| -> Option<Vec<Value>> {
-                side[rule.spans.as_ref()?].as_array().cloned()
-            };
-            let is_approved = |region: &Value| {
-                known.is_some_and(|known| known.leaving.iter().any(|name| region == name))
-            };
-            let loses_region = regions(before)
-                .zip(regions(after))
-                .is_some_and(|(had, has)| {
-                    had.iter()
-                        .any(|region| !has.contains(region) && !is_approved(region))
-                });
-            if !rebuilding.is_empty() {
-                let cause = format!(
-                    "a change of {} wipes its disk, though the plan calls it an update",
-                    list(rebuilding)
-                );
-                Some(unapproved("rebuilds").note(cause).help("for an approved replacement, plan with `-replace`; else look for an override of `ignore_changes`"))
-            } else {
-                loses_region.then(|| unapproved("deletes a region of"))
-            }
-        }
-        ["create"]
-            if !is_replacing
-                && (has_vanished || known.is_some_and(|known| known.imported.is_some())) =>
-        {
-            let cause = "the provider no longer finds it: it was deleted outside Terraform, or the credentials open another project";
-            let is_guarded = rule.ordered || known.is_some_and(|known| known.protected);
-            let problem = match () {
-                () if rule.ordered => unapproved("orders again"),
-                () if is_guarded => unapproved("creates anew"),
-                () => warning(
-                    Code::PlanUnapproved,
-                    format!("{address} has vanished, and is created anew"),
-                ),
-            };
-            Some(problem.note(cause))
-        }
-        ["create"] if rule.ordered => Some(warning(
-            Code::PlanUnapproved,
-            format!("the plan places an order for {address}"),
-        )),
-        _ => None,
-    }
 }
 
-fn actions(change: &ResourceChange) -> Vec<&str> {
-    change.change["actions"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str)
-        .collect()
+impl Planned<'_> {
+    fn destruction(&self) -> Option<Diagnostic> {
+        if matches!(self.fate(), Some(Fate::Destroy | Fate::Lapse)) {
+            None
+        } else if self.change.deposed.is_none() {
+            Some(self.unapproved("destroys"))
+        } else if self.is_replacing() {
+            None
+        } else {
+            Some(self.unapproved("destroys what an earlier replacement left of"))
+        }
+    }
+
+    fn forgetting(&self, record: &StackRecord) -> Option<Diagnostic> {
+        let is_approved = self.fate() == Some(Fate::Forget)
+            || record
+                .forgotten_modules
+                .contains(&self.change.address.module());
+        (!is_approved).then(|| self.unapproved("forgets"))
+    }
+
+    fn replacement(&self) -> Option<Diagnostic> {
+        if self.is_replacing() {
+            return None;
+        }
+        let forcing = self.change.forcing_arguments();
+        let cause = if forcing.is_empty() {
+            "it is tainted, or `-replace` was given".to_owned()
+        } else {
+            format!("it is forced by {}", list(forcing))
+        };
+        let help =
+            "if the object was changed outside Terraform, undo that, or match it in the inventory";
+        Some(self.unapproved("replaces").note(cause).help(help))
+    }
+
+    fn update(&self) -> Option<Diagnostic> {
+        let rebuilds = self.rule.rebuilds.iter();
+        let rebuilding: Vec<&String> = rebuilds.filter(|name| self.change.changes(name)).collect();
+        if rebuilding.is_empty() {
+            return self
+                .loses_region()
+                .then(|| self.unapproved("deletes a region of"));
+        }
+        let cause = format!(
+            "a change of {} wipes its disk, though the plan calls it an update",
+            list(rebuilding)
+        );
+        let help = "for an approved replacement, plan with `-replace`; else look for an override of `ignore_changes`";
+        Some(self.unapproved("rebuilds").note(cause).help(help))
+    }
+
+    fn loses_region(&self) -> bool {
+        let Some(argument) = &self.rule.spans else {
+            return false;
+        };
+        let (Value::Array(had), Value::Array(has)) =
+            (self.change.before(argument), self.change.after(argument))
+        else {
+            return false;
+        };
+        let lost = had.iter().filter(|region| !has.contains(region));
+        lost.filter_map(Value::as_str).any(|region| {
+            self.known
+                .is_none_or(|known| !known.leaving.contains(region))
+        })
+    }
+
+    fn creation(&self) -> Option<Diagnostic> {
+        let address = &self.change.address;
+        let was_there = self.has_vanished || self.known.is_some_and(|it| it.imported.is_some());
+        if !was_there || self.is_replacing() {
+            let message = format!("the plan places an order for {address}");
+            return self
+                .rule
+                .ordered
+                .then(|| warning(Code::PlanUnapproved, message));
+        }
+        let problem = if self.rule.ordered {
+            self.unapproved("orders again")
+        } else if self.known.is_some_and(|known| known.protected) {
+            self.unapproved("creates anew")
+        } else {
+            let message = format!("{address} has vanished, and is created anew");
+            warning(Code::PlanUnapproved, message)
+        };
+        Some(problem.note("the provider no longer finds it: it was deleted outside Terraform, or the credentials open another project"))
+    }
+
+    fn fate(&self) -> Option<Fate> {
+        self.known?.fate
+    }
+
+    fn is_replacing(&self) -> bool {
+        self.known.is_some_and(|known| known.replacing)
+    }
+
+    fn unapproved(&self, what: &str) -> Diagnostic {
+        let address = &self.change.address;
+        let message = format!("the plan {what} {address}, and nobody approved that");
+        error(Code::PlanUnapproved, message)
+    }
 }

@@ -1,6 +1,6 @@
 //! The engines' JSON: a state, and a plan. Both hold secrets, so no error quotes them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -129,6 +129,41 @@ impl StateResource {
     }
 }
 
+impl ResourceChange {
+    pub fn actions(&self) -> Vec<&str> {
+        let actions = self.change["actions"].as_array().into_iter().flatten();
+        actions.filter_map(Value::as_str).collect()
+    }
+
+    /// Its address, and the one that it moves from.
+    pub fn addresses(&self) -> impl Iterator<Item = &Address> {
+        std::iter::once(&self.address).chain(&self.previous_address)
+    }
+
+    pub fn before(&self, argument: &str) -> &Value {
+        &self.change["before"][argument]
+    }
+
+    pub fn after(&self, argument: &str) -> &Value {
+        &self.change["after"][argument]
+    }
+
+    /// Whether an argument gets another value, or one that is not known yet.
+    pub fn changes(&self, argument: &str) -> bool {
+        self.before(argument) != self.after(argument)
+            || self.change["after_unknown"][argument] == true
+    }
+
+    /// The arguments and blocks that the provider gives as the cause of a replacement.
+    pub fn forcing_arguments(&self) -> BTreeSet<&str> {
+        let paths = self.change["replace_paths"]
+            .as_array()
+            .into_iter()
+            .flatten();
+        paths.filter_map(|path| path[0].as_str()).collect()
+    }
+}
+
 impl EnginePlan {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         const GET_ONE: &str = "use the output of `tofu show -json PLANFILE`";
@@ -145,13 +180,16 @@ fn json(bytes: &[u8], get_one: &str) -> Result<Value, String> {
         return Err(format!("this is a binary plan file; {get_one}"));
     }
     let text = crate::source::decode(bytes).map_err(|cause| cause.to_string())?;
-    serde_json::from_str(&text).map_err(|cause| match () {
-        () if text.trim().is_empty() => format!("it is empty; {get_one}"),
-        () if cause.is_eof() => format!("it is truncated at line {}; {get_one}", cause.line()),
-        () => format!(
-            "it is not one JSON value (line {}); {get_one}",
-            cause.line()
-        ),
+    if text.trim().is_empty() {
+        return Err(format!("it is empty; {get_one}"));
+    }
+    serde_json::from_str(&text).map_err(|cause| {
+        let line = cause.line();
+        if cause.is_eof() {
+            format!("it is truncated at line {line}; {get_one}")
+        } else {
+            format!("it is not one JSON value (line {line}); {get_one}")
+        }
     })
 }
 

@@ -51,7 +51,7 @@ pub(super) fn claim_name(subject: &mut Subject) {
         .get("name")
         .map_or(subject.item.span, |name| name.span);
     check_name(subject, &subject.item.name, span);
-    subject.claim_name(&subject.place.id);
+    subject.claim_name(subject.place.id.as_str());
 }
 
 pub(super) fn check_name(subject: &mut Subject, name: &str, span: Span) {

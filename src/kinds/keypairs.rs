@@ -25,7 +25,7 @@ fn prepare(subject: &mut Subject) {
     if subject.item.is_existing() {
         return;
     }
-    subject.claim_name(&subject.place.id);
+    subject.claim_name(subject.place.id.as_str());
     let name = &subject.item.name;
     if !name
         .chars()

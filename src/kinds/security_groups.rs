@@ -55,7 +55,7 @@ fn prepare(subject: &mut Subject) {
         return;
     }
     // Instances name their groups, and Nova refuses a name that two groups have.
-    subject.claim_name(&subject.place.id);
+    subject.claim_name(subject.place.id.as_str());
     if subject.item.name == "default" && !subject.fields.has("import") {
         let problem = error(
             Code::ReservedName,

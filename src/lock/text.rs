@@ -8,69 +8,43 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{FILE, Lock, StackRecord};
+use super::record::StackRecord;
 use crate::diagnostic::{Code, Diagnostic, error};
 use crate::folder;
+
+pub const FILE: &str = "scaffold.lock";
 
 const VERSION: &str = "1";
 const HEADER: &str =
     "# Written by scaffold: what it generated last. Commit this file, and do not edit it.\n";
 
+/// The record of each stack, by its name.
+#[derive(Clone, Default)]
+pub struct Lock {
+    pub stacks: BTreeMap<String, StackRecord>,
+}
+
 impl Lock {
     pub fn parse(text: &str) -> Result<Self, Box<Diagnostic>> {
-        let unusable = |line: usize, cause: &str| {
-            let problem = error(Code::LockUnusable, format!("{FILE}:{line}: {cause}"));
-            Box::new(problem.help(format!(
-                "restore {FILE} and the generated code from one commit (in a merge: `git checkout --ours`), then run `scaffold generate`"
-            )))
-        };
-        let (mut lock, mut has_version) = (Self::default(), false);
-        let mut open: Option<(&str, StackRecord)> = None;
-        let lines = (1..).zip(text.lines().map(str::trim_end));
-        for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
+        let mut reader = LockReader::default();
+        for (number, line) in (1..).zip(text.lines().map(str::trim_end)) {
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
             let mut words = line.splitn(3, ' ');
             let [keyword, key, json] = [(); 3].map(|()| words.next().unwrap_or_default());
-            let result = match (keyword, &mut open) {
-                ("version", None) if key == VERSION => {
-                    has_version = true;
-                    Ok(())
-                }
-                ("version", None) if key.parse::<u32>().is_ok() => {
-                    let problem = error(
-                        Code::LockUnusable,
-                        format!(
-                            "{FILE} has format version {key}, and this scaffold reads {VERSION}"
-                        ),
-                    );
-                    return Err(problem.help("upgrade scaffold").into());
-                }
-                ("stack", None) if has_version && !lock.stacks.contains_key(key) => {
-                    serde_json::from_str(json)
-                        .map(|record| open = Some((key, record)))
-                        .map_err(|_| "this stack cannot be read")
-                }
-                ("end", Some((name, record))) if *name == key => check(key, record).map(|()| {
-                    lock.stacks
-                        .extend(open.take().map(|(name, record)| (name.to_owned(), record)));
-                }),
-                ("file", Some((_, record))) => insert(&mut record.files, key, json),
-                ("place", Some((_, record))) => insert(&mut record.places, key, json),
-                ("provider", Some((_, record))) => insert(&mut record.providers, key, json),
-                ("variable", Some((_, record))) => insert(&mut record.variables, key, json),
-                ("resource", Some((_, record))) => insert(&mut record.resources, key, json),
-                ("removed", Some((_, record))) => insert(&mut record.removed, key, json),
-                _ if keyword.starts_with("<<<<<<<") => Err("the lock has a merge conflict"),
-                _ => Err("this line is out of place"),
-            };
-            result.map_err(|cause| unusable(number, cause))?;
+            if keyword == "version" && reader.open.is_none() {
+                check_version(key)?;
+            }
+            reader
+                .read(keyword, key, json)
+                .map_err(|cause| unusable(number, cause))?;
         }
-        if open.is_some() || !has_version {
-            return Err(unusable(
-                text.lines().count().max(1),
-                "the lock is cut short",
-            ));
+        if reader.open.is_some() || !reader.has_version {
+            let last_line = text.lines().count().max(1);
+            return Err(unusable(last_line, "the lock is cut short"));
         }
-        Ok(lock)
+        Ok(reader.lock)
     }
 
     pub fn to_text(&self) -> String {
@@ -88,6 +62,61 @@ impl Lock {
         }
         String::from_utf8(out).expect("JSON is UTF-8")
     }
+}
+
+#[derive(Default)]
+struct LockReader<'a> {
+    lock: Lock,
+    has_version: bool,
+    /// The stack whose `end` is still to come.
+    open: Option<(&'a str, StackRecord)>,
+}
+
+impl<'a> LockReader<'a> {
+    fn read(&mut self, keyword: &str, key: &'a str, json: &str) -> Result<(), &'static str> {
+        match (keyword, &mut self.open) {
+            ("version", None) if key == VERSION => self.has_version = true,
+            ("stack", None) if self.has_version && !self.lock.stacks.contains_key(key) => {
+                let record = serde_json::from_str(json).map_err(|_| "this stack cannot be read")?;
+                self.open = Some((key, record));
+            }
+            ("end", Some((name, record))) if *name == key => {
+                check(key, record)?;
+                self.lock
+                    .stacks
+                    .insert(key.to_owned(), std::mem::take(record));
+                self.open = None;
+            }
+            ("file", Some((_, record))) => insert(&mut record.files, key, json)?,
+            ("place", Some((_, record))) => insert(&mut record.places, key, json)?,
+            ("provider", Some((_, record))) => insert(&mut record.providers, key, json)?,
+            ("variable", Some((_, record))) => insert(&mut record.variables, key, json)?,
+            ("resource", Some((_, record))) => insert(&mut record.resources, key, json)?,
+            ("removed", Some((_, record))) => insert(&mut record.removed, key, json)?,
+            _ if keyword.starts_with("<<<<<<<") => return Err("the lock has a merge conflict"),
+            _ => return Err("this line is out of place"),
+        }
+        Ok(())
+    }
+}
+
+fn check_version(format: &str) -> Result<(), Box<Diagnostic>> {
+    if format == VERSION || format.parse::<u32>().is_err() {
+        return Ok(());
+    }
+    let message = format!("{FILE} has format version {format}, and this scaffold reads {VERSION}");
+    Err(error(Code::LockUnusable, message)
+        .help("upgrade scaffold")
+        .into())
+}
+
+fn unusable(line: usize, cause: &str) -> Box<Diagnostic> {
+    let help = format!(
+        "restore {FILE} and the generated code from one commit (in a merge: `git checkout --ours`), then run `scaffold generate`"
+    );
+    error(Code::LockUnusable, format!("{FILE}:{line}: {cause}"))
+        .help(help)
+        .into()
 }
 
 fn write<'a, K: AsRef<str> + 'a, T: Serialize + 'a>(

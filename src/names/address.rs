@@ -21,16 +21,35 @@ impl Address {
         Self(["module.", module, ".", local].concat())
     }
 
-    /// The address of `local` in the same place's module as this one.
-    pub fn sibling(&self, local: &str) -> Self {
-        Self(format!("{}.{local}", self.module()))
+    /// Its shortest text for `owner`: without the place's module, if both are in the same one.
+    pub fn seen_from(&self, owner: &Self) -> &str {
+        let module = owner.module_text();
+        let local = self
+            .0
+            .strip_prefix(module)
+            .and_then(|rest| rest.strip_prefix('.'));
+        local.unwrap_or(&self.0)
+    }
+
+    /// The reverse of [`Address::seen_from`], for an owner at this address.
+    pub fn resolve(&self, text: &str) -> Self {
+        let is_whole = text.matches('.').count() > 1;
+        if is_whole {
+            text.into()
+        } else {
+            Self([self.module_text(), ".", text].concat())
+        }
     }
 
     /// The module of a generated address's place: its `module.NAME`.
     pub fn module(&self) -> Self {
+        self.module_text().into()
+    }
+
+    fn module_text(&self) -> &str {
         match self.0.match_indices('.').nth(1) {
-            Some((second_dot, _)) => self.0[..second_dot].into(),
-            None => self.clone(),
+            Some((second_dot, _)) => &self.0[..second_dot],
+            None => &self.0,
         }
     }
 

@@ -1,123 +1,151 @@
 //! Reads the lock, and makes sure that it accounts for the code on disk before anything is compared.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 
-use super::Run;
-use crate::diagnostic::{Code, Diagnostic, WayOut, error, list};
+use super::request::Request;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
 use crate::folder::Folder;
 use crate::lock::{self, Lock};
+use crate::model::{Model, Stack};
+use crate::writes::WritesBuilder;
 use crate::{limits, prune};
+
+/// The lock as a run starts from it.
+#[derive(Default)]
+pub(super) struct Opened {
+    pub lock: Lock,
+    /// As it is on disk. `None` if there is no lock yet.
+    pub text: Option<String>,
+    /// Roots with generated code that the lock does not know.
+    pub unrecorded: Vec<String>,
+    /// The stacks that may change. Empty for all.
+    pub selected: Vec<String>,
+}
 
 /// The lock and its text, which is `None` if there is no lock yet.
 pub fn read_lock(folder: &dyn Folder) -> Result<(Lock, Option<String>), Box<Diagnostic>> {
+    let text = read_text(folder)?;
+    let lock = text.as_deref().map(Lock::parse).transpose()?;
+    Ok((lock.unwrap_or_default(), text))
+}
+
+fn read_text(folder: &dyn Folder) -> Result<Option<String>, Box<Diagnostic>> {
     match folder.text(lock::FILE, limits::RECORD_BYTES) {
-        Ok(text) => Ok((
-            Lock::parse(&text)?,
-            Some(if text.contains('\r') {
-                text.replace("\r\n", "\n")
-            } else {
-                text
-            }),
-        )),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok((Lock::default(), None)),
-        Err(cause) => Err(error(
-            Code::LockUnusable,
-            format!("cannot read {}: {cause}", lock::FILE),
-        )
-        .into()),
+        Ok(text) if text.contains('\r') => Ok(Some(text.replace("\r\n", "\n"))),
+        Ok(text) => Ok(Some(text)),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        Err(cause) => {
+            let message = format!("cannot read {}: {cause}", lock::FILE);
+            Err(error(Code::LockUnusable, message).into())
+        }
     }
 }
 
-impl Run<'_> {
-    /// Returns the lock's text, if there is one.
-    pub(super) fn open_lock(&mut self, folder: &dyn Folder) -> Option<String> {
-        let (lock, text) = read_lock(folder)
-            .map_err(|problem| self.diagnostics.push(*problem))
-            .ok()?;
-        self.lock = lock;
-        self.check_selected();
-        self.find_unrecorded(text.is_some());
-        if let Some(state) = &self.request.prune {
-            match prune::prune(&mut self.lock, &self.model.name, state) {
-                Ok(stack) => self.selected = vec![stack],
-                Err(problem) => self.diagnostics.push(*problem),
-            }
+/// What goes to `diagnostics` stops the run. `refusals` wait for the inventory's own mistakes.
+pub(super) fn open(
+    folder: &dyn Folder,
+    model: &Model,
+    request: &Request,
+    writes: &WritesBuilder,
+    diagnostics: &mut Diagnostics,
+    refusals: &mut Diagnostics,
+) -> Opened {
+    let (mut lock, text) = match read_lock(folder) {
+        Ok(found) => found,
+        Err(problem) => {
+            diagnostics.push(*problem);
+            return Opened::default();
         }
-        text
+    };
+    let mut selected = request.stacks.clone();
+    check_selected(&selected, model, &lock, refusals);
+    let unrecorded = writes.unrecorded_roots(&model.output, &recorded_roots(&lock, model));
+    if !unrecorded.is_empty() && !request.relock {
+        diagnostics.push(not_recorded(&unrecorded, text.is_some()));
+    } else {
+        refusals.extend(unrecorded.iter().find_map(|root| orphan(root, model)));
     }
-
-    fn check_selected(&mut self) {
-        let declared = self.model.stacks.iter().map(|stack| &*stack.key);
-        let known: BTreeSet<&str> = declared
-            .chain(self.lock.stacks.keys().map(String::as_str))
-            .collect();
-        for name in self
-            .selected
-            .iter()
-            .filter(|name| !known.contains(name.as_str()))
-        {
-            let problem = error(
-                Code::UnknownReference,
-                format!("there is no stack `{name}`"),
-            );
-            self.refusals
-                .push(problem.suggest(name, known.iter().copied()));
+    if let Some(state) = &request.prune {
+        match prune::prune(&mut lock, &model.name, state) {
+            Ok(stack) => selected = vec![stack],
+            Err(problem) => diagnostics.push(*problem),
         }
     }
+    Opened {
+        lock,
+        text,
+        unrecorded,
+        selected,
+    }
+}
 
-    fn find_unrecorded(&mut self, has_lock: bool) {
-        let stacks = &self.model.stacks;
-        let carried_on = stacks
-            .iter()
-            .filter(|stack| self.former_name(stack).is_some());
-        let recorded = carried_on
-            .map(|stack| &stack.folder)
-            .chain(self.lock.stacks.values().map(|record| &record.folder));
-        self.unrecorded = self
-            .writes
-            .unrecorded_roots(&self.model.output, &recorded.map(String::as_str).collect());
-        let is_orphan = |root: &&String| stacks.iter().all(|stack| stack.folder != **root);
-        if !self.unrecorded.is_empty() && !self.request.relock {
-            let what = if has_lock {
-                "has no record of"
-            } else {
-                "is missing, but there is"
-            };
-            let problem = error(
-                Code::LockUnusable,
-                format!(
-                    "{} {what} generated code in {}",
-                    lock::FILE,
-                    list(&self.unrecorded)
-                ),
-            )
-            .note("without it, nothing would notice what an edit destroys")
-            .help(format!("restore it: `git checkout -- {}`", lock::FILE))
-            .help("if that code was never applied, delete its folder");
+/// The name under which a lock knows a stack.
+pub(super) fn former_name(lock: &Lock, model: &Model, stack: &Stack) -> Option<String> {
+    if lock.stacks.contains_key(&*stack.key) {
+        return Some(stack.key.to_string());
+    }
+    let former = stack.node.text_of("renamed_from")?;
+    let is_free = model.stacks.iter().all(|other| &*other.key != former);
+    (is_free && lock.stacks.contains_key(former)).then(|| former.to_owned())
+}
 
-            self.diagnostics.push(problem.way_out(WayOut::RebuildLock));
-        } else if let Some(root) = self.unrecorded.iter().find(is_orphan) {
-            let problem = error(
-                Code::LockUnusable,
-                format!("the inventory has no stack for {root}"),
-            );
-            self.refusals
-                .push(problem.help("put the stack back, or delete the folder"));
+fn check_selected(selected: &[String], model: &Model, lock: &Lock, refusals: &mut Diagnostics) {
+    let mut known: BTreeSet<&str> = lock.stacks.keys().map(String::as_str).collect();
+    known.extend(model.stacks.iter().map(|stack| &*stack.key));
+    for name in selected
+        .iter()
+        .filter(|name| !known.contains(name.as_str()))
+    {
+        let problem = error(
+            Code::UnknownReference,
+            format!("there is no stack `{name}`"),
+        );
+        refusals.push(problem.suggest(name, known.iter().copied()));
+    }
+}
+
+/// The folders that the lock's stacks had, and those that they have now.
+fn recorded_roots<'a>(lock: &'a Lock, model: &'a Model) -> BTreeSet<&'a str> {
+    let mut roots: BTreeSet<&str> = lock
+        .stacks
+        .values()
+        .map(|record| record.folder.as_str())
+        .collect();
+    for stack in &model.stacks {
+        if former_name(lock, model, stack).is_some() {
+            roots.insert(&stack.folder);
         }
     }
+    roots
+}
 
-    /// A root that the lock lacks is recorded only if it holds exactly these files.
-    pub(super) fn can_relock(&mut self, root: &str, files: &BTreeMap<String, String>) -> bool {
-        let is_exact = self.writes.holds_exactly(root, files);
-        if !is_exact {
-            let message = format!(
-                "the inventory does not give the code in {root}, so the lock cannot be rebuilt"
-            );
-            let help = "put the inventory back as it was when that code was generated; history cannot be rebuilt, so restore the lock";
-            self.diagnostics
-                .push(error(Code::LockUnusable, message).help(help));
-        }
-        is_exact
+fn not_recorded(roots: &[String], has_lock: bool) -> Diagnostic {
+    let what = if has_lock {
+        "has no record of"
+    } else {
+        "is missing, but there is"
+    };
+    let message = format!("{} {what} generated code in {}", lock::FILE, list(roots));
+    error(Code::LockUnusable, message)
+        .note("without it, nothing would notice what an edit destroys")
+        .help(format!("restore it: `git checkout -- {}`", lock::FILE))
+        .help("if that code was never applied, delete its folder")
+        .way_out(WayOut::RebuildLock)
+}
+
+fn orphan(root: &str, model: &Model) -> Option<Diagnostic> {
+    if model.stacks.iter().any(|stack| stack.folder == root) {
+        return None;
     }
+    let message = format!("the inventory has no stack for {root}");
+    Some(error(Code::LockUnusable, message).help("put the stack back, or delete the folder"))
+}
+
+/// A root that the lock lacks is recorded only if it holds exactly the files that would be written.
+pub(super) fn cannot_relock(root: &str) -> Diagnostic {
+    let message =
+        format!("the inventory does not give the code in {root}, so the lock cannot be rebuilt");
+    let help = "put the inventory back as it was when that code was generated; history cannot be rebuilt, so restore the lock";
+    error(Code::LockUnusable, message).help(help)
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Action, Change};
+use super::forecast::{self, Action, Change};
 use crate::catalog;
 use crate::hcl::{self, Block};
-use crate::lock::{Fate, Provider, Resource, StackRecord};
+use crate::lock::{Fate, Located, Provider, Resource, StackRecord};
 use crate::names::{Address, PlaceId, ProviderAddress};
 
 pub struct Adoption {
@@ -37,101 +37,91 @@ impl Adoption {
     pub fn apply(&self, record: &mut StackRecord, forecast: &mut Vec<Change>) {
         let adopted: HashSet<&Address> = self.moves.iter().map(|moved| &moved.to).collect();
         forecast.retain(|change| !adopted.contains(&change.address));
-        let mut add = |action, address: &Address, resource: &Resource| {
-            forecast.push(Change::new(
-                &self.stack,
-                action,
-                address,
-                resource,
-                String::new(),
-            ));
-        };
-        for Move {
-            from,
-            to,
-            imported,
-            is_protected,
-        } in &self.moves
-        {
-            let Some(resource) = record.resources.get_mut(to) else {
-                continue;
-            };
-            resource.imported = resource.imported.take().or(imported.clone());
-            resource.protected |= is_protected;
-            if from != to {
-                resource.formerly = vec![from.clone()];
-                add(Action::Move, to, resource);
-            }
+        for moved in &self.moves {
+            forecast.extend(moved.apply(&self.stack, record));
         }
-        for forgotten @ Forgotten { address, place, .. } in &self.forgotten {
-            let resource = Resource {
-                place: place.clone(),
-                entry: address.as_str().into(),
-                fate: Some(Fate::Forget),
-                ..Resource::default()
-            };
-            if record
-                .removed
-                .insert(address.clone(), resource.clone())
-                .is_none()
-            {
-                let place = if place.is_empty() {
-                    "no account".into()
-                } else {
-                    place.clone()
-                };
-                add(Action::Forget, address, &Resource { place, ..resource });
-            }
-            // `terraform_data` is built in.
-            if forgotten.provider != "terraform"
-                && !record.providers.contains_key(&forgotten.provider)
-            {
-                record
-                    .providers
-                    .insert(forgotten.provider.clone(), forgotten.old_provider(record));
-            }
+        for forgotten in &self.forgotten {
+            forecast.extend(forgotten.apply(&self.stack, record));
         }
-        super::forecast::sort(forecast);
+        forecast::sort(forecast);
+    }
+}
+
+impl Move {
+    fn apply(&self, stack: &str, record: &mut StackRecord) -> Option<Change> {
+        let resource = record.resources.get_mut(&self.to)?;
+        if resource.imported.is_none() {
+            resource.imported.clone_from(&self.imported);
+        }
+        resource.protected |= self.is_protected;
+        if self.from == self.to {
+            return None;
+        }
+        resource.formerly = vec![self.from.clone()];
+        Some(Change::new(
+            stack,
+            Action::Move,
+            record.at(&self.to),
+            String::new(),
+        ))
     }
 }
 
 impl Forgotten {
+    /// The instances of one resource share an address, and only the first is forecast.
+    fn apply(&self, stack: &str, record: &mut StackRecord) -> Option<Change> {
+        // `terraform_data` is built in.
+        if self.provider != "terraform" && !record.providers.contains_key(&self.provider) {
+            let provider = self.old_provider(record);
+            record.providers.insert(self.provider.clone(), provider);
+        }
+        let resource = Resource {
+            place: self.place.clone(),
+            entry: self.address.as_str().into(),
+            fate: Some(Fate::Forget),
+            ..Resource::default()
+        };
+        let located = Located::from((&self.address, &resource));
+        let mut change = Change::new(stack, Action::Forget, located, String::new());
+        if self.place.is_nowhere() {
+            change.place = "no account".into();
+        }
+        let earlier = record.removed.insert(self.address.clone(), resource);
+        earlier.is_none().then_some(change)
+    }
+
     /// A move needs no provider, but forgetting needs the old one, so it is set up like today's.
     fn old_provider(&self, record: &StackRecord) -> Provider {
-        let (name, alias) = self
-            .provider
-            .split_once('.')
-            .unwrap_or((&self.provider, ""));
-        let mut live = record
-            .providers
-            .iter()
-            .filter(|(address, _)| address.provider() == name);
-        let model = live
-            .find(|(_, provider)| provider.place == self.place)
-            .map(|(_, provider)| provider.clone());
-        let model = model.unwrap_or_else(|| Provider {
-            place: self.place.clone(),
-            source: self.source.clone(),
-            version: catalog::provider(name)
-                .map_or(">= 0.0.1", |known| &known.version)
-                .to_owned(),
-            ..Provider::default()
-        });
+        let name = self.provider.provider();
+        let mut providers = record.providers.iter();
+        let live =
+            providers.find(|(address, it)| address.provider() == name && it.place == self.place);
+        let mut provider = match live {
+            Some((_, live)) => live.clone(),
+            None => self.bare_provider(),
+        };
         let mut block =
-            hcl::parse_block(&model.code).unwrap_or_else(|| Block::new("provider", &[name]));
-        match alias {
-            "" => drop(block.take("alias")),
-            _ => block.set("alias", hcl::quote(alias)),
+            hcl::parse_block(&provider.code).unwrap_or_else(|| Block::new("provider", &[name]));
+        match self.provider.alias() {
+            Some(alias) => block.set("alias", hcl::quote(alias)),
+            None => drop(block.take("alias")),
         }
-        let code = if block.body.is_empty() {
+        provider.code = if block.body.is_empty() {
             String::new()
         } else {
             hcl::print([&block])
         };
+        provider.retired = true;
+        provider
+    }
+
+    fn bare_provider(&self) -> Provider {
+        let known = catalog::provider(self.provider.provider());
         Provider {
-            code,
-            retired: true,
-            ..model
+            place: self.place.clone(),
+            source: self.source.clone(),
+            version: known.map_or(">= 0.0.1", |known| &known.version).to_owned(),
+            ..Provider::default()
         }
     }
 }

@@ -1,91 +1,155 @@
-//! What the user has said may happen in this run.
+//! What the user has said may happen in this run, and what each such approval covers.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
-use super::target::Subject;
-use crate::diagnostic::Flag;
-use crate::diagnostic::{Code, Diagnostics, error, warning};
-use crate::names::Target;
+use heck::ToSnakeCase;
 
+use crate::diagnostic::{Approval, Code, Diagnostics, Flag, error, warning};
+use crate::lock::Resource;
+use crate::names::{PlaceId, Target};
+use crate::schema;
+
+/// Looking an approval up marks it as used, so look only for what would otherwise be refused.
 #[derive(Default)]
-pub struct Approvals(Vec<Approval>);
+pub struct Approvals(Vec<Given>);
 
-struct Approval {
-    flag: Flag,
-    target: Target,
+struct Given {
+    approval: Approval,
     is_used: Cell<bool>,
 }
 
 impl Approvals {
-    pub fn new(given: &[crate::diagnostic::Approval]) -> Self {
-        Self(
-            given
-                .iter()
-                .map(|crate::diagnostic::Approval { flag, target }| Approval {
-                    flag: *flag,
-                    target: target.clone(),
-                    is_used: Cell::new(false),
-                })
-                .collect(),
-        )
-    }
-
-    /// Of equally exact targets the earlier of `flags` wins, so callers list the harmless one first.
-    pub(super) fn find(&self, flags: &[Flag], subject: &Subject) -> Option<Flag> {
-        self.choose(flags, subject, |_| true)
-    }
-
-    /// The same, among targets that name an entry: only those reach what an earlier run changed.
-    pub(super) fn find_by_entry(&self, flags: &[Flag], subject: &Subject) -> Option<Flag> {
-        self.choose(flags, subject, |target| target.entry.is_some())
-    }
-
-    fn choose(
-        &self,
-        flags: &[Flag],
-        subject: &Subject,
-        is_eligible: impl Fn(&Target) -> bool,
-    ) -> Option<Flag> {
-        let given = flags
-            .iter()
-            .rev()
-            .flat_map(|&flag| self.0.iter().filter(move |approval| approval.flag == flag));
-        let covering = given.filter(|approval| {
-            is_eligible(&approval.target) && subject.is_covered_by(&approval.target)
+    pub fn new(approvals: &[Approval]) -> Self {
+        let given = approvals.iter().map(|approval| Given {
+            approval: approval.clone(),
+            is_used: Cell::new(false),
         });
-        let chosen = covering.max_by_key(|approval| approval.target.exactness())?;
-        chosen.is_used.set(true);
-        Some(chosen.flag)
+        Self(given.collect())
     }
 
     /// Reports flags that contradict each other, and those that met nothing.
     pub fn report(&self, diagnostics: &mut Diagnostics) {
-        for Approval {
-            flag,
-            target,
-            is_used,
-        } in &self.0
-        {
-            if *flag == Flag::Destroy
-                && self
-                    .0
-                    .iter()
-                    .any(|other| other.flag == Flag::Forget && other.target == *target)
-            {
-                diagnostics.push(
-                    error(
-                        Code::UnusedApproval,
-                        format!("`{target}` cannot be both forgotten and destroyed"),
-                    )
-                    .help("give one of the two"),
-                );
+        for Given { approval, is_used } in &self.0 {
+            let Approval { flag, target } = approval;
+            if *flag == Flag::Destroy && self.has(Flag::Forget, target) {
+                let message = format!("`{target}` cannot be both forgotten and destroyed");
+                diagnostics.push(error(Code::UnusedApproval, message).help("give one of the two"));
             } else if !is_used.get() {
-                let problem = warning(
-                    Code::UnusedApproval,
-                    format!("`{flag} {target}` approves nothing"),
+                let message = format!("`{flag} {target}` approves nothing");
+                diagnostics.push(
+                    warning(Code::UnusedApproval, message)
+                        .note("an approval covers only what changes in this run"),
                 );
-                diagnostics.push(problem.note("an approval covers only what changes in this run"));
             }
         }
+    }
+
+    fn has(&self, flag: Flag, target: &Target) -> bool {
+        self.with_flag(flag)
+            .any(|given| given.approval.target == *target)
+    }
+
+    fn with_flag(&self, flag: Flag) -> impl Iterator<Item = &Given> {
+        self.0
+            .iter()
+            .filter(move |given| given.approval.flag == flag)
+    }
+
+    /// The most exact approval wins. Of equally exact ones the earlier of `flags` does, so callers
+    /// list the harmless flag first.
+    fn choose(&self, flags: &[Flag], covers: impl Fn(&Target) -> bool) -> Option<Flag> {
+        let chosen = flags
+            .iter()
+            .rev()
+            .flat_map(|&flag| self.with_flag(flag))
+            .filter(|given| covers(&given.approval.target))
+            .max_by_key(|given| given.approval.target.exactness())?;
+        chosen.is_used.set(true);
+        Some(chosen.approval.flag)
+    }
+}
+
+/// The approvals as one stack sees them. A renamed stack or account answers to both its names.
+pub(super) struct StackApprovals<'a> {
+    pub all: &'a Approvals,
+    pub stack_names: [String; 2],
+    /// The key that each renamed account had.
+    pub former_accounts: BTreeMap<String, String>,
+}
+
+impl StackApprovals<'_> {
+    /// The one of `flags` that is given for the stack as a whole.
+    pub fn for_stack(&self, flags: &[Flag]) -> Option<Flag> {
+        self.for_place(flags, &PlaceId::nowhere())
+    }
+
+    /// The one of `flags` that is given for a place as a whole.
+    pub fn for_place(&self, flags: &[Flag], place: &PlaceId) -> Option<Flag> {
+        self.all.choose(flags, |target| {
+            target.entry.is_none() && self.reaches(target, place)
+        })
+    }
+
+    pub fn for_resource(&self, flags: &[Flag], resource: &Resource) -> Option<Flag> {
+        self.for_resource_at(flags, resource, &resource.place)
+    }
+
+    /// For one site of a resource that spans several.
+    pub fn for_resource_at(
+        &self,
+        flags: &[Flag],
+        resource: &Resource,
+        place: &PlaceId,
+    ) -> Option<Flag> {
+        self.all.choose(flags, |target| {
+            self.reaches(target, place) && (target.entry.is_none() || names(target, resource))
+        })
+    }
+
+    /// Whether `flag` is given with the resource's own entry. A wider target, such as a whole
+    /// site, is not enough for what an earlier run changed.
+    pub fn is_given_by_entry(&self, flag: Flag, resource: &Resource) -> bool {
+        let covers =
+            |target: &Target| self.reaches(target, &resource.place) && names(target, resource);
+        self.all.choose(&[flag], covers).is_some()
+    }
+
+    pub fn is_unapplied(&self, resource: &Resource) -> bool {
+        self.for_resource(&[Flag::Unapplied], resource).is_some()
+    }
+
+    /// Whether the target's stack and place, where it has them, take this place in.
+    fn reaches(&self, target: &Target, place: &PlaceId) -> bool {
+        if target
+            .stack
+            .as_ref()
+            .is_some_and(|stack| !self.stack_names.contains(stack))
+        {
+            return false;
+        }
+        let Some(selector) = &target.place else {
+            return true;
+        };
+        let former = self.former_accounts.get(place.account());
+        place.is_named_by(selector)
+            || former.is_some_and(|account| place.with_account(account).is_named_by(selector))
+    }
+}
+
+/// Whether the target's entry, copy and part take this resource in.
+fn names(target: &Target, resource: &Resource) -> bool {
+    target.entry.as_ref() == Some(&resource.entry)
+        && match &target.path[..] {
+            [] => true,
+            [name] => *name == resource.copy || is_part(resource, name),
+            [copy, part, ..] => *copy == resource.copy && is_part(resource, part),
+        }
+}
+
+fn is_part(resource: &Resource, name: &str) -> bool {
+    match resource.part.as_str() {
+        "" => schema::kind(resource.entry.kind()).is_some_and(|kind| kind.part == name),
+        part => part == name.to_snake_case(),
     }
 }

@@ -1,113 +1,174 @@
-//! Follows changed arguments through references, until every resource that carries on has its effect.
+//! Takes the fingerprints of a rendered block's arguments.
+//!
+//! Users' locks hold these, so the text that is digested must stay as it is for the same code.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 
-use super::Comparison;
-use super::effect::Progress;
-use super::fingerprint::dependencies;
-use crate::lock::{Fate, Resource};
+use crate::hcl::{self, Block};
+use crate::lock::{self, Dependence, Fingerprint};
 use crate::names::Address;
+use crate::providers::{self, Rule};
+use crate::render::{Draft, Part, Referent, Role};
 
-impl Comparison<'_> {
-    pub(super) fn compare_arguments(&mut self) {
-        self.inherit();
-        let moved = self.sources.iter().map(|(new, old)| (old, new)).collect();
-        let mut progress = Progress {
-            moved,
-            effects: BTreeMap::new(),
-        };
-        let is_edited = |address: &Address, source: &Address| {
-            let (old, new) = (&self.old.resources[source], &self.new.resources[address]);
-            address != source || old.args != new.args || !old.dormant.is_empty()
-        };
-        let mut queue: Vec<&Address> = self
-            .sources
-            .iter()
-            .filter(|(address, source)| is_edited(address, source))
-            .map(|(address, _)| address)
-            .collect();
-        let is_unchanged = queue.is_empty() && self.sources.len() == self.new.resources.len();
-        let users = if is_unchanged {
-            HashMap::new()
+/// How far arguments that repeat other arguments are followed.
+const DEPTH: usize = 16;
+
+/// The fingerprint of each argument by its path, and of the number of blocks under `NAME.#`.
+pub(super) fn fingerprints(
+    draft: &Draft,
+    part: &Part,
+    address: &Address,
+) -> BTreeMap<String, Fingerprint> {
+    let mut flattened = Flattened::default();
+    flattened.add(&part.block, "", 0);
+    let mut arguments = BTreeMap::new();
+    for (path, count) in flattened.counts {
+        arguments.insert(path, Fingerprint::of_count(count));
+    }
+    let rule = part.rule();
+    let mut reader = CodeReader::new(draft);
+    for (path, mut codes) in flattened.codes {
+        if is_in_like_blocks(rule, &path) {
+            codes.dedup_by_key(|(_, code)| *code);
+        }
+        reader.clear();
+        for (position, code) in codes {
+            // In a repeated block, it matters which of them has the value.
+            reader.text.extend(std::iter::repeat_n('\n', position));
+            reader.read(draft.item_of(part).place, code, 0);
+        }
+        let value = if rule.grows_only.contains(&path)
+            && let Some(version) = Fingerprint::of_version(&reader.text)
+        {
+            version
         } else {
-            self.users()
+            Fingerprint::of_code(&reader.text)
         };
-        // Another resource may stand where one stood, so what names a new address is looked at too.
-        queue.extend(
-            users
-                .iter()
-                .filter(|(used, _)| self.sources.get(*used) != Some(used))
-                .flat_map(|(_, users)| users),
-        );
-        while let Some(address) = queue.pop() {
-            let source = &self.sources[address];
-            let effect = self.effect(address, (source, &self.old.resources[source]), &progress);
-            if progress.effects.get(address) != Some(&effect) {
-                progress.effects.insert(address.to_owned(), effect);
-                queue.extend(users.get(address).into_iter().flatten());
+        arguments.insert(path, value.depending_on(&reader.dependences, address));
+    }
+    arguments
+}
+
+/// Blocks that are all alike differ only by their number, which has a fingerprint of its own.
+fn is_in_like_blocks(rule: &Rule, path: &str) -> bool {
+    let mut blocks = rule.counted_by.keys();
+    blocks.any(|blocks| providers::is_within(path, blocks))
+}
+
+/// A block's arguments, and those of the blocks in it, by path.
+#[derive(Default)]
+struct Flattened<'a> {
+    /// Each with the position of its block among those of that name.
+    codes: BTreeMap<String, Vec<(usize, &'a str)>>,
+    counts: BTreeMap<String, usize>,
+}
+
+impl<'a> Flattened<'a> {
+    /// `depends_on` and `lifecycle` are left out, since they never reach the cloud.
+    fn add(&mut self, block: &'a Block, prefix: &str, position: usize) {
+        for (name, code) in block.arguments() {
+            if !prefix.is_empty() || name != "depends_on" {
+                let codes = self.codes.entry([prefix, name].concat()).or_default();
+                codes.push((position, code));
             }
         }
-        let returning = self.returning(&mut progress);
-        for (address, effect) in progress.effects {
-            self.decide(&address, effect, returning.contains(&address));
+        for nested in block.blocks().filter(|nested| nested.kind != "lifecycle") {
+            let prefix = format!("{prefix}{}.", nested.kind);
+            let count = self.counts.entry(format!("{prefix}#")).or_default();
+            let position = *count;
+            *count += 1;
+            self.add(nested, &prefix, position);
+        }
+    }
+}
+
+/// Follows code through wires and variables, to text in which no address is left.
+struct CodeReader<'a> {
+    draft: &'a Draft<'a>,
+    text: String,
+    dependences: Vec<Dependence>,
+}
+
+impl<'a> CodeReader<'a> {
+    fn new(draft: &'a Draft<'a>) -> Self {
+        Self {
+            draft,
+            text: String::new(),
+            dependences: Vec::new(),
         }
     }
 
-    /// For each address, the resources that carry on and refer to it.
-    fn users(&self) -> HashMap<Address, Vec<&Address>> {
-        let mut users: HashMap<Address, Vec<&Address>> = HashMap::new();
-        for address in self.sources.keys() {
-            for used in dependencies(address, &self.new.resources[address]) {
-                users.entry(used).or_default().push(address);
-            }
-        }
-        users
+    fn clear(&mut self) {
+        self.text.clear();
+        self.dependences.clear();
     }
 
-    /// What a record keeps from run to run.
-    fn inherit(&mut self) {
-        for (address, new) in &mut self.new.resources {
-            let returns = || self.old.removed.get(address);
-            let Some(old) = self
-                .sources
-                .get(address)
-                .map(|source| &self.old.resources[source])
-                .or_else(returns)
-            else {
-                continue;
-            };
-            if old.fate.is_some() {
-                new.formerly.clone_from(&old.formerly);
+    /// `code` stands in the module of `place`.
+    fn read(&mut self, place: usize, code: &str, depth: usize) {
+        let code = hcl::compact(code);
+        let mut copied = 0;
+        for traversal in hcl::traversals(&code) {
+            self.text += &code[copied..traversal.range.start];
+            copied = traversal.range.end;
+            match self.draft.referent(place, traversal.text) {
+                Referent::Wire(place, code) => self.read(place, code, depth + 1),
+                Referent::Part(part, attributes) => {
+                    self.read_part(&self.draft.parts[part], attributes, depth)
+                }
+                Referent::Variable(name) => self.read_variable(name, traversal.text),
+                Referent::Other => self.text += traversal.text,
             }
-            if new.imported.is_none() {
-                new.imported.clone_from(&old.imported);
-                new.protected |= old.imported.is_some() && self.hints[address].protect.is_none();
-            }
-            new.replacing = old.replacing;
-            new.leaving.extend(old.leaving.iter().cloned());
+        }
+        self.text += &code[copied..];
+    }
+
+    /// A variable stands for its default, so that a new default is a change.
+    fn read_variable(&mut self, name: &str, traversal: &str) {
+        let variable = self.draft.variables.get(name);
+        let default = variable.and_then(|variable| variable.get("default"));
+        self.text += &default.map_or(traversal.into(), hcl::compact);
+        self.text += &traversal["var.".len() + name.len()..];
+    }
+
+    fn read_part(&mut self, part: &Part, attributes: &str, depth: usize) {
+        let argument = repeated_argument(part, attributes).filter(|_| depth < DEPTH);
+        if part.role == Role::Managed {
+            let address = self.draft.address_of(part);
+            self.dependences.push(match argument {
+                Some(_) => Dependence::Argument(address),
+                None => Dependence::Attribute(address),
+            });
+        } else if argument.is_none() && depth < DEPTH {
+            self.read_lookup(part, depth);
+        }
+        match argument {
+            Some(code) => self.read(self.draft.item_of(part).place, code, depth + 1),
+            None => self.text.extend(["@.", attributes]),
         }
     }
 
-    /// A destroyed resource that comes back is created, unless the destruction was never applied.
-    /// Then it is replaced wherever it differs, which was approved with the destruction.
-    fn returning(&self, progress: &mut Progress) -> BTreeSet<Address> {
-        let returning: Vec<(&Address, &Resource)> = self
-            .old
-            .removed
-            .iter()
-            .filter(|(address, old)| {
-                self.new.resources.contains_key(*address) && old.fate != Some(Fate::Forget)
-            })
-            .collect();
-        for _ in 0..returning.len().min(8) {
-            for &(address, old) in &returning {
-                let effect = self.effect(address, (address, old), progress);
-                progress.effects.insert(address.clone(), effect);
-            }
-        }
-        returning
+    fn read_lookup(&mut self, part: &Part, depth: usize) {
+        let place = self.draft.item_of(part).place;
+        let mut lookup = Self::new(self.draft);
+        // Every argument is followed, so a lookup uses up the depth faster.
+        part.block
+            .each_code(&mut |code| lookup.read(place, code, depth + DEPTH / 4));
+        self.dependences.push(Dependence::Lookup {
+            resource_type: part.resource_type(),
+            digest: lock::digest(&lookup.text),
+        });
+        let read_after = lookup
+            .dependences
             .into_iter()
-            .map(|(address, _)| address.clone())
-            .collect()
+            .filter_map(Dependence::into_address);
+        self.dependences
+            .extend(read_after.map(Dependence::ThroughLookup));
     }
+}
+
+/// The code of the argument that these attributes only repeat, if it is simple enough to follow.
+fn repeated_argument<'a>(part: &'a Part, attributes: &str) -> Option<&'a str> {
+    let repeats = part.rule().repeats.get(attributes);
+    let code = part.block.get(repeats.map_or(attributes, String::as_str))?;
+    (!part.is_module_call() && hcl::traversals(code).len() <= 1).then_some(code)
 }

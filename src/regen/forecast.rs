@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
-use crate::lock::Resource;
+use crate::lock::Located;
 use crate::names::{Address, EntryName, PlaceId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// The most harmful is first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Action {
     Destroy,
     Replace,
@@ -18,6 +20,13 @@ pub enum Action {
     Create,
 }
 
+impl Action {
+    pub fn is_harmful(self) -> bool {
+        self <= Self::Forget
+    }
+}
+
+/// One line of the forecast. Its JSON is part of the command line's contract.
 #[derive(Clone, Debug, Serialize)]
 pub struct Change {
     pub stack: String,
@@ -35,18 +44,12 @@ pub struct Change {
 }
 
 impl Change {
-    pub(super) fn new(
-        stack: &str,
-        action: Action,
-        address: &Address,
-        resource: &Resource,
-        detail: String,
-    ) -> Self {
+    pub(super) fn new(stack: &str, action: Action, resource: Located, detail: String) -> Self {
         Self {
             stack: stack.to_owned(),
             place: resource.place.clone(),
             action,
-            address: address.to_owned(),
+            address: resource.address.clone(),
             entry: resource.entry.clone(),
             target: resource.name(),
             detail,

@@ -1,130 +1,131 @@
 //! The forecast in words.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
-use super::{Action, Change};
+use super::forecast::{Action, Change};
 
 /// Past this many lines, groups of sites that lose nothing are only counted.
 const LINES: usize = 40;
 const WIDTH: usize = 80;
+
+/// Sites of one stack that have the same changes.
+struct SiteGroup<'a> {
+    sites: Vec<&'a str>,
+    lines: String,
+    is_harmful: bool,
+}
 
 /// The forecast for people: sites with the same changes are listed together. Harm is never left out.
 pub fn summary(changes: &[Change]) -> String {
     let mut out = String::new();
     let mut hidden = 0;
     for stack in changes.chunk_by(|a, b| a.stack == b.stack) {
-        let mut groups: Vec<(Vec<&str>, String, bool)> = Vec::new();
-        for site in stack.chunk_by(|a, b| a.place == b.place) {
-            let lines = site_lines(site);
-            match groups.iter_mut().find(|(_, other, _)| *other == lines) {
-                Some((sites, ..)) => sites.push(&site[0].place),
-                None => groups.push((vec![&site[0].place], lines, site[0].action.is_harmful())),
-            }
-        }
-        let mut heading = Some(&stack[0].stack);
-        for (sites, lines, is_harmful) in groups {
-            if !is_harmful && out.lines().count() >= LINES {
-                hidden += sites.len();
+        let mut heading = Some(format!("stack {}\n", stack[0].stack));
+        for group in site_groups(stack) {
+            if !group.is_harmful && out.lines().count() >= LINES {
+                hidden += group.sites.len();
                 continue;
             }
-            out.extend(heading.take().map(|name| format!("stack {name}\n")));
-            let shown = if is_harmful || sites.len() <= 4 {
-                sites.len()
-            } else {
-                3
-            };
-            let more =
-                (shown < sites.len()).then(|| format!("and {} more sites", sites.len() - shown));
-            out += &wrapped(
-                "  ",
-                sites[..shown]
-                    .iter()
-                    .map(|&site| site.to_owned())
-                    .chain(more),
-            );
-            out += &lines;
+            out.extend(heading.take());
+            out += &group.site_names();
+            out += &group.lines;
         }
     }
     if hidden > 0 {
-        let _ = writeln!(
-            out,
-            "and {hidden} more sites, where nothing is lost; `--format json` lists everything"
+        out += &format!(
+            "and {hidden} more sites, where nothing is lost; `--format json` lists everything\n"
         );
     }
-    let mut totals: BTreeMap<Action, usize> = BTreeMap::new();
-    changes
-        .iter()
-        .for_each(|change| *totals.entry(change.action).or_default() += 1);
-    let total = |(action, count): (&Action, &usize)| {
-        format!(
-            "{count} {}{}",
-            if *action == Action::Ignored {
-                ""
-            } else {
-                "to "
-            },
-            action.word()
-        )
-    };
-    if !totals.is_empty() {
-        let _ = writeln!(
-            out,
-            "Forecast: {}.",
-            totals
-                .iter()
-                .rev()
-                .map(total)
-                .collect::<Vec<_>>()
-                .join(", ")
-        );
+    if !changes.is_empty() {
+        out += &format!("Forecast: {}.\n", totals(changes));
     }
     out
+}
+
+/// Such as `2 to create, 1 to destroy`.
+pub(super) fn totals(changes: &[Change]) -> String {
+    let mut counts: BTreeMap<Action, usize> = BTreeMap::new();
+    for change in changes {
+        *counts.entry(change.action).or_default() += 1;
+    }
+    let totals = counts.iter().rev().map(|(action, count)| match action {
+        Action::Ignored => format!("{count} {action}"),
+        _ => format!("{count} to {action}"),
+    });
+    totals.collect::<Vec<_>>().join(", ")
+}
+
+fn site_groups(stack: &[Change]) -> Vec<SiteGroup<'_>> {
+    let mut groups: Vec<SiteGroup> = Vec::new();
+    for site in stack.chunk_by(|a, b| a.place == b.place) {
+        let (name, lines) = (site[0].place.as_str(), site_lines(site));
+        match groups.iter_mut().find(|group| group.lines == lines) {
+            Some(group) => group.sites.push(name),
+            None => groups.push(SiteGroup {
+                sites: vec![name],
+                lines,
+                is_harmful: site[0].action.is_harmful(),
+            }),
+        }
+    }
+    groups
+}
+
+impl SiteGroup<'_> {
+    fn site_names(&self) -> String {
+        const SHOWN: usize = 3;
+        if self.is_harmful || self.sites.len() <= SHOWN + 1 {
+            return wrapped("  ", &self.sites);
+        }
+        let more = format!("and {} more sites", self.sites.len() - SHOWN);
+        wrapped("  ", &[&self.sites[..SHOWN], &[more.as_str()]].concat())
+    }
 }
 
 /// A line for each action and reason. What is new is named by entry, anything else by resource.
 fn site_lines(changes: &[Change]) -> String {
     let mut lines: BTreeMap<(Action, &str), Vec<&str>> = BTreeMap::new();
     for change in changes {
-        let name = if change.action == Action::Create && is_whole(changes, change) {
+        let is_created = change.action == Action::Create;
+        let name = if is_created && is_whole_entry(changes, change) {
             change.entry.as_str()
         } else {
             &change.target
         };
         let names = lines.entry((change.action, &change.detail)).or_default();
-        if names.last() != Some(&name)
-            && (change.action != Action::Create || !names.contains(&name))
-        {
+        let is_listed = names.last() == Some(&name) || (is_created && names.contains(&name));
+        if !is_listed {
             names.push(name);
         }
     }
-    let line = |((action, detail), names): ((Action, &str), Vec<&str>)| {
-        let start = format!("    {:8}", action.word());
-        let reason = detail
-            .split_inclusive("; ")
-            .map(|clause| format!("{:14}{}\n", "", clause.trim_end_matches("; ")));
-        wrapped(&start, names.into_iter().map(str::to_owned)) + &reason.collect::<String>()
-    };
-    lines.into_iter().map(line).collect()
+    let mut out = String::new();
+    for ((action, detail), names) in lines {
+        out += &wrapped(&format!("    {action:7} "), &names);
+        for clause in detail.split_terminator("; ") {
+            out += &format!("{:14}{clause}\n", "");
+        }
+    }
+    out
 }
 
 /// Whether an entry's first resource is created too, so that the entry as a whole is new.
-fn is_whole(changes: &[Change], change: &Change) -> bool {
-    let is_first = |other: &Change| {
-        other
-            .target
-            .strip_prefix(other.entry.as_str())
-            .is_some_and(|rest| matches!(rest, "" | ".1"))
-    };
-    is_first(change)
+fn is_whole_entry(changes: &[Change], change: &Change) -> bool {
+    is_first_of_entry(change)
         || changes.iter().any(|other| {
-            other.action == Action::Create && other.entry == change.entry && is_first(other)
+            other.action == Action::Create
+                && other.entry == change.entry
+                && is_first_of_entry(other)
         })
 }
 
-fn wrapped(start: &str, names: impl Iterator<Item = String>) -> String {
+fn is_first_of_entry(change: &Change) -> bool {
+    let copy_and_part = change.target.strip_prefix(change.entry.as_str());
+    matches!(copy_and_part, Some("" | ".1"))
+}
+
+fn wrapped(start: &str, names: &[&str]) -> String {
     let (mut out, mut column) = (start.to_owned(), start.len());
-    for (index, name) in names.enumerate() {
+    for (index, name) in names.iter().enumerate() {
         if index > 0 && column + name.len() + 3 > WIDTH {
             out += &format!(",\n{:1$}", "", start.len());
             column = start.len();
@@ -133,26 +134,7 @@ fn wrapped(start: &str, names: impl Iterator<Item = String>) -> String {
             column += 2;
         }
         column += name.len();
-        out += &name;
+        out += name;
     }
     out + "\n"
-}
-
-impl Action {
-    fn word(self) -> &'static str {
-        match self {
-            Self::Destroy => "destroy",
-            Self::Replace => "replace",
-            Self::Forget => "forget",
-            Self::Ignored => "ignored",
-            Self::Move => "move",
-            Self::Import => "import",
-            Self::Update => "update",
-            Self::Create => "create",
-        }
-    }
-
-    fn is_harmful(self) -> bool {
-        self <= Self::Forget
-    }
 }

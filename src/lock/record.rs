@@ -1,0 +1,140 @@
+//! What the lock holds of one stack.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+use super::digest::digest;
+use super::located::Located;
+use super::resource::Resource;
+use crate::names::{Address, PlaceId, ProviderAddress};
+
+/// What was generated for one stack. The skipped fields have lines of their own in the lock.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StackRecord {
+    pub folder: String,
+    /// The `backend` block. Empty for the default, a local file.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub backend: String,
+    /// The stack has left the inventory.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub removed_stack: bool,
+    /// Modules that are forgotten whole, with whatever users added to them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub forgotten_modules: BTreeSet<Address>,
+    /// A digest of each generated file, by its path in the folder.
+    #[serde(skip)]
+    pub files: BTreeMap<String, String>,
+    /// By `eu` or `eu/GRA11`.
+    #[serde(skip)]
+    pub places: BTreeMap<PlaceId, PlaceRecord>,
+    /// By `openstack.eu_gra11`.
+    #[serde(skip)]
+    pub providers: BTreeMap<ProviderAddress, Provider>,
+    /// The blocks of the variables that providers use.
+    #[serde(skip)]
+    pub variables: BTreeMap<String, String>,
+    /// By address.
+    #[serde(skip)]
+    pub resources: BTreeMap<Address, Resource>,
+    /// Resources that have left the code, by their last address. Each has a fate.
+    #[serde(skip)]
+    pub removed: BTreeMap<Address, Resource>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlaceRecord {
+    pub module: String,
+    /// An account's former keys.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub formerly: Vec<String>,
+}
+
+/// A provider configuration, whole, since it must outlive the account that it came from.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Provider {
+    /// Empty for a provider that belongs to no account.
+    pub place: PlaceId,
+    pub source: String,
+    pub version: String,
+    /// What decides where its resources live.
+    pub identity: BTreeMap<String, String>,
+    /// Empty when it needs no block.
+    pub code: String,
+    /// It is kept only for the history.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub retired: bool,
+}
+
+impl StackRecord {
+    /// The resource at an address that the record is known to have.
+    pub fn at(&self, address: &Address) -> Located<'_> {
+        self.find(address).expect("the record has this address")
+    }
+
+    pub fn find(&self, address: &Address) -> Option<Located<'_>> {
+        self.resources.get_key_value(address).map(Located::from)
+    }
+
+    /// Every resource that is in the code.
+    pub fn live(&self) -> impl Iterator<Item = Located<'_>> {
+        self.resources.iter().map(Located::from)
+    }
+
+    /// The value of the marker output, while there is history. It names the stack and that history.
+    ///
+    /// Users' states hold this value, so what goes into it must never change for a stored record.
+    pub fn marker(&self, project: &str, stack: &str) -> Option<String> {
+        let history = self.history_digest()?;
+        Some(format!("{project}/{stack}:{history}"))
+    }
+
+    /// The project and the stack that a marker names.
+    pub fn named_by_marker(marker: &str) -> Option<(&str, &str)> {
+        let (names, _history) = marker.split_once(':').unwrap_or((marker, ""));
+        names.split_once('/')
+    }
+
+    pub fn history_digest(&self) -> Option<String> {
+        let mut lines: Vec<String> = Vec::new();
+        let pending = self.resources.iter().filter(|(_, it)| it.has_history());
+        for resource in pending.chain(&self.removed) {
+            lines.push(serde_json::to_string(&resource).unwrap_or_default());
+        }
+        for (address, provider) in &self.providers {
+            if provider.retired {
+                lines.push(address.to_string());
+            }
+        }
+        for place in self.places.values() {
+            lines.extend(place.formerly.iter().cloned());
+        }
+        lines.extend(self.forgotten_modules.iter().map(Address::to_string));
+        if self.removed_stack {
+            lines.push("removed".to_owned());
+        }
+        (!lines.is_empty()).then(|| digest(&lines.join("\n")))
+    }
+
+    pub fn drop_history(&mut self) {
+        self.removed.clear();
+        self.forgotten_modules.clear();
+        self.providers.retain(|_, provider| !provider.retired);
+        for place in self.places.values_mut() {
+            place.formerly.clear();
+        }
+        self.resources.values_mut().for_each(Resource::drop_history);
+    }
+
+    /// Whether the stack has left the inventory, and the last of its history has gone too.
+    pub fn is_over(&self) -> bool {
+        self.removed_stack
+            && self.removed.is_empty()
+            && self.providers.is_empty()
+            && self.forgotten_modules.is_empty()
+    }
+}

@@ -1,0 +1,61 @@
+//! The last step of a comparison: whether each change passes, and with what history.
+
+mod arrivals;
+mod edits;
+mod location;
+mod obstacles;
+mod providers;
+mod removals;
+mod report;
+
+use super::diff::Diff;
+use super::forecast::Change;
+use super::matching::Matching;
+use crate::diagnostic::Diagnostic;
+use crate::lock::StackRecord;
+use report::Report;
+
+pub struct Decision {
+    /// It may be written only if no diagnostic is an error.
+    pub record: StackRecord,
+    /// What is refused is here too, as it would happen.
+    pub forecast: Vec<Change>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub(super) fn decide(mut matching: Matching, diff: Diff) -> Decision {
+    let mut report = Report::new(matching.stack, std::mem::take(&mut matching.mistakes));
+    location::decide(&matching, &diff, &mut report);
+    arrivals::decide_moves(&matching, &mut report);
+    removals::decide(&matching, &diff.removals, &mut report);
+    let forgotten_modules = removals::decide_places(&matching, &diff.removals, &mut report);
+    let edited = edits::decide(&matching, diff.effects, &mut report);
+    arrivals::decide_new(&matching, &mut report);
+    let retired = providers::to_retire(&matching, &diff.removals);
+
+    let mut record = matching.new;
+    record.resources.extend(edited);
+    for lost in diff
+        .removals
+        .lost_regions
+        .iter()
+        .filter(|lost| lost.is_approved)
+    {
+        if let Some(resource) = record.resources.get_mut(&lost.address) {
+            resource
+                .leaving
+                .extend(lost.site.region().map(str::to_owned));
+        }
+    }
+    record.removed = diff.removals.removed;
+    record.forgotten_modules = forgotten_modules;
+    for address in &retired {
+        providers::retire(address, &matching.old, &mut record);
+    }
+    let (forecast, diagnostics) = report.finish();
+    Decision {
+        record,
+        forecast,
+        diagnostics,
+    }
+}

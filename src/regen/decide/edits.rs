@@ -1,0 +1,176 @@
+//! Lets each edited resource through, with its history, or refuses it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::obstacles::{self, top_level};
+use super::report::Report;
+use crate::diagnostic::{Flag, list};
+use crate::lock::{Located, Resource};
+use crate::names::{Address, EntryName};
+use crate::providers;
+use crate::regen::diff::Effect;
+use crate::regen::forecast::Action;
+use crate::regen::matching::Matching;
+
+/// How an edit ends.
+enum Verdict {
+    /// The user says that the old version never reached the cloud.
+    TakenAsIs,
+    Replaced,
+    Updated,
+}
+
+/// The new record of each resource that a change reaches.
+pub(super) fn decide(
+    matching: &Matching,
+    effects: BTreeMap<Address, Effect>,
+    report: &mut Report,
+) -> Vec<(Address, Resource)> {
+    let mut records = Vec::new();
+    for (address, effect) in effects {
+        let new = matching.new.at(&address);
+        let mut record = new.resource.clone();
+        let Some(old) = matching.source_of(&address) else {
+            // It returns. Its replacement was approved along with its destruction.
+            record.replacing |= effect.is_replaced();
+            records.push((address, record));
+            continue;
+        };
+        match verdict(matching, old, new, &effect, report) {
+            Verdict::TakenAsIs => {
+                let detail = "taken as it is, since the last version was never applied";
+                report.forecast(Action::Update, new, detail);
+                record.replacing = false;
+            }
+            Verdict::Replaced => {
+                forecast_replacement(matching, new, &effect, report);
+                record.replacing = true;
+            }
+            Verdict::Updated => {
+                forecast_update(new, &effect, report);
+                forecast_ignored(matching, new, &effect, report);
+                record.dormant = effect.dormant;
+            }
+        }
+        records.push((address, record));
+    }
+    records
+}
+
+/// Refuses what stands in the way unapproved. The verdict is then what a plan would do.
+fn verdict(
+    matching: &Matching,
+    old: Located,
+    new: Located,
+    effect: &Effect,
+    report: &mut Report,
+) -> Verdict {
+    let span = matching.declared_at(new.address).span;
+    let unaided = if effect.is_replaced() {
+        Verdict::Replaced
+    } else {
+        Verdict::Updated
+    };
+    if let Some(problem) = obstacles::namesake(matching, old, new, effect)
+        && matching.approval(&[Flag::Unapplied], new.address).is_none()
+    {
+        report.refuse_entry(new, problem.at(span), &[Flag::Unapplied]);
+        return unaided;
+    }
+    let obstacle = effect.obstacle(old.protected || new.protected);
+    if obstacle.is_none() && !effect.is_replaced() && effect.ignored.is_empty() {
+        return unaided;
+    }
+    let can_be_done_by_hand = effect.can_be_done_by_hand(new.rule());
+    // Only by its entry, since `--migrated` for a stack or an account means something else.
+    let is_done_by_hand =
+        can_be_done_by_hand && matching.approvals.is_given_by_entry(Flag::Migrated, &new);
+    match matching.approval(&[Flag::Unapplied, Flag::Replace], new.address) {
+        Some(Flag::Unapplied) => return Verdict::TakenAsIs,
+        Some(_) => return Verdict::Replaced,
+        None => {}
+    }
+    if let Some(obstacle) = obstacle
+        && !effect.is_forced
+        && !is_done_by_hand
+    {
+        let flags: &[Flag] = if can_be_done_by_hand {
+            &[Flag::Migrated, Flag::Replace, Flag::Unapplied]
+        } else {
+            &[Flag::Replace, Flag::Unapplied]
+        };
+        let problem = obstacles::explain(obstacle, new, &matching.new);
+        report.refuse_entry(new, problem.at(span), flags);
+    }
+    unaided
+}
+
+fn forecast_replacement(matching: &Matching, new: Located, effect: &Effect, report: &mut Report) {
+    if effect.replaces.is_empty() {
+        report
+            .forecast(Action::Replace, new, "on purpose")
+            .needs_replace_flag = true;
+        return;
+    }
+    let mut detail = format!("forced by {}", top_level(&effect.replaces));
+    let through = forcing_entries(matching, new, effect);
+    if !through.is_empty() {
+        detail += &format!(", through {}", list(through));
+    }
+    report.forecast(Action::Replace, new, detail);
+}
+
+/// The other entries that the replacing arguments refer to.
+fn forcing_entries<'a>(
+    matching: &'a Matching,
+    new: Located,
+    effect: &Effect,
+) -> BTreeSet<&'a EntryName> {
+    let arguments = effect.replaces.iter().map(|path| new.argument(path));
+    arguments
+        .flat_map(|fingerprint| fingerprint.addresses(new.address))
+        .filter_map(|used| matching.new.resources.get(&used))
+        .map(|used| &used.entry)
+        .filter(|entry| **entry != new.entry)
+        .collect()
+}
+
+fn forecast_update(new: Located, effect: &Effect, report: &mut Report) {
+    let changed = obstacles::top_level_names(effect.in_place());
+    if changed.is_empty() {
+        return;
+    }
+    let mut clauses = vec![list(&changed)];
+    match providers::find(&new.address.resource_type()) {
+        Some(rule) => clauses.extend(
+            changed
+                .iter()
+                .filter_map(|name| rule.cautions.get(*name).cloned()),
+        ),
+        None => {
+            clauses.push("there are no rules for this type, so the plan may replace it".to_owned())
+        }
+    }
+    report.forecast(Action::Update, new, clauses.join("; "));
+}
+
+fn forecast_ignored(matching: &Matching, new: Located, effect: &Effect, report: &mut Report) {
+    if effect.ignored.is_empty() {
+        return;
+    }
+    let advice = if effect
+        .ignored
+        .iter()
+        .all(|path| new.rule().ignores_unset(path))
+    {
+        "an imported object keeps what the inventory does not state".to_owned()
+    } else {
+        let target = matching.target().with_entry(&new.entry);
+        format!("to do it on purpose: `scaffold generate --replace {target}`")
+    };
+    let detail = format!(
+        "{}: Terraform will do nothing; {advice}",
+        list(&effect.ignored)
+    );
+    report.forecast(Action::Ignored, new, detail);
+}

@@ -1,0 +1,149 @@
+//! The words for what stands in an edit's way.
+
+use std::collections::BTreeSet;
+
+use crate::diagnostic::{Code, Diagnostic, error, list};
+use crate::lock::{Located, Resource, StackRecord};
+use crate::regen::diff::{Effect, Obstacle};
+use crate::regen::matching::Matching;
+
+/// `record` is the new one, which `edited` is in.
+pub(super) fn explain(obstacle: Obstacle, edited: Located, record: &StackRecord) -> Diagnostic {
+    match obstacle {
+        Obstacle::Protection(paths) => protected(edited, paths),
+        Obstacle::Holds(held) => {
+            let name = record.resources.get(held).map(Resource::name);
+            holds(edited, &name.unwrap_or_else(|| held.to_string()))
+        }
+        Obstacle::Loses(lost) => loses(edited, &record.resources[lost]),
+        Obstacle::Rebuild(paths) => rebuilt(edited, paths),
+        Obstacle::Shrinking(paths) => shrinks(edited, paths),
+        Obstacle::Unsetting(path) => cannot_unset(edited, path),
+        Obstacle::NeverApplied(paths) => never_applied(edited, paths),
+    }
+}
+
+fn protected(edited: Located, paths: &[String]) -> Diagnostic {
+    let message = format!("`{}` is protected, and would be replaced", edited.entry);
+    let mut problem = error(Code::ReplaceUnapproved, message)
+        .note(format!("a change of {} forces that", top_level(paths)));
+    for caution in paths
+        .iter()
+        .filter_map(|path| edited.rule().cautions.get(path))
+    {
+        problem = problem.help(caution);
+    }
+    if paths
+        .iter()
+        .any(|path| path == "name" || path == "key_pair")
+    {
+        problem =
+            problem.help("a new key or a copy changes the default name; `name` keeps the old one");
+    }
+    problem
+}
+
+fn holds(holder: Located, held: &str) -> Diagnostic {
+    let holder = &holder.entry;
+    let message = format!("`{held}` must be replaced, and cannot be while `{holder}` uses it");
+    error(Code::ReplaceUnapproved, message)
+        .help("add a new one under another key and move over to it, or replace both")
+}
+
+fn loses(user: Located, renamed: &Resource) -> Diagnostic {
+    let field = match renamed.copy.as_str() {
+        "" => "`name`".to_owned(),
+        copy => format!("`per_copy: {{{copy}: {{name: OLD}}}}`"),
+    };
+    let (user, renamed) = (&user.entry, &renamed.entry);
+    let message = format!("a new name for `{renamed}` would replace `{user}`");
+    error(Code::ReplaceUnapproved, message)
+        .note("the provider finds it again by its old name, so a later plan would miss it")
+        .help(format!("keep the old one with {field} on `{renamed}`"))
+}
+
+fn rebuilt(edited: Located, paths: &[String]) -> Diagnostic {
+    let (entry, arguments) = (&edited.entry, top_level(paths));
+    let message = format!("`{entry}` would be rebuilt in place, which loses its data");
+    error(Code::ReplaceUnapproved, message).note(format!(
+        "a change of {arguments} does that, and `prevent_destroy` does not stop it"
+    ))
+}
+
+fn shrinks(edited: Located, paths: &[String]) -> Diagnostic {
+    let message = format!("{} of `{}` cannot shrink", top_level(paths), edited.entry);
+    error(Code::NeverApplied, message)
+        .note("the plan would pass, and the apply would fail")
+        .help("put the old value back, or add another entry and copy the data")
+}
+
+fn cannot_unset(edited: Located, path: &str) -> Diagnostic {
+    let unset = &edited.rule().never_unset[path];
+    let name = path.trim_end_matches(".#");
+    let message = format!("`{name}` cannot be taken out of `{}`", edited.entry);
+    let help = unset.help.as_deref();
+    error(Code::NeverApplied, message)
+        .note(&unset.why)
+        .help(help.unwrap_or("take it out by hand, then confirm that"))
+}
+
+fn never_applied(edited: Located, paths: &[String]) -> Diagnostic {
+    let (entry, arguments) = (&edited.entry, top_level(paths));
+    let message = format!("the provider never applies a change of {arguments} to `{entry}`");
+    let mut help = "put the old value back".to_owned();
+    if let Some(counter) = paths
+        .iter()
+        .find_map(|path| edited.rule().counted_by.get(path))
+    {
+        help += &format!(", or change `{counter}` along with it");
+    }
+    error(Code::NeverApplied, message).help(help)
+}
+
+/// A replacement that is created first stands beside the old one, so the two need different names.
+pub(super) fn namesake(
+    matching: &Matching,
+    old: Located,
+    new: Located,
+    effect: &Effect,
+) -> Option<Diagnostic> {
+    let named_by = &new.rule().named_by;
+    // While a replacement is pending, a further name might be the one that the old object has.
+    let may_clash = if matching.has_new_name(new.address) {
+        old.replacing
+    } else {
+        effect.is_replaced()
+    };
+    if !may_clash || named_by.is_empty() {
+        return None;
+    }
+    let user = matching
+        .new
+        .live()
+        .find(|user| user.uses(new.address, named_by))?;
+    let (entry, user) = (&new.entry, &user.entry);
+    let message =
+        format!("`{entry}` cannot be replaced under the same name while `{user}` uses it");
+    let help = if old.replacing {
+        "apply and prune its last replacement first"
+    } else {
+        "give it another `name` in the same edit"
+    };
+    let problem = error(Code::ReplaceUnapproved, message)
+        .note("the cloud refuses a name that two of them have");
+    Some(problem.help(help))
+}
+
+/// The arguments and blocks that these paths lie in, as a list in words.
+pub(super) fn top_level(paths: &[String]) -> String {
+    list(top_level_names(paths))
+}
+
+pub(super) fn top_level_names<'a>(
+    paths: impl IntoIterator<Item = &'a String>,
+) -> BTreeSet<&'a str> {
+    let names = paths
+        .into_iter()
+        .map(|path| path.split('.').next().unwrap_or(path));
+    names.collect()
+}

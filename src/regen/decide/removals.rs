@@ -1,0 +1,214 @@
+//! Forecasts what is destroyed or forgotten, and asks about each removal that is still open.
+
+use std::collections::BTreeSet;
+
+use super::report::{Refusal, Report};
+use crate::diagnostic::{Code, Flag, error};
+use crate::lock::Located;
+use crate::names::{Address, PlaceId, Target};
+use crate::regen::diff::{Doubt, LostRegion, Removals, choices};
+use crate::regen::forecast::Action;
+use crate::regen::matching::Matching;
+use crate::source::Span;
+
+const RENAME_HELP: &str = "if it was renamed, add `renamed_from` under its new key";
+
+pub(super) fn decide(matching: &Matching, removals: &Removals, report: &mut Report) {
+    for address in &removals.spared {
+        let resource = Located::from((address, &removals.removed[address]));
+        report.forecast(Action::Forget, resource, "in place of destroying it");
+    }
+    for lost in &removals.lost_regions {
+        let detail = "deleted in this region, by an update in place";
+        report
+            .forecast(Action::Destroy, matching.new.at(&lost.address), detail)
+            .place = lost.site.clone();
+        if !lost.is_approved {
+            report.refuse(region_deleted(matching, lost));
+        }
+    }
+    for address in &removals.new {
+        let is_forgotten = removals.removed[address].is_forgotten();
+        let action = if is_forgotten {
+            Action::Forget
+        } else {
+            Action::Destroy
+        };
+        report.forecast(action, matching.old.at(address), "");
+    }
+    for (address, doubt) in &removals.open {
+        let old = matching.old.at(address);
+        report.forecast(Action::Destroy, old, "");
+        report.refuse(match doubt {
+            Doubt::PlaceLeft => place_left(matching, &old.place, Some(old)),
+            Doubt::LookedUp => {
+                let reason = "it is now looked up with `existing`, so it is probably meant to stay";
+                entry_left(matching, old, reason)
+            }
+            Doubt::Protected => match &old.rule().protect {
+                Some(loss) => entry_left(matching, old, &format!("it is protected: {loss}")),
+                None => entry_left(matching, old, "it is protected"),
+            },
+            Doubt::ReliedOn => {
+                entry_left(matching, old, "something that is forgotten still uses it")
+            }
+        });
+    }
+}
+
+/// A site needs a decision even when it is empty, since users' own files may use its provider.
+/// Returns the modules that are forgotten whole.
+pub(super) fn decide_places(
+    matching: &Matching,
+    removals: &Removals,
+    report: &mut Report,
+) -> BTreeSet<Address> {
+    let Matching { old, new, .. } = matching;
+    let live: BTreeSet<Address> = new
+        .places
+        .values()
+        .map(|place| Address::of_module(&place.module))
+        .collect();
+    let mut forgotten = &old.forgotten_modules - &live;
+    let mut left = old
+        .places
+        .iter()
+        .filter(|(id, _)| !new.places.contains_key(*id))
+        .peekable();
+    if left.peek().is_none() {
+        return forgotten;
+    }
+    let occupied: BTreeSet<&PlaceId> = matching.gone().map(|it| &it.resource.place).collect();
+    for (id, place) in left {
+        let module = Address::of_module(&place.module);
+        let had_module = id.is_site() || occupied.contains(id);
+        match matching.approvals.for_place(choices(None), id) {
+            Some(Flag::Forget)
+                if had_module && !live.contains(&module) && is_all_forgotten(removals, &module) =>
+            {
+                forgotten.insert(module);
+            }
+            None if id.is_site() && !occupied.contains(id) => {
+                report.refuse(place_left(matching, id, None))
+            }
+            _ => {}
+        }
+    }
+    forgotten
+}
+
+fn is_all_forgotten(removals: &Removals, module: &Address) -> bool {
+    let mut inside = removals
+        .removed
+        .iter()
+        .filter(|(address, _)| address.module() == *module);
+    inside.all(|(_, resource)| resource.is_forgotten())
+}
+
+/// Asks about the widest thing that is gone: the stack, the account or the site. `held` was there.
+fn place_left(matching: &Matching, place: &PlaceId, held: Option<Located>) -> Refusal {
+    let (stack, account) = (matching.stack, place.account());
+    let whole = matching.target();
+    let declared = matching.declared.accounts.get(account);
+    let (message, target, span) = match declared {
+        _ if matching.new.removed_stack => (
+            format!("stack `{stack}` has left the inventory"),
+            whole,
+            Span::NONE,
+        ),
+        None => (
+            format!("account `{account}` has left stack `{stack}`"),
+            whole.at(account),
+            matching.declared.stack,
+        ),
+        Some(account) => (
+            format!("site {place} has left stack `{stack}`"),
+            whole.at(place),
+            account.span,
+        ),
+    };
+    let mut problem = error(Code::RemovalUnapproved, message)
+        .at(span)
+        .note("nothing is destroyed or left unmanaged until you say which");
+    if declared.is_none() {
+        problem = problem.help(RENAME_HELP);
+    }
+    let main = held.filter(|held| held.part.is_empty());
+    Refusal {
+        problem,
+        flags: choices(held.map(|held| held.resource)),
+        target,
+        concerns: Vec::from_iter(main.map(|main| format!("{}@{place}", main.name()))),
+    }
+}
+
+fn entry_left(matching: &Matching, old: Located, reason: &str) -> Refusal {
+    let remaining: Vec<Located> = matching
+        .new
+        .live()
+        .filter(|new| new.entry == old.entry)
+        .collect();
+    let target = widest_gone(old, &remaining);
+    let span = match remaining.first() {
+        Some(other) => matching.declared_at(other.address).span,
+        None => matching.declared.stack,
+    };
+    let message = format!("`{target}` has left stack `{}`", matching.stack);
+    let mut problem = error(Code::RemovalUnapproved, message)
+        .at(span)
+        .note(reason);
+    if remaining.is_empty() {
+        problem = problem.help(RENAME_HELP);
+    }
+    Refusal {
+        problem,
+        flags: choices(Some(&old)),
+        target: Target {
+            stack: Some(matching.stack.to_owned()),
+            ..target
+        },
+        concerns: vec![old.address.to_string()],
+    }
+}
+
+/// The widest target that names `old`, and nothing that remains of its entry.
+fn widest_gone(old: Located, remaining: &[Located]) -> Target {
+    let mut target = Target::default().with_entry(&old.entry);
+    let here: Vec<&Located> = remaining
+        .iter()
+        .filter(|it| it.place == old.place)
+        .collect();
+    if remaining.is_empty() {
+        return target;
+    }
+    if here.is_empty() {
+        return target.at(&old.place);
+    }
+    let is_whole_copy = !old.copy.is_empty() && here.iter().all(|it| it.copy != old.copy);
+    target.path.push(old.copy.clone());
+    if !is_whole_copy {
+        target.path.push(old.part.clone());
+    }
+    target.path.retain(|name| !name.is_empty());
+    target
+}
+
+fn region_deleted(matching: &Matching, lost: &LostRegion) -> Refusal {
+    let entry = &matching.new.resources[&lost.address].entry;
+    let region = lost.site.region().unwrap_or_default();
+    let problem = error(
+        Code::RegionDeleted,
+        format!("`{entry}` would be deleted in {region}"),
+    )
+    .at(matching.declared_at(&lost.address).span)
+    .note("the provider deletes the network there, and the plan shows only an update")
+    .help(format!(
+        "to keep it there, take the whole entry out and `--forget {entry}`"
+    ));
+    Refusal {
+        problem,
+        flags: &[Flag::Destroy, Flag::Unapplied],
+        target: matching.target().with_entry(entry).at(&lost.site),
+        concerns: Vec::new(),
+    }
+}

@@ -1,0 +1,49 @@
+//! What the inventory says that bears on a comparison, and that a record does not keep: where
+//! things stand in the YAML, and what they were called before.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::names::{Address, EntryName, PlaceId};
+use crate::source::Span;
+
+pub(super) struct Declared {
+    pub stack: Span,
+    pub backend: Span,
+    /// By key.
+    pub accounts: BTreeMap<String, DeclaredAccount>,
+    /// One for each resource of the new record.
+    pub resources: HashMap<Address, DeclaredResource>,
+    /// Each entry that is `existing`, with its place.
+    pub looked_up: BTreeSet<(EntryName, PlaceId)>,
+}
+
+pub(super) struct DeclaredAccount {
+    pub span: Span,
+    pub renamed_from: Option<String>,
+}
+
+pub(super) struct DeclaredResource {
+    pub span: Span,
+    /// The former `KIND.KEY`, and where that is said.
+    pub renamed_from: Option<(EntryName, Span)>,
+    pub is_first_copy: bool,
+    pub has_import: bool,
+    /// What `protect` says, if anything.
+    pub protect: Option<bool>,
+    /// The arguments that it ignores as it stands.
+    pub ignored: Vec<String>,
+    /// Those that it ignores if it is imported, or once was.
+    pub ignored_if_imported: Vec<String>,
+}
+
+impl Declared {
+    pub fn nothing() -> Self {
+        Self {
+            stack: Span::NONE,
+            backend: Span::NONE,
+            accounts: BTreeMap::new(),
+            resources: HashMap::new(),
+            looked_up: BTreeSet::new(),
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! Works out the effect of one resource's changed arguments, by the rules of its type.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::effect::Effect;
+use super::removals::Removals;
+use crate::diagnostic::Flag;
+use crate::lock::{Dependence, Fingerprint, Located, Resource};
+use crate::names::Address;
+use crate::providers::{self, Rule, covers, is_within};
+use crate::regen::matching::Matching;
+
+pub(super) struct EditReader<'a> {
+    matching: &'a Matching<'a>,
+    removed: &'a BTreeMap<Address, Resource>,
+    /// New addresses by old ones.
+    destinations: HashMap<&'a Address, &'a Address>,
+    /// What is known so far of the whole stack, by new address.
+    pub effects: BTreeMap<Address, Effect>,
+}
+
+/// One resource as it was and as it would be.
+#[derive(Clone, Copy)]
+struct ResourceEdit<'a> {
+    old: Located<'a>,
+    new: Located<'a>,
+    rule: &'static Rule,
+    /// The paths in its `ignore_changes`.
+    ignored: &'a [String],
+}
+
+impl<'a> EditReader<'a> {
+    pub fn new(matching: &'a Matching, removals: &'a Removals) -> Self {
+        Self {
+            matching,
+            removed: &removals.removed,
+            destinations: matching.destinations(),
+            effects: BTreeMap::new(),
+        }
+    }
+
+    pub fn effect(&self, old: Located, new: Located) -> Effect {
+        let declared = self.matching.declared_at(new.address);
+        let edit = ResourceEdit {
+            old,
+            new,
+            rule: new.rule(),
+            ignored: match new.imported {
+                Some(_) => &declared.ignored_if_imported,
+                None => &declared.ignored,
+            },
+        };
+        let mut effect = Effect::default();
+        let paths = old
+            .args
+            .keys()
+            .chain(old.dormant.keys())
+            .chain(new.args.keys());
+        for path in paths.collect::<BTreeSet<_>>() {
+            self.add_argument(edit, path, &mut effect);
+        }
+        if effect.replaces.is_empty() && !edit.is_returning() {
+            effect.holds = new.dependencies().find(|used| self.holds(edit, used));
+            effect.loses = self.renamed_under(edit);
+            effect.is_forced = self.is_forced(new, &effect);
+        }
+        effect
+    }
+
+    /// Files one argument under what its change does, if it has changed.
+    fn add_argument(&self, edit: ResourceEdit, path: &String, effect: &mut Effect) {
+        let ResourceEdit { old, new, rule, .. } = edit;
+        let (generated, wanted) = (old.argument(path), new.argument(path));
+        // An earlier edit that was ignored has left the object with an older value.
+        let applied = old.dormant.get(path).unwrap_or(generated);
+        if wanted.is_unset() && covers(&rule.kept_when_unset, path) {
+            if covers(&rule.grows_only, path) {
+                // Remembered, so that it cannot come back lower.
+                effect.dormant.insert(path.clone(), applied.clone());
+            }
+            return;
+        }
+        if !self.differs(edit, applied, wanted) {
+            return;
+        }
+        let name = path.trim_end_matches(".#").to_owned();
+        let cannot_unset = wanted.is_unset() && !self.can_unset(edit, path, applied);
+        // What is ignored only because it is left out was not ignored when it was taken out.
+        let is_taken_out = cannot_unset && !generated.is_unset() && rule.ignores_unset(path);
+        if edit.ignores(path) && !is_taken_out {
+            effect.dormant.insert(path.clone(), applied.clone());
+            if self.differs(edit, generated, wanted) {
+                effect.ignored.push(name);
+            }
+        } else if cannot_unset {
+            effect.unsets.push(path.clone());
+        } else if rule.replaces(path) {
+            effect.replaces.push(name);
+        } else if covers(&rule.rebuilds, path) {
+            effect.rebuilds.push(name);
+        } else if covers(&rule.never_applied, path) && !edit.is_recounted(path) {
+            effect.never_applied.push(name);
+        } else if covers(&rule.grows_only, path) && wanted.is_less_than(applied) {
+            effect.shrinks.push(name);
+        } else {
+            effect.updates.push(name);
+        }
+    }
+
+    /// Whether a plan would see another value than the old one, or one that is not known yet.
+    fn differs(&self, edit: ResourceEdit, before: &Fingerprint, after: &Fingerprint) -> bool {
+        let old = deciding_dependences(before, edit.old.address);
+        let new = deciding_dependences(after, edit.new.address);
+        before.value() != after.value()
+            || old.len() != new.len()
+            || old
+                .iter()
+                .zip(&new)
+                .any(|(old, new)| !self.is_same_object(old, new))
+            || new
+                .iter()
+                .any(|dependence| self.is_unknown(edit, dependence))
+    }
+
+    fn is_same_object(&self, old: &Dependence, new: &Dependence) -> bool {
+        use Dependence::{Argument, Attribute, Lookup, ThroughLookup};
+        match (old, new) {
+            // An object that is forgotten and then looked up keeps its ID.
+            (Attribute(before), Lookup { resource_type, .. }) => {
+                self.removed.get(before).is_some_and(Resource::is_forgotten)
+                    && resource_type
+                        .as_str()
+                        .starts_with(before.resource_type().as_str())
+            }
+            // So does one that is looked up and then imported.
+            (Lookup { .. }, Attribute(after)) => {
+                !self.matching.sources.contains_key(after)
+                    && self
+                        .matching
+                        .new
+                        .find(after)
+                        .is_some_and(|it| it.imported.is_some())
+            }
+            (Lookup { .. }, _) | (_, Lookup { .. }) => old == new,
+            (
+                Attribute(before) | Argument(before) | ThroughLookup(before),
+                Attribute(after) | Argument(after) | ThroughLookup(after),
+            ) => self.destinations.get(before).copied().unwrap_or(before) == after,
+        }
+    }
+
+    /// Whether the value will be known only after the apply.
+    fn is_unknown(&self, edit: ResourceEdit, dependence: &Dependence) -> bool {
+        match dependence {
+            Dependence::Attribute(used) => self.is_replaced(edit, used),
+            Dependence::ThroughLookup(used) => {
+                self.effects.get(used).is_some_and(Effect::is_planned)
+            }
+            Dependence::Argument(_) | Dependence::Lookup { .. } => false,
+        }
+    }
+
+    /// A returning resource may also have missed a replacement that was approved while it was away.
+    fn is_replaced(&self, edit: ResourceEdit, used: &Address) -> bool {
+        self.effects.get(used).is_some_and(Effect::is_replaced)
+            || (edit.is_returning() && self.matching.new.find(used).is_some_and(|it| it.replacing))
+    }
+
+    fn holds(&self, edit: ResourceEdit, used: &Address) -> bool {
+        self.is_replaced(edit, used)
+            && edit
+                .new
+                .uses(used, &providers::rule(&used.resource_type()).held_by)
+    }
+
+    /// `applied` is the value that is taken out.
+    fn can_unset(&self, edit: ResourceEdit, path: &str, applied: &Fingerprint) -> bool {
+        let Some(unset) = edit.rule.never_unset.get(path) else {
+            return true;
+        };
+        let mut used = applied.addresses(edit.old.address);
+        unset
+            .unless
+            .as_ref()
+            .is_some_and(|other| edit.new.args.contains_key(other))
+            || (unset.unless_destroyed && used.any(|used| self.is_destroyed(&used)))
+    }
+
+    fn is_destroyed(&self, address: &Address) -> bool {
+        self.removed
+            .get(address)
+            .is_some_and(|it| !it.is_forgotten())
+    }
+
+    /// What a resource reaches, itself or through a part of its own entry, and would lose by a change of name.
+    fn renamed_under(&self, edit: ResourceEdit) -> Option<Address> {
+        let new = edit.new;
+        for (path, fingerprint) in new.args.iter().filter(|(path, _)| !edit.ignores(path)) {
+            for used in fingerprint.addresses(new.address) {
+                let own_part = self
+                    .matching
+                    .new
+                    .find(&used)
+                    .filter(|it| it.entry == new.entry);
+                let mut reached = own_part
+                    .into_iter()
+                    .flat_map(Located::dependencies)
+                    .chain([used]);
+                if let Some(lost) = reached.find(|it| self.is_lost_by_name(new, path, it)) {
+                    return Some(lost);
+                }
+            }
+        }
+        None
+    }
+
+    fn is_lost_by_name(&self, user: Located, path: &str, used: &Address) -> bool {
+        let keepers = &providers::rule(&used.resource_type()).name_kept_by;
+        let paths = keepers.get(user.address.resource_type().as_str());
+        paths.is_some_and(|paths| covers(paths, path)) && self.matching.has_new_name(used)
+    }
+
+    /// Any `--replace` that covers a change of this run; for an earlier one, only one that names the entry.
+    fn is_forced(&self, new: Located, effect: &Effect) -> bool {
+        let approvals = &self.matching.approvals;
+        if effect.obstacle(false).is_some() || !effect.ignored.is_empty() {
+            approvals.for_resource(&[Flag::Unapplied, Flag::Replace], &new) == Some(Flag::Replace)
+        } else {
+            !effect.dormant.is_empty() && approvals.is_given_by_entry(Flag::Replace, &new)
+        }
+    }
+}
+
+impl ResourceEdit<'_> {
+    /// Whether it was to be destroyed, and has come back.
+    fn is_returning(self) -> bool {
+        self.old.fate.is_some()
+    }
+
+    fn ignores(self, path: &str) -> bool {
+        self.ignored
+            .iter()
+            .any(|ignored| ignored == "all" || is_within(path, ignored))
+    }
+
+    /// Whether this is a number of blocks, and the argument that counts them has changed with it.
+    fn is_recounted(self, path: &str) -> bool {
+        let counter = path
+            .strip_suffix(".#")
+            .and_then(|blocks| self.rule.counted_by.get(blocks));
+        counter.is_some_and(|counter| self.old.argument(counter) != self.new.argument(counter))
+    }
+}
+
+/// Another resource's argument is part of the value itself, so whose it is does not matter.
+fn deciding_dependences(fingerprint: &Fingerprint, owner: &Address) -> Vec<Dependence> {
+    let all = fingerprint.dependences(owner);
+    all.filter(|it| !matches!(it, Dependence::Argument(_)))
+        .collect()
+}

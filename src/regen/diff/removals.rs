@@ -1,0 +1,192 @@
+//! What has left the inventory, and its fate: forgotten, destroyed, or open until the user says which.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::diagnostic::Flag;
+use crate::lock::{Fate, Located, Resource};
+use crate::names::{Address, EntryName, PlaceId};
+use crate::regen::matching::Matching;
+
+/// The harmless one is first, so that it wins over an equally exact one.
+const CHOICES: &[Flag] = &[Flag::Forget, Flag::Destroy, Flag::Unapplied];
+
+#[derive(Default)]
+pub(in crate::regen) struct Removals {
+    /// Each resource that has a fate, from this run or an earlier one, by its last address.
+    pub removed: BTreeMap<Address, Resource>,
+    /// Those that got it in this run.
+    pub new: Vec<Address>,
+    /// Those whose pending destruction became forgetting.
+    pub spared: Vec<Address>,
+    /// Old resources whose fate only the user can decide.
+    pub open: Vec<(Address, Doubt)>,
+    pub lost_regions: Vec<LostRegion>,
+}
+
+/// Why a resource is not simply destroyed.
+#[derive(Clone, Copy)]
+pub(in crate::regen) enum Doubt {
+    /// Its whole site, account or stack is gone.
+    PlaceLeft,
+    /// The entry is now `existing`.
+    LookedUp,
+    Protected,
+    /// Something that is forgotten uses it.
+    ReliedOn,
+}
+
+/// A resource that spans regions is deleted in one that it loses, by what looks like an update.
+pub(in crate::regen) struct LostRegion {
+    /// Its new address.
+    pub address: Address,
+    pub site: PlaceId,
+    pub is_approved: bool,
+}
+
+/// The flags that settle the removal of a resource, or with `None`, of a place.
+pub(in crate::regen) fn choices(resource: Option<&Resource>) -> &'static [Flag] {
+    // One that has moved was generated before the last version too, so that may well be applied.
+    match resource {
+        Some(resource) if !resource.formerly.is_empty() => &[Flag::Forget, Flag::Destroy],
+        _ => CHOICES,
+    }
+}
+
+pub(super) fn find(matching: &Matching) -> Removals {
+    let gone: Vec<(Located, Option<Flag>)> = matching
+        .gone()
+        .map(|old| (old, said(matching, old)))
+        .collect();
+    let mut removals = Removals {
+        lost_regions: lost_regions(matching),
+        ..Removals::default()
+    };
+    carry_earlier(matching, &gone, &mut removals);
+    let relied_on = relied_on(&gone, &removals);
+    for &(old, said) in &gone {
+        let fate = match said {
+            Some(Flag::Forget) => Fate::Forget,
+            Some(Flag::Destroy) => Fate::Destroy,
+            Some(_never_created) => continue,
+            None if goes_with_lost_region(matching, &removals, old) => Fate::Destroy,
+            None => match doubt(matching, old, &relied_on) {
+                Some(doubt) => {
+                    removals.open.push((old.address.clone(), doubt));
+                    continue;
+                }
+                None => Fate::Lapse,
+            },
+        };
+        let removed = Resource {
+            fate: Some(fate),
+            ..old.resource.clone()
+        };
+        removals.removed.insert(old.address.clone(), removed);
+        removals.new.push(old.address.clone());
+    }
+    removals
+}
+
+fn said(matching: &Matching, old: Located) -> Option<Flag> {
+    matching.approvals.for_resource(choices(Some(&old)), &old)
+}
+
+fn doubt(
+    matching: &Matching,
+    old: Located,
+    relied_on: &BTreeSet<(EntryName, PlaceId)>,
+) -> Option<Doubt> {
+    let entry_here = (old.entry.clone(), old.place.clone());
+    if !matching.new.places.contains_key(&old.place) {
+        Some(Doubt::PlaceLeft)
+    } else if matching.declared.looked_up.contains(&entry_here) {
+        Some(Doubt::LookedUp)
+    } else if old.protected {
+        Some(Doubt::Protected)
+    } else {
+        relied_on.contains(&entry_here).then_some(Doubt::ReliedOn)
+    }
+}
+
+/// Earlier removals stay until they are pruned, or until the resource comes back.
+fn carry_earlier(matching: &Matching, gone: &[(Located, Option<Flag>)], removals: &mut Removals) {
+    let leaving: BTreeSet<&EntryName> = gone.iter().map(|(old, _)| &old.entry).collect();
+    for (address, resource) in &matching.old.removed {
+        if matching.new.resources.contains_key(address) {
+            continue;
+        }
+        let mut resource = resource.clone();
+        // Until the apply, a destruction can still become forgetting, by a flag that can mean nothing else.
+        if !resource.is_forgotten()
+            && !leaving.contains(&resource.entry)
+            && matching
+                .approvals
+                .is_given_by_entry(Flag::Forget, &resource)
+        {
+            resource.fate = Some(Fate::Forget);
+            removals.spared.push(address.clone());
+        }
+        removals.removed.insert(address.clone(), resource);
+    }
+}
+
+/// The entries that are gone from a place, and that something forgotten, now or earlier, stands on.
+fn relied_on(
+    gone: &[(Located, Option<Flag>)],
+    earlier: &Removals,
+) -> BTreeSet<(EntryName, PlaceId)> {
+    let mut to_visit: Vec<Address> = Vec::new();
+    let mut unvisited: BTreeMap<&Address, Located> = BTreeMap::new();
+    for &(old, said) in gone {
+        unvisited.insert(old.address, old);
+        if said == Some(Flag::Forget) {
+            to_visit.extend(old.dependencies());
+        }
+    }
+    for old in earlier.removed.iter().map(Located::from) {
+        if old.is_forgotten() {
+            to_visit.extend(old.dependencies());
+        }
+    }
+    let mut reached = BTreeSet::new();
+    while let Some(address) = to_visit.pop() {
+        if let Some(used) = unvisited.remove(&address) {
+            reached.insert((used.entry.clone(), used.place.clone()));
+            to_visit.extend(used.dependencies());
+        }
+    }
+    reached
+}
+
+fn lost_regions(matching: &Matching) -> Vec<LostRegion> {
+    let mut lost = Vec::new();
+    for (address, source) in &matching.sources {
+        for region in &matching.old.resources[source].regions {
+            let new = matching.new.at(address);
+            if new.regions.contains(region) {
+                continue;
+            }
+            let site = PlaceId::site(new.place.account(), region);
+            let said = matching.approvals.for_resource_at(CHOICES, &new, &site);
+            if said != Some(Flag::Unapplied) {
+                lost.push(LostRegion {
+                    address: address.clone(),
+                    site,
+                    // It cannot be forgotten in one region alone.
+                    is_approved: said == Some(Flag::Destroy),
+                });
+            }
+        }
+    }
+    lost
+}
+
+/// Whether it is an entry's part at a site where that entry's deletion was approved.
+fn goes_with_lost_region(matching: &Matching, removals: &Removals, part: Located) -> bool {
+    removals.lost_regions.iter().any(|lost| {
+        let spanning = matching.source_of(&lost.address);
+        lost.is_approved
+            && lost.site == part.place
+            && spanning.is_some_and(|it| it.entry == part.entry)
+    })
+}

@@ -1,0 +1,81 @@
+//! Follows changed arguments through references, until every resource that is reached has its effect.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::edits::EditReader;
+use super::effect::Effect;
+use super::removals::Removals;
+use crate::lock::Located;
+use crate::names::Address;
+use crate::regen::matching::Matching;
+
+/// How long a chain of returning resources is followed. No kind makes a longer one.
+const RETURNING_DEPTH: usize = 8;
+
+pub(super) fn effects(matching: &Matching, removals: &Removals) -> BTreeMap<Address, Effect> {
+    let mut reader = EditReader::new(matching, removals);
+    let mut queue = edited(matching);
+    let is_unchanged = queue.is_empty() && matching.sources.len() == matching.new.resources.len();
+    let users = if is_unchanged {
+        HashMap::new()
+    } else {
+        users(matching)
+    };
+    // Another resource may stand where one stood, so what names a new address is looked at too.
+    for (used, users) in &users {
+        if matching.sources.get(used) != Some(used) {
+            queue.extend(users);
+        }
+    }
+    while let Some(address) = queue.pop() {
+        let effect = reader.effect(
+            matching.old.at(&matching.sources[address]),
+            matching.new.at(address),
+        );
+        if reader.effects.get(address) != Some(&effect) {
+            reader.effects.insert(address.clone(), effect);
+            queue.extend(users.get(address).into_iter().flatten());
+        }
+    }
+    add_returning(matching, &mut reader);
+    reader.effects
+}
+
+/// The resources that carry on, and whose own record differs.
+fn edited<'a>(matching: &'a Matching) -> Vec<&'a Address> {
+    let mut edited = Vec::new();
+    for (address, source) in &matching.sources {
+        let (old, new) = (matching.old.at(source), matching.new.at(address));
+        if address != source || old.args != new.args || !old.dormant.is_empty() {
+            edited.push(address);
+        }
+    }
+    edited
+}
+
+/// For each address, the resources that carry on and refer to it.
+fn users<'a>(matching: &'a Matching) -> HashMap<Address, Vec<&'a Address>> {
+    let mut users: HashMap<Address, Vec<&Address>> = HashMap::new();
+    for address in matching.sources.keys() {
+        for used in matching.new.at(address).dependencies() {
+            users.entry(used).or_default().push(address);
+        }
+    }
+    users
+}
+
+/// A destroyed resource that comes back is created, unless the destruction was never applied.
+/// Then the old object is still there, and the differences have their effect on it.
+fn add_returning(matching: &Matching, reader: &mut EditReader) {
+    let removed = matching.old.removed.iter().map(Located::from);
+    let returning: Vec<(Located, Located)> = removed
+        .filter(|old| !old.is_forgotten())
+        .filter_map(|old| Some((old, matching.new.find(old.address)?)))
+        .collect();
+    for _ in 0..returning.len().min(RETURNING_DEPTH) {
+        for &(old, new) in &returning {
+            let effect = reader.effect(old, new);
+            reader.effects.insert(new.address.clone(), effect);
+        }
+    }
+}
