@@ -1,24 +1,34 @@
 //! The command line. Each command's own flags are beside its code, in `commands/`.
 
-use std::io::{self, ErrorKind, Write};
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    Format, Invocation, Status, account, adopt, check, completions, explain, generate, import, new,
-    prune, region, rename, review, schema, show, templates,
+    Format, Invocation, Status, account, adopt, check, completions, explain, failure, generate,
+    import, new, prune, region, rename, review, schema, show, templates,
 };
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
+    let words: Vec<OsString> = std::env::args_os().collect();
     let Cli {
         directory,
         format,
         command,
-    } = Cli::parse();
-    exit_code(run(&Invocation { directory, format }, command))
+    } = match Cli::try_parse_from(&words) {
+        Ok(cli) => cli,
+        // `--help` and `--version` come as errors too.
+        Err(request) if !request.use_stderr() => request.exit(),
+        Err(mistake) => {
+            failure::wrong_usage(&mistake, &words);
+            return ExitCode::from(2);
+        }
+    };
+    exit_code(run(&Invocation { directory, format }, command), format)
 }
 
 /// The parser of the command line, with every command's flags and help.
@@ -46,7 +56,7 @@ fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
     }
 }
 
-fn exit_code(result: io::Result<Status>) -> ExitCode {
+fn exit_code(result: io::Result<Status>, format: Format) -> ExitCode {
     match result {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Refused) => ExitCode::from(1),
@@ -56,8 +66,7 @@ fn exit_code(result: io::Result<Status>) -> ExitCode {
         // Ctrl-C at a question, where the signal itself is ignored.
         Err(cause) if cause.kind() == ErrorKind::Interrupted => ExitCode::from(130),
         Err(cause) => {
-            // If standard error is gone too, the exit status is all that is left to say it with.
-            let _ = writeln!(io::stderr(), "error: {cause}");
+            failure::could_not_run(format, &cause);
             ExitCode::from(2)
         }
     }

@@ -5,6 +5,7 @@ pub mod adopt;
 pub mod check;
 pub mod completions;
 pub mod explain;
+pub mod failure;
 pub mod generate;
 pub mod import;
 pub mod new;

@@ -60,4 +60,5 @@ pub mod internals {
     pub use crate::names::Target;
     pub use crate::pipeline::{Request, run};
     pub use crate::workspace::{Step, Workspace, steps};
+    pub use crate::writes::{FileChange, Writes};
 }

@@ -32,7 +32,7 @@ mod wires;
 
 pub use draft::{Draft, Part, Provider, Referent, Role};
 pub use environment::environment;
-pub use files::is_generated;
+pub use files::{HEADER_START, is_generated};
 pub use lifecycle::ignored;
 pub use renderer::Renderer;
 pub use templates::{TEMPLATE_FOLDER, built_in_templates};

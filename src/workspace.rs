@@ -1,5 +1,6 @@
 //! A project on disk: its reads and writes.
 
+mod disk;
 mod links;
 mod project;
 mod read;

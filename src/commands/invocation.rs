@@ -1,9 +1,10 @@
 //! What every command is given, and how it ends.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::terminal;
+use crate::diagnostic::list;
 use crate::wizard::{Dialog, Mode};
 use crate::workspace::Workspace;
 
@@ -31,7 +32,15 @@ pub struct Invocation {
 
 impl Invocation {
     pub(super) fn workspace(&self) -> io::Result<Workspace> {
-        Workspace::find(&self.directory, terminal::say_waiting)
+        let workspace = Workspace::find(&self.directory, terminal::say_waiting)?;
+        if !workspace.rest_of_edit.is_empty() {
+            let files = list(workspace.rest_of_edit.keys());
+            let _ = writeln!(
+                io::stderr(),
+                "A run was interrupted before its edit reached {files}. The edit is read as whole, and the next run that generates completes it."
+            );
+        }
+        Ok(workspace)
     }
 
     /// With `--format json` a program is reading, and nothing is asked.

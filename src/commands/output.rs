@@ -35,20 +35,22 @@ pub fn report(
     text: &str,
     fields: impl FnOnce() -> Value,
 ) -> io::Result<Status> {
-    let status = if diagnostics.iter().any(Diagnostic::is_error) {
-        Status::Refused
-    } else {
-        Status::Done
-    };
     let diagnostics = with_commands(diagnostics);
     if invocation.format == Format::Json {
-        let object = json_report(status, &diagnostics, sources, fields());
-        unless_closed(io::stdout().write_all(format!("{object:#}\n").as_bytes()))?;
+        json(&diagnostics, sources, fields())?;
     } else {
         err(&diagnostic::human::render(&diagnostics, sources))?;
         out(text)?;
     }
-    Ok(status)
+    Ok(status_of(&diagnostics))
+}
+
+fn status_of(diagnostics: &[Diagnostic]) -> Status {
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        Status::Refused
+    } else {
+        Status::Done
+    }
 }
 
 /// Prints `text`, or `fields`, for a command that has nothing to find fault with.
@@ -75,12 +77,9 @@ pub fn stopped(invocation: &Invocation, stop: Stop) -> io::Result<Status> {
     }
 }
 
-fn json_report(
-    status: Status,
-    diagnostics: &[Diagnostic],
-    sources: &Sources,
-    fields: Value,
-) -> Value {
+/// Prints one object, with `fields` beside the diagnostics.
+pub fn json(diagnostics: &[Diagnostic], sources: &Sources, fields: Value) -> io::Result<()> {
+    let status = status_of(diagnostics);
     let listed: Vec<Value> = diagnostics
         .iter()
         .map(|found| diagnostic::json::render(found, sources))
@@ -92,7 +91,7 @@ fn json_report(
             report[key] = value;
         }
     }
-    report
+    unless_closed(io::stdout().write_all(format!("{report:#}\n").as_bytes()))
 }
 
 /// Spells each way out as the command that was run, with its flags added.

@@ -20,6 +20,7 @@ pub enum Code {
     AuthMode,
     AuthUrl,
     CannotLookUp,
+    CannotRun,
     ConflictingKeys,
     CredentialsFile,
     DoubtfulRegion,
@@ -60,6 +61,7 @@ pub enum Code {
     ReplaceUnapproved,
     ReservedName,
     Residency,
+    RunInterrupted,
     SecretInInventory,
     SensitiveOutput,
     SharedEntry,
@@ -86,6 +88,7 @@ pub enum Code {
     VolumeShared,
     WrongAnswer,
     WrongPlace,
+    WrongUsage,
     YamlSyntax,
 }
 

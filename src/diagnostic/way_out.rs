@@ -8,6 +8,8 @@ pub enum WayOut {
     Approve(Approval),
     /// `--force`.
     OverwriteEdit,
+    /// `--force`, after an interrupted run.
+    FinishRun,
     /// `--relock`.
     RebuildLock,
     /// `adopt --stack`.
@@ -47,6 +49,7 @@ impl WayOut {
         match self {
             Self::Approve(approval) => approval.flag.meaning(),
             Self::OverwriteEdit => "overwrite the edit",
+            Self::FinishRun => "finish that run, and overwrite the generated files in its folders",
             Self::RebuildLock => "rebuild the lock, if the inventory still gives exactly that code",
             Self::AdoptInto { .. } => "adopt into this stack",
             Self::AdoptAt { .. } => "put them there",
@@ -58,7 +61,7 @@ impl WayOut {
     pub fn arguments(&self) -> Vec<String> {
         match self {
             Self::Approve(Approval { flag, target }) => vec![flag.to_string(), target.to_string()],
-            Self::OverwriteEdit => vec!["--force".to_owned()],
+            Self::OverwriteEdit | Self::FinishRun => vec!["--force".to_owned()],
             Self::RebuildLock => vec!["--relock".to_owned()],
             Self::AdoptInto { stack } => vec!["--stack".to_owned(), stack.clone()],
             Self::AdoptAt { provider, place } => {

@@ -38,7 +38,7 @@ impl<'a> Run<'a> {
         renderer: Renderer,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
-        let writes = WritesBuilder::new(folder, request.force);
+        let writes = WritesBuilder::new(folder, &model.output, request.force);
         let mut refusals = Diagnostics::default();
         let opened = if request.check_only {
             Opened::default()

@@ -1,18 +1,23 @@
 //! A project's folder, which one run has at a time.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::disk::Disk;
 use super::links;
-use super::read::{about, read_limited};
-use super::steps::{Step, steps};
-use crate::folder::Folder;
+use super::read::about;
+use super::steps::{Step, steps, temporary_for};
+use crate::folder::{Folder, Overlay};
 use crate::inventory;
-use crate::writes::Writes;
+use crate::writes::{JOURNAL, Journal, Writes};
 
 pub struct Workspace {
     pub root: PathBuf,
+    /// The files that an interrupted edit did not reach. They are read with their new text, so that
+    /// no command sees half an edit, and the next write puts that text on disk.
+    pub rest_of_edit: BTreeMap<String, String>,
     /// The locked folder. Another run waits until this one is dropped.
     _turn: File,
 }
@@ -45,21 +50,49 @@ impl Workspace {
             on_wait();
             turn.lock().map_err(about(root))?;
         }
+        let disk = Disk(root);
         Ok(Self {
             root: root.to_owned(),
+            rest_of_edit: Journal::read(&disk).rest_of_edit(&disk),
             _turn: turn,
         })
     }
 
     /// `progress` hears how many steps are done, of how many.
     pub fn write(&self, writes: &Writes, progress: &mut dyn FnMut(usize, usize)) -> io::Result<()> {
-        let steps = steps(writes);
+        let mut steps = steps(writes);
+        steps.splice(..0, self.steps_left_over(writes));
         links::refuse(&self.root, steps.iter().map(Step::path))?;
         for (done, step) in steps.iter().enumerate() {
             progress(done, steps.len());
             self.run(step)?;
         }
         Ok(())
+    }
+
+    /// What an interrupted run left to do, and only its journal knows, before that is replaced.
+    fn steps_left_over(&self, writes: &Writes) -> Vec<Step<'_>> {
+        let mut steps = Vec::new();
+        if !self.root.join(JOURNAL).exists() {
+            return steps;
+        }
+        for (path, text) in &self.rest_of_edit {
+            steps.push(Step::Replace(path, text.into()));
+        }
+        for file in Journal::read(self).edited {
+            steps.push(Step::Delete(temporary_for(&file.path).into()));
+        }
+        if writes.roots.is_empty() {
+            steps.push(Step::Delete(JOURNAL.into()));
+        }
+        steps
+    }
+
+    fn with_rest_of_edit<'a>(&'a self, disk: &'a Disk) -> Overlay<'a> {
+        Overlay {
+            files: &self.rest_of_edit,
+            under: Some(disk),
+        }
     }
 
     /// Writes a file unless something is at its path, and says whether it did.
@@ -79,32 +112,10 @@ impl Workspace {
 
 impl Folder for Workspace {
     fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
-        let path = self.root.join(path);
-        // Opening a pipe would wait for ever.
-        if !fs::metadata(&path)?.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        read_limited(File::open(path)?, limit)
+        self.with_rest_of_edit(&Disk(&self.root)).read(path, limit)
     }
 
     fn glob(&self, pattern: &glob::Pattern) -> io::Result<Vec<String>> {
-        let root = glob::Pattern::escape(&self.root.to_string_lossy());
-        // As in a shell, `*` does not match a hidden file, such as an editor's swap file.
-        let options = glob::MatchOptions {
-            require_literal_leading_dot: true,
-            ..Default::default()
-        };
-        let matches = glob::glob_with(&format!("{root}/{pattern}"), options);
-        let mut paths = Vec::new();
-        for path in matches.map_err(io::Error::other)? {
-            let path = path.map_err(io::Error::other)?;
-            if let Ok(relative) = path.strip_prefix(&self.root)
-                && path.is_file()
-            {
-                paths.push(relative.to_string_lossy().into_owned());
-            }
-        }
-        paths.sort();
-        Ok(paths)
+        self.with_rest_of_edit(&Disk(&self.root)).glob(pattern)
     }
 }

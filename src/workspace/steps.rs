@@ -1,20 +1,23 @@
 //! The order of writes, which makes it safe to stop between any two.
 //!
 //! The journal comes first, and says which files may be half done. Then each root is made
-//! unplannable. Replacing the lock commits the run: before it nothing has changed, and after it
-//! the next run needs no approval to finish. The markers and the journal go last.
+//! unplannable. The first inventory file to be replaced commits the edit, and the journal holds the
+//! rest of it. Replacing the lock commits the approvals: after it the next run needs none to
+//! finish. The markers and the journal go last.
 
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
-use crate::source;
-use crate::writes::{JOURNAL, Writes, marker_in};
+use crate::writes::{JOURNAL, Journal, Writes, marker_in};
+use crate::{inventory, source};
 
 /// The text of a marker. It is not HCL, so an engine stops at it and shows it.
 const UNPARSABLE: &str =
     "scaffold was interrupted while it changed this folder: run `scaffold generate` to finish.\n";
+
+const TEMPORARY_ENDING: &str = "scaffold-tmp";
 
 /// One change to the disk. Each starts with a path in the project.
 pub enum Step<'a> {
@@ -30,13 +33,17 @@ pub enum Step<'a> {
 
 pub fn steps(writes: &Writes) -> Vec<Step<'_>> {
     let markers: Vec<String> = writes.roots.iter().map(|root| marker_in(root)).collect();
-    let needs_journal = !markers.is_empty();
+    let journal = Journal::text(writes);
+    let needs_journal = !journal.is_empty();
     let mut steps = Vec::new();
     if needs_journal {
-        steps.push(Step::Replace(JOURNAL, journal(&markers, writes).into()));
+        steps.push(Step::Replace(JOURNAL, journal.into()));
     }
     steps.extend(markers.iter().cloned().map(Step::Mark));
-    for change in &writes.inputs {
+    // Once a new project has its inventory, `generate` can find it and finish it.
+    let mut inputs: Vec<_> = writes.inputs.iter().collect();
+    inputs.sort_by_key(|change| change.path != inventory::FILE);
+    for change in inputs {
         if let Some(text) = &change.after {
             steps.push(Step::Replace(&change.path, text.into()));
         }
@@ -56,13 +63,9 @@ pub fn steps(writes: &Writes) -> Vec<Step<'_>> {
     steps
 }
 
-fn journal(markers: &[String], writes: &Writes) -> String {
-    let generated = writes.generated.iter().map(|change| &change.path);
-    markers
-        .iter()
-        .chain(generated)
-        .flat_map(|path| [path, "\n"])
-        .collect()
+/// The name is always the same, so that what a killed run left can be cleared away.
+pub fn temporary_for(path: &str) -> String {
+    format!("{path}.{TEMPORARY_ENDING}")
 }
 
 impl Step<'_> {
@@ -109,8 +112,7 @@ fn mark(path: &Path) -> io::Result<()> {
 }
 
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // The name is always the same, so that what a killed run left is cleared away here.
-    let temporary = path.with_added_extension("scaffold-tmp");
+    let temporary = path.with_added_extension(TEMPORARY_ENDING);
     remove_if_present(&temporary)?;
     let result = write_like(path, &temporary, text).and_then(|()| fs::rename(&temporary, path));
     if result.is_err() {

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 
+use super::interruption::Interruption;
 use super::list::{FileChange, Writes};
 use super::written::Written;
-use super::{journal, own_files};
+use super::{journal, local_state, own_files};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error};
 use crate::folder::Folder;
 use crate::lock::{self, StackRecord};
@@ -13,19 +14,25 @@ use crate::{limits, render};
 
 pub struct WritesBuilder<'a> {
     folder: &'a dyn Folder,
+    /// The folder of the stacks' folders.
+    output: &'a str,
     /// Overwrite generated files that were edited.
     force: bool,
+    interruption: Interruption,
     /// The files that an interrupted run was changing, and that no stack has claimed yet.
     half_done: BTreeSet<String>,
     writes: Writes,
 }
 
 impl<'a> WritesBuilder<'a> {
-    pub fn new(folder: &'a dyn Folder, force: bool) -> Self {
+    pub fn new(folder: &'a dyn Folder, output: &'a str, force: bool) -> Self {
+        let interruption = Interruption::find(folder, output);
         Self {
             folder,
+            output,
             force,
-            half_done: journal::read(folder),
+            half_done: interruption.half_done(folder),
+            interruption,
             writes: Writes::default(),
         }
     }
@@ -59,6 +66,7 @@ impl<'a> WritesBuilder<'a> {
         if let Some(old) = old {
             self.delete_unwanted(old, new, diagnostics);
             own_files::check(self.folder, old, new, &self.half_done, diagnostics);
+            diagnostics.extend(local_state::left_behind(self.folder, old, &new.folder));
         }
         for name in new.files.keys() {
             self.half_done.remove(&format!("{}/{name}", new.folder));
@@ -78,6 +86,15 @@ impl<'a> WritesBuilder<'a> {
                 self.writes.generated.push(change);
             }
         }
+        if !self.force {
+            diagnostics.extend(self.interruption.refusal(&self.writes));
+        }
+        diagnostics.extend(self.interruption.doubt_about_edit(self.folder));
+        diagnostics.extend(local_state::stranded(
+            self.folder,
+            self.output,
+            &self.writes.roots,
+        ));
         self.writes
     }
 

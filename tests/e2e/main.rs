@@ -17,6 +17,7 @@ mod estate;
 mod examples;
 mod hazards;
 mod ibm;
+mod local_state;
 mod model;
 mod openstack;
 mod ovh;
