@@ -22,6 +22,7 @@ pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnos
         let message = "the plan failed, so it does not show all that would happen";
         diagnostics.push(error(Code::PlanUnapproved, message));
     }
+    diagnostics.extend(plan.resource_changes.iter().filter_map(unknown_action));
     let deleted = plan
         .resource_drift
         .iter()
@@ -47,6 +48,18 @@ pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnos
             _ => None,
         });
     }
+}
+
+/// What cannot be judged does not pass.
+fn unknown_action(change: &ResourceChange) -> Option<Diagnostic> {
+    if change.has_known_actions() {
+        return None;
+    }
+    let (address, actions) = (&change.address, &change.change["actions"]);
+    let message = format!(
+        "the plan has the actions {actions} for {address}, which this scaffold does not know"
+    );
+    Some(error(Code::PlanUnapproved, message).help("upgrade scaffold, or read the plan yourself"))
 }
 
 /// What is inside a user's module is covered by the record of its call.

@@ -135,6 +135,18 @@ impl ResourceChange {
         actions.filter_map(Value::as_str).collect()
     }
 
+    /// Whether its list of actions is one that the engines document.
+    pub fn has_known_actions(&self) -> bool {
+        let actions = self.actions();
+        self.change["actions"] == Value::from(actions.clone())
+            && matches!(
+                actions[..],
+                ["no-op" | "read" | "create" | "update" | "delete" | "forget"]
+                    | ["delete" | "forget", "create"]
+                    | ["create", "delete" | "forget"]
+            )
+    }
+
     /// Its address, and the one that it moves from.
     pub fn addresses(&self) -> impl Iterator<Item = &Address> {
         std::iter::once(&self.address).chain(&self.previous_address)
@@ -170,6 +182,13 @@ impl EnginePlan {
         let json = json(bytes, GET_ONE)?;
         if json.get("format_version").is_none() || json.get("planned_values").is_none() {
             return Err(format!("this is not a plan; {GET_ONE}"));
+        }
+        // A new minor version only adds keys. A new major one may put a destruction anywhere.
+        let version = &json["format_version"];
+        if !version.as_str().is_some_and(|text| text.starts_with("1.")) {
+            return Err(format!(
+                "the plan has format version {version}, and this scaffold reads only 1.x; upgrade scaffold, or read the plan yourself"
+            ));
         }
         typed(json)
     }

@@ -168,18 +168,23 @@ fn ovh_s3(args: &Node, own: &str, diagnostics: &mut Diagnostics) -> Option<Backe
             "endpoints",
             Node::map([("s3", region.s3_endpoint.as_str().into())]),
         ),
+        (
+            "use_lockfile",
+            args.flag("use_lockfile").unwrap_or(true).into(),
+        ),
     ];
     // The `skip_` flags turn off the calls that only AWS answers.
     let flags = [
-        "use_lockfile",
         "skip_credentials_validation",
         "skip_region_validation",
         "skip_requesting_account_id",
         "skip_s3_checksum",
     ];
+    let encrypt = args.flag("encrypt").map(|flag| ("encrypt", flag.into()));
     let args = Node::map(
         settings
             .into_iter()
+            .chain(encrypt)
             .chain(flags.map(|flag| (flag, true.into()))),
     );
     Some(Backend {

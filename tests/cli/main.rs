@@ -38,4 +38,5 @@ mod rendering;
 mod show;
 mod stored;
 mod templates;
+mod unknown_plans;
 mod wizard;

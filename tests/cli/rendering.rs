@@ -221,6 +221,24 @@ fn each_stack_has_a_state_key_of_its_own() {
 }
 
 #[test]
+fn ovh_s3_locks_and_encrypts_as_told_and_keeps_its_state() {
+    let backend = "terraform/prod/backend.tf";
+    let project = Project::generated(&with_stack(
+        "backend: {ovh_s3: {bucket: state, region: GRA}}",
+    ));
+    assert_has(&project.read(backend), "use_lockfile = true skip_");
+    let settings = "GRA, use_lockfile: false, encrypt: true}";
+    project.edit("GRA}", settings).run("generate").ok();
+    assert_has(
+        &project.read(backend),
+        "use_lockfile = false encrypt = true",
+    );
+    project
+        .edit("encrypt: true", "encrypt: AES256")
+        .refuses("generate", "invalid-value");
+}
+
+#[test]
 fn an_unprotected_stack_protects_nothing() {
     assert!(
         !Project::generated(&with_stack(

@@ -7,7 +7,7 @@ use crate::support::{Engine, Root, S3Server, both_engines};
 
 both_engines!(
     a_state_is_migrated_locked_pulled_and_pruned,
-    ovh_s3_keeps_and_locks_a_state
+    ovh_s3_locks_and_encrypts_as_told
 );
 
 const KEY: &str = "acme/prod/terraform.tfstate";
@@ -32,6 +32,7 @@ fn a_state_is_migrated_locked_pulled_and_pruned(engine: Engine) {
     assert!(server.object(KEY).unwrap().contains(&groups["kept"]));
 
     project.run("rename server_groups.old new").ok();
+    assert!(project.has("terraform/prod/moved.tf"));
     let before_apply = root.state().to_string();
     project
         .run_with(&["prune", "--state", "-"], &before_apply)
@@ -40,7 +41,7 @@ fn a_state_is_migrated_locked_pulled_and_pruned(engine: Engine) {
     assert!(apply_keeps_others_out(&root, &server));
     let pulled = root.state().to_string();
     project.run_with(&["prune", "--state", "-"], &pulled).ok();
-    assert!(!project.read("scaffold.lock").contains("\nmoved "));
+    assert!(!project.has("terraform/prod/moved.tf"));
     assert!(root.plan().is_empty());
     assert_eq!(estate.eu.names("GRA11", "server_groups"), groups);
 }
@@ -61,7 +62,7 @@ fn apply_keeps_others_out(root: &Root, server: &S3Server) -> bool {
 }
 
 /// `init` is sent to the test's server. All else is as `ovh_s3` writes it.
-fn ovh_s3_keeps_and_locks_a_state(engine: Engine) {
+fn ovh_s3_locks_and_encrypts_as_told(engine: Engine) {
     let server = S3Server::start();
     let backend = "backend: {ovh_s3: {bucket: acme-state, region: GRA}}";
     let project = Project::new(&with_stack(&format!("{backend}\n{GROUP}")));
@@ -73,5 +74,22 @@ fn ovh_s3_keeps_and_locks_a_state(engine: Engine) {
     root.init();
     assert!(apply_keeps_others_out(&root, &server));
     let groups = estate.eu.names("GRA11", "server_groups");
-    assert!(server.object(KEY).unwrap().contains(&groups["kept"]));
+    let stored = server.object(KEY).unwrap();
+    assert!(stored.contains(&groups["kept"]) && !is_encrypted(&stored));
+
+    // Neither setting moves the state, so no approval is needed.
+    let settings = "region: GRA, use_lockfile: false, encrypt: true}";
+    let project = estate.project.edit("region: GRA}", settings);
+    project.run("rename server_groups.old new").ok();
+    root.run(&["init", "-reconfigure"]).expect_ok();
+    assert!(!apply_keeps_others_out(&root, &server));
+    assert!(is_encrypted(&server.object(KEY).unwrap()));
+    let pulled = root.state().to_string();
+    project.run_with(&["prune", "--state", "-"], &pulled).ok();
+}
+
+fn is_encrypted(object: &str) -> bool {
+    object
+        .to_lowercase()
+        .contains("x-amz-server-side-encryption: aes256")
 }
