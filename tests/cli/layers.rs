@@ -1,6 +1,6 @@
 //! Imports run one way: between the modules of the code map, and at every depth inside them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::Path;
 
 use crate::docs::{files, read};
@@ -33,7 +33,6 @@ fn each_module_imports_only_those_before_it_in_the_code_map() {
 }
 
 #[test]
-#[ignore = "some modules still have circles"]
 fn there_is_no_import_circle_at_any_depth() {
     let found = circles(&imports(&sources()));
     assert!(found.is_empty(), "{}", found.join("\n"));
@@ -52,7 +51,7 @@ fn circles_are_found_however_they_are_written() {
     assert!(circles_in(&[parent, ("a/b", "use super::c::C;"), leaf]).is_empty());
     assert_eq!(
         circles_in(&[parent, ("a/b", "use super::{c::C, A};"), leaf]),
-        ["a imports a::b", "a::b imports a"]
+        ["a -> a::b -> a"]
     );
     // No file comes back to itself here, but the folder `a/b` does.
     assert_eq!(
@@ -61,7 +60,7 @@ fn circles_are_found_however_they_are_written() {
             ("a/b/y", ""),
             ("a/c", "use crate::{a::b::{self, y::Y}};"),
         ]),
-        ["a::b imports a::c", "a::c imports a::b"]
+        ["a::b -> a::c -> a::b"]
     );
 }
 
@@ -153,6 +152,8 @@ fn read_tree(rest: &mut &[String], mut path: Vec<String>, paths: &mut Vec<Vec<St
 /// Names and punctuation, without comments, one-line strings and the unit tests.
 fn tokens(text: &str) -> Vec<String> {
     let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    // `pub(in PATH)` says who may see an item, and imports nothing.
+    let code = code.replace("pub(in crate::", "pub(in ");
     let mut spaced = String::new();
     for line in code.lines() {
         let line = line.replace("\\\"", "").replace("'\"'", "");
@@ -169,7 +170,7 @@ fn tokens(text: &str) -> Vec<String> {
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
-/// The imports that are part of a circle. Seen from outside, a folder is one module.
+/// The shortest circle through each module. Seen from outside, a folder is one module.
 fn circles(imports: &Imports) -> Vec<String> {
     let mut between = Imports::new();
     for (module, imported) in imports {
@@ -180,30 +181,31 @@ fn circles(imports: &Imports) -> Vec<String> {
             between.entry(from).or_default().insert(to);
         }
     }
-    let mut found = Vec::new();
-    for (module, imported) in &between {
-        for other in imported {
-            if leads_to(&between, other, module) {
-                found.push(format!(
-                    "{} imports {}",
-                    module.join("::"),
-                    other.join("::")
-                ));
-            }
+    let mut found = BTreeSet::new();
+    for module in between.keys() {
+        if let Some(mut circle) = way_back(&between, module) {
+            // Spelled from its least name, a circle is listed once.
+            let least = (0..circle.len()).min_by_key(|index| circle[*index]);
+            circle.rotate_left(least.unwrap());
+            circle.push(circle[0]);
+            let names: Vec<String> = circle.iter().map(|module| module.join("::")).collect();
+            found.insert(names.join(" -> "));
         }
     }
-    found
+    found.into_iter().collect()
 }
 
-fn leads_to(imports: &Imports, start: &Module, goal: &Module) -> bool {
-    let mut seen = BTreeSet::from([start]);
-    let mut waiting = vec![start];
-    while let Some(module) = waiting.pop() {
-        for next in imports.get(module).into_iter().flatten() {
-            if seen.insert(next) {
-                waiting.push(next);
+fn way_back<'a>(imports: &'a Imports, start: &'a Module) -> Option<Vec<&'a Module>> {
+    let mut seen = BTreeSet::new();
+    let mut ways = VecDeque::from([vec![start]]);
+    while let Some(way) = ways.pop_front() {
+        for next in imports.get(way[way.len() - 1]).into_iter().flatten() {
+            if next == start {
+                return Some(way);
+            } else if seen.insert(next) {
+                ways.push_back([&way[..], &[next]].concat());
             }
         }
     }
-    seen.contains(goal)
+    None
 }
