@@ -3,6 +3,7 @@
 //! The rest of the program asks a [`Cloud`] what it has or needs, and never what it is called.
 
 mod auth;
+mod backend;
 mod cloud;
 mod clouds;
 mod embedded;
@@ -10,6 +11,7 @@ mod provider;
 mod region;
 
 pub use auth::Auth;
+pub use backend::{BACKENDS, BackendType, Coordinate, Form, backend_type};
 pub use cloud::{Cloud, Endpoint, Offer, Preset};
 pub use clouds::{
     CLOUDS, OVH, cloud, cloud_of, endpoint, endpoint_of, endpoints, is_cloud_provider,

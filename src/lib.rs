@@ -8,6 +8,7 @@
 //! The interface is the command line, and [`main`] runs it. `docs/architecture.md` has the map and the invariants.
 
 mod adopt;
+mod backend;
 mod catalog;
 mod cli;
 mod commands;

@@ -26,6 +26,7 @@ mod resolve;
 mod resolver;
 mod sign_in;
 mod stack;
+mod states;
 mod values;
 mod versions;
 

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use heck::ToSnakeCase;
 
+use crate::catalog::BACKENDS;
+
 /// The last words of the name of a secret.
 const NAMES: [&str; 14] = [
     "password",
@@ -22,20 +24,53 @@ const NAMES: [&str; 14] = [
     "sync_key",
 ];
 
+/// Further last words that mean a credential in a header, a query, a connection string or an
+/// option of a command. Elsewhere they are too often something else.
+const CREDENTIAL_NAMES: [&str; 13] = [
+    "authorization",
+    "authentication",
+    "auth",
+    "auth_key",
+    "cookie",
+    "credential",
+    "functions_key",
+    "jwt",
+    "pgpassword",
+    "sig",
+    "signature",
+    "sslpassword",
+    "subscription_key",
+];
+
 /// How the first and the last line of a PEM private key end.
 const PRIVATE_KEY_LINE: &str = "PRIVATE KEY-----";
 
 /// Whether a key or an argument of this name holds a secret.
 pub fn is_name(name: &str) -> bool {
     // Every key of an inventory comes here, and few get as far as the slower change of case.
-    if !ends_like_a_name(name) {
-        return false;
-    }
+    ends_like_a_name(name) && ends_in_words(name, &NAMES)
+}
+
+/// The same for a name in a request or on a command line.
+pub fn is_credential_name(name: &str) -> bool {
+    is_name(name) || ends_in_words(name, &CREDENTIAL_NAMES)
+}
+
+/// Masking costs nothing, so it goes by every name that may be a secret's anywhere.
+fn is_masked_name(name: &str) -> bool {
+    let is_of_backend = BACKENDS.iter().any(|it| it.secrets.contains_key(name));
+    // An account's `auth` says only how it signs in.
+    is_of_backend || (name != "auth" && is_credential_name(name))
+}
+
+fn ends_in_words(name: &str, endings: &[&str]) -> bool {
     let words = name.to_snake_case();
-    NAMES.iter().any(|secret| match words.strip_suffix(secret) {
-        Some(before) => before.is_empty() || before.ends_with('_'),
-        None => false,
-    })
+    endings
+        .iter()
+        .any(|ending| match words.strip_suffix(ending) {
+            Some(before) => before.is_empty() || before.ends_with('_'),
+            None => false,
+        })
 }
 
 /// Compares only the last three letters, which are the same however the words are joined.
@@ -59,7 +94,7 @@ pub fn found_in(text: &str) -> Option<&'static str> {
 
 fn holds_password(line: &str) -> bool {
     url_password(line).is_some_and(|range| is_literal(&line[range]))
-        || assigned_secret(line).is_some_and(|start| is_literal(&line[start..]))
+        || assigned_secret(line, is_name).is_some_and(|start| is_literal(&line[start..]))
 }
 
 /// Whether a value is the secret itself. Placeholders, commands, paths, password hashes and
@@ -84,9 +119,12 @@ fn mask_line(line: &str) -> String {
         star_out(&mut masked, start..line.len());
     }
     // `{hcl: var.NAME}` is no secret, and the reader needs to see it.
-    if let Some(start) = assigned_secret(line)
+    if let Some(start) = assigned_secret(line, is_masked_name)
         && !line[start..].trim_start().starts_with('{')
     {
+        star_out(&mut masked, start..line.len());
+    }
+    if let Some(start) = after_secret_word(line) {
         star_out(&mut masked, start..line.len());
     }
     if let Some(range) = url_password(line) {
@@ -123,7 +161,7 @@ fn is_base64(c: char) -> bool {
 }
 
 /// Where the value starts in `password: VALUE` or `OS_PASSWORD=VALUE`.
-fn assigned_secret(line: &str) -> Option<usize> {
+fn assigned_secret(line: &str, is_name: fn(&str) -> bool) -> Option<usize> {
     let mut previous_sign = 0;
     for (sign, _) in line.match_indices([':', '=']) {
         if is_name(last_word(&line[previous_sign..sign])) {
@@ -134,10 +172,20 @@ fn assigned_secret(line: &str) -> Option<usize> {
     None
 }
 
-fn last_word(text: &str) -> &str {
+/// The name that ends a text, before any blanks and quotes.
+pub fn last_word(text: &str) -> &str {
     let text = text.trim_end_matches([' ', '"', '\'']);
     let before = text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-');
     &text[before.len()..]
+}
+
+/// Where the value starts in `Bearer VALUE` or in `"--token", "VALUE"`.
+fn after_secret_word(line: &str) -> Option<usize> {
+    line.match_indices([' ', ',']).find_map(|(at, _)| {
+        let word = last_word(line[..at].rsplit([' ', ',']).next()?);
+        let is_option = word.starts_with("--") && is_credential_name(word);
+        (is_option || word == "Bearer").then_some(at + 1)
+    })
 }
 
 /// The password in `scheme://user:PASSWORD@host`.

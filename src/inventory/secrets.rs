@@ -1,12 +1,29 @@
 //! Secrets that were written into the inventory.
 
+use crate::backend;
 use crate::diagnostic::{Diagnostics, leak};
 use crate::secret;
 use crate::yaml::{Node, Pair, Value};
 
 /// Reports each secret and takes it out, so that no later message can quote it.
 pub fn take_out(document: &Node, diagnostics: &mut Diagnostics) -> Node {
-    take_out_under(None, document, diagnostics)
+    let document = document.map_children(|section, value| match section {
+        Some(section) if &*section.key == "stacks" => {
+            value.map_children(|_, stack| take_out_of_backend(stack, diagnostics))
+        }
+        _ => value.clone(),
+    });
+    take_out_under(None, &document, diagnostics)
+}
+
+/// A backend has rules of its own, which are stricter.
+fn take_out_of_backend(stack: &Node, diagnostics: &mut Diagnostics) -> Node {
+    stack.map_children(|setting, value| match setting {
+        Some(setting) if &*setting.key == "backend" => {
+            backend::take_out_secrets(value, diagnostics)
+        }
+        _ => value.clone(),
+    })
 }
 
 /// `owner` is the pair whose value `node` is.

@@ -1,6 +1,6 @@
 //! Where a stack keeps its state.
 
-use crate::catalog::{self, OVH};
+use crate::catalog::{self, BACKENDS, OVH};
 use crate::diagnostic::{Code, Diagnostics, error, nearest};
 use crate::source::Span;
 use crate::yaml::{Node, Pair, Type, Value};
@@ -13,22 +13,8 @@ pub struct Backend {
     pub country: Option<&'static str>,
 }
 
-/// The backends of both engines, each with the argument that tells states apart, if we can fill it in.
-const BACKENDS: [(&str, Option<&str>); 13] = [
-    ("ovh_s3", None),
-    ("s3", Some("key")),
-    ("azurerm", Some("key")),
-    ("gcs", Some("prefix")),
-    ("consul", Some("path")),
-    ("cos", Some("prefix")),
-    ("oss", Some("prefix")),
-    ("oci", Some("key")),
-    ("http", None),
-    ("kubernetes", None),
-    ("local", None),
-    ("pg", None),
-    ("remote", None),
-];
+/// Ours: the `s3` backend, with the settings that OVHcloud's Object Storage needs.
+const OVH_S3: &str = "ovh_s3";
 
 impl Backend {
     pub(super) fn resolve(
@@ -48,22 +34,22 @@ impl Backend {
         );
         // The project's name is in the key, so that two projects can share a bucket.
         let own = format!("{project}/{}", stack.key);
-        if &*pair.key == "ovh_s3" {
+        if &*pair.key == OVH_S3 {
             return ovh_s3(&args, &own, diagnostics);
         }
-        let Some((_, separator)) = BACKENDS.iter().find(|(name, _)| *name == &*pair.key) else {
+        let Some(known) = catalog::backend_type(&pair.key) else {
+            let names = BACKENDS.iter().map(|known| known.name.as_str());
             let problem = error(
                 Code::UnknownKey,
                 format!("there is no backend `{}`", pair.key),
             )
-            .at(pair.span);
-            diagnostics.push(problem.suggest(&pair.key, BACKENDS.map(|(name, _)| name)));
+            .at(pair.span)
+            .suggest(&pair.key, [OVH_S3].into_iter().chain(names));
+            diagnostics.push(problem);
             return None;
         };
-        let default = separator.filter(|key| !args.has(key)).map(|key| match key {
-            "key" => (key, format!("{own}/terraform.tfstate").into()),
-            _ => (key, own.into()),
-        });
+        let keyed = known.keyed.iter().filter(|keyed| !args.has(&keyed.setting));
+        let default = keyed.map(|keyed| (&*keyed.setting, format!("{own}{}", keyed.suffix).into()));
         let args = args.overridden_by(&Node::map(default));
         Some(Self {
             name: pair.key.to_string(),
@@ -73,49 +59,15 @@ impl Backend {
         })
     }
 
-    /// The least that tells one state from another. Any other argument may differ between two that are the same.
-    pub(super) fn state_name(&self) -> String {
-        const NAMING: [&str; 22] = [
-            "address",
-            "bucket",
-            "config_context",
-            "config_path",
-            "conn_str",
-            "container_name",
-            "datacenter",
-            "endpoint",
-            "endpoints",
-            "host",
-            "hostname",
-            "key",
-            "namespace",
-            "organization",
-            "path",
-            "prefix",
-            "schema_name",
-            "secret_suffix",
-            "storage_account_name",
-            "table_name",
-            "workspace_dir",
-            "workspaces",
-        ];
-        let values = NAMING
-            .iter()
-            .filter_map(|name| Some(format!(" {name}={}", self.args.get(name)?.to_json())));
-        format!("{}{}", self.name, values.collect::<String>())
-    }
-
     /// The setting that gets the stack's key, unless it is written.
     pub fn keyed_setting(&self) -> Option<&'static str> {
-        BACKENDS.iter().find(|(name, _)| *name == self.name)?.1
+        Some(&catalog::backend_type(&self.name)?.keyed.as_ref()?.setting)
     }
 
     /// Whether the engines take this setting as a nested block.
     pub fn is_block(&self, setting: &str) -> bool {
-        matches!(
-            (self.name.as_str(), setting),
-            ("remote", "workspaces") | ("kubernetes", "exec") | ("cos" | "oss", "assume_role")
-        )
+        let known = catalog::backend_type(&self.name);
+        known.is_some_and(|known| known.blocks.iter().any(|block| block == setting))
     }
 }
 

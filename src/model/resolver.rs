@@ -9,6 +9,7 @@ use super::budget::Budget;
 use super::place::Place;
 use super::project::Model;
 use super::stack::Stack;
+use super::states::States;
 use super::{entries, inherit, versions};
 use crate::catalog::Auth;
 use crate::diagnostic::{Code, Diagnostics, error};
@@ -24,8 +25,7 @@ pub(super) struct Resolver<'a> {
     /// Every way to name a place of any stack, in lower case.
     selectors: HashSet<String>,
     providers: Node,
-    /// The stack that keeps its state at each location.
-    states: HashMap<String, Span>,
+    states: States,
     budget: Budget,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Resolver<'a> {
                 .collect(),
             selectors,
             providers: versions::providers(&inventory.root, diagnostics),
-            states: HashMap::new(),
+            states: States::default(),
             budget: Budget::default(),
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Resolver<'a> {
         };
         self.budget
             .spend(stack.places.len(), 0, pair.span, diagnostics)?;
-        self.check_state(&stack, diagnostics);
+        self.states.claim(&stack, diagnostics);
         check_modules(&stack, diagnostics);
         stack.check_residency(diagnostics);
         // With an account or a blueprint unusable, every entry would seem wrong too.
@@ -155,28 +155,6 @@ impl<'a> Resolver<'a> {
             .iter()
             .filter_map(find)
             .collect()
-    }
-
-    fn check_state(&mut self, stack: &Stack, diagnostics: &mut Diagnostics) {
-        let Some(backend) = &stack.backend else {
-            return;
-        };
-        // A relative path is inside the stack's own folder.
-        let is_own = backend.name == "local"
-            && backend
-                .args
-                .text_of("path")
-                .is_none_or(crate::folder::stays_inside);
-        if !is_own && let Some(other) = self.states.insert(backend.state_name(), stack.span) {
-            let problem = error(
-                Code::SharedState,
-                format!("stack `{}` would share its state with another", stack.key),
-            );
-            let problem = problem
-                .at(stack.span)
-                .label(other, "this stack uses the same place");
-            diagnostics.push(problem.help("put `{stack}` in the backend's key or address"));
-        }
     }
 }
 

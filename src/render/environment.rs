@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::draft::Draft;
+use crate::backend::Settings;
 use crate::catalog::{self, Auth, CLOUDS};
 use crate::hcl;
 use crate::lock::StackRecord;
@@ -19,8 +20,8 @@ pub fn environment(draft: Option<&Draft>, record: &StackRecord) -> Vec<String> {
             names.push(name.clone());
         }
     }
-    if record.backend.starts_with("backend \"s3\"") {
-        names.extend(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"].map(str::to_owned));
+    if let Some(backend) = Settings::recorded(&record.backend).backend_type() {
+        names.extend(backend.environment.iter().cloned());
     }
     names
 }

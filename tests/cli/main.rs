@@ -11,6 +11,7 @@ mod texts;
 
 mod account;
 mod adopt;
+mod backends;
 mod docs;
 mod environments;
 mod examples;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::hcl;
+use crate::backend::{Location, Settings};
 use crate::names::PlaceId;
 use crate::regen::matching::{Matching, earlier_providers};
 
@@ -26,7 +26,10 @@ pub(super) fn state_move(matching: &Matching) -> Option<StateMove> {
         return None;
     }
     let folder = if_different(old.folder.clone(), new.folder.clone());
-    let backend = if_different(state_location(&old.backend), state_location(&new.backend));
+    // From one folder for both, so that moving the folder does not show twice.
+    let [was, is] = [&old.backend, &new.backend]
+        .map(|code| Location::of(&Settings::recorded(code), &new.folder));
+    let backend = (was != is).then(|| (was.to_string(), is.to_string()));
     (folder.is_some() || backend.is_some()).then_some(StateMove { folder, backend })
 }
 
@@ -59,42 +62,4 @@ fn differing_setting<'a>(
         let is_newly_declared = *setting == "project" && !old.contains_key(*setting);
         old.get(*setting) != new.get(*setting) && !is_newly_declared
     })
-}
-
-/// What decides which state a `backend` block opens: its name and its arguments, less those that
-/// only say how to sign in, lock or retry.
-fn state_location(backend: &str) -> String {
-    let Some(block) = hcl::parse_block(backend) else {
-        return "local".to_owned();
-    };
-    let nested = block.blocks().filter(|nested| !is_harmless(&nested.kind));
-    let mut deciding: Vec<String> = block
-        .arguments()
-        .chain(nested.flat_map(|nested| nested.arguments()))
-        .filter(|(name, _)| !is_harmless(name))
-        .map(|(name, code)| format!(" {name} = {}", hcl::compact(code)))
-        .collect();
-    deciding.sort();
-    format!("{}{}", block.name(), deciding.join(","))
-}
-
-fn is_harmless(setting: &str) -> bool {
-    const HARMLESS: [&str; 15] = [
-        "skip_",
-        "use_",
-        "retry_",
-        "max_retries",
-        "lock",
-        "unlock",
-        "encrypt",
-        "kms_",
-        "acl",
-        "dynamodb_",
-        "profile",
-        "shared_",
-        "username",
-        "assume_role",
-        "exec",
-    ];
-    HARMLESS.iter().any(|start| setting.starts_with(start))
 }
