@@ -127,7 +127,7 @@ enum Command {
     Prune(prune::Args),
     /// Fail if a plan destroys, replaces, rebuilds or re-orders what was not approved
     Review(review::Args),
-    /// Explain a diagnostic's code, or an error from a provider
+    /// Explain a diagnostic's code, a resource type, or an error from a provider
     Explain(explain::Args),
     /// Print the inventory's JSON Schema, for editors
     #[command(after_help = "Example:\n  scaffold schema > inventory.schema.json")]

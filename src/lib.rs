@@ -45,6 +45,8 @@ mod source;
 mod starter;
 mod state;
 mod table;
+mod type_page;
+mod validate;
 mod wizard;
 mod workspace;
 mod writes;

@@ -5,6 +5,8 @@
 pub const FILE_BYTES: u64 = 8 << 20;
 /// The lock, a generated file, a state or a plan.
 pub const RECORD_BYTES: u64 = 512 << 20;
+/// All the files of `provider_schemas` together.
+pub const SCHEMA_BYTES: u64 = 64 << 20;
 /// Levels of YAML or HCL.
 pub const NESTING: usize = 48;
 /// Levels of HCL that are each an operand of the one around it.

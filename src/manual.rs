@@ -38,7 +38,7 @@ pub fn find(query: &str) -> Result<Vec<Section>, Box<Diagnostic>> {
 }
 
 fn unknown_topic(query: &str) -> Diagnostic {
-    let message = "this is neither a diagnostic's code nor a known provider error";
+    let message = "this is neither a diagnostic's code, a resource type nor a known provider error";
     let problem = error(Code::UnknownTopic, message);
     match nearest(query, codes().map(|section| section.title)) {
         Some(near) => problem.help(format!("did you mean `{near}`?")),

@@ -21,8 +21,10 @@ pub use conventions::{Conventions, RegionSource};
 pub use import::{IdForm, is_project_id, is_uuid};
 pub use paths::{covers, is_within};
 pub use rule::{Ignore, Rule, Users};
-#[allow(unused_imports, reason = "the checks that read these come next")]
-pub use shapes::{Field, Fields, Mode, Origin, Replaces, Shape, Shapes, Syntax, ValueType, shape};
+pub use shapes::{
+    Field, Fields, Mode, Replaces, Shape, ShapeSource, Shapes, Syntax, ValueType, shape,
+    with_shapes,
+};
 
 use crate::names::ResourceType;
 
@@ -51,6 +53,12 @@ pub fn takes_project(resource_type: &ResourceType) -> bool {
         .as_ref()
         .is_some_and(|prefix| resource_type.as_str().starts_with(prefix));
     has_prefix && !rule(resource_type).without_project
+}
+
+/// What took the place of an argument that its provider has removed.
+pub fn argument_successor(resource_type: &ResourceType, path: &str) -> Option<&'static str> {
+    let table = table::of(resource_type.provider());
+    Some(table.removed_arguments.get(resource_type)?.get(path)?)
 }
 
 /// What took the place of a type that its provider has removed.

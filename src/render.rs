@@ -34,5 +34,7 @@ pub use draft::{Draft, Part, Provider, Referent, Role};
 pub use environment::environment;
 pub use files::{HEADER_START, is_generated};
 pub use lifecycle::ignored;
+pub use part_names::{Reached, follow};
 pub use renderer::Renderer;
 pub use templates::{TEMPLATE_FOLDER, built_in_templates};
+pub use wires::traversal;

@@ -9,6 +9,7 @@ mod embedded;
 mod errors;
 mod inventory;
 mod kinds;
+mod resource_types;
 mod shape;
 
 pub use editor::editor;

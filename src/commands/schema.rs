@@ -6,6 +6,6 @@ use super::invocation::Status;
 use super::output;
 
 pub fn run() -> io::Result<Status> {
-    output::out(&format!("{:#}\n", crate::schema::editor()))?;
+    output::out(&crate::schema::editor())?;
     Ok(Status::Done)
 }

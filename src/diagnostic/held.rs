@@ -3,8 +3,6 @@
 //! A check that is newer than a project must not lock it out, and nor must a fact of ours that has
 //! gone stale. So such a check names what it objects to, and `precedent` looks for that in the lock.
 
-#![allow(dead_code, reason = "the checks that use these come next")]
-
 #[derive(Clone, Debug)]
 pub enum Held {
     /// Built with [`Held::item`].

@@ -8,14 +8,14 @@ use super::files::Files;
 use super::project::Model;
 use super::resolver::Resolver;
 use super::stack::Stack;
-use super::values;
+use super::{provider_schemas, values};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::folder::{self, Folder};
 use crate::inventory::Inventory;
 use crate::source::{Sources, Span};
 use crate::yaml::{Node, Pair};
 
-/// A project that is past a limit gets no stacks.
+/// A project that is past a limit, or has a schema file that cannot be used, gets no stacks.
 pub fn resolve(
     inventory: &Inventory,
     folder: &dyn Folder,
@@ -34,7 +34,12 @@ pub fn resolve(
         output: output_folder(&inventory.root, diagnostics),
         accounts,
         stacks: Vec::new(),
+        shapes: Rc::default(),
     };
+    match provider_schemas::shapes(&inventory.root, folder, diagnostics) {
+        Some(shapes) => model.shapes = Rc::new(shapes),
+        None => return model,
+    }
     check_folders(&inventory.stacks, diagnostics);
     let files = Files::new(folder, sources);
     model.stacks = stacks(inventory, &model, files, diagnostics).unwrap_or_default();

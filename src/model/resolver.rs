@@ -72,7 +72,10 @@ impl<'a> Resolver<'a> {
                 .flatten()
                 .flat_map(|account| Place::all_of(account))
                 .collect(),
-            backend: Backend::resolve(pair, &self.model.name, diagnostics),
+            backend: diagnostics.in_stack(&pair.key, pair.span, node.span, |diagnostics| {
+                Backend::resolve(pair, &self.model.name, diagnostics)
+            }),
+            shapes: self.model.shapes.clone(),
             entries: Vec::new(),
             items: Vec::new(),
             unplaced: Vec::new(),

@@ -7,6 +7,7 @@ use super::account::Account;
 use super::backend::Backend;
 use super::item::{Item, Placed};
 use super::place::Place;
+use crate::providers::Shapes;
 use crate::schema::{Kind, Scope};
 use crate::source::Span;
 use crate::yaml::{Node, Pair};
@@ -31,6 +32,8 @@ pub struct Stack {
     pub providers: Vec<Pair>,
     pub variables: Vec<Pair>,
     pub outputs: Vec<Pair>,
+    /// The project's.
+    pub shapes: Rc<Shapes>,
 }
 
 impl Stack {

@@ -50,6 +50,11 @@ pub(super) fn check_age(name: &str, version: Option<&Node>, diagnostics: &mut Di
     }
 }
 
+/// Whether the newest release that a constraint lets through is this one, or a patch of it.
+pub fn ends_at(constraint: &str, version: &str) -> bool {
+    newest_allowed(constraint) == newest_allowed(version)
+}
+
 /// The highest major and minor version that a constraint lets through.
 fn newest_allowed(constraint: &str) -> [u32; 2] {
     let bounds = constraint.split(',').filter_map(upper_bound);

@@ -13,6 +13,7 @@ use crate::model::Model;
 use crate::precedent::Precedents;
 use crate::regen::{self, Approvals, Change, Previous, Sides};
 use crate::render::{self, Draft, Renderer};
+use crate::validate;
 use crate::writes::{FileChange, WritesBuilder, Written};
 
 pub(super) struct Run<'a> {
@@ -66,6 +67,7 @@ impl<'a> Run<'a> {
         for (done, stack) in model.stacks.iter().enumerate() {
             progress(done, model.stacks.len());
             let draft = self.renderer.draft(stack, self.diagnostics);
+            validate::check(&draft, self.diagnostics);
             // A lock is rebuilt only for code that is there already.
             if !self.opened.unrecorded.contains(&stack.folder) {
                 self.precedents.settle(&draft, self.diagnostics);

@@ -55,7 +55,7 @@ impl IdForm {
         }
     }
 
-    fn description(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         match self {
             Self::Plain => "text that is not empty",
             Self::Uuid => "a UUID",

@@ -7,16 +7,33 @@ conventions:
   id_arguments: [floating_ip]
 
 removed:
-  openstack_blockstorage_volume_v1: a `volumes` entry, with `import`
-  openstack_blockstorage_volume_v2: a `volumes` entry, with `import`
+  openstack_blockstorage_volume_v1: openstack_blockstorage_volume_v3 or a `volumes` entry, with `import`
+  openstack_blockstorage_volume_v2: openstack_blockstorage_volume_v3 or a `volumes` entry, with `import`
   openstack_blockstorage_volume_attach_v2: openstack_blockstorage_volume_attach_v3
   openstack_compute_floatingip_v2: openstack_networking_floatingip_v2, with `import`
-  openstack_compute_floatingip_associate_v2: the floating IP's `port_id`
-  openstack_compute_secgroup_v2: a `security_groups` entry, with `import`
+  openstack_compute_floatingip_associate_v2: openstack_networking_floatingip_associate_v2, or the floating IP's `port_id`
+  openstack_compute_secgroup_v2: openstack_networking_secgroup_v2 or a `security_groups` entry, with `import`
   openstack_lb_pool_v1: openstack_lb_pool_v2
   openstack_lb_member_v1: openstack_lb_member_v2
   openstack_lb_monitor_v1: openstack_lb_monitor_v2
   openstack_lb_vip_v1: openstack_lb_loadbalancer_v2
+  openstack_blockstorage_quotaset_v2: openstack_blockstorage_quotaset_v3
+  openstack_blockstorage_snapshot_v2: openstack_blockstorage_snapshot_v3
+  openstack_fw_firewall_v1: openstack_fw_group_v2
+  openstack_fw_policy_v1: openstack_fw_policy_v2
+  openstack_fw_rule_v1: openstack_fw_rule_v2
+
+removed_arguments:
+  openstack_blockstorage_volume_v3:
+    multiattach: a `volume_type` that is multiattach
+  openstack_compute_instance_v2:
+    floating_ip: openstack_networking_floatingip_associate_v2
+    volume: openstack_compute_volume_attach_v2
+  openstack_networking_router_v2:
+    external_gateway: "`external_network_id`"
+  openstack_networking_subnet_v2:
+    allocation_pools: "`allocation_pool` blocks"
+    host_routes: openstack_networking_subnet_route_v2
 
 types:
   openstack_compute_keypair_v2:

@@ -6,7 +6,36 @@ conventions:
   id_arguments: [service_name]
 
 removed:
-  ovh_cloud_project_database_ip_restriction: the database's `allow`
+  ovh_cloud_project_database_ip_restriction: &restrictions the database's `allow`, which is `ip_restrictions` in ovh_cloud_project_database
+  ovh_cloud_project_database_ip_restrictions: *restrictions
+  ovh_cloud_project_database_m3db_namespace: &m3db another engine, since m3db is no longer offered
+  ovh_cloud_project_database_m3db_namespaces: *m3db
+  ovh_cloud_project_database_m3db_user: *m3db
+  ovh_cloud_project_database_redis_user: the valkey engine, and ovh_cloud_project_database_valkey_user
+  ovh_cloud_network_private: ovh_cloud_project_network_private
+  ovh_cloud_network_private_subnet: ovh_cloud_project_network_private_subnet
+  ovh_cloud_region: ovh_cloud_project_region
+  ovh_cloud_regions: ovh_cloud_project_regions
+  ovh_cloud_user: ovh_cloud_project_user
+  ovh_dedicated_server_install_task: &reinstall ovh_dedicated_server_reinstall_task
+  ovh_me_installation_template: *reinstall
+  ovh_me_installation_template_partition_scheme: *reinstall
+  ovh_me_installation_template_partition_scheme_hardware_raid: *reinstall
+  ovh_me_installation_template_partition_scheme_partition: *reinstall
+  ovh_me_ipxe_script: &script the `boot_script` of ovh_dedicated_server_update
+  ovh_me_ipxe_scripts: *script
+  ovh_me_ssh_key: &key a public key on the server itself, or ovh_cloud_project_ssh_key
+  ovh_me_ssh_keys: *key
+  ovh_publiccloud_private_network: ovh_cloud_project_network_private
+  ovh_publiccloud_private_network_subnet: ovh_cloud_project_network_private_subnet
+  ovh_publiccloud_region: ovh_cloud_project_region
+  ovh_publiccloud_regions: ovh_cloud_project_regions
+  ovh_publiccloud_user: ovh_cloud_project_user
+  ovh_vrack_publiccloud_attachment: ovh_vrack_cloudproject
+
+removed_arguments:
+  ovh_cloud_storage_file_share:
+    access_rules: ovh_cloud_storage_file_share_acl
 
 types:
   ovh_vrack:

@@ -3,8 +3,6 @@
 //! The shapes of the built-in providers are tables that `tools/shapes/rebuild.py` derives. A project
 //! may bring a schema dump of its own, which takes the place of our table for each provider in it.
 
-#![allow(dead_code, reason = "the checks that read these come next")]
-
 mod dump;
 mod field;
 
@@ -19,6 +17,7 @@ pub use field::{Field, Fields, Replaces, Syntax};
 pub use shape::{Mode, Shape};
 pub use value_type::ValueType;
 
+use crate::diagnostic::nearest;
 use crate::names::ResourceType;
 use derived::Derived;
 
@@ -38,7 +37,7 @@ struct Dumped {
 
 /// Where a provider's shapes come from.
 #[derive(Clone, Copy)]
-pub enum Origin<'a> {
+pub enum ShapeSource<'a> {
     /// Our table, of this release. A partial one lacks some of the provider's types.
     Table {
         version: &'static str,
@@ -55,16 +54,34 @@ pub fn shape(mode: Mode, resource_type: &ResourceType) -> Option<&'static Shape>
 }
 
 /// The providers that we have a table of.
-pub fn built_in_providers() -> impl Iterator<Item = &'static str> {
+pub fn with_shapes() -> impl Iterator<Item = &'static str> {
     derived::providers()
 }
 
 impl Shapes {
+    /// A type that a dump lacks is as in our table.
     pub fn get(&self, mode: Mode, resource_type: &ResourceType) -> Option<&Shape> {
+        let dumped = self.dumped.get(resource_type.provider());
+        let own = dumped.and_then(|dumped| dumped.shapes(mode).get(resource_type));
+        own.or_else(|| shape(mode, resource_type))
+    }
+
+    /// Whether the type is in the provider's dump, or in our table if it has no dump.
+    pub fn lists(&self, mode: Mode, resource_type: &ResourceType) -> bool {
         match self.dumped.get(resource_type.provider()) {
-            Some(dumped) => dumped.shapes(mode).get(resource_type),
-            None => shape(mode, resource_type),
+            Some(dumped) => dumped.shapes(mode).contains_key(resource_type),
+            None => shape(mode, resource_type).is_some(),
         }
+    }
+
+    /// The type that a misspelt name, or one without its last word, most likely stands for.
+    pub fn nearest_type(&self, mode: Mode, written: &ResourceType) -> Option<&str> {
+        let types = self.types(mode, written.provider());
+        let mut longer = types.iter().copied().filter(|name| {
+            name.rsplit_once('_')
+                .is_some_and(|(start, _)| *written == start)
+        });
+        nearest(written.as_str(), types.iter().copied()).or_else(|| longer.next())
     }
 
     /// Every type of a provider, sorted.
@@ -76,12 +93,12 @@ impl Shapes {
     }
 
     /// `None` for a provider of which nothing is known.
-    pub fn origin(&self, provider: &str) -> Option<Origin<'_>> {
+    pub fn origin(&self, provider: &str) -> Option<ShapeSource<'_>> {
         if let Some(dumped) = self.dumped.get(provider) {
-            return Some(Origin::Dump { file: &dumped.file });
+            return Some(ShapeSource::Dump { file: &dumped.file });
         }
         let about = &Derived::of(provider)?.about;
-        Some(Origin::Table {
+        Some(ShapeSource::Table {
             version: &about.version,
             is_partial: about.partial,
         })
@@ -133,7 +150,7 @@ mod tests {
     fn every_row_of_every_table_parses() {
         let shapes = Shapes::default();
         let mut counts = Vec::new();
-        for provider in built_in_providers() {
+        for provider in with_shapes() {
             for mode in [Mode::Resource, Mode::DataSource] {
                 let types = shapes.types(mode, provider);
                 for name in &types {

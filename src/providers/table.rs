@@ -22,6 +22,8 @@ pub(super) struct Table {
     pub conventions: Conventions,
     /// Types that the provider has dropped, each with what took its place.
     pub removed: BTreeMap<ResourceType, String>,
+    /// The same for the arguments of types that it still has.
+    pub removed_arguments: BTreeMap<ResourceType, BTreeMap<String, String>>,
     pub types: BTreeMap<ResourceType, Rule>,
     /// The rule of every type that has no row.
     #[serde(skip)]
@@ -47,6 +49,32 @@ fn read(yaml: &str) -> Table {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::providers::shapes::{Mode, shape};
+
+    #[test]
+    fn what_was_removed_is_gone_and_its_successor_is_there() {
+        for provider in FILES.keys() {
+            let table = of(provider);
+            for (name, successor) in &table.removed {
+                assert!(!exists(name.as_str()), "{name}");
+                for word in successor.split([' ', ',']) {
+                    assert!(!word.starts_with(provider) || exists(word), "{word}");
+                }
+            }
+            for (name, arguments) in &table.removed_arguments {
+                let fields = &shape(Mode::Resource, name).unwrap().fields;
+                assert!(
+                    arguments.keys().all(|path| !fields.contains_key(path)),
+                    "{name}"
+                );
+            }
+        }
+    }
+
+    fn exists(name: &str) -> bool {
+        let mut modes = [Mode::Resource, Mode::DataSource].into_iter();
+        modes.any(|mode| shape(mode, &name.into()).is_some())
+    }
 
     #[test]
     fn every_row_is_in_the_table_of_its_own_provider() {

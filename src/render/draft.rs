@@ -8,6 +8,7 @@ use crate::hcl::Block;
 use crate::model::{Item, Stack};
 use crate::names::{Address, ProviderAddress, ResourceType};
 use crate::providers;
+use crate::yaml::{Node, Pair};
 
 pub struct Draft<'a> {
     pub stack: &'a Stack,
@@ -44,6 +45,8 @@ pub struct Part {
     pub block: Block,
     pub protect: Option<bool>,
     pub ignore_changes: Vec<String>,
+    /// The maps whose `type`, `args`, `blocks` or `ignore_changes` went into it, the winning one last.
+    pub raw: Vec<Node>,
     /// The ID of its `import` block.
     pub import: Option<String>,
     rule: OnceCell<&'static providers::Rule>,
@@ -174,6 +177,7 @@ impl Part {
             block,
             protect: None,
             ignore_changes: Vec::new(),
+            raw: Vec::new(),
             import: None,
             rule: OnceCell::new(),
         }
@@ -202,8 +206,27 @@ impl Part {
         }
     }
 
+    pub fn mode(&self) -> providers::Mode {
+        match self.role {
+            Role::Lookup => providers::Mode::DataSource,
+            Role::Managed | Role::Output => providers::Mode::Resource,
+        }
+    }
+
+    /// The key under `args` or `blocks` that has set this name, or unset it.
+    pub fn written(&self, name: &str) -> Option<&Pair> {
+        let latest_first = self.raw.iter().rev();
+        latest_first
+            .flat_map(|raw| {
+                raw.all_pairs_of("blocks")
+                    .iter()
+                    .chain(raw.all_pairs_of("args"))
+            })
+            .find(|pair| &*pair.key == name)
+    }
+
     /// For an error that spares a project which has this part already.
-    #[allow(dead_code, reason = "the checks that use it come next")]
+
     pub fn held(&self) -> Held {
         Held::item(self.item).part(&self.name)
     }

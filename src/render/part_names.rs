@@ -29,14 +29,14 @@ fn position(parts: &[Part], name: &str) -> Option<usize> {
 }
 
 /// Where the path of a link leads.
-pub(super) struct Reached<'a> {
+pub struct Reached<'a> {
     /// An index into the draft's parts.
     pub part: usize,
     pub attributes: &'a str,
 }
 
 /// The part that a path starts with, or else the item's main one, and the attributes that follow.
-pub(super) fn follow<'a>(draft: &Draft, index: usize, path: &'a str) -> Result<Reached<'a>, Miss> {
+pub fn follow<'a>(draft: &Draft, index: usize, path: &'a str) -> Result<Reached<'a>, Miss> {
     let stack = draft.stack;
     let (first, rest) = path.split_once('.').unwrap_or((path, ""));
     if !first.is_empty()

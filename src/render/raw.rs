@@ -35,6 +35,14 @@ pub(super) fn apply(draft: &mut Draft, diagnostics: &mut Diagnostics) {
 
 fn overlay(part: &mut Part, raw: &Node, diagnostics: &mut Diagnostics) {
     check_meta_arguments(raw, diagnostics);
+    let is_raw_entry = raw.text_of("type") == Some(part.resource_type().as_str());
+    if is_raw_entry
+        || ["args", "blocks", "ignore_changes"]
+            .iter()
+            .any(|key| raw.has(key))
+    {
+        part.raw.push(raw.clone());
+    }
     set_arguments(&mut part.block, raw.all_pairs_of("args"));
     set_blocks(&mut part.block, raw.all_pairs_of("blocks"), diagnostics);
     let ignored = raw.get("ignore_changes").map_or(&[][..], Node::one_or_many);

@@ -111,7 +111,7 @@ fn resolve(draft: &mut Draft, item: usize, path: &str, user: &User) -> Result<St
 }
 
 /// The part's address and the attributes, with a number among them as an index: `a.0.b` is `a[0].b`.
-fn traversal(part: &Part, attributes: &str) -> String {
+pub fn traversal(part: &Part, attributes: &str) -> String {
     let (names, indexing) = attributes.split_at(attributes.find('[').unwrap_or(attributes.len()));
     let mut code = part.address.clone();
     for name in names.split_terminator('.') {

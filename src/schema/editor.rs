@@ -15,7 +15,12 @@ use crate::catalog;
 use accounts::offer_catalog;
 use choices::one_of;
 
-pub fn editor() -> Value {
+/// The text of the file.
+pub fn editor() -> String {
+    super::resource_types::text_with_offers(loosened())
+}
+
+fn loosened() -> Value {
     let shared = ["entry", "computed"].map(|name| inline(&COMMON["$defs"][name]["properties"]));
     let shared = shared
         .into_iter()
@@ -54,6 +59,7 @@ pub fn editor() -> Value {
         stack["defaults"]["properties"][&kind.name]["allOf"] = json!([{"$ref": entry}]);
         schema["definitions"][&kind.name] = loosen(&kind.schema().json, &entry);
     }
+
     for (name, property) in &shared {
         schema["definitions"][name] = loosen(property, "");
     }

@@ -33,7 +33,7 @@ impl Answers {
         let texts = [
             render("README.md", &json!({"name": self.name})),
             templates::text("gitignore").to_owned(),
-            format!("{:#}\n", schema::editor()),
+            schema::editor(),
         ];
         let job = self.ci.file().map(|(path, text)| (path, text.to_owned()));
         for (path, text) in COMPANIONS.into_iter().zip(texts).chain(job) {

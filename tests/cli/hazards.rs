@@ -180,7 +180,7 @@ fn an_imported_server_is_not_reinstalled() {
 
 #[test]
 fn a_type_that_holds_data_is_protected_without_further_rules() {
-    let entry = "resources: {s: {type: openstack_sharedfilesystem_share_v2, args: {size: 1}}}";
+    let entry = "resources: {s: {type: openstack_sharedfilesystem_share_v2, name: s, args: {share_proto: NFS, size: 1}}}";
     let project = Project::generated(&with_stack(entry));
     assert_has(&project.read(SITE), "prevent_destroy = true");
     project

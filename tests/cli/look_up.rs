@@ -28,6 +28,8 @@ fn the_schema_is_self_contained_and_describes_every_key() {
             schema.pointer(&value.as_str().unwrap()[1..]).is_some(),
             "{value}"
         ),
+        // An image has an argument of this name.
+        "properties" if value["description"].is_string() => {}
         "properties" => {
             for (key, property) in value.as_object().unwrap() {
                 assert!(

@@ -61,6 +61,7 @@ fn the_lock_guards_a_raw_resource_that_holds_data() {
     project
         .copy()
         .edit("blockstorage_volume_v3", "compute_keypair_v2")
+        .edit("size: 10, availability_zone: a", "name: disk")
         .refuses("generate", "removal-unapproved");
     assert_eq!(
         project
@@ -80,9 +81,9 @@ fn the_lock_guards_a_raw_resource_that_holds_data() {
 fn a_raw_import_builds_its_compound_id_and_passes_an_unknown_types_own() {
     let project = Project::generated(&with_stack(&format!(
         "resources:
-  pool: {{type: openstack_lb_pool_v2, import: {UUID}}}
-  member: {{type: openstack_lb_member_v2, import: {OTHER_UUID}, args: {{pool_id: {{ref: resources.pool.id}}}}}}
-  zone: {{type: openstack_dns_zone_v2, import: any/thing}}"
+  pool: {{type: openstack_lb_pool_v2, import: {UUID}, args: {{protocol: TCP, lb_method: SOURCE_IP, listener_id: l}}}}
+  member: {{type: openstack_lb_member_v2, import: {OTHER_UUID}, args: {{address: 10.1.0.5, protocol_port: 80, pool_id: {{ref: resources.pool.id}}}}}}
+  zone: {{type: openstack_dns_zone_v2, name: example.com., import: any/thing}}"
     )));
     let imports = project.read("terraform/prod/imports.tf");
     assert_has(&imports, &format!("member id = \"{UUID}/{OTHER_UUID}\""));

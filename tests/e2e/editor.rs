@@ -219,3 +219,19 @@ stacks:
         );
     }
 }
+
+#[test]
+#[ignore = "needs tests/e2e/run"]
+fn offers_resource_types_and_the_arguments_of_one() {
+    let mut editor = Editor::start();
+    let account = format!("{ACCOUNT}    subsidiary: FR\n    regions: [GRA11]\n");
+    let entry = format!("{account}stacks:\n  prod:\n    resources:\n      pool:\n        type: ");
+    let offers = editor.offers(&entry);
+    assert!(offers.iter().any(|name| name == "ovh_vrack"), "{offers:?}");
+    let pool = format!("{entry}openstack_lb_pool_v2\n        args:\n          lb");
+    let offers = editor.offers(&pool);
+    assert!(offers.iter().any(|key| key == "lb_method"), "{offers:?}");
+    assert!(offers.iter().all(|key| key != "cidr"), "{offers:?}");
+    let other = format!("{entry}random_pet\n        args: {{length: 2}}\n");
+    assert_eq!(editor.open(&other).1, []);
+}

@@ -26,4 +26,5 @@ mod regeneration;
 mod remote_state;
 mod rules;
 mod text;
+mod validate;
 mod wizard;

@@ -18,8 +18,8 @@ static FILES: LazyLock<BTreeMap<&str, Half<Derived>>> = LazyLock::new(|| folder:
 
 pub(super) struct Derived {
     pub about: About,
-    resources: BTreeMap<&'static str, Row>,
-    data_sources: BTreeMap<&'static str, Row>,
+    resources: BTreeMap<&'static str, LazyShape>,
+    data_sources: BTreeMap<&'static str, LazyShape>,
 }
 
 #[derive(Default, Deserialize)]
@@ -29,7 +29,7 @@ pub(super) struct About {
     pub partial: bool,
 }
 
-struct Row {
+struct LazyShape {
     /// From the row's value to the end of the table.
     text: &'static str,
     shape: OnceLock<Shape>,
@@ -53,7 +53,7 @@ impl Derived {
         self.rows(mode).keys().copied().collect()
     }
 
-    fn rows(&self, mode: Mode) -> &BTreeMap<&'static str, Row> {
+    fn rows(&self, mode: Mode) -> &BTreeMap<&'static str, LazyShape> {
         match mode {
             Mode::Resource => &self.resources,
             Mode::DataSource => &self.data_sources,
@@ -80,9 +80,9 @@ impl Derived {
         if key == "about" {
             self.about = first_value(text);
         } else if let Some(name) = key.strip_prefix("data.") {
-            self.data_sources.insert(name, Row { text, shape });
+            self.data_sources.insert(name, LazyShape { text, shape });
         } else if key != "provider" {
-            self.resources.insert(key, Row { text, shape });
+            self.resources.insert(key, LazyShape { text, shape });
         }
     }
 }

@@ -14,26 +14,26 @@ use crate::names::ResourceType;
 #[serde(expecting = "a map with `provider_schemas`")]
 struct Dump {
     format_version: Option<String>,
-    provider_schemas: BTreeMap<String, Provider>,
+    provider_schemas: BTreeMap<String, JsonProvider>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a provider's schemas")]
-struct Provider {
-    resource_schemas: BTreeMap<ResourceType, Schema>,
-    data_source_schemas: BTreeMap<ResourceType, Schema>,
+struct JsonProvider {
+    resource_schemas: BTreeMap<ResourceType, JsonSchema>,
+    data_source_schemas: BTreeMap<ResourceType, JsonSchema>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "a map with `block`")]
-struct Schema {
-    block: Block,
+struct JsonSchema {
+    block: JsonBlock,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a block")]
-struct Block {
-    attributes: BTreeMap<String, Attribute>,
+struct JsonBlock {
+    attributes: BTreeMap<String, JsonAttribute>,
     block_types: BTreeMap<String, NestedBlock>,
     deprecated: bool,
 }
@@ -41,37 +41,38 @@ struct Block {
 #[derive(Deserialize)]
 #[serde(expecting = "a nested block")]
 struct NestedBlock {
-    nesting_mode: Nesting,
+    nesting_mode: JsonNesting,
     #[serde(default)]
     min_items: usize,
     max_items: Option<usize>,
     #[serde(default)]
-    block: Block,
+    block: JsonBlock,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "an attribute")]
-struct Attribute {
+struct JsonAttribute {
     r#type: Value,
     nested_type: Option<NestedType>,
     required: bool,
     optional: bool,
     computed: bool,
     sensitive: bool,
+    write_only: bool,
     deprecated: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "a nested type")]
 struct NestedType {
-    nesting_mode: Nesting,
+    nesting_mode: JsonNesting,
     #[serde(default)]
-    attributes: BTreeMap<String, Attribute>,
+    attributes: BTreeMap<String, JsonAttribute>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Nesting {
+enum JsonNesting {
     Single,
     Group,
     List,
@@ -114,7 +115,7 @@ fn fault(cause: &serde_json::Error) -> String {
     }
 }
 
-fn shape(block: Block) -> Result<Shape, String> {
+fn shape(block: JsonBlock) -> Result<Shape, String> {
     Ok(Shape {
         deprecated: block.deprecated,
         partial: false,
@@ -122,7 +123,7 @@ fn shape(block: Block) -> Result<Shape, String> {
     })
 }
 
-fn block_fields(block: Block) -> Result<Fields, String> {
+fn block_fields(block: JsonBlock) -> Result<Fields, String> {
     let mut fields = attribute_fields(block.attributes)?;
     for (name, nested) in block.block_types {
         let field = Field {
@@ -141,7 +142,7 @@ fn block_fields(block: Block) -> Result<Fields, String> {
     Ok(fields)
 }
 
-fn attribute_fields(attributes: BTreeMap<String, Attribute>) -> Result<Fields, String> {
+fn attribute_fields(attributes: BTreeMap<String, JsonAttribute>) -> Result<Fields, String> {
     let mut fields = Fields::new();
     for (name, attribute) in attributes {
         let typed = match attribute.nested_type {
@@ -159,6 +160,7 @@ fn attribute_fields(attributes: BTreeMap<String, Attribute>) -> Result<Fields, S
             optional: attribute.optional,
             computed: attribute.computed,
             sensitive: attribute.sensitive,
+            write_only: attribute.write_only,
             deprecated: attribute.deprecated,
             ..typed
         };
@@ -212,7 +214,7 @@ fn object_field(members: &Value, optional_names: &Value) -> Option<Field> {
     })
 }
 
-impl Nesting {
+impl JsonNesting {
     fn value_type(self) -> ValueType {
         let object = Box::new(ValueType::Object);
         match self {

@@ -20,6 +20,8 @@ pub struct Field {
     pub computed: bool,
     pub sensitive: bool,
     pub deprecated: bool,
+    /// It never reaches the state.
+    pub write_only: bool,
     /// How many such blocks there may be.
     pub min_items: usize,
     pub max_items: Option<usize>,
@@ -76,6 +78,10 @@ impl Field {
 
     pub fn is_block(&self) -> bool {
         self.syntax == Syntax::Block
+    }
+
+    pub fn holds_write_only(&self) -> bool {
+        self.write_only || self.fields.values().any(Self::holds_write_only)
     }
 
     pub(super) fn holds_secret(&self) -> bool {

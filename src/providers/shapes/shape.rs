@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::field::{Field, Fields};
+use crate::names::ResourceType;
 
 /// A resource type and a data source may have the same name, and different fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +29,14 @@ impl Mode {
         }
     }
 
+    /// `TYPE`, or `data.TYPE`.
+    pub fn qualified(self, resource_type: &ResourceType) -> String {
+        match self {
+            Self::Resource => resource_type.to_string(),
+            Self::DataSource => format!("data.{resource_type}"),
+        }
+    }
+
     pub fn other(self) -> Self {
         match self {
             Self::Resource => Self::DataSource,
@@ -46,6 +55,7 @@ impl Shape {
 
     /// Whether the value at a path such as `users[0].password` is a secret, lies in one or holds one.
     /// The empty path is the whole resource.
+    #[allow(dead_code, reason = "sensitive outputs come next")]
     pub fn is_sensitive(&self, path: &str) -> bool {
         let mut fields = &self.fields;
         for name in path.split(['.', '[', ']', '"']) {

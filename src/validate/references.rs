@@ -1,0 +1,81 @@
+//! The attributes that a `{ref}` or an `ignore_changes` names.
+
+use super::checked::Checked;
+use super::paths;
+use crate::diagnostic::{Diagnostic, Diagnostics, Held};
+use crate::hcl;
+use crate::model::split_link;
+use crate::providers::Shape;
+use crate::render::{self, Draft, Reached, Role};
+use crate::source::Span;
+use crate::yaml::{Node, Type, Value};
+
+/// Every `{ref}` of the stack's entries and outputs.
+pub(super) fn check(draft: &Draft, diagnostics: &mut Diagnostics) {
+    let stack = draft.stack;
+    let items = stack.items.iter().filter(|item| !item.is_broken);
+    let outputs = stack.outputs.iter().map(|pair| &pair.value);
+    for written in items.map(|item| &item.fields).chain(outputs) {
+        written.find(&mut |node| {
+            check_links(draft, node, diagnostics);
+            false
+        });
+    }
+}
+
+fn check_links(draft: &Draft, node: &Node, diagnostics: &mut Diagnostics) {
+    let Value::Scalar(code, Type::Code) = &node.value else {
+        return;
+    };
+    let mut rest: &str = code;
+    while let Some(link) = split_link(rest) {
+        if let Some(problem) = check_link(draft, link.item, &link.path) {
+            diagnostics.push(problem.at(node.span));
+        }
+        rest = link.after;
+    }
+}
+
+fn check_link(draft: &Draft, item: usize, path: &str) -> Option<Diagnostic> {
+    // `render` has reported a link that leads to no part.
+    let Reached { part, attributes } = render::follow(draft, item, path).ok()?;
+    let part = &draft.parts[part];
+    if attributes.is_empty() || part.is_module_call() {
+        return None;
+    }
+    let checked = Checked::new(draft, part);
+    let problem = paths::check(&checked, checked.shape()?, attributes)?;
+    Some(problem.unless_held(Held::Code(render::traversal(part, attributes))))
+}
+
+pub(super) fn check_ignored(checked: &Checked, shape: &Shape, diagnostics: &mut Diagnostics) {
+    let part = checked.part;
+    if part.role != Role::Managed {
+        return;
+    }
+    for path in part.ignore_changes.iter().filter(|path| *path != "all") {
+        if let Some(problem) = paths::check(checked, shape, path)
+            && let Some(span) = part.raw.iter().find_map(|raw| where_ignored(raw, path))
+        {
+            diagnostics.push(problem.at(span).unless_held(Held::Ignored {
+                address: part.address.clone(),
+                path: path.clone(),
+            }));
+        }
+    }
+}
+
+/// `None` for a path that only a template ignores.
+fn where_ignored(raw: &Node, path: &str) -> Option<Span> {
+    let lifecycle = raw.get("blocks").and_then(|blocks| blocks.get("lifecycle"));
+    let mut lists = raw.get("ignore_changes").into_iter().chain(lifecycle);
+    let found = lists.find_map(|list| list.find(&mut |node| names(node, path)));
+    found.map(|node| node.span)
+}
+
+fn names(node: &Node, path: &str) -> bool {
+    match &node.value {
+        Value::Scalar(code, Type::Code) => hcl::list_items(code).iter().any(|item| item == path),
+        _ => node.text() == Some(path),
+    }
+}
