@@ -8,6 +8,7 @@ pub mod explain;
 pub mod failure;
 pub mod generate;
 pub mod import;
+pub mod move_entry;
 pub mod new;
 pub mod prune;
 pub mod region;
@@ -15,6 +16,7 @@ pub mod rename;
 pub mod review;
 pub mod schema;
 pub mod show;
+pub mod stacks;
 pub mod templates;
 
 // What the commands share.

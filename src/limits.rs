@@ -22,3 +22,5 @@ pub const COPIES: usize = 1_000;
 pub const ITEMS: usize = 150_000;
 /// The values of all those copies together, once overrides and files are filled in.
 pub const ITEM_BYTES: usize = 256 << 20;
+/// Stacks in one chain of `needs`.
+pub const LAYERS: usize = 100;

@@ -7,15 +7,18 @@
 mod account;
 mod accounts;
 mod backend;
+mod borrowed;
 mod budget;
 mod entries;
 mod files;
+mod finder;
 mod format;
 mod inherit;
 mod item;
 mod link_code;
 mod links;
 mod miss;
+mod needs;
 mod place;
 mod placement;
 mod project;
@@ -33,7 +36,8 @@ mod versions;
 
 pub use account::Account;
 pub use backend::Backend;
-pub use item::{Item, Placed};
+
+pub use item::{Borrowed, Item, Placed};
 pub use link_code::{link_code, split_link};
 pub use miss::Miss;
 pub use place::Place;
@@ -41,5 +45,5 @@ pub use project::Model;
 pub use provider_schemas::shapes;
 pub use region::Region;
 pub use resolve::resolve;
-pub use stack::Stack;
+pub use stack::{Need, Stack};
 pub use versions::ends_at;

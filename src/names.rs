@@ -16,6 +16,6 @@ pub use address::Address;
 pub use entry_name::EntryName;
 pub use place_id::PlaceId;
 pub use provider_address::ProviderAddress;
-pub use reference::Reference;
+pub use reference::{Reference, split_stack};
 pub use resource_type::ResourceType;
 pub use target::Target;

@@ -77,3 +77,25 @@ pub fn raw_project() -> Project {
     project.write("modules/group/main.tf", MODULE);
     project
 }
+
+/// One account with one region, and these stacks.
+pub fn with_stacks(lines: &str) -> String {
+    let indented: String = lines.lines().map(|line| format!("  {line}\n")).collect();
+    format!("{HEAD}stacks:\n{indented}")
+}
+
+/// Stack `app`, whose instance stands on entries of stack `net`. It is declared first on purpose.
+pub fn two_layers() -> String {
+    with_stacks(
+        "app:
+  needs: [net]
+  instances:
+    web: {in: all, flavor: b3-8, image: Debian 12, keypair: ops, networks: [lan]}
+net:
+  keypairs:
+    ops: {in: all, public_key: {file: keys/ops.pub}}
+  networks:
+    lan: {in: all, cidr: 10.1.0.0/24}
+    spare: {in: all, cidr: 10.2.0.0/24}",
+    )
+}

@@ -36,13 +36,13 @@ pub fn run(
     };
     let outcome = match edit(&mut editor) {
         Ok(()) => {
-            let outcome = regenerate(
+            let mut request = options.request();
+request.approvals.append(&mut editor.approvals);
+let outcome = regenerate(
                 invocation,
                 &workspace,
                 &editor.files,
-                options,
-                options.request(),
-            )?;
+                options, request)?;
             editor.explain(outcome)
         }
         Err(Stop::Refused(refusals)) => editor.refuse(refusals),

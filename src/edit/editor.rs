@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::Changes;
 use super::reading::{Reading, Refusable};
-use crate::diagnostic::{Diagnostic, list};
+use crate::diagnostic::{Approval, Diagnostic, list};
 use crate::folder::{Folder, Overlay};
 use crate::pipeline::Outcome;
 
@@ -15,6 +15,8 @@ pub struct Editor<'a> {
     pub files: BTreeMap<String, String>,
     /// What was changed beyond what was asked for.
     notes: Vec<String>,
+/// What the edit itself allows, beside the flags that were given.
+pub approvals: Vec<Approval>,
     pub now: Reading,
 }
 
@@ -24,6 +26,7 @@ impl<'a> Editor<'a> {
             folder,
             files: BTreeMap::new(),
             notes: Vec::new(),
+approvals: Vec::new(),
             now,
         }
     }

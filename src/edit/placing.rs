@@ -87,7 +87,7 @@ pub fn selectors(fields: &Node) -> Vec<String> {
         .collect()
 }
 
-fn one_or_many(selectors: &[String]) -> Json {
+pub fn one_or_many(selectors: &[String]) -> Json {
     match selectors {
         [one] => one.as_str().into(),
         many => many.into(),

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use super::changes::Changes;
 use super::editor::Editor;
+use super::mentions::{self, Mention};
 use super::outline::{Outline, Owner};
 use super::reading::Refusable;
 use super::spot::Spot;
 use super::{addresses, cloud_names};
 use crate::diagnostic::{Code, Diagnostic, error, list};
-use crate::model::Stack;
+use crate::model::{Model, Stack};
 use crate::names::{EntryName, PlaceId, Reference, Target};
 use crate::yaml::edit::Action;
 use crate::yaml::{Node, Pair, Type, Value};
@@ -110,6 +111,14 @@ fn rename_stack(editor: &mut Editor, old: &str, new: &str, keeps_names: bool) ->
     keep_state(stack, &mut changes);
     let has_pinned_backend = !changes.is_empty();
     rekey(&mut changes, &Spot::of_stack(stack), new);
+    for holder in mentions::holders(&editor.now) {
+        mentions::restack(&holder, old, new, |_| true, &mut changes);
+        for need in holder.values_of("needs") {
+            if need.node.text() == Some(old) {
+                changes.replace(&need, new);
+            }
+        }
+    }
     editor.apply(changes)?;
     if has_pinned_backend {
         editor.note("The backend gets the old name, so that the state stays where it is.");
@@ -148,10 +157,11 @@ fn rename_entry(
 ) -> Refusable {
     let found = select::entries(&editor.now.model, target)?;
     let chosen: HashSet<&str> = found.iter().map(|(stack, _)| &*stack.key).collect();
+    let model = &editor.now.model;
     let outline = Outline::of(&editor.now);
     let mut changes = Changes::default();
-    for owner in &outline.owners {
-        let (ours, others): (Vec<&Stack>, Vec<&Stack>) = owner
+    rename_mentions(model, &outline, old, new, &chosen, &mut changes)?;
+    for owner in &outline.owners { let (ours, others): (Vec<&Stack>, Vec<&Stack>) = owner
             .stacks
             .iter()
             .partition(|stack| chosen.contains(&*stack.key));
@@ -159,12 +169,11 @@ fn rename_entry(
             continue;
         }
         refuse_taken(owner.spot.node.all_pairs_of(old.kind()), new)?;
-        if !rename_mentions(owner, old, new, &mut changes) {
-            continue;
-        }
+        let Some(declared) = owner.spot.follow(&[old.kind(), old.key()]) else { continue };
+changes.rename(&declared, new);
         for other in others {
             if outline.entry(&other.key, old.kind(), old.key()).is_some() {
-                return Err(shared_entry(owner, old, new, other).into());
+                return Err(shared_entry(&owner.spot, old, new, other).into());
             }
             // This stack drops the blueprint's entry with a null, and must go on doing so.
             if let Some(null) = Spot::of_stack(other).follow(&[old.kind(), old.key()]) {
@@ -174,7 +183,8 @@ fn rename_entry(
     }
     let mut kept = Vec::new();
     for (stack, _) in &found {
-        let Some(entry) = outline.entry(&stack.key, old.kind(), old.key()) else {
+mentions::refuse_namesake(model, stack, &EntryName::new(old.kind(), new), &stack.key)?;
+let Some(entry) = outline.entry(&stack.key, old.kind(), old.key()) else {
             continue;
         };
         if let Some(home) = entry.home_of("renamed_from") {
@@ -189,10 +199,9 @@ fn rename_entry(
     Ok(())
 }
 
-fn shared_entry(blueprint: &Owner, old: &EntryName, new: &str, other: &Stack) -> Diagnostic {
+fn shared_entry(holder: &Spot, old: &EntryName, new: &str, other: &Stack) -> Diagnostic {
     let message = format!(
-        "blueprint `{}` names `{old}` for stack `{}` too",
-        blueprint.spot.key(),
+        "{} `{}` names `{old}` for stack `{}` too", holder.path[0].trim_end_matches('s'), holder.key(),
         other.key
     );
     error(Code::SharedEntry, message).help(format!(
@@ -200,35 +209,44 @@ fn shared_entry(blueprint: &Owner, old: &EntryName, new: &str, other: &Stack) ->
     ))
 }
 
-/// Renames the entry's key and each reference to it in one owner. Returns whether it had any.
-fn rename_mentions(owner: &Owner, old: &EntryName, new: &str, changes: &mut Changes) -> bool {
-    let mut has_any = false;
-    if let Some(entry) = owner.spot.follow(&[old.kind(), old.key()]) {
-        changes.rename(&entry, new);
-        has_any = true;
-    }
-    for spot in owner
-        .spot
-        .descendants_where(&|node| after_key_of(old, node).is_some())
-    {
-        let copy = after_key_of(old, spot.node).unwrap_or_default();
-        changes.replace(&spot, format!("{new}{copy}"));
-        has_any = true;
-    }
-    for (spot, reference) in owner.spot.references() {
-        if reference.kind == old.kind() && reference.key == old.key() {
-            changes.replace(
-                &spot,
-                Reference {
-                    key: new.to_owned(),
-                    ..reference
-                }
-                .to_string(),
-            );
-            has_any = true;
+/// Renames each key and `{ref}` that means the entry of a chosen stack, from whichever stack.
+fn rename_mentions(
+    model: &Model,
+    outline: &Outline,
+    old: &EntryName,
+    new: &str,
+    chosen: &HashSet<&str>,
+    changes: &mut Changes,
+) -> Refusable {
+    let owners = outline.owners.iter();
+    let owners = owners.map(|owner| (owner.spot.clone(), owner.stacks.clone()));
+    let accounts = model.accounts.iter().map(|account| {
+        let users = model.stacks.iter();
+        let users = users.filter(|stack| stack.accounts().any(|own| own.key == account.key));
+        (Spot::of_account(account), users.collect())
+    });
+    for (holder, users) in owners.chain(accounts) {
+        for mention in mentions::below(&holder).iter().filter(|it| it.names(old)) {
+            let (ours, others) = homes_by_choice(model, mention, &users, chosen);
+            match (ours.first(), others.first()) {
+                (None, _) => {}
+                (Some(_), None) => changes.replace(&mention.spot, mention.with_key(new)),
+                (Some(_), Some(other)) => return Err(shared_entry(&holder, old, new, other).into()),
+            }
         }
     }
-    has_any
+    Ok(())
+}
+
+/// The stacks whose entry a mention means for any of its users: those that are chosen, and the rest.
+fn homes_by_choice<'a>(
+    model: &'a Model,
+    mention: &Mention,
+    users: &[&'a Stack],
+    chosen: &HashSet<&str>,
+) -> (Vec<&'a Stack>, Vec<&'a Stack>) {
+    let homes = users.iter().flat_map(|user| mention.homes(model, user));
+    homes.partition(|home| chosen.contains(&*home.key))
 }
 
 /// For a field that names the entry as `KEY` or `KEY.COPY`, what follows the key.

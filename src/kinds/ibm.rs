@@ -86,7 +86,7 @@ pub(super) fn is_name(name: &str) -> bool {
 /// `zone`, and the zone's `number` where that is known.
 pub(super) fn subnet(subject: &mut Subject, key: Option<&Node>) -> Option<Node> {
     let index = subject.fields.get("vpc")?.link()?;
-    let vpc = &subject.stack.items[index];
+    let vpc = subject.stack.linked(index);
     let subnets = vpc.fields.pairs_of("subnets");
     let keys = subnets.clone().map(|pair| &*pair.key);
     let wanted = match key {

@@ -63,7 +63,7 @@ pub(super) fn check_key(subject: &mut Subject) {
 
 /// The part that routes a managed network of either kind to the outside, if it has one.
 pub(super) fn route(subject: &Subject, index: usize) -> Option<Node> {
-    let network = &subject.stack.items[index];
+    let network = subject.stack.linked(index);
     let (switch, part) = if network.kind.name == "networks" {
         ("router", "router_interface")
     } else {

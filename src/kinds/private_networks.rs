@@ -83,7 +83,7 @@ fn vlan(subject: &mut Subject) {
         );
         subject.report(problem.at(id.span).help(format!("write `vlan: {actual}`")));
     } else if let Some((_, other)) = subject.claim(
-        format!("vlan {:?} {vlan}", subject.account().project()),
+        format!("vlan {:?} {vlan}", subject.account().project_name()),
         span,
     ) {
         let problem = error(

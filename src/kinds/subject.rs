@@ -50,9 +50,9 @@ impl<'a> Subject<'a> {
         self.diagnostics.push(diagnostic);
     }
 
-    /// The item that a key names.
+    /// The item that a key names, which may be a needed stack's.
     pub fn linked(&self, key: &Node) -> Option<&'a Item> {
-        key.link().map(|index| &self.stack.items[index])
+        key.link().map(|link| self.stack.linked(link))
     }
 
     /// Takes a share of `what`, across all stacks. Returns the number of earlier claims, and the last of them.

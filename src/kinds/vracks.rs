@@ -54,7 +54,7 @@ fn prepare(subject: &mut Subject) {
         return;
     };
     if let Some((_, other)) = subject.claim(
-        format!("vrack of {:?}", subject.account().project()),
+        format!("vrack of {:?}", subject.account().project_name()),
         attach.span,
     ) {
         let problem = error(

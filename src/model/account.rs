@@ -31,6 +31,11 @@ impl Account {
         self.node.text_of("project")
     }
 
+    /// What tells its project from another: the ID, or the text of the `{ref}` that gives it.
+    pub fn project_name(&self) -> Option<&str> {
+        self.project().or_else(|| self.node.get("project")?.text_of("ref"))
+    }
+
     pub fn subsidiary(&self) -> Option<String> {
         self.node.text_of("subsidiary").map(str::to_ascii_uppercase)
     }

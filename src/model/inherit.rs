@@ -4,19 +4,24 @@ use crate::inventory::or_empty;
 use crate::schema::Kind;
 use crate::yaml::{Node, Pair};
 
-/// Blueprints in order, then the stack's defaults, then its own entry.
+/// Blueprints in order, then the stack. Each one's `defaults` go over what it inherits, and under
+/// its own entries. A blueprint's also go under the entries of what follows it.
 pub(super) fn entries(kind: &Kind, stack: &Node, blueprints: &[&Node]) -> Vec<Pair> {
     let mut entries: Vec<Pair> = Vec::new();
-    for blueprint in blueprints {
-        merge(&mut entries, blueprint.all_pairs_of(&kind.name), None);
-    }
-    let defaults = stack.get("defaults").and_then(|all| all.get(&kind.name));
-    if let Some(defaults) = defaults {
-        for entry in &mut entries {
-            entry.value = entry.value.overridden_by(defaults);
+    let mut defaults: Option<Node> = None;
+    for layer in blueprints.iter().chain([&stack]) {
+        if let Some(own) = layer.get("defaults").and_then(|all| all.get(&kind.name)) {
+            for entry in &mut entries {
+                entry.value = entry.value.overridden_by(own);
+            }
+            defaults = Some(defaults.map_or(own.clone(), |earlier| earlier.overridden_by(own)));
         }
+        merge(
+            &mut entries,
+            layer.all_pairs_of(&kind.name),
+            defaults.as_ref(),
+        );
     }
-    merge(&mut entries, stack.all_pairs_of(&kind.name), defaults);
     for entry in &mut entries {
         for field in &kind.by_region {
             entry.value = spread_by_region(&entry.value, field);

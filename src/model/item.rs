@@ -16,6 +16,7 @@ pub struct Placed {
 }
 
 /// One copy of one entry at one place.
+#[derive(Clone)]
 pub struct Item {
     pub kind: &'static Kind,
     pub key: Rc<str>,
@@ -34,6 +35,15 @@ pub struct Item {
     pub derived: Vec<(&'static str, Node)>,
     /// A mistake in it was reported, so it is not rendered.
     pub is_broken: bool,
+}
+
+/// An item of a needed stack, as the stack that links to it sees it.
+pub struct Borrowed {
+    /// An index into the model's stacks, and one into that stack's items.
+    pub stack: usize,
+    pub index: usize,
+    /// With the borrower's index for its place, and with no links of its own.
+    pub item: Item,
 }
 
 impl Placed {

@@ -1,6 +1,7 @@
 //! What stands in code for another item, until that one is rendered and its address is known.
 
 use crate::hcl::{LINK_END, LINK_START};
+use crate::yaml::{Node, Type, Value};
 
 /// The first link in a piece of code, and the code around it.
 pub struct SplitLink<'a> {
@@ -35,6 +36,23 @@ pub fn split_link(code: &str) -> Option<SplitLink<'_>> {
         path: from_hex(hex)?,
         after,
     })
+}
+
+/// Where the keys and the code in a value lead.
+pub(super) fn links_in(value: &Node) -> Vec<usize> {
+    let mut links = Vec::new();
+    value.find(&mut |node| {
+        links.extend(node.link());
+        if let Value::Scalar(code, Type::Code) = &node.value {
+            let mut rest = &**code;
+            while let Some(link) = split_link(rest) {
+                links.push(link.item);
+                rest = link.after;
+            }
+        }
+        false
+    });
+    links
 }
 
 fn hex_digit(value: u8) -> char {

@@ -1,4 +1,4 @@
-//! Finds the item that a key or a `{ref}` names.
+//! Finds the item that a key or a `{ref}` names, within one stack.
 
 use std::collections::HashMap;
 
@@ -7,14 +7,22 @@ use super::miss::Miss;
 use super::place::Place;
 use super::stack::Stack;
 use crate::diagnostic::{Code, error, list};
-use crate::names::Reference;
-use crate::schema::{self, KINDS, Scope};
+use crate::names::{PlaceId, Reference};
+use crate::schema::{self, Scope};
 use crate::source::Span;
 
 pub(super) struct Links<'a> {
     stack: &'a Stack,
     /// The items of each entry, by kind and key, in the order of places.
     entries: HashMap<(&'a str, &'a str), Vec<usize>>,
+    places: HashMap<&'a str, usize>,
+}
+
+/// The item that holds a key or a `{ref}`. It may belong to another stack.
+#[derive(Clone, Copy)]
+pub(super) struct Referrer<'a> {
+    pub item: &'a Item,
+    pub place: &'a Place,
 }
 
 /// One of an entry's copies.
@@ -35,17 +43,42 @@ impl<'a> Links<'a> {
         for (kind, key) in &stack.unplaced {
             entries.entry((kind.name.as_str(), &**key)).or_default();
         }
-        Self { stack, entries }
+        let ids = stack.places.iter().map(|place| place.id.as_str());
+        Self {
+            stack,
+            entries,
+            places: ids.zip(0..).collect(),
+        }
+    }
+
+    pub fn has(&self, kinds: &[&str], key: &str) -> bool {
+        kinds
+            .iter()
+            .any(|kind| self.entries.contains_key(&(*kind, key)))
+    }
+
+    /// The keys of all entries of these kinds, sorted.
+    pub fn keys(&self, kinds: &[&str]) -> Vec<&'a str> {
+        let of_these_kinds = self.entries.keys().filter(|(kind, _)| kinds.contains(kind));
+        let mut keys: Vec<&str> = of_these_kinds.map(|(_, key)| *key).collect();
+        keys.sort_unstable();
+        keys
     }
 
     /// A field's `KEY` or `KEY.COPY`, which must be where `from` is.
-    pub fn key(&self, text: &str, kinds: &[&str], from: &Item, span: Span) -> Result<usize, Miss> {
+    pub fn key(
+        &self,
+        text: &str,
+        kinds: &[&str],
+        from: Referrer,
+        span: Span,
+    ) -> Result<usize, Miss> {
         let (key, copy) = match text.split_once('.') {
             Some((key, copy)) => (key, Some(copy)),
             None => (text, None),
         };
         let items = self.entry(kinds, key, span)?;
-        let here = self.near(items, from.place);
+        let here = self.near(items, &from.place.id);
         if here.is_empty() {
             return Err(self.elsewhere(items, from, span, ""));
         }
@@ -60,17 +93,12 @@ impl<'a> Links<'a> {
     pub fn reference(
         &self,
         reference: &Reference,
-        from: Option<&Item>,
+        from: Option<Referrer>,
         span: Span,
     ) -> Result<(usize, String), Miss> {
         let Reference {
             kind, key, path, ..
         } = reference;
-        if schema::kind(kind).is_none() {
-            let problem = error(Code::UnknownReference, format!("there is no kind `{kind}`"));
-            let kinds = KINDS.iter().map(|kind| kind.name.as_str());
-            return Err(problem.at(span).suggest(kind, kinds).into());
-        }
         let items = self.entry(&[kind], key, span)?;
         let found = self.in_view(items, reference.site.as_deref(), from);
         let (Some(&first), Some(&last)) = (found.first(), found.last()) else {
@@ -113,14 +141,14 @@ impl<'a> Links<'a> {
     }
 
     /// The items that a `{ref}` may mean: those at its `@SITE`, or else those around its owner.
-    fn in_view(&self, items: &[usize], site: Option<&str>, from: Option<&Item>) -> Vec<usize> {
+    fn in_view(&self, items: &[usize], site: Option<&str>, from: Option<Referrer>) -> Vec<usize> {
         let mut found = items.to_vec();
         if let Some(site) = site {
             found.retain(|&item| self.place_of(item).is_named_by(site));
         } else if let Some(from) = from {
-            let here = &self.stack.places[from.place];
+            let here = from.place;
             if here.region.is_some() {
-                return self.near(items, from.place).to_vec();
+                return self.near(items, &here.id).to_vec();
             }
             found.retain(|&item| self.place_of(item).account.key == here.account.key);
         }
@@ -132,18 +160,18 @@ impl<'a> Links<'a> {
     }
 
     /// The items at a place, or failing that, those of its account as a whole.
-    fn near<'b>(&self, items: &'b [usize], place: usize) -> &'b [usize] {
-        let here = self.at(items, place);
+    fn near<'b>(&self, items: &'b [usize], place: &PlaceId) -> &'b [usize] {
+        let here = self.at(items, place.as_str());
         if !here.is_empty() || self.is_spanning(items) {
             return here;
         }
-        let account = self.stack.places[..=place]
-            .iter()
-            .rposition(|place| place.region.is_none());
-        account.map_or(&[], |account| self.at(items, account))
+        self.at(items, place.account())
     }
 
-    fn at<'b>(&self, items: &'b [usize], place: usize) -> &'b [usize] {
+    fn at<'b>(&self, items: &'b [usize], place: &str) -> &'b [usize] {
+        let Some(&place) = self.places.get(place) else {
+            return &[];
+        };
         let start = items.partition_point(|&item| self.stack.items[item].place < place);
         let end = items.partition_point(|&item| self.stack.items[item].place <= place);
         &items[start..end]
@@ -160,7 +188,7 @@ impl<'a> Links<'a> {
         &self,
         copies: &[usize],
         named: Option<&str>,
-        from: Option<&Item>,
+        from: Option<Referrer>,
         span: Span,
     ) -> Result<Picked, Miss> {
         if let Some(item) = self.copy_called(copies, named) {
@@ -169,7 +197,7 @@ impl<'a> Links<'a> {
                 is_named: true,
             });
         }
-        let namesake = self.copy_called(copies, from.and_then(|from| from.copy.as_deref()));
+        let namesake = self.copy_called(copies, from.and_then(|from| from.item.copy.as_deref()));
         match (namesake, copies) {
             (Some(item), _) | (None, &[item]) => Ok(Picked {
                 item,
@@ -198,13 +226,10 @@ impl<'a> Links<'a> {
     }
 
     fn unknown(&self, kinds: &[&str], key: &str, span: Span) -> Miss {
-        let of_these_kinds = self.entries.keys().filter(|(kind, _)| kinds.contains(kind));
-        let mut keys: Vec<&str> = of_these_kinds.map(|(_, key)| *key).collect();
-        keys.sort_unstable();
         let message = format!("`{key}` is not among this stack's {}", kinds.join(" or "));
         let mut problem = error(Code::UnknownReference, message)
             .at(span)
-            .suggest(key, keys);
+            .suggest(key, self.keys(kinds));
         if schema::kind(kinds[0]).is_some_and(|kind| kind.lookup) {
             problem = problem.help(format!(
                 "to use one that exists in the cloud, declare it: `{}: {{{key}: {{existing: NAME}}}}`",
@@ -218,7 +243,7 @@ impl<'a> Links<'a> {
         &self,
         items: &[usize],
         reference: &Reference,
-        from: Option<&Item>,
+        from: Option<Referrer>,
         span: Span,
     ) -> Miss {
         if items.is_empty() {
@@ -239,12 +264,12 @@ impl<'a> Links<'a> {
     }
 
     /// The entry is not where `from` is. `other_way` ends the help.
-    fn elsewhere(&self, items: &[usize], from: &Item, span: Span, other_way: &str) -> Miss {
+    fn elsewhere(&self, items: &[usize], from: Referrer, span: Span, other_way: &str) -> Miss {
         let target = match items.first().map(|&item| &self.stack.items[item]) {
-            Some(target) if !target.is_broken && !from.is_broken => target,
+            Some(target) if !target.is_broken && !from.item.is_broken => target,
             _ => return Miss::AlreadyReported,
         };
-        let here = &self.stack.places[from.place].id;
+        let here = &from.place.id;
         error(
             Code::ReferenceElsewhere,
             format!("`{}` is not at {here}", target.key),

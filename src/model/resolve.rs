@@ -8,7 +8,7 @@ use super::files::Files;
 use super::project::Model;
 use super::resolver::Resolver;
 use super::stack::Stack;
-use super::{provider_schemas, values};
+use super::{needs, provider_schemas, values};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::folder::{self, Folder};
 use crate::inventory::Inventory;
@@ -59,12 +59,8 @@ fn stacks(
     for pair in &inventory.stacks {
         stacks.push(resolver.stack(pair, diagnostics)?);
     }
-    for stack in &mut stacks {
-        let key = stack.key.clone();
-        diagnostics.in_stack(&key, stack.span, stack.node.span, |diagnostics| {
-            values::evaluate(stack, &mut files, diagnostics)
-        });
-    }
+    needs::resolve(&mut stacks, diagnostics);
+    values::evaluate(&mut stacks, &mut files, diagnostics);
     (!files.are_too_large()).then_some(stacks)
 }
 

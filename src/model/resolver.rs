@@ -78,8 +78,14 @@ impl<'a> Resolver<'a> {
             shapes: self.model.shapes.clone(),
             entries: Vec::new(),
             items: Vec::new(),
+            needs: Vec::new(),
+            needed_by: Vec::new(),
+            layer: 0,
+            borrowed: Vec::new(),
+            is_placed: false,
             unplaced: Vec::new(),
             provider_args: HashMap::new(),
+projects: HashMap::new(),
             providers: merged("providers", self.providers.clone()),
             variables: merged("variables", Node::map([])),
             outputs: merged("outputs", Node::map([])),
@@ -108,6 +114,7 @@ impl<'a> Resolver<'a> {
                 diagnostics,
             )
         })?;
+        stack.is_placed = true;
         check_shared_environment(&stack, diagnostics);
         Some(stack)
     }
@@ -218,7 +225,7 @@ fn check_shared_environment(stack: &Stack, diagnostics: &mut Diagnostics) {
         } else if other.api_endpoint() != account.api_endpoint() {
             "they use different API endpoints"
         } else if let Some(reason) = &account.cloud.one_project_a_user
-            && other.project() != account.project()
+            && other.project_name() != account.project_name()
         {
             reason
         } else if other.node.text_of("account_id") != account.node.text_of("account_id") {

@@ -3,54 +3,77 @@
 //! Only these four make code. Every other value stays text.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
+use super::borrowed::Borrower;
 use super::files::Files;
+use super::finder::{Finder, Found};
 use super::format::{self, BuiltIns};
 use super::item::Item;
 use super::link_code::link_code;
-use super::links::Links;
+use super::links::{Links, Referrer};
 use super::miss::Miss;
 use super::stack::Stack;
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl;
-use crate::names::Reference;
+use crate::names::{Reference, split_stack};
+use crate::schema::{self, KINDS};
 use crate::source::Span;
 use crate::yaml::{Node, Pair, Type, Value};
 
-pub(super) fn evaluate(stack: &mut Stack, files: &mut Files, diagnostics: &mut Diagnostics) {
-    let mut evaluator = Evaluator {
-        stack,
-        links: Links::new(stack),
-        owner: Owner::Output,
-        files,
-        diagnostics,
-    };
-
-    let fields: Vec<Node> = stack
-        .items
-        .iter()
-        .map(|item| evaluator.fields(item))
+pub(super) fn evaluate(stacks: &mut [Stack], files: &mut Files, diagnostics: &mut Diagnostics) {
+    let links: Vec<Links> = stacks.iter().map(Links::new).collect();
+    let mut all = Vec::new();
+    for (own, stack) in stacks.iter().enumerate() {
+        diagnostics.in_stack(&stack.key, stack.span, stack.node.span, |diagnostics| {
+            let evaluator = Evaluator {
+                stack,
+                finder: Finder {
+                    stacks,
+                    links: &links,
+                    own,
+                },
+                borrower: Borrower::new(stack),
+                owner: Owner::Output,
+                files,
+                diagnostics,
+            };
+            all.push(evaluator.all());
+        });
+    }
+    let stacks_with_values = stacks.iter_mut().zip(all);
+    let borrowers: Vec<Borrower> = stacks_with_values
+        .map(|(stack, evaluated)| evaluated.store_in(stack))
         .collect();
-    evaluator.owner = Owner::Output;
-    let outputs = evaluator.pairs(&stack.outputs);
-    evaluator.owner = Owner::Setting;
-    let providers = evaluator.pairs(&stack.providers);
-    let variables = evaluator.pairs(&stack.variables);
-    let mut provider_args = HashMap::new();
-    for account in stack.accounts() {
-        if let Some(args) = account.node.get("provider_args") {
-            provider_args.insert(account.key.clone(), evaluator.value(args));
-        }
+    for (index, borrower) in borrowers.into_iter().enumerate() {
+        stacks[index].borrowed = borrower.copies(&stacks[index], stacks);
     }
+}
 
-    for (item, fields) in stack.items.iter_mut().zip(fields) {
-        item.is_broken |= fields.holds_invalid();
-        item.fields = fields;
+/// One stack's values, worked out.
+struct Evaluated {
+    fields: Vec<Node>,
+    outputs: Vec<Pair>,
+    providers: Vec<Pair>,
+    variables: Vec<Pair>,
+    provider_args: HashMap<Rc<str>, Node>,
+projects: HashMap<Rc<str>, Node>,
+    borrower: Borrower,
+}
+
+impl Evaluated {
+    fn store_in(self, stack: &mut Stack) -> Borrower {
+        for (item, fields) in stack.items.iter_mut().zip(self.fields) {
+            item.is_broken |= fields.holds_invalid();
+            item.fields = fields;
+        }
+        stack.outputs = self.outputs;
+        stack.providers = self.providers;
+        stack.variables = self.variables;
+        stack.provider_args = self.provider_args;
+stack.projects = self.projects;
+        self.borrower
     }
-    stack.outputs = outputs;
-    stack.providers = providers;
-    stack.variables = variables;
-    stack.provider_args = provider_args;
 }
 
 /// What a value belongs to, which decides what it may refer to.
@@ -58,19 +81,49 @@ pub(super) fn evaluate(stack: &mut Stack, files: &mut Files, diagnostics: &mut D
 enum Owner<'a> {
     Item(&'a Item),
     Output,
-    /// A provider or a variable. These are set up before any resource.
-    Setting,
+    /// It is set up before any resource of its stack, so it can refer only to a needed stack.
+    Provider,
+    Variable,
 }
 
 struct Evaluator<'a, 'b> {
     stack: &'a Stack,
-    links: Links<'a>,
+    finder: Finder<'a>,
+    borrower: Borrower,
     owner: Owner<'a>,
     files: &'a mut Files<'b>,
     diagnostics: &'a mut Diagnostics,
 }
 
 impl<'a> Evaluator<'a, '_> {
+    fn all(mut self) -> Evaluated {
+        let stack = self.stack;
+        let fields = stack.items.iter().map(|item| self.fields(item)).collect();
+        self.owner = Owner::Output;
+        let outputs = self.pairs(&stack.outputs);
+        self.owner = Owner::Variable;
+        let variables = self.pairs(&stack.variables);
+        self.owner = Owner::Provider;
+        let providers = self.pairs(&stack.providers);
+        let mut provider_args = HashMap::new();
+let mut projects = HashMap::new();
+for account in stack.accounts() {
+if let Some(project) = account.node.get("project").filter(|it| it.has("ref")) {
+projects.insert(account.key.clone(), self.value(project));
+}
+            if let Some(args) = account.node.get("provider_args") {
+                provider_args.insert(account.key.clone(), self.value(args));
+            }
+        }
+        Evaluated {
+            fields,
+            outputs,
+            providers,
+            variables,
+            provider_args, projects, borrower: self.borrower,
+        }
+    }
+
     fn pairs(&mut self, pairs: &[Pair]) -> Vec<Pair> {
         let mut evaluated = pairs.to_vec();
         for pair in &mut evaluated {
@@ -102,8 +155,7 @@ impl<'a> Evaluator<'a, '_> {
         let result = match (&node.value, self.owner) {
             (Value::Scalar(text, Type::Key(kinds)), Owner::Item(item)) => {
                 let kinds: Vec<&str> = kinds.iter().filter_map(|kind| kind.as_str()).collect();
-                let found = self.links.key(text, &kinds, item, node.span);
-                found.map(|index| Value::Scalar(text.clone(), Type::Link(index)))
+                self.key(text, &kinds, item, node.span)
             }
             (Value::Computed(_), _) if node.holds_invalid() => Err(Miss::AlreadyReported),
             (Value::Computed(_), _) => self.computed(node),
@@ -142,25 +194,53 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
+    fn key(
+        &mut self,
+        text: &Rc<str>,
+        kinds: &[&str],
+        item: &'a Item,
+        span: Span,
+    ) -> Result<Value, Miss> {
+        let found = self.finder.key(text, kinds, self.referrer(item), span)?;
+        Ok(Value::Scalar(
+            short_key(text, item),
+            Type::Link(self.link(&found)),
+        ))
+    }
+
     fn reference(&mut self, text: &str, span: Span) -> Result<Value, Miss> {
         let from = match self.owner {
-            Owner::Item(item) => Some(item),
-            Owner::Output => None,
-            Owner::Setting => {
-                return Err(invalid(
-                    "a provider or a variable cannot refer to an entry",
-                    span,
-                ));
-            }
+            Owner::Item(item) => Some(self.referrer(item)),
+            Owner::Output | Owner::Provider => None,
+            Owner::Variable => return Err(invalid("a variable cannot refer to an entry", span)),
         };
-        let Some(reference) = Reference::parse(text) else {
-            return Err(invalid(
-                "a reference is `KIND.KEY[@SITE][.PART].ATTRIBUTE`",
-                span,
-            ));
-        };
-        let (index, path) = self.links.reference(&reference, from, span)?;
-        Ok(Node::code(&link_code(index, &path)).value)
+        let reference = parse_reference(text, span)?;
+        let found = self.finder.reference(&reference, from, span)?;
+        if matches!(self.owner, Owner::Provider) && found.stack == self.finder.own {
+            let message = "a provider cannot refer to an entry of its own stack";
+            let problem = error(Code::InvalidValue, message)
+                .at(span)
+                .note("it is set up before anything in the stack exists")
+                .help("keep the entry in a stack of its own, and name that under `needs`")
+.help("a stack that orders an account's project leaves that account out of its `accounts`");
+            return Err(problem.into());
+        }
+        Ok(Node::code(&link_code(self.link(&found), &found.path)).value)
+    }
+
+    fn referrer(&self, item: &'a Item) -> Referrer<'a> {
+        Referrer {
+            item,
+            place: &self.stack.places[item.place],
+        }
+    }
+
+    fn link(&mut self, found: &Found) -> usize {
+        if found.stack == self.finder.own {
+            found.item
+        } else {
+            self.borrower.link(found.stack, found.item)
+        }
     }
 
     fn format(&mut self, format: &Node, with: &[Pair]) -> Result<Value, Miss> {
@@ -173,7 +253,7 @@ impl<'a> Evaluator<'a, '_> {
     fn built_ins(&self) -> BuiltIns<'a> {
         let item = match self.owner {
             Owner::Item(item) => Some(item),
-            Owner::Output | Owner::Setting => None,
+            Owner::Output | Owner::Provider | Owner::Variable => None,
         };
         let place = item.map(|item| &self.stack.places[item.place]);
         [
@@ -183,6 +263,39 @@ impl<'a> Evaluator<'a, '_> {
             ("copy", item.and_then(|item| item.copy.as_deref())),
         ]
     }
+}
+
+/// A key without its `STACK:`. Parts are named after keys, and must keep their names when a key
+/// gains its stack. The stack stays only where it tells two of the item's keys apart.
+fn short_key(text: &Rc<str>, item: &Item) -> Rc<str> {
+    let (Some(_), short) = split_stack(text) else {
+        return text.clone();
+    };
+    let namesake = item.fields.find(&mut |node| match &node.value {
+        Value::Scalar(other, Type::Key(_)) => other != text && split_stack(other).1 == short,
+        _ => false,
+    });
+    match namesake {
+        Some(_) => text.clone(),
+        None => short.into(),
+    }
+}
+
+
+fn parse_reference(text: &str, span: Span) -> Result<Reference, Miss> {
+let Some(reference) = Reference::parse(text) else {
+        return Err(invalid(
+            "a reference is `KIND.KEY[@SITE][.PART].ATTRIBUTE`",
+            span,
+        ));
+    };
+    let kind = &reference.kind;
+    if schema::kind(kind).is_none() {
+        let problem = error(Code::UnknownReference, format!("there is no kind `{kind}`"));
+        let kinds = KINDS.iter().map(|kind| kind.name.as_str());
+        return Err(problem.at(span).suggest(kind, kinds).into());
+    }
+    Ok(reference)
 }
 
 /// The one key that says what a computed value is. `with` may stand only beside `format`.

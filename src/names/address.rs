@@ -53,6 +53,11 @@ impl Address {
         }
     }
 
+    /// The address within a module, if it lies in that one.
+    pub fn inside(&self, module: &Self) -> Option<&str> {
+        self.0.strip_prefix(&module.0)?.strip_prefix('.')
+    }
+
     /// The type in an address that has no instance key.
     pub fn resource_type(&self) -> ResourceType {
         self.type_name().into()

@@ -4,10 +4,11 @@ use std::fmt;
 
 use crate::hcl::{is_identifier, is_word};
 
-/// `KIND.KEY[@SITE][.COPY][.PART][.ATTRIBUTE]`. The site may also come last.
+/// `[STACK:]KIND.KEY[@SITE][.COPY][.PART][.ATTRIBUTE]`. The site may also come last.
 #[derive(Debug, PartialEq)]
 pub struct Reference {
-    pub kind: String,
+    pub stack: Option<String>,
+pub kind: String,
     pub key: String,
     pub site: Option<String>,
     /// What follows the key. Only the entry itself can tell a copy from a part or an attribute.
@@ -16,14 +17,16 @@ pub struct Reference {
 
 impl Reference {
     pub fn parse(text: &str) -> Option<Self> {
-        let (text, site) = take_out_site(text);
+        let (stack, text) = split_stack(text);
+let (text, site) = take_out_site(text);
         let (names, indexing) = text.split_at(text.find('[').unwrap_or(text.len()));
         let mut names: Vec<String> = names.split('.').map(str::to_owned).collect();
         // A kind and a key, and then an attribute if there is something to index.
         let fewest_names = if indexing.is_empty() { 2 } else { 3 };
         let is_valid = names.len() >= fewest_names
             && names.iter().all(|name| is_word(name))
-            && site.is_none_or(is_selector)
+            && stack.is_none_or(is_word)
+&& site.is_none_or(is_selector)
             && indexing.split('[').skip(1).all(is_index_step);
         if !is_valid {
             return None;
@@ -33,7 +36,8 @@ impl Reference {
         let key = names.pop()?;
         let kind = names.pop()?;
         Some(Self {
-            kind,
+stack: stack.map(str::to_owned),
+kind,
             key,
             site: site.map(str::to_owned),
             path,
@@ -43,11 +47,22 @@ impl Reference {
 
 impl fmt::Display for Reference {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}.{}", self.kind, self.key)?;
+        if let Some(stack) = &self.stack {
+write!(f, "{stack}:")?;
+}
+write!(f, "{}.{}", self.kind, self.key)?;
         if let Some(site) = &self.site {
             write!(f, "@{site}")?;
         }
         self.path.iter().try_for_each(|name| write!(f, ".{name}"))
+    }
+}
+
+/// Splits `[STACK:]REST`, as a key or a reference is written.
+pub fn split_stack(text: &str) -> (Option<&str>, &str) {
+    match text.split_once(':') {
+        Some((stack, rest)) => (Some(stack), rest),
+        None => (None, text),
     }
 }
 

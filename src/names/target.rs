@@ -40,13 +40,12 @@ impl Target {
         if is_selector(rest) {
             return Some(whole.at(rest));
         }
-        let Reference {
-            kind,
+        let Reference { stack, kind,
             key,
             site,
             path,
         } = Reference::parse(rest)?;
-        if path.len() > 2 || rest.contains('[') {
+        if stack.is_some() || path.len() > 2 || rest.contains('[') {
             return None;
         }
         Some(Self {

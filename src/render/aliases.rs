@@ -7,11 +7,11 @@ use tera::{Context, Value};
 use super::draft::{Draft, Provider};
 use super::files::UNUSED;
 use super::templates::Templates;
-use super::{credentials, raw};
+use super::{credentials, raw, value};
 use crate::catalog::{self, Auth, Preflight};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::Block;
-use crate::model::{Account, Place};
+use crate::model::{Account, Place, Stack};
 
 pub(super) struct Aliases<'a, 'b> {
     draft: &'a mut Draft<'b>,
@@ -66,7 +66,7 @@ impl<'a, 'b> Aliases<'a, 'b> {
     fn alias(&mut self, provider: &str, index: usize) {
         let stack = self.draft.stack;
         let account = &stack.places[index].account;
-        let mut context = context(&stack.places[index]);
+        let mut context = context(stack, &stack.places[index]);
         let credentials = credentials::declare(provider, account, self.draft, self.diagnostics);
         context.insert_value("credentials", credentials);
         let Some(mut block) = self.block(provider, &stack.places[index], &context) else {
@@ -124,7 +124,7 @@ impl<'a, 'b> Aliases<'a, 'b> {
             .iter()
             .filter_map(Place::region_name)
             .collect();
-        let mut context = context(&places[through]);
+        let mut context = context(self.draft.stack, &places[through]);
         context.insert("regions", &regions);
         let template = format!("stack/preflight_{provider}.tf.tera");
         match self.templates.blocks(&template, &context, &["data"]) {
@@ -143,7 +143,7 @@ fn is_alias(blocks: &[Block], provider: &str, place: &Place) -> bool {
 }
 
 /// What the templates of providers and of preflight checks can read.
-fn context(place: &Place) -> Context {
+fn context(stack: &Stack, place: &Place) -> Context {
     let account = &place.account;
     let auth_url = match &place.region {
         Some(region) => region.auth_url.as_deref(),
@@ -156,7 +156,7 @@ fn context(place: &Place) -> Context {
         ("clouds_yaml", account.clouds_yaml()),
         ("auth_url", auth_url),
         ("region", place.region_name()),
-        ("project", account.project()),
+        ("project_name", account.project_name()),
         ("domain", domain(account)),
         ("endpoint", account.api_endpoint()),
         ("visibility", Some(account.visibility())),
@@ -168,7 +168,10 @@ fn context(place: &Place) -> Context {
             context.insert_value(name, Value::normal_string(text));
         }
     }
-    context
+if let Some(project) = stack.project_of(account) {
+context.insert_value("project", value::from_node(&project));
+}
+context
 }
 
 /// Only a user with a password needs one.

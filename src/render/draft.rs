@@ -2,9 +2,11 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
 
 use crate::diagnostic::Held;
 use crate::hcl::Block;
+use crate::lock::Offer;
 use crate::model::{Item, Stack};
 use crate::names::{Address, ProviderAddress, ResourceType};
 use crate::providers;
@@ -22,6 +24,22 @@ pub struct Draft<'a> {
     pub variables: BTreeMap<String, Block>,
     pub outputs: Vec<Block>,
     pub checks: Vec<Block>,
+    /// One for each of the stack's needs.
+    pub needed: Vec<Rc<Draft<'a>>>,
+    /// The values that it reads from those, by the variable that takes each into a module.
+    pub remotes: BTreeMap<String, Remote>,
+}
+
+/// A value from the state of a needed stack.
+pub struct Remote {
+    /// An index into the needed drafts, and one into that draft's parts.
+    pub need: usize,
+    pub part: usize,
+    /// Its code in that part's module.
+    pub code: String,
+    /// The output of that stack's root.
+    pub output: String,
+    pub offer: Offer,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +81,8 @@ pub struct Module {
     pub inputs: BTreeMap<String, Wire>,
     /// Values for other modules: their code, by output.
     pub exports: BTreeMap<String, String>,
+    /// Values from needed stacks: keys of the draft's remotes.
+    pub remotes: BTreeSet<String>,
     /// The root's variables that it reads.
     pub variables: BTreeSet<String>,
 }
@@ -88,12 +108,14 @@ pub enum Referent<'a> {
     Part(usize, &'a str),
     /// A value from the module at this place, and its code there.
     Wire(usize, &'a str),
+    /// A value from a needed stack.
+    Remote(&'a Remote),
     Variable(&'a str),
     Other,
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(stack: &'a Stack) -> Self {
+    pub(super) fn new(stack: &'a Stack, needed: Vec<Rc<Self>>) -> Self {
         Self {
             stack,
             parts: Vec::new(),
@@ -103,6 +125,8 @@ impl<'a> Draft<'a> {
             variables: BTreeMap::new(),
             outputs: Vec::new(),
             checks: Vec::new(),
+            needed,
+            remotes: BTreeMap::new(),
         }
     }
 
@@ -137,7 +161,10 @@ impl<'a> Draft<'a> {
                 Some(Wire { place, output }) => {
                     Referent::Wire(*place, &self.modules[*place].exports[output])
                 }
-                None => Referent::Variable(name),
+                None => match self.remotes.get(name) {
+                    Some(remote) => Referent::Remote(remote),
+                    None => Referent::Variable(name),
+                },
             };
         }
         match module.by_address.get(address) {

@@ -64,7 +64,7 @@ fn uses(draft: &Draft, index: usize, diagnostics: &mut Diagnostics) -> Uses {
                     let span = code_span(&item.fields, traversal.text).unwrap_or(item.span);
                     diagnostics.push(unknown_variable(draft.stack, name, span));
                 }
-                Referent::Other => {}
+                Referent::Remote(_) | Referent::Other => {}
             }
         }
     });

@@ -4,7 +4,7 @@
 
 use super::draft::{Draft, Part, Referent};
 use super::given_ids::GivenIds;
-use crate::diagnostic::{Code, Diagnostic, error};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::hcl;
 use crate::providers;
 
@@ -117,6 +117,12 @@ fn known_value(
                 Some(code) => known_value(draft, place, code, given, depth + 1),
                 None => attribute_in_id(other, attribute, given.id_of(index)?).map(str::to_owned),
             }
+        }
+        Referent::Remote(remote) => {
+            let lender = &draft.needed[remote.need];
+            let place = lender.item_of(&lender.parts[remote.part]).place;
+            let given = GivenIds::read(lender, &mut Diagnostics::default());
+            known_value(lender, place, &remote.code, &given, depth + 1)
         }
         Referent::Variable(_) | Referent::Other => None,
     }

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::{Draft, Module, Role};
 use super::files::{Files, versions};
-use super::{lifecycle, value};
+use super::{lifecycle, remote_state, value};
 use crate::catalog;
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::lock::StackRecord;
 use crate::model::Place;
+use crate::names::Address;
 
 /// Writes a module's files, adds its outputs to the root's, and returns its call.
 pub(super) fn write(
@@ -42,7 +43,8 @@ pub(super) fn write(
         let code = format!("module.{}.{}", place.module, output.name());
         root.add(output, place.id.as_str(), code);
     }
-    add_exports(place, module, &mut outputs, diagnostics);
+    let exports = exports(place, module, record, root);
+    add_exports(place, &exports, &mut outputs, diagnostics);
 
     let providers = provider_names(place, module);
     let mut call = call(place, &providers);
@@ -58,13 +60,37 @@ pub(super) fn write(
     call
 }
 
-fn add_exports(
+/// What leaves the module, by output: for other modules, and through the root for other stacks.
+fn exports(
     place: &Place,
     module: &Module,
+    record: &StackRecord,
+    root: &mut Outputs,
+) -> BTreeMap<String, String> {
+    let mut exports = module.exports.clone();
+    let address = Address::of_module(&place.module);
+    for (name, offer) in &record.offers {
+        let Some(local) = offer.address.inside(&address) else {
+            continue;
+        };
+        let code = format!("{local}{}", offer.attributes);
+        let short = name.strip_prefix(&format!("{}_", place.module));
+        let is_free = short.filter(|short| exports.get(*short).is_none_or(|other| *other == code));
+        let export = is_free.unwrap_or(name);
+        exports.insert(export.to_owned(), code);
+        let output = remote_state::output(name, offer, format!("{address}.{export}"));
+        root.offered.push(output);
+    }
+    exports
+}
+
+fn add_exports(
+    place: &Place,
+    exports: &BTreeMap<String, String>,
     outputs: &mut Vec<Block>,
     diagnostics: &mut Diagnostics,
 ) {
-    for (name, code) in &module.exports {
+    for (name, code) in exports {
         if outputs.iter().any(|other| other.name() == name) {
             let message = format!("module `{}` would have two outputs `{name}`", place.module);
             diagnostics.push(error(Code::NameClash, message).at(place.span()));
@@ -122,6 +148,22 @@ fn pass_variables(draft: &Draft, module: &Module, call: &mut Block) -> Vec<Block
                 .with("type", "any"),
         );
     }
+    for name in &module.remotes {
+        let remote = &draft.remotes[name];
+        let stack = &draft.stack.needs[remote.need].key;
+        call.set(
+            name,
+            remote_state::code_of_read(stack, &remote.output, &remote.offer),
+        );
+        let description = hcl::quote(&format!("{} in stack {stack}.", remote.code));
+        let mut variable = Block::new("variable", &[name])
+            .with("description", description)
+            .with("type", "any");
+        if remote.offer.secret {
+            variable.set("sensitive", "true".to_owned());
+        }
+        variables.push(variable);
+    }
     for name in &module.variables {
         call.set(name, format!("var.{name}"));
         let mut variable = draft.variables[name].clone();
@@ -133,7 +175,11 @@ fn pass_variables(draft: &Draft, module: &Module, call: &mut Block) -> Vec<Block
 
 /// Outputs by name. All of one name become one map: by label in a module, by place in the root.
 #[derive(Default)]
-pub(super) struct Outputs(BTreeMap<String, Gathered>);
+pub(super) struct Outputs {
+    gathered: BTreeMap<String, Gathered>,
+    /// For other stacks. Each stands alone.
+    offered: Vec<Block>,
+}
 
 struct Gathered {
     /// The first of them, which gives the description.
@@ -144,7 +190,7 @@ struct Gathered {
 
 impl Outputs {
     fn add(&mut self, output: &Block, key: &str, code: String) {
-        let gathered = self.0.entry(output.name().to_owned());
+        let gathered = self.gathered.entry(output.name().to_owned());
         let gathered = gathered.or_insert_with(|| Gathered {
             block: output.clone(),
             values: Vec::new(),
@@ -153,8 +199,9 @@ impl Outputs {
     }
 
     pub fn into_blocks(self) -> Vec<Block> {
-        let all = self.0.into_values();
+        let all = self.gathered.into_values();
         all.map(|Gathered { block, values }| block.with("value", value::object(values)))
+            .chain(self.offered)
             .collect()
     }
 }

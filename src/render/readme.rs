@@ -41,6 +41,10 @@ pub(super) fn context(
     context.insert("environment", &environment(draft, record));
     context.insert("routes", &routes::by_account(draft, record));
     context.insert("has_history", &has_history);
+    let needs = draft.iter().flat_map(|draft| &draft.stack.needs);
+    let needed_by = draft.iter().flat_map(|draft| &draft.stack.needed_by);
+    context.insert("needs", &needs.map(|need| &*need.key).collect::<Vec<_>>());
+    context.insert("needed_by", &needed_by.map(|key| &**key).collect::<Vec<_>>());
     context
 }
 

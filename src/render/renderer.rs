@@ -1,11 +1,12 @@
 //! The steps of rendering, in their order.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::draft::Draft;
 use super::imports::{self, Imported};
 use super::templates::Templates;
-use super::{graph, parts, providers, raw, root, settings, wires};
+use super::{graph, needed, parts, providers, raw, root, settings, wires};
 use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;
 use crate::lock::StackRecord;
@@ -25,15 +26,22 @@ impl Renderer {
         })
     }
 
-    /// Broken items are left out, so a draft is whole only when nothing was reported.
-    pub fn draft<'a>(&mut self, stack: &'a Stack, diagnostics: &mut Diagnostics) -> Draft<'a> {
+    /// `needed` holds the draft of each of the stack's needs.
+    pub(super) fn draft<'a>(
+        &mut self,
+        stack: &'a Stack,
+        needed: Vec<Rc<Draft<'a>>>,
+        diagnostics: &mut Diagnostics,
+    ) -> Draft<'a> {
         diagnostics.in_stack(&stack.key, stack.span, stack.node.span, |diagnostics| {
-            let mut draft = Draft::new(stack);
+            let mut draft = Draft::new(stack, needed);
             parts::render(&mut draft, &self.templates, diagnostics);
             raw::apply(&mut draft, diagnostics);
             settings::render(&mut draft, diagnostics);
             wires::connect(&mut draft, diagnostics);
             providers::render(&mut draft, &self.templates, diagnostics);
+            wires::connect_providers(&mut draft, diagnostics);
+            needed::check(&draft, diagnostics);
             graph::check(&mut draft, diagnostics);
             imports::resolve(&mut draft, &mut self.imported, diagnostics);
             draft

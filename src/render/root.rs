@@ -7,7 +7,7 @@ use super::environment::needed_variables;
 use super::files::{Files, UNUSED, versions};
 use super::module::{self, Outputs};
 use super::templates::Templates;
-use super::{history, readme};
+use super::{history, readme, remote_state};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::lock::{self, StackRecord};
@@ -63,6 +63,7 @@ pub(super) fn files(
             [&Block::new("terraform", &[]).with_block(backend)],
         );
     }
+    files.add_if_any("needs.tf", &remote_state::data_sources(record));
     files.add_if_any("moved.tf", &history::moved(record));
     files.add_if_any("removed.tf", &history::removed(record));
     let context = readme::context(project, name, draft, record, marker.is_some());

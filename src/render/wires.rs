@@ -1,14 +1,16 @@
 //! Turns links into addresses. A value that crosses modules gets an output and a variable of its
-//! own, so that no module call needs `depends_on`.
+//! own, so that no module call needs `depends_on`. One from a needed stack comes out of its state.
 
 use heck::ToSnakeCase;
 
-use super::draft::{Draft, Part, Wire};
+use super::draft::{Draft, Part, Remote, Wire};
 use super::part_names::{self, Reached};
-use super::settings;
+use super::{remote_state, settings};
 use crate::diagnostic::{Code, Diagnostics, error};
-use crate::hcl::{Block, LINK_END, LINK_START};
-use crate::model::{Miss, link_code, split_link};
+use crate::hcl::{Block, LINK_END, LINK_START, Statement};
+use crate::lock::Offer;
+use crate::model::{Borrowed, Miss, link_code, split_link};
+use crate::providers;
 use crate::source::Span;
 use crate::yaml::{Node, Type, Value};
 
@@ -56,6 +58,30 @@ pub(super) fn connect(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     }
 }
 
+/// Providers and their checks stand in the root, and link only to needed stacks.
+pub(super) fn connect_providers(draft: &mut Draft, diagnostics: &mut Diagnostics) {
+    let stack = draft.stack;
+    if stack.borrowed.is_empty() {
+        return;
+    }
+    let mut providers = std::mem::take(&mut draft.providers);
+    let mut checks = std::mem::take(&mut draft.checks);
+    let accounts = stack.provider_args.values().chain(stack.projects.values());
+    let further = stack.providers.iter().map(|pair| &pair.value);
+    let user = User {
+        place: None,
+        may_hold_secrets: true,
+        written: &Node::from(accounts.chain(further).collect::<Vec<_>>()),
+        key: stack.span,
+    };
+    let configured = providers.iter_mut().filter_map(|it| it.block.as_mut());
+    for block in configured.chain(&mut checks) {
+        connect_block(draft, block, &user, diagnostics);
+    }
+    draft.providers = providers;
+    draft.checks = checks;
+}
+
 /// Where `fields` name an item, by this path or with `None` by any. For errors.
 pub(super) fn link_span(fields: &Node, item: usize, path: Option<&str>) -> Option<Span> {
     let code = link_code(item, path.unwrap_or_default());
@@ -78,16 +104,27 @@ fn holds_link(block: &Block) -> bool {
 }
 
 fn connect_block(draft: &mut Draft, block: &mut Block, user: &User, diagnostics: &mut Diagnostics) {
-    block.each_code_mut(&mut |code| {
-        while let Some(link) = split_link(code) {
-            let resolved = resolve(draft, link.item, &link.path, user).unwrap_or_else(|miss| {
-                let span = link_span(user.written, link.item, Some(&link.path));
-                miss.at(span.unwrap_or(user.key)).report(diagnostics);
-                "null".to_owned()
-            });
-            *code = [link.before, &resolved, link.after].concat();
+    for statement in &mut block.body {
+        match statement {
+            Statement::Block(nested) => connect_block(draft, nested, user, diagnostics),
+            Statement::Argument { name, code } => {
+                let only_waits = name == "depends_on";
+                while let Some(link) = split_link(code) {
+                    let resolved = match draft.stack.borrowed_by(link.item) {
+                        Some(borrowed) => read(draft, borrowed, &link.path, only_waits, user),
+                        None => resolve(draft, link.item, &link.path, user),
+                    };
+                    let resolved = resolved.unwrap_or_else(|miss| {
+                        let span = link_span(user.written, link.item, Some(&link.path));
+                        miss.at(span.unwrap_or(user.key)).report(diagnostics);
+                        "null".to_owned()
+                    });
+                    *code = [link.before, &resolved, link.after].concat();
+                }
+            }
+            Statement::Comment(_) | Statement::Blank => {}
         }
-    });
+    }
 }
 
 /// The code by which the user reads `path` of an item.
@@ -102,12 +139,99 @@ fn resolve(draft: &mut Draft, item: usize, path: &str, user: &User) -> Result<St
     if user.place == Some(owner.place) {
         return Ok(code);
     }
-    let output = format!("{}_{}_{attributes}", owner.kind.part, part.block.name());
+
     let wire = Wire {
         place: owner.place,
-        output: output.to_snake_case(),
+        output: output_name(draft, part, attributes),
     };
     lay(draft, wire, code, user.place)
+}
+
+/// The same for an item of a needed stack.
+fn read(
+    draft: &mut Draft,
+    borrowed: &Borrowed,
+    path: &str,
+    only_waits: bool,
+    user: &User,
+) -> Result<String, Miss> {
+    let remote = remote(draft, borrowed, path, only_waits)?;
+    if remote.offer.secret && !user.may_hold_secrets {
+        return Err(settings::unmarked_secret().into());
+    }
+    let lender = &draft.stack.needs[remote.need].key;
+    let variable = format!("{}_{}", lender.to_snake_case(), remote.output);
+    let in_root = remote_state::code_of_read(lender, &remote.output, &remote.offer);
+    let earlier = draft.remotes.get(&variable);
+    let is_taken = earlier.is_some_and(|it| it.need != remote.need || it.offer != remote.offer)
+        || draft.variables.contains_key(&variable)
+        || user
+            .place
+            .is_some_and(|place| draft.modules[place].inputs.contains_key(&variable));
+    if is_taken {
+        return Err(taken(&variable));
+    }
+    draft.remotes.insert(variable.clone(), remote);
+    let Some(place) = user.place else {
+        return Ok(in_root);
+    };
+    draft.modules[place].remotes.insert(variable.clone());
+    Ok(format!("var.{variable}"))
+}
+
+fn remote(
+    draft: &Draft,
+    borrowed: &Borrowed,
+    path: &str,
+    only_waits: bool,
+) -> Result<Remote, Miss> {
+    let mut needs = draft.stack.needs.iter();
+    let need = needs.position(|need| need.stack == borrowed.stack);
+    let need = need.ok_or(Miss::AlreadyReported)?;
+    let lender = &draft.needed[need];
+    let reached = part_names::follow(lender, borrowed.index, path)?;
+    let part = &lender.parts[reached.part];
+    // To wait for a resource, it is enough that its ID has reached the state.
+    let attributes = match reached.attributes {
+        "" if only_waits && !part.is_module_call() => "id",
+        attributes => attributes,
+    };
+    let module = &lender.stack.places[lender.item_of(part).place].module;
+    let code = traversal(part, attributes);
+    let is_identifier = names_object(attributes);
+    // The engine refuses an unmarked output that holds a secret, so what may be one is marked.
+    let is_unknown = part.is_module_call() || providers::find(&part.resource_type()).is_none();
+    Ok(Remote {
+        need,
+        part: reached.part,
+        output: format!("{module}_{}", output_name(lender, part, attributes)),
+        offer: Offer {
+            address: lender.address_of(part),
+            attributes: code[part.address.len()..].to_owned(),
+            secret: part.is_secret(attributes) || (is_unknown && !is_identifier),
+            wrapped: !is_identifier,
+        },
+        code,
+    })
+}
+
+/// Whether attributes end in an ID or a name, which is neither null nor secret.
+fn names_object(attributes: &str) -> bool {
+    let last_word = attributes.rsplit(['.', '_']).next();
+    matches!(last_word, Some("id" | "ids" | "name" | "crn"))
+}
+
+fn output_name(draft: &Draft, part: &Part, attributes: &str) -> String {
+    let kind = &draft.item_of(part).kind.part;
+    format!("{kind}_{}_{attributes}", part.block.name()).to_snake_case()
+}
+
+fn taken(variable: &str) -> Miss {
+    let message = format!("two values would both pass through `{variable}`");
+    let problem = error(Code::NameClash, message);
+    problem
+        .help("rename one of the entries, or the variable")
+        .into()
 }
 
 /// The part's address and the attributes, with a number among them as an index: `a.0.b` is `a[0].b`.
@@ -135,13 +259,10 @@ fn lay(draft: &mut Draft, wire: Wire, code: String, to: Option<usize>) -> Result
     let passed = to.and_then(|to| draft.modules[to].inputs.insert(variable.clone(), wire));
     let is_taken = exported.is_some_and(|other| other != code)
         || passed.is_some_and(|other| other.place != place)
-        || draft.variables.contains_key(&variable);
+        || draft.variables.contains_key(&variable)
+        || draft.remotes.contains_key(&variable);
     if is_taken {
-        let message = format!("two values would both pass through `{variable}`");
-        let problem = error(Code::NameClash, message);
-        return Err(problem
-            .help("rename one of the entries, or the variable")
-            .into());
+        return Err(taken(&variable));
     }
     Ok(match to {
         Some(_) => format!("var.{variable}"),

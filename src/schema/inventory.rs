@@ -17,11 +17,10 @@ pub static INVENTORY: LazyLock<Schema> = LazyLock::new(|| {
         let mut entries = described.clone();
         entries["propertyNames"] = key.clone();
         for section in ["stacks", "blueprints"] {
-            schema["properties"][section]["additionalProperties"]["properties"][&kind.name] =
-                entries.clone();
+            let owner = &mut schema["properties"][section]["additionalProperties"]["properties"];
+            owner[&kind.name] = entries.clone();
+            owner["defaults"]["properties"][&kind.name] = described.clone();
         }
-        let stack = &mut schema["properties"]["stacks"]["additionalProperties"]["properties"];
-        stack["defaults"]["properties"][&kind.name] = described;
     }
     Schema::new(schema)
 });

@@ -123,7 +123,7 @@ fn is_exempt(text: &str, schema: &Json) -> bool {
     })
 }
 
-/// No key starts with a digit, and none holds a colon.
+/// No key starts with a digit, and `STACK:KEY` has one colon, where an IPv6 address has more.
 fn is_address(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit()) || text.contains(':')
+    text.starts_with(|c: char| c.is_ascii_digit()) || text.matches(':').count() > 1
 }

@@ -33,7 +33,7 @@ pub enum Type {
     Bool,
     /// The key of an entry of one of these kinds.
     Key(&'static [serde_json::Value]),
-    /// A key that was found: the entry's index among its stack's items.
+    /// A key that was found: the number that `Stack::linked` takes.
     Link(usize),
     /// An HCL expression.
     Code,

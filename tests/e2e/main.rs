@@ -17,6 +17,8 @@ mod estate;
 mod examples;
 mod hazards;
 mod ibm;
+mod layer_model;
+mod layers;
 mod local_state;
 mod model;
 mod openstack;

@@ -2,7 +2,7 @@
 //!
 //! SCAFFOLD_MODEL_SEEDS (such as `1-5`) and SCAFFOLD_MODEL_EDITS choose a longer run.
 
-mod world;
+pub mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -37,7 +37,7 @@ pub(super) fn shared_volume(subject: &mut Subject, key: &Node) -> Option<Node> {
     let volume = subject.linked(key)?;
     let is_multiattach = volumes::is_multiattach(subject, &volume.fields);
     let earlier = subject.claim(
-        format!("volume {} {}", subject.stack.key, key.link()?),
+        format!("volume {:?}", subject.stack.origin(key.link()?)),
         key.span,
     );
     if let Some((count, other)) = &earlier
@@ -61,7 +61,8 @@ pub(super) fn shared_volume(subject: &mut Subject, key: &Node) -> Option<Node> {
     }
     let part = key.text()?.split('.').next()?.to_snake_case();
     // Attachments of one volume that run at once fail, so each waits for the one before.
-    let after = earlier.map(|(_, other)| attachment_of(subject, other.item, key, &part));
+    let earlier = earlier.filter(|(_, other)| other.stack == subject.stack.key);
+let after = earlier.map(|(_, other)| attachment_of(subject, other.item, key, &part));
     Some(Node::map([
         ("part", part.into()),
         ("volume", key.clone()),
@@ -80,7 +81,7 @@ fn sharing_fault(
     let known = subject.account().cloud.volumes.as_ref();
     let most = known.map_or(usize::MAX, |known| known.multiattach_instances);
 
-    if last.item == subject.index {
+    if last.item == subject.index && last.stack == subject.stack.key {
         Some(("twice to one instance".to_owned(), "name it once"))
     } else if !is_multiattach {
         Some((

@@ -143,10 +143,7 @@ fn fixed_address(subject: &mut Subject, ip: &Node, key: &Node) {
     };
     let taken = subject.claim(
         format!(
-            "address {} {} {:?} {address}",
-            subject.stack.key,
-            subject.place.id,
-            key.link()
+            "address {} {:?} {address}", subject.place.id, key.link().map(|link| subject.stack.origin(link)).ok_or(&subject.stack.key)
         ),
         ip.span,
     );
@@ -184,7 +181,7 @@ fn floating_ip(subject: &mut Subject, interfaces: &[Node]) {
     let routed = interfaces.iter().find_map(|interface| {
         let index = interface.get("network")?.link()?;
         let route = networks::route(subject, index);
-        (route.is_some() || subject.stack.items[index].is_existing())
+        (route.is_some() || subject.stack.linked(index).is_existing())
             .then(|| interface.overridden_by(&Node::map([("route", route.into())])))
     });
     match routed {
