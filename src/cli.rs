@@ -28,7 +28,8 @@ pub fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    exit_code(run(&Invocation { directory, format }, command), format)
+    let invocation = Invocation::new(directory, format);
+    exit_code(&invocation, run(&invocation, command))
 }
 
 /// The parser of the command line, with every command's flags and help.
@@ -58,7 +59,7 @@ Command::Show(args) => show::run(invocation, args),
     }
 }
 
-fn exit_code(result: io::Result<Status>, format: Format) -> ExitCode {
+fn exit_code(invocation: &Invocation, result: io::Result<Status>) -> ExitCode {
     match result {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Refused) => ExitCode::from(1),
@@ -68,7 +69,7 @@ fn exit_code(result: io::Result<Status>, format: Format) -> ExitCode {
         // Ctrl-C at a question, where the signal itself is ignored.
         Err(cause) if cause.kind() == ErrorKind::Interrupted => ExitCode::from(130),
         Err(cause) => {
-            failure::could_not_run(format, &cause);
+            failure::could_not_run(invocation, &cause);
             ExitCode::from(2)
         }
     }

@@ -4,6 +4,7 @@
 //! text, because the lock stores it and is sorted by it.
 
 mod address;
+mod engine;
 mod entry_name;
 mod place_id;
 mod provider_address;
@@ -13,6 +14,7 @@ mod target;
 mod text;
 
 pub use address::Address;
+pub use engine::Engine;
 pub use entry_name::EntryName;
 pub use place_id::PlaceId;
 pub use provider_address::ProviderAddress;

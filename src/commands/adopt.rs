@@ -82,7 +82,7 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
                 &args.options,
             );
         }
-        if !(invocation.may_ask() && ask(&findings, &sources, &mut choices)?) {
+        if !(invocation.may_ask() && ask(invocation, &findings, &sources, &mut choices)?) {
             let text = "Nothing was written.\n";
             return output::report(invocation, &findings, &sources, text, || Value::Null);
         }
@@ -91,14 +91,19 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
 
 /// Adds the user's way out of the first refusal to the choices. False if there is none, or the
 /// user stops.
-fn ask(findings: &[Diagnostic], sources: &Sources, choices: &mut Choices) -> io::Result<bool> {
+fn ask(
+    invocation: &Invocation,
+    findings: &[Diagnostic],
+    sources: &Sources,
+    choices: &mut Choices,
+) -> io::Result<bool> {
     let Some(refusal) = findings.iter().find(|found| found.is_error()) else {
         return Ok(false);
     };
     if refusal.ways_out.is_empty() {
         return Ok(false);
     }
-    match prompt::choose(refusal, sources)?.cloned() {
+    match prompt::choose(invocation, refusal, sources)?.cloned() {
         Some(WayOut::AdoptInto { stack }) => choices.stack = Some(stack),
         Some(WayOut::AdoptAt { provider, place }) => {
             choices.places.push(Assignment { provider, place })
@@ -141,7 +146,9 @@ fn write(
             1 => "1 entry".to_owned(),
             count => format!("{count} entries"),
         };
-        let next = next_step(choices, &stack.folder);
+        let next = invocation
+            .engine()
+            .retell(&next_step(choices, &stack.folder));
         output::out(&format!("{verb} {resources} as {entries}.\n{next}\n"))?;
     }
     Ok(status)

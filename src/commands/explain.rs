@@ -36,7 +36,11 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     match manual::find(&args.words.join(" ")) {
         Ok(sections) => {
             let pages: Vec<String> = sections.iter().map(page).collect();
-            output::answer(invocation, &pages.join("\n"), json!({"sections": sections}))
+            output::answer(
+                invocation,
+                &invocation.engine().retell(&pages.join("\n")),
+                json!({"sections": sections}),
+            )
         }
         Err(problem) => match args.words.as_slice() {
             [word] => explain_type(invocation, word, *problem),

@@ -6,17 +6,18 @@ use std::io;
 use clap::error::ErrorKind;
 use serde_json::json;
 
-use super::invocation::Format;
+use super::invocation::{Format, Invocation};
 use super::output;
 use crate::diagnostic::{Code, Diagnostic, error};
 use crate::secret;
 
 /// A failed read or write, or an input that is not what the command takes.
-pub fn could_not_run(format: Format, cause: &io::Error) {
+pub fn could_not_run(invocation: &Invocation, cause: &io::Error) {
+ let cause = invocation.engine().retell(&cause.to_string());
     // If standard error is gone too, the exit status is all that is left to say it with.
     let _ = output::err(&format!("error: {cause}\n"));
-    if format == Format::Json {
-        print_json(error(Code::CannotRun, cause.to_string()));
+    if invocation.format == Format::Json {
+        print_json(error(Code::CannotRun, cause));
     }
 }
 

@@ -29,7 +29,7 @@ pub fn regenerate(
     let mut progress = Progress::start();
     let mut outcome = render(&folder, &request, &mut progress);
     // An approval can bring a further refusal to light.
-    while may_ask && prompt::approve(&outcome, &mut request)? {
+    while may_ask && prompt::approve(invocation, &outcome, &mut request)? {
         outcome = render(&folder, &request, &mut progress);
     }
     if outcome.is_refused() {

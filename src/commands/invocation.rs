@@ -1,10 +1,12 @@
 //! What every command is given, and how it ends.
 
+use std::cell::OnceCell;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::terminal;
+use super::{engine, terminal};
 use crate::diagnostic::list;
+use crate::names::Engine;
 use crate::wizard::{Dialog, Mode};
 use crate::workspace::Workspace;
 
@@ -28,9 +30,26 @@ pub enum Status {
 pub struct Invocation {
     pub directory: PathBuf,
     pub format: Format,
+    /// Read when a command is first printed.
+    engine: OnceCell<Engine>,
 }
 
 impl Invocation {
+    pub fn new(directory: PathBuf, format: Format) -> Self {
+        Self {
+            directory,
+            format,
+            engine: OnceCell::new(),
+        }
+    }
+
+    /// The engine that the project names.
+    pub fn engine(&self) -> Engine {
+        *self
+            .engine
+            .get_or_init(|| engine::of_project(&self.directory))
+    }
+
     pub(super) fn workspace(&self) -> io::Result<Workspace> {
         let workspace = Workspace::find(&self.directory, terminal::say_waiting)?;
         if !workspace.rest_of_edit.is_empty() {

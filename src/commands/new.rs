@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
-use super::engine::engine;
+use super::engine;
 use super::generating::regenerate;
 use super::invocation::{Format, Invocation, Status};
 use super::options::Options;
@@ -61,9 +61,15 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
         let answers = Answers {
             name: name.clone(),
             ci: args.flags.ci.unwrap_or_default(),
+            engine: args.flags.engine.unwrap_or_else(engine::installed),
             ..Answers::default()
         };
-        return write(invocation, &root, &answers, examples::files(name));
+        return write(
+            invocation,
+            &root,
+            &answers,
+            answers.with_engine(examples::files(name)),
+        );
     }
     match interview(&invocation.dialog(args.flags.mode()), &root, &args.flags) {
         Ok(Some(answers)) => write(invocation, &root, &answers, answers.inventory_files()),
@@ -93,7 +99,7 @@ fn write(
     }
     let folder = tidy(root);
     let written = counted(outcome.writes.all().count(), "file");
-    let steps = starter::next_steps(answers, &outcome.stacks, &folder, engine());
+    let steps = starter::next_steps(answers, &outcome.stacks, &folder, answers.engine.program());
     let text = format!("Wrote {written} in {folder}.\n{steps}");
     output::report(
         invocation,
@@ -120,9 +126,13 @@ fn interview(dialog: &Dialog, root: &Path, flags: &ProjectFlags) -> Result<Optio
     // `.` has a name only once it is made absolute.
     let folder = root.canonicalize().unwrap_or_else(|_| root.to_owned());
     let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let answers = project::ask(dialog, flags, &folder_name, &|answers| {
-        check(&answers.inventory_files()).diagnostics
-    })?;
+    let answers = project::ask(
+        dialog,
+        flags,
+        &folder_name,
+        engine::installed(),
+        &|answers| check(&answers.inventory_files()).diagnostics,
+    )?;
     if dialog.is_guided() {
         output::err(&summary(&answers)).map_err(Stop::Terminal)?;
     }

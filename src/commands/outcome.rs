@@ -4,7 +4,6 @@ use std::io;
 
 use serde_json::{Value, json};
 
-use super::engine::engine;
 use super::invocation::{Format, Invocation, Status};
 use super::options::Options;
 use super::output::{self, counted};
@@ -18,7 +17,7 @@ const PRUNE_COMMANDS_SHOWN: usize = 3;
 
 pub fn report(invocation: &Invocation, outcome: &Outcome, options: &Options) -> io::Result<Status> {
     let text = match invocation.format {
-        Format::Human => text(outcome, options),
+        Format::Human => text(invocation, outcome, options),
         Format::Json => String::new(),
     };
     output::report(
@@ -30,7 +29,7 @@ pub fn report(invocation: &Invocation, outcome: &Outcome, options: &Options) -> 
     )
 }
 
-fn text(outcome: &Outcome, options: &Options) -> String {
+fn text(invocation: &Invocation, outcome: &Outcome, options: &Options) -> String {
     if outcome.writes.is_empty() && outcome.is_refused() {
         return "Nothing was written.\n".to_owned();
     }
@@ -52,7 +51,7 @@ fn text(outcome: &Outcome, options: &Options) -> String {
     text += &regen::summary(&outcome.forecast);
     text += &file_counts(&outcome.writes, options.dry_run);
     if !options.dry_run {
-        text += &next_steps(outcome);
+        text += &next_steps(outcome, invocation.engine().program());
     }
     text
 }
@@ -69,8 +68,7 @@ fn file_counts(writes: &Writes, is_dry_run: bool) -> String {
 }
 
 /// Only what a plain `plan` and `apply` would miss.
-fn next_steps(outcome: &Outcome) -> String {
-    let engine = engine();
+fn next_steps(outcome: &Outcome, engine: &str) -> String {
     let mut text = init_step(outcome, engine);
     for stack in changed_stacks(outcome) {
         text += &replace_step(outcome, stack, engine);

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind, Write};
 
 use serde_json::{Value, json};
 
+use super::engine;
 use super::invocation::{Format, Invocation, Status};
 use crate::diagnostic::{self, Diagnostic, shell_word};
 use crate::source::Sources;
@@ -35,7 +36,7 @@ pub fn report(
     text: &str,
     fields: impl FnOnce() -> Value,
 ) -> io::Result<Status> {
-    let diagnostics = with_commands(diagnostics);
+    let diagnostics = with_commands(invocation, diagnostics);
     if invocation.format == Format::Json {
         json(&diagnostics, sources, fields())?;
     } else {
@@ -95,14 +96,17 @@ pub fn json(diagnostics: &[Diagnostic], sources: &Sources, fields: Value) -> io:
 }
 
 /// Spells each way out as the command that was run, with its flags added.
-fn with_commands(diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
+fn with_commands(invocation: &Invocation, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
     let mut given: Vec<String> = std::env::args_os()
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
     // An approval is of no use in a run that writes nothing.
     given.retain(|word| word != "--check");
-    let mut diagnostics = diagnostics.to_vec();
+    let mut diagnostics: Vec<Diagnostic> = diagnostics
+        .iter()
+        .map(|found| engine::retold(found, invocation.engine()))
+        .collect();
     for found in &mut diagnostics {
         for way in &found.ways_out {
             let command = command_line(&[given.clone(), way.arguments()].concat());

@@ -2,13 +2,19 @@
 
 use std::io;
 
+use super::engine;
+use super::invocation::Invocation;
 use super::output;
 use crate::diagnostic::{Diagnostic, WayOut, human};
 use crate::pipeline::{Outcome, Request};
 use crate::source::Sources;
 
 /// Adds the user's answers to the request. False if there is nothing to ask, or the user stops.
-pub fn approve(outcome: &Outcome, request: &mut Request) -> io::Result<bool> {
+pub fn approve(
+    invocation: &Invocation,
+    outcome: &Outcome,
+    request: &mut Request,
+) -> io::Result<bool> {
     let errors: Vec<&Diagnostic> = outcome
         .diagnostics
         .iter()
@@ -19,7 +25,7 @@ pub fn approve(outcome: &Outcome, request: &mut Request) -> io::Result<bool> {
         return Ok(false);
     }
     for refusal in errors {
-        match choose(refusal, &outcome.sources)? {
+        match choose(invocation, refusal, &outcome.sources)? {
             Some(WayOut::Approve(approval)) => request.approvals.push(approval.clone()),
             Some(WayOut::OverwriteEdit) => request.force = true,
             Some(WayOut::RebuildLock) => request.relock = true,
@@ -30,8 +36,15 @@ pub fn approve(outcome: &Outcome, request: &mut Request) -> io::Result<bool> {
 }
 
 /// Shows a refusal, and returns the way out that the user picks.
-pub fn choose<'a>(refusal: &'a Diagnostic, sources: &Sources) -> io::Result<Option<&'a WayOut>> {
-    output::err(&human::render(std::slice::from_ref(refusal), sources))?;
+pub fn choose<'a>(
+    invocation: &Invocation,
+    refusal: &'a Diagnostic,
+    sources: &Sources,
+) -> io::Result<Option<&'a WayOut>> {
+    output::err(&human::render(
+        &[engine::retold(refusal, invocation.engine())],
+        sources,
+    ))?;
     let mut menu = String::from("  0  stop, and write nothing\n");
     for (number, way) in (1..).zip(&refusal.ways_out) {
         menu += &format!(

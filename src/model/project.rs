@@ -5,9 +5,11 @@ use std::rc::Rc;
 use super::account::Account;
 use super::stack::Stack;
 use crate::providers::Shapes;
+use crate::names::Engine;
 
 pub struct Model {
     pub name: String,
+    pub engine: Engine,
     /// The folder of all stacks.
     pub output: String,
     pub accounts: Vec<Rc<Account>>,

@@ -12,6 +12,7 @@ use super::{needs, provider_schemas, values};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::folder::{self, Folder};
 use crate::inventory::Inventory;
+use crate::names::Engine;
 use crate::source::{Sources, Span};
 use crate::yaml::{Node, Pair};
 
@@ -31,6 +32,7 @@ pub fn resolve(
     let name = inventory.root.text_of("name").unwrap_or_default();
     let mut model = Model {
         name: name.to_owned(),
+        engine: Engine::named(inventory.root.text_of("engine")),
         output: output_folder(&inventory.root, diagnostics),
         accounts,
         stacks: Vec::new(),

@@ -10,7 +10,7 @@ use super::{graph, needed, parts, providers, raw, root, settings, wires};
 use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;
 use crate::lock::StackRecord;
-use crate::model::Stack;
+use crate::model::{Model, Stack};
 
 pub struct Renderer {
     templates: Templates,
@@ -51,7 +51,7 @@ impl Renderer {
     /// The text of each file, by its path in the stack's folder. A removed stack has no draft.
     pub fn files(
         &self,
-        project: &str,
+        project: &Model,
         name: &str,
         draft: Option<&Draft>,
         record: &StackRecord,

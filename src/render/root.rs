@@ -11,15 +11,17 @@ use super::{history, readme, remote_state};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::lock::{self, StackRecord};
+use crate::model::Model;
 
 pub(super) fn files(
-    project: &str,
+    model: &Model,
     name: &str,
     draft: Option<&Draft>,
     record: &StackRecord,
     templates: &Templates,
     diagnostics: &mut Diagnostics,
 ) -> BTreeMap<String, String> {
+    let project = &model.name;
     let mut files = Files::default();
     let mut main = Vec::new();
     let mut outputs = Vec::new();
@@ -66,7 +68,8 @@ pub(super) fn files(
     files.add_if_any("needs.tf", &remote_state::data_sources(record));
     files.add_if_any("moved.tf", &history::moved(record));
     files.add_if_any("removed.tf", &history::removed(record));
-    let context = readme::context(project, name, draft, record, marker.is_some());
+    let mut context = readme::context(project, name, draft, record, marker.is_some());
+    context.insert("engine", model.engine.program());
     match templates.text("stack/README.md.tera", &context) {
         Ok(text) => files.add_readme(&text),
         Err(problem) => diagnostics.push(*problem),

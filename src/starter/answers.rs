@@ -1,5 +1,6 @@
 //! The answers from which a new project is made.
 
+use crate::names::Engine;
 use clap::ValueEnum;
 
 use super::account::Account;
@@ -17,6 +18,7 @@ pub struct Answers {
     /// The key's text, not its path.
     pub public_key: Option<String>,
     pub ci: Ci,
+    pub engine: Engine,
 }
 
 /// An account, and what the project starts with in it.

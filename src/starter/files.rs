@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::answers::{Answers, Backend, Ci, Member};
 use super::entries::{self, KEY_FILE};
 use super::templates::{self, render};
+use crate::names::Engine;
 use crate::yaml::write;
 use crate::{inventory, schema};
 
@@ -28,10 +29,28 @@ impl Answers {
             .collect()
     }
 
+    /// An example's files, with the engine named below the project's name unless it is the default.
+    pub fn with_engine(&self, mut files: BTreeMap<String, String>) -> BTreeMap<String, String> {
+        if self.engine != Engine::default()
+            && let Some(text) = files.get_mut(inventory::FILE)
+            && let Some(name) = text.lines().find(|line| line.starts_with("name:"))
+        {
+            *text = text.replacen(
+                &format!("\n{name}\n"),
+                &format!("\n{name}\nengine: {}\n", self.engine),
+                1,
+            );
+        }
+        files
+    }
+
     /// Adds the README and the rest to an inventory's files, and points editors at the schema.
     pub fn with_companions(&self, mut files: BTreeMap<String, String>) -> BTreeMap<String, String> {
         let texts = [
-            render("README.md", &json!({"name": self.name})),
+            render(
+                "README.md",
+                &json!({"name": self.name, "engine": self.engine.program()}),
+            ),
             templates::text("gitignore").to_owned(),
             schema::editor(),
         ];
@@ -66,6 +85,7 @@ impl Answers {
         let (blueprints, stacks) = self.owners();
         json!({
             "name": write::scalar(&self.name),
+            "engine": self.engine.program(),
             "accounts": self.members.iter().map(account).collect::<Value>(),
             "first_region_with": self.first_regions(),
             "sections": [{"name": "blueprints", "owners": blueprints}, {"name": "stacks", "owners": stacks}],

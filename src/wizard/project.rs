@@ -13,6 +13,7 @@ use super::stop::{Stop, refuse};
 use super::{account, files};
 use crate::catalog;
 use crate::diagnostic::Diagnostic;
+use crate::names::Engine;
 
 use crate::starter::{self, Account, Answers, Backend, Ci, Member, Resource};
 use flags::MemberFlags;
@@ -24,6 +25,7 @@ pub fn ask(
     dialog: &Dialog,
     flags: &ProjectFlags,
     folder: &str,
+    usual_engine: Engine,
     check: &dyn Fn(&Answers) -> Vec<Diagnostic>,
 ) -> Result<Answers, Stop> {
     let mut scripted = flags.members()?.into_iter();
@@ -55,6 +57,7 @@ pub fn ask(
         image(form, index, flags.image.as_deref())?;
         external_network(form, index)?;
     }
+    engine(form, flags.engine.as_ref().map(name_of), usual_engine)?;
     ci(form, flags.ci.as_ref().map(name_of))?;
     dialog.require_answers()?;
     Ok(form.answers.clone())
@@ -294,6 +297,15 @@ fn external_network(form: &mut Form<Answers>, member: usize) -> Result<(), Stop>
     );
     form.ask_text(question, None, |answers, name| {
         answers.members[member].account.external_network = Some(name)
+    })
+}
+
+fn engine(form: &mut Form<Answers>, given: Option<String>, usual: Engine) -> Result<(), Stop> {
+    let question = Question::new("--engine NAME", "Plan and apply with")
+        .values(Engine::value_variants())
+        .default(name_of(&usual));
+    form.ask(question, given.as_deref(), |answers, name| {
+        value_named(name).map(|engine| answers.engine = engine)
     })
 }
 

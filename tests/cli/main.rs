@@ -13,6 +13,7 @@ mod account;
 mod adopt;
 mod backends;
 mod docs;
+mod engine;
 mod environments;
 mod examples;
 mod failures;

@@ -34,6 +34,7 @@ fn finish(person: &mut Person) -> &mut Person {
     person
         .types("Start with", "")
         .types("SSH public key", "")
+        .types("Plan and apply with", "")
         .types("Check the generated code in CI", "")
 }
 
@@ -109,6 +110,7 @@ fn ovh_with_every_offer_taken() {
         .types("Server's flavor in us", "")
         .types("Server's image in us", "");
     person
+        .types("Plan and apply with", "")
         .chooses("Check the generated code in CI", "github")
         .sees("regions: [US-EAST-VA-1]");
     assert!(!home.has("acme"), "the summary comes before any file");
@@ -269,6 +271,7 @@ fn without_a_key_the_server_can_be_left_out() {
         .ticks("Start with", &["server"])
         .chooses("SSH public key", "none");
     person
+        .types("Plan and apply with", "")
         .types("Check the generated code in CI", "")
         .types("Write the project?", "")
         .leaves_with(0);

@@ -67,6 +67,7 @@ fn the_printed_steps_apply_a_project_made_from_an_openrc(engine: Engine) {
         .types("Server's image", "Debian 12");
     person
         .types("External network", "Ext-Net")
+        .types("Plan and apply with", "")
         .types("Check the generated code in CI", "");
     let screen = person.types("Write the project?", "").leaves_with(0);
     assert!(!screen.contains(&tenant.password));

@@ -2,6 +2,7 @@
 
 use clap::{Args, Command, FromArgMatches};
 
+use crate::names::Engine;
 use crate::starter::{Backend, Ci};
 use crate::wizard::account::AccountFlags;
 use crate::wizard::dialog::Mode;
@@ -31,6 +32,9 @@ pub struct ProjectFlags {
     /// An SSH public key to copy into the project and register in every region
     #[arg(long, value_name = "FILE")]
     pub public_key: Option<String>,
+    /// The program that hints, READMEs and the CI job name [default: tofu, unless only terraform is installed]
+    #[arg(long, value_name = "NAME")]
+    pub engine: Option<Engine>,
     /// Add a job that runs `scaffold generate --check` [default: none]
     #[arg(long, value_name = "KIND")]
     pub ci: Option<Ci>,
