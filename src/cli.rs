@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    Format, Invocation, Status, account, adopt, check, completions, explain, failure, generate, import, move_entry, new,
+    Format, Invocation, Status, account, add, remove, adopt, check, completions, explain, failure, generate, import, move_entry, new,
     prune, region, rename, review, schema, show, stacks, templates,
 };
 
@@ -44,6 +44,8 @@ fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
         Command::Generate(args) => generate::run(invocation, args),
         Command::Region(command) => region::run(invocation, command),
         Command::Account(command) => account::run(invocation, command),
+        Command::Add(args) => add::run(invocation, args),
+        Command::Remove(args) => remove::run(invocation, args),
         Command::Rename(args) => rename::run(invocation, args),
         Command::Import(args) => import::run(invocation, args),
         Command::Move(args) => move_entry::run(invocation, args),
@@ -118,6 +120,10 @@ enum Command {
     /// Add an account
     #[command(subcommand)]
     Account(account::Command),
+    /// Write a new entry, then generate
+    Add(add::Args),
+    /// Take entries out, then generate
+    Remove(remove::Args),
     /// Give an entry, an account or a stack a new key, then generate
     Rename(rename::Args),
     /// Adopt an existing object by its ID, then generate

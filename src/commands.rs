@@ -1,6 +1,7 @@
 //! One module a command: read, call the core, print. Only `cli` imports these.
 
 pub mod account;
+pub mod add;
 pub mod adopt;
 pub mod check;
 pub mod completions;
@@ -12,6 +13,7 @@ pub mod move_entry;
 pub mod new;
 pub mod prune;
 pub mod region;
+pub mod remove;
 pub mod rename;
 pub mod review;
 pub mod schema;

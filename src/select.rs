@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostic::{Code, Diagnostic, error, nearest};
-use crate::model::{Account, Item, Model, Place, Placed, Stack};
-use crate::names::{EntryName, Target};
+use crate::model::{Account, Item, Model, Place, Placed, Region, Stack};
+use crate::names::{EntryName, PlaceId, Target};
 use crate::schema::{self, KINDS};
 
 pub type Found<T> = Result<T, Box<Diagnostic>>;
@@ -25,6 +25,23 @@ pub fn account<'a>(model: &'a Model, key: &str) -> Found<&'a Account> {
             model.accounts.iter().map(|account| &*account.key),
         )),
     }
+}
+
+/// In any letter case.
+pub fn region<'a>(account: &'a Account, name: &str) -> Found<&'a Region> {
+    let mut regions = account.regions.iter();
+    if let Some(region) = regions.find(|region| region.name.eq_ignore_ascii_case(name)) {
+        return Ok(region);
+    }
+    let message = format!("account `{}` has no region `{name}`", account.key);
+    let problem = error(Code::UnknownTarget, message)
+        .at(account.node.span_of("regions"))
+        .suggest(name, account.regions.iter().map(|it| it.name.as_str()));
+    Err(problem.into())
+}
+
+pub fn site(account: &Account, name: &str) -> Found<PlaceId> {
+    Ok(PlaceId::site(&account.key, &region(account, name)?.name))
 }
 
 pub fn stack<'a>(model: &'a Model, key: &str) -> Found<&'a Stack> {

@@ -6,10 +6,15 @@
 pub mod account;
 mod dialog;
 pub mod edits;
+pub mod entry;
+mod field;
 mod files;
 mod form;
+mod menu;
+mod places;
 pub mod project;
 mod question;
+pub mod region;
 mod stop;
 mod terminal;
 

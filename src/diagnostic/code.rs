@@ -76,6 +76,7 @@ pub enum Code {
     SharedState,
     StackLeftOut,
     StateMoved,
+    StillUsed,
     StorageRegion,
     TabIndentation,
     Template,

@@ -108,6 +108,19 @@ impl Diagnostic {
     }
 
     /// Where the mistake is.
+    /// Whether one of the others says the same, wherever that points.
+    pub fn is_among(&self, others: &[Self]) -> bool {
+        others
+            .iter()
+            .any(|other| other.code == self.code && other.message == self.message)
+    }
+
+    /// Whether it names a key, in its message or its help.
+    pub fn mentions(&self, key: &str) -> bool {
+        let mut texts = self.help.iter().chain([&self.message]);
+        texts.any(|text| text.contains(&format!("`{key}`")) || text.contains(&format!("`{key}:")))
+    }
+
     pub fn span(&self) -> Span {
         self.labels.first().map_or(Span::NONE, |label| label.span)
     }

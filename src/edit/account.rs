@@ -26,7 +26,7 @@ pub fn add_account(editor: &mut Editor, key: &str, account: Json) -> Refusable {
         last.file,
         Edit::new(&["accounts", key], Action::Set(account)),
     );
-    growth::add_places(editor, changes)
+    growth::add_places(editor, changes, None)
 }
 
 /// What is wrong with an account by itself.

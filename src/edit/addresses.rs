@@ -141,7 +141,7 @@ fn keep_vanished(new_by_old: &mut BTreeMap<String, String>) {
 }
 
 /// Replaces an address only where it stands whole.
-fn with_address(code: &str, old: &str, new: &str) -> String {
+pub fn with_address(code: &str, old: &str, new: &str) -> String {
     let mut moved = code.to_owned();
     for (start, _) in code.rmatch_indices(old) {
         let end = start + old.len();

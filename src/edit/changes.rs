@@ -17,6 +17,8 @@ pub struct Changes {
     by_file: BTreeMap<u32, Vec<Edit>>,
     /// Several stacks may ask for the same edit to a blueprint.
     seen: HashSet<Edit>,
+    /// Whether what removals leave empty is written as it was before anything was added to it.
+    restores_emptied: bool,
 }
 
 type Path = Vec<String>;
@@ -69,6 +71,12 @@ impl Changes {
         self.at(spot, Action::RenameKey(key.into()));
     }
 
+    /// For the removal of what `add` may have written: it fills a `{}` in flow style, and a bare key in
+    /// block style, so the style tells which was there.
+    pub fn restore_emptied(&mut self) {
+        self.restores_emptied = true;
+    }
+
     pub fn is_empty(&self) -> bool {
         self.by_file.is_empty()
     }
@@ -79,9 +87,11 @@ impl Changes {
         let mut texts = BTreeMap::new();
         for (file, edits) in self.by_file {
             if let Some(source) = reading.sources.get(file) {
+                let style = self.restores_emptied.then_some(source.text.as_str());
+                let edits = tidied(edits, &whole, style);
                 texts.insert(
                     source.path.clone(),
-                    edit::apply(&source.text, file, &tidied(edits, &whole))?,
+                    edit::apply(&source.text, file, &edits)?,
                 );
             }
         }
@@ -109,24 +119,46 @@ fn as_one_document(inventory: &Inventory) -> Tree {
 }
 
 /// Removes what removals leave empty, such as `per_region`, and drops the edits inside what goes.
-fn tidied(mut edits: Vec<Edit>, whole: &Tree) -> Vec<Edit> {
+/// With the file's `text`, it keeps what was there before a first entry was added.
+fn tidied(mut edits: Vec<Edit>, whole: &Tree, text: Option<&str>) -> Vec<Edit> {
     let edited: BTreeSet<Path> = edits.iter().map(|edit| edit.path.clone()).collect();
     let removals = edits.iter().filter(|edit| edit.action == Action::Remove);
     let mut removed: HashSet<Path> = removals.map(|edit| edit.path.clone()).collect();
     let mut parents: BTreeSet<Path> = removed.iter().map(|path| parent_of(path)).collect();
     // The last path is the deepest, so a parent is judged after its children.
     while let Some(parent) = parents.pop_last() {
-        if may_go_when_empty(&parent)
-            && loses_all(&parent, whole, &removed)
-            && !gains(&parent, &edited, &removed)
-        {
-            edits.push(Edit::new(&parent, Action::Remove));
-            parents.insert(parent_of(&parent));
-            removed.insert(parent);
+        if !loses_all(&parent, whole, &removed) || gains(&parent, &edited, &removed) {
+            continue;
         }
+        let is_flow = |path: &[String]| text.map(|text| is_in_flow_style(path, whole, text));
+        let action = match &parent[..] {
+            [_, _] if is_flow(&parent) == Some(false) => Action::Clear,
+            [owner @ .., _]
+                if owner.len() == 2
+                    && is_flow(&parent) == Some(true)
+                    && is_flow(owner) == Some(false) =>
+            {
+                continue;
+            }
+            _ if may_go_when_empty(&parent) => Action::Remove,
+            _ => continue,
+        };
+        if action == Action::Remove {
+            parents.insert(parent_of(&parent));
+        }
+        edits.push(Edit::new(&parent, action));
+        removed.insert(parent);
     }
     edits.retain(|edit| (1..edit.path.len()).all(|length| !removed.contains(&edit.path[..length])));
     edits
+}
+
+fn is_in_flow_style(path: &[String], whole: &Tree, text: &str) -> bool {
+    let found = whole.follow(path).pop();
+    found.is_some_and(|found| {
+        text.get(found.node.span.range())
+            .is_some_and(|it| it.starts_with('{'))
+    })
 }
 
 fn parent_of(path: &[String]) -> Path {
@@ -143,7 +175,7 @@ fn may_go_when_empty(path: &[String]) -> bool {
 }
 
 fn loses_all(path: &[String], whole: &Tree, removed: &HashSet<Path>) -> bool {
-    let Some(found) = whole.follow(path).get(path.len() - 1).copied() else {
+    let Some(found) = whole.follow(path).get(path.len().wrapping_sub(1)).copied() else {
         return false;
     };
     let children = Spot::unwritten(found.node).children();

@@ -17,6 +17,8 @@ pub struct Editor<'a> {
     notes: Vec<String>,
 /// What the edit itself allows, beside the flags that were given.
 pub approvals: Vec<Approval>,
+    /// A flag of this command that may mend a mistake which the edit brings.
+    advice: Option<String>,
     pub now: Reading,
 }
 
@@ -27,6 +29,7 @@ impl<'a> Editor<'a> {
             files: BTreeMap::new(),
             notes: Vec::new(),
 approvals: Vec::new(),
+            advice: None,
             now,
         }
     }
@@ -40,6 +43,7 @@ approvals: Vec::new(),
                 found
                     .notes
                     .push("the lines are shown as the edit would leave them".to_owned());
+                found.help.extend(self.advice.clone());
             }
         }
         Outcome {
@@ -62,6 +66,24 @@ approvals: Vec::new(),
             sources: self.now.sources,
             ..Outcome::default()
         }
+    }
+
+    /// Undoes every change.
+    pub fn start_over(&mut self) -> Refusable {
+        *self = self.afresh()?;
+        Ok(())
+    }
+
+    /// Another editor, of the files as they are on disk.
+    pub(super) fn afresh(&self) -> Refusable<Self> {
+        match Reading::of(self.folder) {
+            Ok(reading) => Ok(Self::new(self.folder, reading)),
+            Err(mut unreadable) => Err(unreadable.diagnostics.swap_remove(0).into()),
+        }
+    }
+
+    pub(super) fn advise(&mut self, help: impl Into<String>) {
+        self.advice = Some(help.into());
     }
 
     pub(super) fn apply(&mut self, changes: Changes) -> Refusable {

@@ -1,43 +1,53 @@
 //! Adds places, and keeps the rest of the inventory meaning what it did.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value as Json};
 
+use super::assignment::{value_at, with_value};
 use super::changes::Changes;
 use super::editor::Editor;
-use super::outline::{Entry, Outline, Owner};
+use super::outline::{Entry, EntryId, Outline, Owner};
+use super::overrides::as_written_in;
 use super::placing;
-use super::reading::Refusable;
+use super::reading::{Reading, Refusable};
 use super::spot::Spot;
 use crate::model::{Place, Stack};
-use crate::names::{EntryName, Reference};
+use crate::names::{EntryName, PlaceId, Reference};
 use crate::schema::Scope;
+use crate::source::Sources;
+use crate::yaml::Node;
 use crate::yaml::edit::{Action, plain};
 
 /// The inventory before and after it gained places.
 struct Growth<'a> {
     before: &'a Outline<'a>,
     now: Outline<'a>,
+    sources: &'a Sources,
 }
 
-/// Only an `in` that says `all` or names the account takes an entry to the new places.
-pub fn add_places(editor: &mut Editor, addition: Changes) -> Refusable {
+/// A new site that gets the entries of an old one.
+pub struct Twin<'a> {
+    pub old: &'a PlaceId,
+    pub new: &'a PlaceId,
+    pub left_out: BTreeSet<EntryId>,
+}
+
+/// Only an `in` that says `all` or names the account takes an entry to the new places, unless one
+/// of them is a twin.
+pub fn add_places(editor: &mut Editor, addition: Changes, twin: Option<&Twin>) -> Refusable {
     let before = editor.apply_and_look_back(addition)?;
     let before = &Outline::of(&before);
 
-    let growth = Growth {
-        before,
-        now: Outline::of(&editor.now),
-    };
+    let growth = Growth::of(before, &editor.now);
     let mut changes = Changes::default();
-    let pinned = placing::rewrite(&growth.now, &mut changes, |entry| {
-        growth.pinned_selectors(entry)
+    let pinned = placing::rewrite(&growth.now, &mut changes, |entry| match twin {
+        Some(twin) => growth.twinned_selectors(entry, twin),
+        None => growth.pinned_selectors(entry),
     });
     editor.apply(changes)?;
 
-    let growth = Growth {
-        before,
-        now: Outline::of(&editor.now),
-    };
+    let growth = Growth::of(before, &editor.now);
     let mut changes = Changes::default();
     let narrowed = growth.narrow_imports(&mut changes);
     for owner in &growth.now.owners {
@@ -46,13 +56,25 @@ pub fn add_places(editor: &mut Editor, addition: Changes) -> Refusable {
     let spread = growth.spread_entries();
     editor.apply(changes)?;
 
-    editor.note_of("These get an `in`, and stay where they are", pinned);
-    editor.note_of("These go there too, as their `in` says", spread);
+    if let Some(twin) = twin {
+        editor.note_of(&format!("These go to {} too", twin.new), spread);
+    } else {
+        editor.note_of("These get an `in`, and stay where they are", pinned);
+        editor.note_of("These go there too, as their `in` says", spread);
+    }
     editor.note_of("These now give `import` by site", narrowed);
     Ok(())
 }
 
-impl Growth<'_> {
+impl<'a> Growth<'a> {
+    fn of(before: &'a Outline<'a>, now: &'a Reading) -> Self {
+        Self {
+            before,
+            now: Outline::of(now),
+            sources: &now.sources,
+        }
+    }
+
     fn former_places<'s>(&'s self, entry: &'s Entry) -> &'s [&'s Place] {
         self.before
             .counterpart(entry)
@@ -83,6 +105,25 @@ impl Growth<'_> {
             }
         }
         pinned
+    }
+
+    /// The `in` that takes an entry to the twin if it is at the old site, and not if it is left out.
+    fn twinned_selectors(&self, entry: &Entry, twin: &Twin) -> Vec<String> {
+        let mut selectors = self.pinned_selectors(entry);
+        if twin.left_out.contains(&entry.id()) {
+            return placing::without(&self.now, entry, selectors, |place| place.id == *twin.new);
+        }
+        let was_at_old = self
+            .former_places(entry)
+            .iter()
+            .any(|it| it.id == *twin.old);
+        let goes_anyway = selectors
+            .iter()
+            .any(|it| it == "all" || twin.new.is_named_by(it));
+        if was_at_old && !goes_anyway {
+            selectors.extend(self.now.place(twin.new).map(|new| self.now.selector(new)));
+        }
+        selectors
     }
 
     /// An ID names an object at the old place, so it must not reach the new one.
@@ -144,16 +185,64 @@ impl Growth<'_> {
         owner: &Owner,
         changes: &mut Changes,
     ) {
+        // By stack: the holder as it must be there, and the paths at which it differs.
+        let mut own = vec![(holder.node.clone(), BTreeSet::new()); owner.stacks.len()];
         for (spot, reference) in holder.references() {
-            let mut sites = owner
-                .stacks
-                .iter()
-                .map(|stack| self.site_to_pin(stack, &reference, is_at_site));
-            // A blueprint's `{ref}` can name a site only if all its stacks mean that one.
-            let site = sites.next().flatten();
-            if site.is_some() && sites.all(|other| other == site) {
-                changes.replace(&spot, Reference { site, ..reference }.to_string());
+            let stacks = owner.stacks.iter();
+            let sites: Vec<Option<String>> = stacks
+                .map(|stack| self.site_to_pin(stack, &reference, is_at_site))
+                .collect();
+            let is_agreed = sites.iter().all(|site| *site == sites[0]);
+            let path = &spot.path[holder.path.len()..];
+            for (site, (node, paths)) in sites.into_iter().zip(&mut own) {
+                if site.is_none() {
+                    continue;
+                }
+                let pinned = Reference {
+                    site,
+                    ..reference.clone()
+                }
+                .to_string();
+                if is_agreed {
+                    changes.replace(&spot, pinned.as_str());
+                } else {
+                    paths.insert(overridable(holder.node, path).to_vec());
+                }
+                *node = with_value(node, path, &pinned.into()).unwrap_or(node.clone());
             }
+        }
+        // A blueprint's `{ref}` can name a site only if all its stacks mean that one.
+        for (stack, (node, paths)) in owner.stacks.iter().zip(own) {
+            for path in paths {
+                self.override_in(stack, holder, &path, &node, changes);
+            }
+        }
+    }
+
+    /// Gives a stack its own value for part of a blueprint's, unless it has one or drops it.
+    fn override_in(
+        &self,
+        stack: &Stack,
+        holder: &Spot,
+        path: &[String],
+        node: &Node,
+        changes: &mut Changes,
+    ) {
+        let own = Spot::of_stack(stack);
+        let steps = [&holder.path[own.path.len()..], path].concat();
+        let is_dropped = (1..steps.len()).any(|length| {
+            own.follow(&steps[..length])
+                .is_some_and(|it| it.node.is_null())
+        });
+        if let Some(value) = value_at(node, path)
+            && !is_dropped
+            && own.follow(&steps).is_none()
+        {
+            changes.below(
+                &own,
+                &steps,
+                Action::Set(as_written_in(own.file, value, self.sources)),
+            );
         }
     }
 
@@ -176,6 +265,12 @@ impl Growth<'_> {
         };
         (within_reach(reference, &target.places).len() > 1).then(|| self.now.selector(only))
     }
+}
+
+/// The start of a path that leads through maps alone. Only there can an override replace a value.
+fn overridable<'p>(node: &Node, path: &'p [String]) -> &'p [String] {
+    let is_map = |length: &usize| value_at(node, &path[..*length]).is_some_and(Node::is_map);
+    &path[..(0..path.len()).take_while(is_map).count()]
 }
 
 fn within_reach<'a>(reference: &Reference, places: &[&'a Place]) -> Vec<&'a Place> {

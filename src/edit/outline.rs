@@ -7,8 +7,9 @@ use std::rc::Rc;
 use super::reading::Reading;
 use super::spot::Spot;
 use crate::model::{Item, Place, Placed, Stack};
-use crate::names::EntryName;
+use crate::names::{EntryName, PlaceId};
 use crate::schema::{KINDS, Kind};
+use crate::source::Span;
 use crate::yaml::Node;
 
 pub struct Outline<'a> {
@@ -60,6 +61,13 @@ pub struct Entry<'a> {
     pub layers: Vec<Spot<'a>>,
     /// The layer that first declares it.
     pub declaration: Option<Spot<'a>>,
+}
+
+/// Names an entry from one reading to the next.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EntryId {
+    pub stack: String,
+    pub entry: EntryName,
 }
 
 /// What an owner writes under its kinds, by kind and key.
@@ -130,6 +138,11 @@ impl<'a> Outline<'a> {
             .into_iter()
             .flatten()
             .filter(move |place| place.is_named_by(selector))
+    }
+
+    pub fn place(&self, id: &PlaceId) -> Option<&Place> {
+        let candidates = self.places.get(&id.as_str().to_ascii_lowercase())?;
+        candidates.iter().find(|place| place.id == *id)
     }
 
     /// The shortest selector for a place that names no other in any stack.
@@ -251,6 +264,25 @@ impl<'a> Entry<'a> {
         EntryName::new(&self.kind.name, self.key)
     }
 
+    pub fn id(&self) -> EntryId {
+        EntryId {
+            stack: self.stack.key.to_string(),
+            entry: self.name(),
+        }
+    }
+
+    pub fn is_at(&self, id: &PlaceId) -> bool {
+        self.places.iter().any(|place| place.id == *id)
+    }
+
+    /// Whether the span is its key, or a key or a value among its fields.
+    pub fn is_written_at(&self, span: Span) -> bool {
+        let mut is_there = |node: &Node| {
+            node.span == span || node.all_pairs().iter().any(|pair| pair.span == span)
+        };
+        self.items.iter().any(|item| item.span == span) || self.fields.find(&mut is_there).is_some()
+    }
+
     pub fn place_of(&self, item: &Item) -> &'a Place {
         &self.stack.places[item.place]
     }
@@ -286,6 +318,10 @@ impl<'a> Entry<'a> {
 }
 
 impl<'a> Layer<'a> {
+    pub fn name(&self) -> EntryName {
+        EntryName::new(&self.kind.name, self.spot.key())
+    }
+
     /// The keys that name a place: those of `per_region`, of a field by region, and of an `import` by site.
     pub fn place_keys(&self) -> Vec<Spot<'a>> {
         let mut keys = self.spot.children_of("per_region");

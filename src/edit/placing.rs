@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 use super::changes::Changes;
 use super::outline::{Entry, Layer, Outline};
 use super::spot::Spot;
+use crate::model::Place;
 use crate::names::EntryName;
 use crate::yaml::Node;
 use crate::yaml::edit::Action;
@@ -66,6 +67,16 @@ pub fn write(changes: &mut Changes, layer: &Spot, wanted: &[String]) {
         for spot in unwanted {
             changes.remove(spot);
         }
+    } else if kept.len() == written.len()
+        && layer.node.items_of("in").len() == kept.len()
+        && !kept.is_empty()
+    {
+        for selector in wanted
+            .iter()
+            .filter(|it| kept.iter().all(|spot| spot.node.text() != Some(it)))
+        {
+            changes.below(layer, &["in"], Action::Append(selector.as_str().into()));
+        }
     } else if written.len() == wanted.len() {
         for (spot, selector) in written.iter().zip(wanted) {
             if spot.node.text() != Some(selector) {
@@ -75,6 +86,27 @@ pub fn write(changes: &mut Changes, layer: &Spot, wanted: &[String]) {
     } else {
         changes.below(layer, &["in"], Action::SetFirst(one_or_many(wanted)));
     }
+}
+
+/// The selectors, narrowed so that the entry is no longer at the places that it `leaves`.
+pub fn without(
+    outline: &Outline,
+    entry: &Entry,
+    selectors: Vec<String>,
+    leaves: impl Fn(&Place) -> bool,
+) -> Vec<String> {
+    let mut narrowed = Vec::new();
+    for selector in selectors {
+        let places = entry.places.iter().copied();
+        let named = places.filter(|place| selector == "all" || place.is_named_by(&selector));
+        let (left, kept): (Vec<&Place>, Vec<&Place>) = named.partition(|place| leaves(place));
+        if left.is_empty() {
+            narrowed.push(selector);
+        } else {
+            narrowed.extend(kept.into_iter().map(|place| outline.selector(place)));
+        }
+    }
+    narrowed
 }
 
 /// What an entry's or a layer's `in` says.

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::hcl::{is_identifier, is_word};
 
 /// `[STACK:]KIND.KEY[@SITE][.COPY][.PART][.ATTRIBUTE]`. The site may also come last.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Reference {
     pub stack: Option<String>,
 pub kind: String,

@@ -1,9 +1,9 @@
 //! The answers from which a new project is made.
 
-use crate::names::Engine;
 use clap::ValueEnum;
 
 use super::account::Account;
+use crate::names::Engine;
 
 #[derive(Clone, Debug, Default)]
 pub struct Answers {

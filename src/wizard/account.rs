@@ -10,12 +10,12 @@ pub use flags::AccountFlags;
 
 use super::dialog::Dialog;
 use super::form::Form;
+use super::places;
 use super::question::{NONE, Question, joined, name_of, split, unless_declined, value_named};
 use super::stop::{Stop, refuse};
-use crate::catalog::{self, Auth, Region};
+use crate::catalog::{self, Auth};
 use crate::credentials::{Login, SignIn};
 use crate::diagnostic::{Diagnostic, list};
-
 use crate::starter::Account;
 use origin::Origin;
 
@@ -112,17 +112,11 @@ fn preset(form: &mut Form<Account>, flags: &AccountFlags, login: &Login) -> Resu
     if given.is_none() && (!is_open || login.auth_url.is_some()) {
         return Ok(());
     }
-    let countries = |regions: &[Region]| {
-        let mut countries: Vec<&str> = regions
-            .iter()
-            .map(|region| region.country.as_str())
-            .collect();
-        countries.dedup();
-        countries.join(", ")
-    };
     let question = Question::new("--preset NAME", "Known provider")
         .choice(NONE, "A private cloud, or one not listed")
-        .choices(catalog::presets().map(|preset| (&preset.name, countries(&preset.regions))))
+        .choices(
+            catalog::presets().map(|preset| (&preset.name, places::describe_all(&preset.regions))),
+        )
         .default(NONE);
     form.ask_text(question, given, |account, name| {
         account.preset = unless_declined(&name.to_lowercase())
@@ -216,7 +210,9 @@ fn regions(form: &mut Form<Account>, given: Option<String>, login: &Login) -> Re
     question = question.choices(offered.iter().map(|name| {
         (
             name,
-            find(name).map(|region| place(region)).unwrap_or_default(),
+            find(name)
+                .map(|region| places::describe(region))
+                .unwrap_or_default(),
         )
     }));
     question = match (known.is_empty(), offered.is_empty()) {
@@ -240,22 +236,6 @@ fn regions(form: &mut Form<Account>, given: Option<String>, login: &Login) -> Re
         }
         Ok(())
     })
-}
-
-fn place(region: &Region) -> String {
-    let city = if region.city.is_empty() {
-        String::new()
-    } else {
-        format!("{}, ", region.city)
-    };
-    let kind = match region {
-        Region {
-            local_zone: true, ..
-        } => " (local zone)".into(),
-        Region { zones, .. } if !zones.is_empty() => format!(" ({} zones)", zones.len()),
-        _ => String::new(),
-    };
-    format!("{city}{}{kind}", region.country)
 }
 
 fn resource_group(form: &mut Form<Account>, given: Option<&str>) -> Result<(), Stop> {

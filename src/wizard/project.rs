@@ -10,11 +10,10 @@ use super::dialog::Dialog;
 use super::form::Form;
 use super::question::{NONE, Question, joined, name_of, split, unless_declined, value_named};
 use super::stop::{Stop, refuse};
-use super::{account, files};
+use super::{account, files, places};
 use crate::catalog;
 use crate::diagnostic::Diagnostic;
 use crate::names::Engine;
-
 use crate::starter::{self, Account, Answers, Backend, Ci, Member, Resource};
 use flags::MemberFlags;
 
@@ -192,8 +191,12 @@ fn state_region(form: &mut Form<Answers>, given: Option<&str>) -> Result<(), Sto
         Backend::Local => {
             return given.map_or(Ok(()), |_| Err(misplaced("--state-region", "`--backend`")));
         }
-        Backend::OvhS3 => question
-            .choices(catalog::storage_regions().map(|region| (&region.name, &region.country))),
+        Backend::OvhS3 => question.choices(catalog::storage_regions().map(|region| {
+            (
+                &region.name,
+                places::describe_storage(&region.name, &region.country),
+            )
+        })),
         Backend::S3 => question.hint("Such as eu-west-3."),
     };
     let is_ovh = form.answers.backend == Backend::OvhS3;

@@ -2,17 +2,15 @@
 
 use std::fmt::{self, Write};
 
+use dialoguer::Input;
 use dialoguer::console::{StyledObject, Term, style};
 use dialoguer::theme::Theme;
-use dialoguer::{Input, MultiSelect, Select};
 
+use super::menu::{Menu, Row};
 use super::question::{NONE, Question, split};
 use super::stop::Stop;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::secret;
-
-/// A page of a menu. With its prompt and an error above it, it fits 24 lines.
-const ROWS: usize = 17;
 
 /// The hint goes away with the question.
 pub fn ask(question: &Question) -> Result<String, Stop> {
@@ -44,60 +42,38 @@ fn answer(question: &Question) -> Result<String, Stop> {
 /// The positions of the rows that the user picks. The row after the choices is "other".
 fn pick(question: &Question) -> Result<Vec<usize>, Stop> {
     let rows = rows(question);
-    let prompt = prompt_with_keys(question, rows.len());
+    let position = |value: &str| rows.iter().position(|row| row.value == value);
     let default = question.default.as_deref().unwrap_or_default();
-    let mut values = question.choices.iter().map(|choice| choice.value.as_str());
-    if question.is_list {
-        let ticks: Vec<bool> = values
-            .map(|value| split(default).any(|item| item == value))
-            .collect();
-        let menu = MultiSelect::with_theme(&Look)
-            .with_prompt(prompt)
-            .report(false)
-            .max_length(ROWS);
-        return Ok(menu.items(rows).defaults(&ticks).interact()?);
-    }
-    let start = values.position(|value| value == default).unwrap_or(0);
-    let menu = Select::with_theme(&Look)
-        .with_prompt(prompt)
-        .report(false)
-        .max_length(ROWS);
-    Ok(vec![menu.items(rows).default(start).interact()?])
+    let menu = if question.is_list {
+        Menu::of_several(
+            &question.prompt,
+            &rows,
+            split(default).filter_map(position).collect(),
+        )
+    } else {
+        Menu::of_one(&question.prompt, &rows, position(default))
+    };
+    menu.run().map_err(Stop::Terminal)
 }
 
 /// Each choice and its description, in two columns.
-fn rows(question: &Question) -> Vec<String> {
-    let mut rows: Vec<[&str; 2]> = question
-        .choices
-        .iter()
-        .map(|choice| [&*choice.value, &*choice.about])
-        .collect();
+fn rows(question: &Question) -> Vec<Row> {
+    let choices = question.choices.iter();
+    let mut cells: Vec<[&str; 2]> = choices.map(|it| [&*it.value, &*it.about]).collect();
     if question.other.is_some() {
-        rows.push(["other", "Type it in"]);
+        cells.push(["other", "Type it in"]);
     }
-    let width = rows
-        .iter()
-        .map(|[value, _]| value.chars().count())
-        .max()
-        .unwrap_or(0);
-    rows.iter()
-        .map(|[value, about]| printable(format!("{value:width$}  {about}").trim_end()))
-        .collect()
-}
-
-fn prompt_with_keys(question: &Question, rows: usize) -> String {
-    let mut keys = Vec::new();
-    if question.is_list {
-        keys.push("Space ticks, Enter ends");
+    let widths = cells.iter().map(|[value, _]| value.chars().count());
+    let width = widths.max().unwrap_or(0);
+    let mut rows = Vec::new();
+    for [value, about] in cells {
+        rows.push(Row {
+            value: value.to_owned(),
+            text: printable(format!("{value:width$}  {about}").trim_end()),
+            is_always_shown: rows.len() == question.choices.len(),
+        });
     }
-    if rows > ROWS {
-        keys.push("Right for more");
-    }
-    if keys.is_empty() {
-        question.prompt.clone()
-    } else {
-        format!("{} ({})", question.prompt, keys.join(", "))
-    }
+    rows
 }
 
 fn typed(prompt: &str, default: Option<&str>) -> Result<String, Stop> {
@@ -201,15 +177,14 @@ fn labelled(prompt: &str) -> String {
     }
 }
 
-/// How prompts and menus are drawn.
+/// How prompts are drawn.
 struct Look;
 
 impl Theme for Look {
     fn format_prompt(&self, f: &mut dyn Write, prompt: &str) -> fmt::Result {
-        // A menu hides the cursor, and Ctrl-C would leave it so. Showing it again needs no signal handler.
         write!(
             f,
-            "\x1b[?25h{} {}",
+            "{} {}",
             style("?").yellow().for_stderr(),
             style(prompt).bold().for_stderr()
         )
@@ -226,32 +201,5 @@ impl Theme for Look {
             write!(f, " {}", style(format!("[{text}]")).dim().for_stderr())?;
         }
         f.write_char(' ')
-    }
-
-    fn format_select_prompt_item(
-        &self,
-        f: &mut dyn Write,
-        text: &str,
-        is_active: bool,
-    ) -> fmt::Result {
-        if is_active {
-            write!(f, "{}", style(format!("> {text}")).cyan().for_stderr())
-        } else {
-            write!(f, "  {text}")
-        }
-    }
-
-    fn format_multi_select_prompt_item(
-        &self,
-        f: &mut dyn Write,
-        text: &str,
-        is_ticked: bool,
-        is_active: bool,
-    ) -> fmt::Result {
-        self.format_select_prompt_item(
-            f,
-            &format!("[{}] {text}", if is_ticked { 'x' } else { ' ' }),
-            is_active,
-        )
     }
 }

@@ -196,6 +196,13 @@ impl Node {
             .find_map(|child| child.find(test))
     }
 
+    /// The text of each scalar from this one down.
+    pub fn texts(&self) -> Vec<&str> {
+        let values = self.all_pairs().iter().map(|pair| &pair.value);
+        let below = values.chain(self.items()).flat_map(Node::texts);
+        self.text().into_iter().chain(below).collect()
+    }
+
     pub fn holds_invalid(&self) -> bool {
         self.find(&mut |node| matches!(node.value, Value::Invalid))
             .is_some()

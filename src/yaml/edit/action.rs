@@ -21,6 +21,8 @@ pub enum Action {
     Append(Json),
     /// Takes out a key or a list item.
     Remove,
+    /// Leaves a key with nothing after it.
+    Clear,
     RenameKey(String),
 }
 
@@ -41,6 +43,7 @@ impl Action {
                 format!("set it to `{}`", write::flow(value))
             }
             Self::Append(value) => format!("add `{}` to it", write::flow(value)),
+            Self::Clear => "empty it".to_owned(),
             Self::Remove => "remove it".to_owned(),
             Self::RenameKey(name) => format!("rename it to `{name}`"),
         }

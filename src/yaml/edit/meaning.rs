@@ -55,6 +55,7 @@ fn change_itself(value: &mut Json, action: &Action) -> Option<()> {
             items.push(new.clone());
             *value = Json::Array(items);
         }
+        Action::Clear => *value = Json::Null,
         Action::Remove | Action::RenameKey(_) => return None,
     }
     Some(())

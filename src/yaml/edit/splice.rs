@@ -256,6 +256,13 @@ pub fn remove(at: &Cursor) -> Option<Vec<Splice>> {
     Some(vec![Splice::delete(lines)])
 }
 
+/// Takes out all the lines of a collection in block style.
+pub fn clear(at: &Cursor) -> Vec<Splice> {
+    let Range { start, end } = at.range();
+    let end = at.text.member_end(end, at.text.column(start));
+    vec![Splice::delete(lines_with_remarks(at.text, start, end))]
+}
+
 /// The lines of a member in block style, and the remarks above it that are about it alone.
 /// Those that also head the next member stay, and so do those that head the file.
 fn lines_with_remarks(text: &str, start: usize, end: usize) -> Range<usize> {

@@ -110,6 +110,9 @@ impl EditedText {
         let Some((key, below)) = rest.split_first() else {
             return match action {
                 Action::Remove => splice::remove(cursor),
+                Action::Clear if cursor.is_open() && !cursor.is_flow() => {
+                    Some(splice::clear(cursor))
+                }
                 Action::RenameKey(name) => splice::rename(cursor, name),
                 Action::Append(item) if cursor.is_open() => {
                     Some(splice::add(cursor, None, item, End::Last))
