@@ -8,8 +8,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    Format, Invocation, Status, account, add, remove, adopt, check, completions, explain, failure, generate, import, move_entry, new,
-    prune, region, rename, review, schema, show, stacks, templates,
+    Format, Invocation, Status, account, add, adopt, check, completions, explain, failure,
+    generate, import, move_entry, new, prune, region, remove, rename, review, schema, show, stacks,
+    templates,
 };
 
 /// Runs the command line of this process.
@@ -49,8 +50,8 @@ fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
         Command::Rename(args) => rename::run(invocation, args),
         Command::Import(args) => import::run(invocation, args),
         Command::Move(args) => move_entry::run(invocation, args),
-Command::Stacks(args) => stacks::run(invocation, args),
-Command::Show(args) => show::run(invocation, args),
+        Command::Stacks(args) => stacks::run(invocation, args),
+        Command::Show(args) => show::run(invocation, args),
         Command::Adopt(args) => adopt::run(invocation, args),
         Command::Prune(args) => prune::run(invocation, args),
         Command::Review(args) => review::run(invocation, args),
@@ -128,10 +129,10 @@ enum Command {
     Rename(rename::Args),
     /// Adopt an existing object by its ID, then generate
     Import(import::Args),
-/// Move an entry to another stack without touching the cloud, then generate
-Move(move_entry::Args),
-/// Print the stacks' folders in the order to apply them
-Stacks(stacks::Args),
+    /// Move an entry to another stack without touching the cloud, then generate
+    Move(move_entry::Args),
+    /// Print the stacks' folders in the order to apply them
+    Stacks(stacks::Args),
     /// Show the estate by site, or an entry's values and where each came from
     Show(show::Args),
     /// Write entries for a hand-written estate, from its state

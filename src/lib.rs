@@ -24,6 +24,7 @@ mod graph;
 mod hcl;
 mod inventory;
 mod kinds;
+mod layers;
 mod limits;
 mod lock;
 mod manual;

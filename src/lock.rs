@@ -4,6 +4,7 @@
 
 mod digest;
 mod fingerprint;
+mod layers;
 mod located;
 mod record;
 mod resource;
@@ -11,6 +12,7 @@ mod text;
 
 pub use digest::digest;
 pub use fingerprint::{Dependence, Fingerprint};
+pub use layers::{NeededState, Offer, Read};
 pub use located::Located;
 pub use record::{PlaceRecord, Provider, StackRecord};
 pub use resource::{Fate, Resource};

@@ -6,10 +6,12 @@ mod opening;
 mod outcome;
 mod request;
 mod stacks;
+mod turns;
 
 pub use opening::read_lock;
 pub use outcome::{Outcome, StackOutcome};
 pub use request::Request;
+pub use turns::{Turn, all as stacks};
 
 use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;

@@ -7,8 +7,12 @@ use crate::lock::{Lock, MARKER, StackRecord};
 use crate::names::Address;
 use crate::state::{Instance, Mode, State};
 
-/// Returns the stack that the state belongs to.
-pub fn prune(lock: &mut Lock, project: &str, state: &State) -> Result<String, Box<Diagnostic>> {
+/// Returns the stack that the state belongs to, and those that kept an output for it.
+pub fn prune(
+    lock: &mut Lock,
+    project: &str,
+    state: &State,
+) -> Result<Vec<String>, Box<Diagnostic>> {
     let name = marked_stack(lock, project, state)
         .map_err(|cause| unproven(&cause).help(what_to_apply(lock)))?;
     let record = lock.stacks.get_mut(&name).expect("the marker was checked");
@@ -19,8 +23,11 @@ pub fn prune(lock: &mut Lock, project: &str, state: &State) -> Result<String, Bo
             .help("apply again")
             .into());
     }
+    let let_go = record.reads.values().filter(|read| read.let_go);
+    let mut stacks: Vec<String> = let_go.map(|read| read.stack.clone()).collect();
+    stacks.push(name);
     record.drop_history();
-    Ok(name)
+    Ok(stacks)
 }
 
 /// The stack whose present history the state was applied with, or why there is none.

@@ -10,6 +10,7 @@
 mod adoption;
 mod approvals;
 mod arguments;
+mod below;
 mod decide;
 mod declared;
 mod diff;
@@ -22,12 +23,13 @@ mod summary;
 pub use adoption::{Adoption, Forgotten, Move};
 pub use approvals::Approvals;
 
+pub use arguments::Found;
+pub use below::{Below, Cause, Loss};
+pub use decide::Decision;
 pub use forecast::Change;
 pub use observe::{is_protected, observe};
 pub use sides::{Previous, Sides};
 pub use summary::summary;
-
-use decide::Decision;
 
 /// One stack's new record, what applying it will do, and what stands in the way.
 pub fn compare(sides: Sides, approvals: &Approvals) -> Decision {

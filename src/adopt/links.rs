@@ -150,7 +150,8 @@ impl RowLinker<'_> {
             path.push(attribute.part.clone());
         }
         path.push(attribute.name.to_owned());
-        Some(Reference { stack: None,
+        Some(Reference {
+            stack: None,
             kind: to.kind.to_owned(),
             key: to.key.clone(),
             site: self.site(attribute.place),

@@ -45,6 +45,11 @@ impl Settings {
         catalog::backend_type(&self.backend)
     }
 
+    /// The name of the bucket that holds the state, for a backend that has one.
+    pub fn bucket(&self) -> Option<&str> {
+        Some(self.get("bucket")?.first()?)
+    }
+
     pub(super) fn get(&self, path: &str) -> Option<&[String]> {
         self.values.get(path).map(Vec::as_slice)
     }

@@ -53,6 +53,8 @@ pub struct Coordinate {
     pub default: Option<String>,
     /// A host under this domain is where the backend goes anyway.
     pub default_domain: Option<String>,
+    /// It has no default, and no environment variable can give it.
+    pub required: bool,
     /// It continues the path that the setting before it begins.
     pub joined: bool,
     /// Changing it may lose the state, but two stacks that differ only in it still share one.

@@ -5,7 +5,7 @@
   keyed: {setting: key, suffix: /terraform.tfstate}
   environment: [AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY]
   location:
-    - {setting: bucket}
+    - {setting: bucket, required: true}
     - {setting: key}
     - {setting: endpoints.s3, or: endpoint, form: host, default_domain: amazonaws.com}
     # Beside an endpoint, the region only signs requests.
@@ -23,8 +23,8 @@
 - name: azurerm
   keyed: {setting: key, suffix: /terraform.tfstate}
   location:
-    - {setting: storage_account_name, form: word}
-    - {setting: container_name}
+    - {setting: storage_account_name, form: word, required: true}
+    - {setting: container_name, required: true}
     - {setting: key}
     - {setting: environment, form: word, default: public}
     - {setting: metadata_host, form: host}
@@ -42,7 +42,7 @@
 - name: gcs
   keyed: {setting: prefix}
   location:
-    - {setting: bucket}
+    - {setting: bucket, required: true}
     - {setting: prefix, form: path}
     - {setting: storage_custom_endpoint, form: host, default_domain: googleapis.com}
     - {setting: universe_domain, form: word, default: googleapis.com}
@@ -56,7 +56,7 @@
 - name: consul
   keyed: {setting: path}
   location:
-    - {setting: path}
+    - {setting: path, required: true}
     - {setting: address, form: host}
     - {setting: datacenter, form: word}
   secrets:
@@ -69,7 +69,7 @@
   keyed: {setting: prefix}
   blocks: [assume_role]
   location:
-    - {setting: bucket}
+    - {setting: bucket, required: true}
     - {setting: prefix, form: path}
     - {setting: key, form: path, default: terraform.tfstate, joined: true}
     - {setting: region, form: word, only_moves: true}
@@ -81,7 +81,7 @@
   keyed: {setting: prefix}
   blocks: [assume_role]
   location:
-    - {setting: bucket}
+    - {setting: bucket, required: true}
     - {setting: prefix, form: path, default: "env:"}
     - {setting: key, form: path, default: terraform.tfstate, joined: true}
     - {setting: endpoint, form: host, default_domain: aliyuncs.com}
@@ -94,8 +94,8 @@
 - name: oci
   keyed: {setting: key, suffix: /terraform.tfstate}
   location:
-    - {setting: namespace}
-    - {setting: bucket}
+    - {setting: namespace, required: true}
+    - {setting: bucket, required: true}
     - {setting: key, default: terraform.tfstate}
     - {setting: region, form: word}
     - {setting: workspace_key_prefix, form: path, default: tf-state-env, only_moves: true}
@@ -118,7 +118,7 @@
 - name: kubernetes
   blocks: [exec]
   location:
-    - {setting: secret_suffix}
+    - {setting: secret_suffix, required: true}
     - {setting: namespace, default: default}
     - {setting: host, form: host}
     - {setting: config_path, or: config_paths, form: file}

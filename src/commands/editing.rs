@@ -37,12 +37,8 @@ pub fn run(
     let outcome = match edit(&mut editor) {
         Ok(()) => {
             let mut request = options.request();
-request.approvals.append(&mut editor.approvals);
-let outcome = regenerate(
-                invocation,
-                &workspace,
-                &editor.files,
-                options, request)?;
+            request.approvals.append(&mut editor.approvals);
+            let outcome = regenerate(invocation, &workspace, &editor.files, options, request)?;
             editor.explain(outcome)
         }
         Err(Stop::Refused(refusals)) => editor.refuse(refusals),

@@ -13,7 +13,7 @@ use crate::secret;
 
 /// A failed read or write, or an input that is not what the command takes.
 pub fn could_not_run(invocation: &Invocation, cause: &io::Error) {
- let cause = invocation.engine().retell(&cause.to_string());
+    let cause = invocation.engine().retell(&cause.to_string());
     // If standard error is gone too, the exit status is all that is left to say it with.
     let _ = output::err(&format!("error: {cause}\n"));
     if invocation.format == Format::Json {

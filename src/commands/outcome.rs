@@ -49,6 +49,9 @@ fn text(invocation: &Invocation, outcome: &Outcome, options: &Options) -> String
         text += &format!("{edit}\n");
     }
     text += &regen::summary(&outcome.forecast);
+    if let Some(order) = &outcome.order {
+        text += &format!("Apply in this order: {}.\n", order.stacks.join(", "));
+    }
     text += &file_counts(&outcome.writes, options.dry_run);
     if !options.dry_run {
         text += &next_steps(outcome, invocation.engine().program());
@@ -70,6 +73,9 @@ fn file_counts(writes: &Writes, is_dry_run: bool) -> String {
 /// Only what a plain `plan` and `apply` would miss.
 fn next_steps(outcome: &Outcome, engine: &str) -> String {
     let mut text = init_step(outcome, engine);
+    for stack in &outcome.stacks {
+        text += &destroy_step(outcome, stack, engine);
+    }
     for stack in changed_stacks(outcome) {
         text += &replace_step(outcome, stack, engine);
     }
@@ -100,6 +106,24 @@ fn init_step(outcome: &Outcome, engine: &str) -> String {
     }
 }
 
+fn destroy_step(outcome: &Outcome, stack: &StackOutcome, engine: &str) -> String {
+    let Some(addresses) = outcome
+        .order
+        .as_ref()
+        .and_then(|it| it.destroy_first.get(&stack.name))
+    else {
+        return String::new();
+    };
+    let flags: String = addresses
+        .iter()
+        .map(|address| format!(" \\\n    -target={address}"))
+        .collect();
+    format!(
+        "These use what another stack replaces. Destroy them before any stack is applied:\n  {engine} -chdir={} destroy{flags}\n",
+        shell_word(&stack.folder)
+    )
+}
+
 fn replace_step(outcome: &Outcome, stack: &StackOutcome, engine: &str) -> String {
     let mut flags = String::new();
     for change in &outcome.forecast {
@@ -127,13 +151,16 @@ fn fields(outcome: &Outcome, options: &Options) -> Value {
         .writes
         .all()
         .map(|change| file_fields(change, options));
-    json!({
-        "edits": outcome.edits,
+    let mut fields = json!({ "edits": outcome.edits,
         "forecast": outcome.forecast,
         "changed_stacks": changed,
         "stacks": stacks,
         "files": files.collect::<Value>(),
-    })
+    });
+    if let Some(order) = &outcome.order {
+        fields["order"] = json!(order);
+    }
+    fields
 }
 
 fn stack_fields(stack: &StackOutcome) -> Value {

@@ -27,7 +27,7 @@ pub struct Args {
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     let request = Request {
-        prune: Some(read_state(&args.state)?),
+        prune: Some(workspace::read_state(&args.state)?),
         ..args.options.request()
     };
     let workspace = invocation.workspace()?;
@@ -39,15 +39,4 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
         request,
     )?;
     outcome::report(invocation, &outcome, &args.options)
-}
-
-fn read_state(path: &Path) -> io::Result<State> {
-    let bytes = workspace::read_argument(path, limits::RECORD_BYTES)?;
-    // `state pull` prints nothing for a stack that was never applied.
-    if bytes.trim_ascii().is_empty() {
-        return Ok(State::default());
-    }
-    State::parse(&bytes)
-        .map_err(io::Error::other)
-        .map_err(workspace::about(path))
 }

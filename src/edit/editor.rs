@@ -15,8 +15,8 @@ pub struct Editor<'a> {
     pub files: BTreeMap<String, String>,
     /// What was changed beyond what was asked for.
     notes: Vec<String>,
-/// What the edit itself allows, beside the flags that were given.
-pub approvals: Vec<Approval>,
+    /// What the edit itself allows, beside the flags that were given.
+    pub approvals: Vec<Approval>,
     /// A flag of this command that may mend a mistake which the edit brings.
     advice: Option<String>,
     pub now: Reading,
@@ -28,7 +28,7 @@ impl<'a> Editor<'a> {
             folder,
             files: BTreeMap::new(),
             notes: Vec::new(),
-approvals: Vec::new(),
+            approvals: Vec::new(),
             advice: None,
             now,
         }

@@ -31,7 +31,8 @@ pub fn holders(reading: &Reading) -> impl Iterator<Item = Spot<'_>> {
 
 /// Those from this value down.
 pub fn below<'a>(holder: &Spot<'a>) -> Vec<Mention<'a>> {
-    let keys = holder.descendants_where(&|node| matches!(node.value, Value::Scalar(_, Type::Key(_))));
+    let keys =
+        holder.descendants_where(&|node| matches!(node.value, Value::Scalar(_, Type::Key(_))));
     let mut mentions: Vec<Mention> = keys.into_iter().filter_map(Mention::of_key).collect();
     let references = holder.computed("ref").into_iter();
     mentions.extend(references.filter_map(|(spot, text)| Mention::of_reference(spot, text)));
@@ -126,7 +127,10 @@ pub fn refuse_namesake(model: &Model, home: &Stack, name: &EntryName, except: &s
             let message = format!("`{name}` is taken in stack `{}`", other.key);
             let problem = error(Code::NameClash, message)
                 .at(taken.pair.span)
-                .note(format!("in stack `{}`, the key could mean either", user.key))
+                .note(format!(
+                    "in stack `{}`, the key could mean either",
+                    user.key
+                ))
                 .help("give one of the two another key");
             return Err(problem.into());
         }

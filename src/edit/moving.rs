@@ -47,7 +47,12 @@ pub fn move_entry(
     route.rewrite(&editor.now, &outline, &mut changes);
     editor.apply(changes)?;
     layout::restore(editor, &route.to, &route.entry, written);
-    if let Some(mistake) = editor.now.errors.iter().find(|it| it.code != Code::MissingKey) {
+    if let Some(mistake) = editor
+        .now
+        .errors
+        .iter()
+        .find(|it| it.code != Code::MissingKey)
+    {
         return Err(route.failed(mistake.clone()).into());
     }
 
@@ -76,8 +81,11 @@ impl Route {
         }
         let [(from, placed)] = found[..] else {
             let stacks = list(found.iter().map(|(stack, _)| &stack.key));
-            let problem = error(Code::AmbiguousStack, format!("`{target}` is in stacks {stacks}"))
-                .help(format!("name one, as in `{}:{target}`", found[0].0.key));
+            let problem = error(
+                Code::AmbiguousStack,
+                format!("`{target}` is in stacks {stacks}"),
+            )
+            .help(format!("name one, as in `{}:{target}`", found[0].0.key));
             return Err(problem.into());
         };
         let entry = placed.name();
@@ -89,7 +97,10 @@ impl Route {
         for &place in &placed.places {
             let account = &from.places[place].account.key;
             if to.accounts().all(|other| other.key != *account) {
-                let message = format!("stack `{}` lacks account `{account}`, which holds `{entry}`", to.key);
+                let message = format!(
+                    "stack `{}` lacks account `{account}`, which holds `{entry}`",
+                    to.key
+                );
                 let problem = error(Code::CannotMove, message)
                     .at(to.node.span_of("accounts"))
                     .help("add it to the stack's `accounts`");
@@ -105,11 +116,16 @@ impl Route {
 
     /// The new stack needs what the entry uses, and what uses the entry needs the new stack.
     /// Returns each stack that gains a need, with that need.
-    fn add_needs(&self, model: &Model, changes: &mut Changes) -> Refusable<BTreeSet<(Rc<str>, Rc<str>)>> {
+    fn add_needs(
+        &self,
+        model: &Model,
+        changes: &mut Changes,
+    ) -> Refusable<BTreeSet<(Rc<str>, Rc<str>)>> {
         let mut wanted = BTreeSet::new();
         for stack in &model.stacks {
             for (user, link) in stack.links() {
-                let is_moved = stack.key == self.from && user.is_some_and(|it| it.entry() == self.entry);
+                let is_moved =
+                    stack.key == self.from && user.is_some_and(|it| it.entry() == self.entry);
                 let home: Rc<str> = stack.origin(link).0.into();
                 let leads_to_moved = home == self.from && stack.linked(link).entry() == self.entry;
                 match (is_moved, leads_to_moved) {
@@ -134,7 +150,11 @@ impl Route {
     /// Takes the entry out of one stack, writes it into the other, and updates each `STACK:` that names it.
     fn rewrite(&self, reading: &Reading, outline: &Outline, changes: &mut Changes) {
         let (kind, key) = (self.entry.kind(), self.entry.key());
-        let to = reading.model.stacks.iter().find(|stack| stack.key == self.to);
+        let to = reading
+            .model
+            .stacks
+            .iter()
+            .find(|stack| stack.key == self.to);
         let (Some(entry), Some(to)) = (outline.entry(&self.from, kind, key), to) else {
             return;
         };
@@ -142,7 +162,7 @@ impl Route {
         changes.below(&Spot::of_stack(to), &[kind, key], Action::Set(moved));
         shrinking::drop_entries(outline, changes, |other| std::ptr::eq(other, entry));
         for holder in mentions::holders(reading) {
-let is_meant = |mention: &mentions::Mention| mention.names(&self.entry);
+            let is_meant = |mention: &mentions::Mention| mention.names(&self.entry);
             mentions::restack(&holder, &self.from, &self.to, is_meant, changes);
         }
     }

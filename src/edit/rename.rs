@@ -161,7 +161,8 @@ fn rename_entry(
     let outline = Outline::of(&editor.now);
     let mut changes = Changes::default();
     rename_mentions(model, &outline, old, new, &chosen, &mut changes)?;
-    for owner in &outline.owners { let (ours, others): (Vec<&Stack>, Vec<&Stack>) = owner
+    for owner in &outline.owners {
+        let (ours, others): (Vec<&Stack>, Vec<&Stack>) = owner
             .stacks
             .iter()
             .partition(|stack| chosen.contains(&*stack.key));
@@ -169,8 +170,10 @@ fn rename_entry(
             continue;
         }
         refuse_taken(owner.spot.node.all_pairs_of(old.kind()), new)?;
-        let Some(declared) = owner.spot.follow(&[old.kind(), old.key()]) else { continue };
-changes.rename(&declared, new);
+        let Some(declared) = owner.spot.follow(&[old.kind(), old.key()]) else {
+            continue;
+        };
+        changes.rename(&declared, new);
         for other in others {
             if outline.entry(&other.key, old.kind(), old.key()).is_some() {
                 return Err(shared_entry(&owner.spot, old, new, other).into());
@@ -183,8 +186,8 @@ changes.rename(&declared, new);
     }
     let mut kept = Vec::new();
     for (stack, _) in &found {
-mentions::refuse_namesake(model, stack, &EntryName::new(old.kind(), new), &stack.key)?;
-let Some(entry) = outline.entry(&stack.key, old.kind(), old.key()) else {
+        mentions::refuse_namesake(model, stack, &EntryName::new(old.kind(), new), &stack.key)?;
+        let Some(entry) = outline.entry(&stack.key, old.kind(), old.key()) else {
             continue;
         };
         if let Some(home) = entry.home_of("renamed_from") {
@@ -201,7 +204,9 @@ let Some(entry) = outline.entry(&stack.key, old.kind(), old.key()) else {
 
 fn shared_entry(holder: &Spot, old: &EntryName, new: &str, other: &Stack) -> Diagnostic {
     let message = format!(
-        "{} `{}` names `{old}` for stack `{}` too", holder.path[0].trim_end_matches('s'), holder.key(),
+        "{} `{}` names `{old}` for stack `{}` too",
+        holder.path[0].trim_end_matches('s'),
+        holder.key(),
         other.key
     );
     error(Code::SharedEntry, message).help(format!(

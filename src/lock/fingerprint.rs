@@ -10,7 +10,8 @@
 //! | `?TYPE:DIGEST` | `Lookup` |
 //! | `~ADDRESS` | `ThroughLookup` |
 //!
-//! An address in the owner's module is written without the module.
+//! An address in the owner's module is written without the module. One in another stack starts
+//! with `STACK:`.
 
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +40,16 @@ pub enum Dependence {
 }
 
 impl Dependence {
+    /// The same, as a stack that needs `stack` sees it.
+    pub fn in_stack(self, stack: &str) -> Self {
+        match self {
+            Self::Attribute(address) => Self::Attribute(address.in_stack(stack)),
+            Self::Argument(address) => Self::Argument(address.in_stack(stack)),
+            Self::ThroughLookup(address) => Self::ThroughLookup(address.in_stack(stack)),
+            Self::Lookup { .. } => self,
+        }
+    }
+
     /// The managed resource, if it is one.
     pub fn into_address(self) -> Option<Address> {
         match self {
@@ -97,6 +108,11 @@ impl Fingerprint {
 
     pub fn is_unset(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether it depends on a resource of another stack.
+    pub fn is_foreign(&self) -> bool {
+        self.0.contains(":module.")
     }
 
     /// Without what it depends on.

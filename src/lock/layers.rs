@@ -4,6 +4,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::fingerprint::Fingerprint;
 use crate::names::Address;
 
 /// Where a needed stack keeps its state.
@@ -37,14 +38,19 @@ pub struct Read {
     pub stack: String,
     pub output: String,
     pub offer: Offer,
-    /// The value's fingerprint, as that of an argument.
-    pub value: String,
+    /// That of an argument which is this value alone.
+    pub value: Fingerprint,
     /// The code no longer reads it. The output stays until this stack is applied and pruned.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub let_go: bool,
 }
 
 impl Read {
+    /// The foreign address of what it reads from.
+    pub fn address(&self) -> Address {
+        self.offer.address.in_stack(&self.stack)
+    }
+
     /// Its key in the record.
     pub fn key(&self) -> String {
         format!("{}:{}", self.stack, self.output)

@@ -6,6 +6,7 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use super::digest::digest;
+use super::layers::{NeededState, Offer, Read};
 use super::located::Located;
 use super::resource::Resource;
 use crate::names::{Address, PlaceId, ProviderAddress};
@@ -42,6 +43,15 @@ pub struct StackRecord {
     /// Resources that have left the code, by their last address. Each has a fate.
     #[serde(skip)]
     pub removed: BTreeMap<Address, Resource>,
+    /// By the needed stack's name.
+    #[serde(skip)]
+    pub needs: BTreeMap<String, NeededState>,
+    /// By `STACK:OUTPUT`.
+    #[serde(skip)]
+    pub reads: BTreeMap<String, Read>,
+    /// By the output's name.
+    #[serde(skip)]
+    pub offers: BTreeMap<String, Offer>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -80,6 +90,22 @@ impl StackRecord {
         self.resources.get_key_value(address).map(Located::from)
     }
 
+    /// The resource that is at `address`, or that has moved on from there.
+    pub fn follow(&self, address: &Address) -> Option<Located<'_>> {
+        self.find(address)
+            .or_else(|| self.live().find(|it| it.formerly.contains(address)))
+    }
+
+    /// The values from other stacks that it has not let go of.
+    pub fn live_reads(&self) -> impl Iterator<Item = &Read> {
+        self.reads.values().filter(|read| !read.let_go)
+    }
+
+    /// Whether it reads from another stack, or another from it.
+    pub fn is_layered(&self) -> bool {
+        !self.needs.is_empty() || !self.offers.is_empty()
+    }
+
     /// Every resource that is in the code.
     pub fn live(&self) -> impl Iterator<Item = Located<'_>> {
         self.resources.iter().map(Located::from)
@@ -114,6 +140,8 @@ impl StackRecord {
             lines.extend(place.formerly.iter().cloned());
         }
         lines.extend(self.forgotten_modules.iter().map(Address::to_string));
+        let let_go = self.reads.values().filter(|read| read.let_go);
+        lines.extend(let_go.map(Read::key));
         if self.removed_stack {
             lines.push("removed".to_owned());
         }
@@ -123,6 +151,7 @@ impl StackRecord {
     pub fn drop_history(&mut self) {
         self.removed.clear();
         self.forgotten_modules.clear();
+        self.reads.retain(|_, read| !read.let_go);
         self.providers.retain(|_, provider| !provider.retired);
         for place in self.places.values_mut() {
             place.formerly.clear();

@@ -31,6 +31,9 @@ pub struct Resource {
     /// A replacement is to be applied, and lifts its protection until then.
     #[serde(skip_serializing_if = "Not::not")]
     pub replacing: bool,
+    /// How many replacements it has been given. This outlives a prune, so any two locks show one.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub replacements: u32,
     /// The regions of a resource that spans several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub regions: Vec<String>,
@@ -86,4 +89,8 @@ impl Resource {
         }
         name
     }
+}
+
+pub(super) fn is_zero(count: &u32) -> bool {
+    *count == 0
 }

@@ -58,6 +58,9 @@ impl Lock {
             write(&mut out, "variable", &record.variables);
             write(&mut out, "resource", &record.resources);
             write(&mut out, "removed", &record.removed);
+            write(&mut out, "needs", &record.needs);
+            write(&mut out, "reads", &record.reads);
+            write(&mut out, "offers", &record.offers);
             out.extend(format!("end {name}\n").bytes());
         }
         String::from_utf8(out).expect("JSON is UTF-8")
@@ -93,6 +96,9 @@ impl<'a> LockReader<'a> {
             ("variable", Some((_, record))) => insert(&mut record.variables, key, json)?,
             ("resource", Some((_, record))) => insert(&mut record.resources, key, json)?,
             ("removed", Some((_, record))) => insert(&mut record.removed, key, json)?,
+            ("needs", Some((_, record))) => insert(&mut record.needs, key, json)?,
+            ("reads", Some((_, record))) => insert(&mut record.reads, key, json)?,
+            ("offers", Some((_, record))) => insert(&mut record.offers, key, json)?,
             _ if keyword.starts_with("<<<<<<<") => return Err("the lock has a merge conflict"),
             _ => return Err("this line is out of place"),
         }
@@ -162,6 +168,7 @@ fn check(name: &str, record: &StackRecord) -> Result<(), &'static str> {
         .values()
         .map(|provider| &provider.code)
         .chain(record.variables.values())
+        .chain(record.needs.values().map(|state| &state.backend))
         .chain([&record.backend]);
     let is_whole = record
         .removed

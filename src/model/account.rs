@@ -33,7 +33,8 @@ impl Account {
 
     /// What tells its project from another: the ID, or the text of the `{ref}` that gives it.
     pub fn project_name(&self) -> Option<&str> {
-        self.project().or_else(|| self.node.get("project")?.text_of("ref"))
+        self.project()
+            .or_else(|| self.node.get("project")?.text_of("ref"))
     }
 
     pub fn subsidiary(&self) -> Option<String> {

@@ -64,6 +64,16 @@ impl Backend {
         Some(&catalog::backend_type(&self.name)?.keyed.as_ref()?.setting)
     }
 
+    /// The settings that say where the state is, and that are left to `init -backend-config`.
+    pub fn missing_for_readers(&self) -> Vec<String> {
+        let known = catalog::backend_type(&self.name);
+        let coordinates = known.iter().flat_map(|known| &known.location);
+        coordinates
+            .filter(|it| it.required && !self.args.has(&it.setting))
+            .map(|it| format!("`{}`", it.setting))
+            .collect()
+    }
+
     /// Whether the engines take this setting as a nested block.
     pub fn is_block(&self, setting: &str) -> bool {
         let known = catalog::backend_type(&self.name);

@@ -54,13 +54,15 @@ impl Finder<'_> {
     }
 
     /// `from` is `None` in the root module.
-    pub fn reference(&self,
+    pub fn reference(
+        &self,
         reference: &Reference,
         from: Option<Referrer>,
         span: Span,
     ) -> Result<Found, Miss> {
         let wanted = Wanted {
-            stack: reference.stack.as_deref(), kinds: &[&reference.kind],
+            stack: reference.stack.as_deref(),
+            kinds: &[&reference.kind],
             key: &reference.key,
             span,
         };

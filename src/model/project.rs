@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::account::Account;
 use super::stack::Stack;
-use crate::providers::Shapes;
 use crate::names::Engine;
+use crate::providers::Shapes;
 
 pub struct Model {
     pub name: String,

@@ -85,7 +85,7 @@ impl<'a> Resolver<'a> {
             is_placed: false,
             unplaced: Vec::new(),
             provider_args: HashMap::new(),
-projects: HashMap::new(),
+            projects: HashMap::new(),
             providers: merged("providers", self.providers.clone()),
             variables: merged("variables", Node::map([])),
             outputs: merged("outputs", Node::map([])),

@@ -39,8 +39,8 @@ pub struct Stack {
     /// Raw provider arguments, by account and then by provider.
     pub provider_args: HashMap<Rc<str>, Node>,
     /// The code for each `project` that is a `{ref}`, by account.
-pub projects: HashMap<Rc<str>, Node>,
-/// The source and version of each provider that it may use, and any further one's settings.
+    pub projects: HashMap<Rc<str>, Node>,
+    /// The source and version of each provider that it may use, and any further one's settings.
     pub providers: Vec<Pair>,
     pub variables: Vec<Pair>,
     pub outputs: Vec<Pair>,
@@ -91,10 +91,21 @@ impl Stack {
     pub fn links(&self) -> Vec<(Option<&Item>, usize)> {
         let mut links = Vec::new();
         for item in &self.items {
-            links.extend(links_in(&item.fields).into_iter().map(|link| (Some(item), link)));
+            links.extend(
+                links_in(&item.fields)
+                    .into_iter()
+                    .map(|link| (Some(item), link)),
+            );
         }
-        let settings = self.outputs.iter().chain(&self.providers).map(|pair| &pair.value);
-        for setting in settings.chain(self.provider_args.values()).chain(self.projects.values()) {
+        let settings = self
+            .outputs
+            .iter()
+            .chain(&self.providers)
+            .map(|pair| &pair.value);
+        for setting in settings
+            .chain(self.provider_args.values())
+            .chain(self.projects.values())
+        {
             links.extend(links_in(setting).into_iter().map(|link| (None, link)));
         }
         links

@@ -57,7 +57,7 @@ struct Evaluated {
     providers: Vec<Pair>,
     variables: Vec<Pair>,
     provider_args: HashMap<Rc<str>, Node>,
-projects: HashMap<Rc<str>, Node>,
+    projects: HashMap<Rc<str>, Node>,
     borrower: Borrower,
 }
 
@@ -71,7 +71,7 @@ impl Evaluated {
         stack.providers = self.providers;
         stack.variables = self.variables;
         stack.provider_args = self.provider_args;
-stack.projects = self.projects;
+        stack.projects = self.projects;
         self.borrower
     }
 }
@@ -106,11 +106,11 @@ impl<'a> Evaluator<'a, '_> {
         self.owner = Owner::Provider;
         let providers = self.pairs(&stack.providers);
         let mut provider_args = HashMap::new();
-let mut projects = HashMap::new();
-for account in stack.accounts() {
-if let Some(project) = account.node.get("project").filter(|it| it.has("ref")) {
-projects.insert(account.key.clone(), self.value(project));
-}
+        let mut projects = HashMap::new();
+        for account in stack.accounts() {
+            if let Some(project) = account.node.get("project").filter(|it| it.has("ref")) {
+                projects.insert(account.key.clone(), self.value(project));
+            }
             if let Some(args) = account.node.get("provider_args") {
                 provider_args.insert(account.key.clone(), self.value(args));
             }
@@ -120,7 +120,9 @@ projects.insert(account.key.clone(), self.value(project));
             outputs,
             providers,
             variables,
-            provider_args, projects, borrower: self.borrower,
+            provider_args,
+            projects,
+            borrower: self.borrower,
         }
     }
 
@@ -281,9 +283,8 @@ fn short_key(text: &Rc<str>, item: &Item) -> Rc<str> {
     }
 }
 
-
 fn parse_reference(text: &str, span: Span) -> Result<Reference, Miss> {
-let Some(reference) = Reference::parse(text) else {
+    let Some(reference) = Reference::parse(text) else {
         return Err(invalid(
             "a reference is `KIND.KEY[@SITE][.PART].ATTRIBUTE`",
             span,

@@ -21,6 +21,26 @@ impl Address {
         Self(["module.", module, ".", local].concat())
     }
 
+    /// `STACK:ADDRESS`, as other stacks know it. One that names its stack already stays.
+    pub fn in_stack(&self, stack: &str) -> Self {
+        if self.is_foreign() {
+            self.clone()
+        } else {
+            Self([stack, ":", &self.0].concat())
+        }
+    }
+
+    /// Whether a generated address names another stack.
+    pub fn is_foreign(&self) -> bool {
+        self.0.contains(':')
+    }
+
+    /// The stack and the address there, if it is foreign.
+    pub fn split_stack(&self) -> Option<(&str, Self)> {
+        let (stack, address) = self.0.split_once(':')?;
+        Some((stack, address.into()))
+    }
+
     /// Its shortest text for `owner`: without the place's module, if both are in the same one.
     pub fn seen_from(&self, owner: &Self) -> &str {
         let module = owner.module_text();

@@ -8,7 +8,7 @@ use crate::hcl::{is_identifier, is_word};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reference {
     pub stack: Option<String>,
-pub kind: String,
+    pub kind: String,
     pub key: String,
     pub site: Option<String>,
     /// What follows the key. Only the entry itself can tell a copy from a part or an attribute.
@@ -18,7 +18,7 @@ pub kind: String,
 impl Reference {
     pub fn parse(text: &str) -> Option<Self> {
         let (stack, text) = split_stack(text);
-let (text, site) = take_out_site(text);
+        let (text, site) = take_out_site(text);
         let (names, indexing) = text.split_at(text.find('[').unwrap_or(text.len()));
         let mut names: Vec<String> = names.split('.').map(str::to_owned).collect();
         // A kind and a key, and then an attribute if there is something to index.
@@ -26,7 +26,7 @@ let (text, site) = take_out_site(text);
         let is_valid = names.len() >= fewest_names
             && names.iter().all(|name| is_word(name))
             && stack.is_none_or(is_word)
-&& site.is_none_or(is_selector)
+            && site.is_none_or(is_selector)
             && indexing.split('[').skip(1).all(is_index_step);
         if !is_valid {
             return None;
@@ -36,8 +36,8 @@ let (text, site) = take_out_site(text);
         let key = names.pop()?;
         let kind = names.pop()?;
         Some(Self {
-stack: stack.map(str::to_owned),
-kind,
+            stack: stack.map(str::to_owned),
+            kind,
             key,
             site: site.map(str::to_owned),
             path,
@@ -48,9 +48,9 @@ kind,
 impl fmt::Display for Reference {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(stack) = &self.stack {
-write!(f, "{stack}:")?;
-}
-write!(f, "{}.{}", self.kind, self.key)?;
+            write!(f, "{stack}:")?;
+        }
+        write!(f, "{}.{}", self.kind, self.key)?;
         if let Some(site) = &self.site {
             write!(f, "@{site}")?;
         }

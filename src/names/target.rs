@@ -40,7 +40,9 @@ impl Target {
         if is_selector(rest) {
             return Some(whole.at(rest));
         }
-        let Reference { stack, kind,
+        let Reference {
+            stack,
+            kind,
             key,
             site,
             path,

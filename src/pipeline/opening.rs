@@ -68,7 +68,7 @@ pub(super) fn open(
     }
     if let Some(state) = &request.prune {
         match prune::prune(&mut lock, &model.name, state) {
-            Ok(stack) => selected = vec![stack],
+            Ok(stacks) => selected = stacks,
             Err(problem) => diagnostics.push(*problem),
         }
     }

@@ -1,9 +1,13 @@
 //! What a run hands back to its command.
 
 use crate::diagnostic::Diagnostic;
+use crate::layers::Sequence;
+use crate::names::Address;
 use crate::regen::Change;
 use crate::source::Sources;
 use crate::writes::Writes;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// With any error, there are no writes.
 #[derive(Default)]
@@ -13,8 +17,19 @@ pub struct Outcome {
     pub forecast: Vec<Change>,
     pub stacks: Vec<StackOutcome>,
     pub writes: Writes,
+    /// `None` unless a changed stack must wait for another.
+    pub order: Option<ApplyOrder>,
     /// What an edit command changed in the inventory beyond what was asked for.
     pub edits: Vec<String>,
+}
+
+/// Its JSON is part of the command line's contract.
+#[derive(Serialize)]
+pub struct ApplyOrder {
+    /// Every stack that must be applied, the first one first.
+    pub stacks: Vec<String>,
+    /// By stack, what must be destroyed before any is applied.
+    pub destroy_first: BTreeMap<String, BTreeSet<Address>>,
 }
 
 pub struct StackOutcome {
@@ -29,6 +44,33 @@ pub struct StackOutcome {
 }
 
 impl Outcome {
+    /// Takes the order for the stacks that this run reaches.
+    pub(super) fn follow(&mut self, sequence: Sequence) {
+        let Sequence {
+            order,
+            destroy_first,
+            readers,
+        } = sequence;
+        // What is destroyed first is simply created again.
+        for change in &mut self.forecast {
+            let first = destroy_first.get(&change.stack);
+            change.needs_replace_flag &=
+                !first.is_some_and(|first| first.contains(&change.address));
+        }
+        let reached = self
+            .stacks
+            .iter()
+            .filter(|it| it.is_changed || readers.contains(&it.name));
+        let groups = order.groups(&reached.map(|it| it.name.as_str()).collect::<Vec<_>>());
+        if groups.len() > 1 {
+            let stacks = groups.concat().into_iter().map(str::to_owned).collect();
+            self.order = Some(ApplyOrder {
+                stacks,
+                destroy_first,
+            });
+        }
+    }
+
     pub fn is_refused(&self) -> bool {
         self.diagnostics.iter().any(|found| found.is_error())
     }

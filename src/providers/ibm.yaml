@@ -218,6 +218,7 @@ types:
     protect: all that is in it goes with it
 
   ibm_cos_bucket:
+    holds_states: bucket_name
     unstudied: true
     protect: its data goes with it
 

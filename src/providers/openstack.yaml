@@ -37,6 +37,7 @@ removed_arguments:
 
 types:
   openstack_compute_keypair_v2:
+    makes_secret: {unless: public_key}
     protect: new instances could not be reached without it
     import: {is: name}
     ignore_imported:
@@ -267,6 +268,7 @@ types:
     adopt: {pinned: [expected_codes, http_method, url_path], defaults: {max_retries_down: 3}}
 
   openstack_objectstorage_container_v1:
+    holds_states: name
     protect: its objects go with it
     import: {is: name}
     replaces: [storage_policy, storage_class]

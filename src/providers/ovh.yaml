@@ -157,6 +157,7 @@ types:
       delete: ["DELETE P/region/{region}/gateway/{id}", "GET P/operation/*"]
 
   ovh_cloud_project_kube:
+    makes_secret: {}
     protect: the cluster's state and all its node pools go with it
     import: {id: "{service_name}/{id}", form: uuid}
     ignore_imported:
@@ -308,6 +309,7 @@ types:
     adopt: {pinned: [channels], unread: [password_reset]}
 
   ovh_cloud_project_storage:
+    holds_states: name
     protect: the provider deletes every object and version first
     import: {id: "{service_name}/{region_name}/{id}", is: name}
     ignore_imported:

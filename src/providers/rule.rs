@@ -55,6 +55,10 @@ pub struct Rule {
     pub destroy_last: Option<String>,
     /// Attributes that are secrets.
     pub secrets: Vec<String>,
+    /// The provider makes a secret for it, which the state then holds.
+    pub makes_secret: Option<MadeSecret>,
+    /// It is a bucket that a backend can keep states in, and this argument is its name.
+    pub holds_states: Option<String>,
     /// It does not take the account's project, though its name has the provider's `project_prefix`.
     pub without_project: bool,
     pub region_check: Option<RegionCheck>,
@@ -96,6 +100,13 @@ pub struct NeverUnset {
     /// Destroying what it refers to unsets it.
     #[serde(default)]
     pub unless_destroyed: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MadeSecret {
+    /// With this argument set, none is made.
+    pub unless: Option<String>,
 }
 
 /// OVH API routes, each as `METHOD /path`. `P` is the project's path, and `{id}` the object's ID.

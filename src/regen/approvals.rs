@@ -45,6 +45,16 @@ impl Approvals {
         }
     }
 
+    /// Whether `flag` is given for a stack as a whole.
+    pub fn is_given_for_stack(&self, flag: Flag, stack: &str) -> bool {
+        let covers = |target: &Target| {
+            target.entry.is_none()
+                && target.place.is_none()
+                && target.stack.as_ref().is_none_or(|name| name == stack)
+        };
+        self.choose(&[flag], covers).is_some()
+    }
+
     fn has(&self, flag: Flag, target: &Target) -> bool {
         self.with_flag(flag)
             .any(|given| given.approval.target == *target)

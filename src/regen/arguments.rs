@@ -3,12 +3,17 @@
 //! Users' locks hold these, so the text that is digested must stay as it is for the same code.
 
 use std::collections::BTreeMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::hcl::{self, Block};
 use crate::lock::{self, Dependence, Fingerprint};
 use crate::names::Address;
 use crate::providers::{self, Rule};
+use crate::render::Remote;
 use crate::render::{Draft, Part, Referent, Role};
+
+/// For each `existing` item, by its index, the resources of another stack that it finds.
+pub type Found = HashMap<usize, Vec<Address>>;
 
 /// How far arguments that repeat other arguments are followed.
 const DEPTH: usize = 16;
@@ -18,6 +23,7 @@ pub(super) fn fingerprints(
     draft: &Draft,
     part: &Part,
     address: &Address,
+    found: &Found,
 ) -> BTreeMap<String, Fingerprint> {
     let mut flattened = Flattened::default();
     flattened.add(&part.block, "", 0);
@@ -44,9 +50,25 @@ pub(super) fn fingerprints(
         } else {
             Fingerprint::of_code(&reader.text)
         };
+        // What a lookup finds is no part of the value, so it is noted as an argument's owner is.
+        let looked_up = reader
+            .lookups
+            .iter()
+            .filter_map(|item| found.get(item))
+            .flatten();
+        reader
+            .dependences
+            .extend(looked_up.cloned().map(Dependence::Argument));
         arguments.insert(path, value.depending_on(&reader.dependences, address));
     }
     arguments
+}
+
+/// The fingerprint of a value from a needed stack.
+pub(super) fn of_remote(draft: &Draft, remote: &Remote) -> Fingerprint {
+    let mut reader = CodeReader::new(draft);
+    reader.read_remote(remote, 0);
+    Fingerprint::of_code(&reader.text).depending_on(&reader.dependences, &remote.offer.address)
 }
 
 /// Blocks that are all alike differ only by their number, which has a fingerprint of its own.
@@ -87,6 +109,8 @@ struct CodeReader<'a> {
     draft: &'a Draft<'a>,
     text: String,
     dependences: Vec<Dependence>,
+    /// The items whose data sources were read.
+    lookups: BTreeSet<usize>,
 }
 
 impl<'a> CodeReader<'a> {
@@ -95,12 +119,14 @@ impl<'a> CodeReader<'a> {
             draft,
             text: String::new(),
             dependences: Vec::new(),
+            lookups: BTreeSet::new(),
         }
     }
 
     fn clear(&mut self) {
         self.text.clear();
         self.dependences.clear();
+        self.lookups.clear();
     }
 
     /// `code` stands in the module of `place`.
@@ -115,11 +141,27 @@ impl<'a> CodeReader<'a> {
                 Referent::Part(part, attributes) => {
                     self.read_part(&self.draft.parts[part], attributes, depth)
                 }
+                Referent::Remote(remote) => self.read_remote(remote, depth),
                 Referent::Variable(name) => self.read_variable(name, traversal.text),
                 Referent::Other => self.text += traversal.text,
             }
         }
         self.text += &code[copied..];
+    }
+
+    /// It reads as it would in its own stack, so an entry that moves there changes no value.
+    fn read_remote(&mut self, remote: &Remote, depth: usize) {
+        let lender = &self.draft.needed[remote.need];
+        let mut reader = CodeReader::new(lender);
+        reader.read(
+            lender.item_of(&lender.parts[remote.part]).place,
+            &remote.code,
+            depth + 1,
+        );
+        self.text += &reader.text;
+        let dependences = reader.dependences.into_iter();
+        self.dependences
+            .extend(dependences.map(|it| it.in_stack(&lender.stack.key)));
     }
 
     /// A variable stands for its default, so that a new default is a change.
@@ -132,6 +174,9 @@ impl<'a> CodeReader<'a> {
 
     fn read_part(&mut self, part: &Part, attributes: &str, depth: usize) {
         let argument = repeated_argument(part, attributes).filter(|_| depth < DEPTH);
+        if part.role == Role::Lookup {
+            self.lookups.insert(part.item);
+        }
         if part.role == Role::Managed {
             let address = self.draft.address_of(part);
             self.dependences.push(match argument {

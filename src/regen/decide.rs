@@ -1,6 +1,7 @@
 //! The last step of a comparison: whether each change passes, and with what history.
 
 mod arrivals;
+mod changes;
 mod edits;
 mod location;
 mod obstacles;
@@ -8,6 +9,7 @@ mod providers;
 mod removals;
 mod report;
 
+use super::below::Changes;
 use super::diff::Diff;
 use super::forecast::Change;
 use super::matching::Matching;
@@ -21,10 +23,12 @@ pub struct Decision {
     /// What is refused is here too, as it would happen.
     pub forecast: Vec<Change>,
     pub diagnostics: Vec<Diagnostic>,
+    pub changes: Changes,
 }
 
 pub(super) fn decide(mut matching: Matching, diff: Diff) -> Decision {
     let mut report = Report::new(matching.stack, std::mem::take(&mut matching.mistakes));
+    let mut changes = changes::of(&matching, &diff);
     location::decide(&matching, &diff, &mut report);
     arrivals::decide_moves(&matching, &mut report);
     removals::decide(&matching, &diff.removals, &mut report);
@@ -52,10 +56,12 @@ pub(super) fn decide(mut matching: Matching, diff: Diff) -> Decision {
     for address in &retired {
         providers::retire(address, &matching.old, &mut record);
     }
+    changes.sources = matching.sources;
     let (forecast, diagnostics) = report.finish();
     Decision {
         record,
         forecast,
         diagnostics,
+        changes,
     }
 }

@@ -32,6 +32,7 @@ pub(super) fn match_records<'a>(sides: Sides<'a>, approvals: &'a Approvals) -> M
         old,
         new,
         declared,
+        below: sides.below,
         approvals: StackApprovals {
             all: approvals,
             stack_names: [sides.stack.to_owned(), former_name],

@@ -4,16 +4,18 @@
 use std::collections::BTreeMap;
 
 use super::arguments::fingerprints;
+use super::arguments::{Found, of_remote};
 use super::declared::{Declared, DeclaredAccount, DeclaredResource};
 use super::sides::Observed;
 use crate::catalog;
 use crate::hcl::{self, Block};
 use crate::lock::{self, PlaceRecord, Resource, StackRecord};
+use crate::lock::{NeededState, Read};
 use crate::model::Stack;
 use crate::names::{Address, EntryName, PlaceId};
 use crate::render::{self, Draft, Part};
 
-pub fn observe(draft: &Draft) -> Observed {
+pub fn observe(draft: &Draft, found: &Found) -> Observed {
     let stack = draft.stack;
     let mut record = StackRecord {
         folder: stack.folder.clone(),
@@ -34,10 +36,11 @@ pub fn observe(draft: &Draft) -> Observed {
             add_variables(draft, block, &mut record.variables);
         }
     }
+    observe_needs(draft, &mut record);
     let mut declared = declare_stack(stack);
     for part in draft.managed() {
         let address = draft.address_of(part);
-        let resource = observe_resource(draft, part, &address);
+        let resource = observe_resource(draft, part, &address, found);
         declared
             .resources
             .insert(address.clone(), declare_resource(draft, part));
@@ -49,6 +52,25 @@ pub fn observe(draft: &Draft) -> Observed {
 pub fn is_protected(part: &Part) -> bool {
     part.protect
         .unwrap_or(part.rule().protect.is_some() || part.import.is_some())
+}
+
+fn observe_needs(draft: &Draft, record: &mut StackRecord) {
+    for lender in &draft.needed {
+        let backend = hcl::print(&lender.backend);
+        record
+            .needs
+            .insert(lender.stack.key.to_string(), NeededState { backend });
+    }
+    for remote in draft.remotes.values() {
+        let read = Read {
+            stack: draft.stack.needs[remote.need].key.to_string(),
+            output: remote.output.clone(),
+            offer: remote.offer.clone(),
+            value: of_remote(draft, remote),
+            let_go: false,
+        };
+        record.reads.insert(read.key(), read);
+    }
 }
 
 fn declare_stack(stack: &Stack) -> Declared {
@@ -87,7 +109,7 @@ fn declare_resource(draft: &Draft, part: &Part) -> DeclaredResource {
     }
 }
 
-fn observe_resource(draft: &Draft, part: &Part, address: &Address) -> Resource {
+fn observe_resource(draft: &Draft, part: &Part, address: &Address, found: &Found) -> Resource {
     let item = draft.item_of(part);
     Resource {
         place: draft.stack.places[item.place].id.clone(),
@@ -97,7 +119,7 @@ fn observe_resource(draft: &Draft, part: &Part, address: &Address) -> Resource {
         protected: is_protected(part),
         imported: part.import.clone(),
         regions: spanned_regions(part),
-        args: fingerprints(draft, part, address),
+        args: fingerprints(draft, part, address, found),
         ..Resource::default()
     }
 }

@@ -1,5 +1,6 @@
 //! The two records that are compared. Neither needs to come from the lock on disk.
 
+use super::below::Below;
 use super::declared::Declared;
 use crate::lock::StackRecord;
 
@@ -10,6 +11,8 @@ pub struct Sides<'a> {
     pub old: Option<Previous>,
     /// `None` for a stack that has left the inventory.
     pub new: Option<Observed>,
+    /// What this run does to the stacks that it stands on.
+    pub below: &'a Below,
 }
 
 /// A stack's earlier record, with the name that the stack had then.

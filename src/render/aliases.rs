@@ -168,10 +168,10 @@ fn context(stack: &Stack, place: &Place) -> Context {
             context.insert_value(name, Value::normal_string(text));
         }
     }
-if let Some(project) = stack.project_of(account) {
-context.insert_value("project", value::from_node(&project));
-}
-context
+    if let Some(project) = stack.project_of(account) {
+        context.insert_value("project", value::from_node(&project));
+    }
+    context
 }
 
 /// Only a user with a password needs one.

@@ -40,7 +40,6 @@ fn context(stack: &Stack, index: usize) -> Context {
     let known = [
         ("stack", Some(&*stack.key)),
         ("account", Some(&*account.key)),
-        
         ("subsidiary", subsidiary.as_deref()),
         ("external_network", account.external_network()),
         ("region", place.region_name()),
@@ -57,9 +56,9 @@ fn context(stack: &Stack, index: usize) -> Context {
         }
     }
     if let Some(project) = stack.project_of(account) {
-context.insert_value("project", value::from_node(&project));
-}
-for pair in item.fields.pairs() {
+        context.insert_value("project", value::from_node(&project));
+    }
+    for pair in item.fields.pairs() {
         context.insert_value(pair.key.to_string(), value::from_node(&pair.value));
     }
     context.insert_value("name", Value::normal_string(&item.name));

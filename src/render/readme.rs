@@ -44,7 +44,10 @@ pub(super) fn context(
     let needs = draft.iter().flat_map(|draft| &draft.stack.needs);
     let needed_by = draft.iter().flat_map(|draft| &draft.stack.needed_by);
     context.insert("needs", &needs.map(|need| &*need.key).collect::<Vec<_>>());
-    context.insert("needed_by", &needed_by.map(|key| &**key).collect::<Vec<_>>());
+    context.insert(
+        "needed_by",
+        &needed_by.map(|key| &**key).collect::<Vec<_>>(),
+    );
     context
 }
 

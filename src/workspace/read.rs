@@ -1,5 +1,7 @@
 //! Reads that stop at a limit, and errors that name their file.
 
+use crate::limits;
+use crate::state::State;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -28,4 +30,16 @@ pub fn read_limited(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
 /// For `map_err`: names the path in an error.
 pub fn about(path: &Path) -> impl FnOnce(io::Error) -> io::Error + '_ {
     move |cause| io::Error::new(cause.kind(), format!("{}: {cause}", path.display()))
+}
+
+/// A state, from a file or from standard input.
+pub fn read_state(path: &Path) -> io::Result<State> {
+    let bytes = read_argument(path, limits::RECORD_BYTES)?;
+    // `state pull` prints nothing for a stack that was never applied.
+    if bytes.trim_ascii().is_empty() {
+        return Ok(State::default());
+    }
+    State::parse(&bytes)
+        .map_err(io::Error::other)
+        .map_err(about(path))
 }

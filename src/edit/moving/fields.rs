@@ -22,9 +22,14 @@ pub(super) fn for_stack(entry: &Entry, to: &Stack, outline: &Outline, reading: &
     };
     let spot = Spot::unwritten(written);
     let mut fields = plain(written);
-    for text in spot.descendants_where(&|node| node.text().is_some_and(|it| it.contains("{stack}"))) {
+    for text in spot.descendants_where(&|node| node.text().is_some_and(|it| it.contains("{stack}")))
+    {
         if matches!(text.key(), "name" | "existing" | "format") {
-            let filled = text.node.text().unwrap_or_default().replace("{stack}", &entry.stack.key);
+            let filled = text
+                .node
+                .text()
+                .unwrap_or_default()
+                .replace("{stack}", &entry.stack.key);
             put(&mut fields, &text, filled);
         }
     }

@@ -31,17 +31,27 @@ impl Handed {
     }
 }
 
-pub(super) fn read(editor: &Editor, stack: &str, entry: &EntryName, state: &State) -> Refusable<Vec<Handed>> {
+pub(super) fn read(
+    editor: &Editor,
+    stack: &str,
+    entry: &EntryName,
+    state: &State,
+) -> Refusable<Vec<Handed>> {
     let draft = draft(editor, stack)?;
     let objects = object::read(state, draft.stack);
     let objects: HashMap<&Address, &Object> = objects.iter().map(|it| (&it.address, it)).collect();
     let mut handed = Vec::new();
     for part in parts(&draft, entry) {
         let (item, address) = (draft.item_of(part), draft.address_of(part));
-        let id = id(&draft, part, objects.get(&address).copied())
-            .map_err(|refusal| refusal.at(item.span).note(format!("this concerns `{address}`")))?;
+        let id = id(&draft, part, objects.get(&address).copied()).map_err(|refusal| {
+            refusal
+                .at(item.span)
+                .note(format!("this concerns `{address}`"))
+        })?;
         let mut target = select::target_of(draft.stack, item);
-        target.path.extend((!part.is_main()).then(|| part.name.clone()));
+        target
+            .path
+            .extend((!part.is_main()).then(|| part.name.clone()));
         handed.push(Handed {
             address,
             target,
@@ -53,7 +63,12 @@ pub(super) fn read(editor: &Editor, stack: &str, entry: &EntryName, state: &Stat
 }
 
 /// Refuses unless the new stack imports every object, and would change none.
-pub(super) fn check_same(editor: &Editor, stack: &str, entry: &EntryName, handed: &[Handed]) -> Refusable {
+pub(super) fn check_same(
+    editor: &Editor,
+    stack: &str,
+    entry: &EntryName,
+    handed: &[Handed],
+) -> Refusable {
     let draft = draft(editor, stack)?;
     let mut left: BTreeMap<&Address, &Handed> = handed.iter().map(|it| (&it.address, it)).collect();
     let refusal = |cause: String| {
@@ -66,7 +81,9 @@ pub(super) fn check_same(editor: &Editor, stack: &str, entry: &EntryName, handed
             return Err(refusal(format!("`{address}` would be created")).into());
         };
         let values = regen::argument_values(&draft, part);
-        let stated = values.iter().filter(|(path, value)| old.values.get(*path) != Some(value));
+        let stated = values
+            .iter()
+            .filter(|(path, value)| old.values.get(*path) != Some(value));
         let changed: Vec<&String> = stated.map(|(path, _)| path).collect();
         if !changed.is_empty() {
             return Err(refusal(format!("{} of `{address}` would change", list(changed))).into());
@@ -104,8 +121,9 @@ fn id(draft: &Draft, part: &Part, object: Option<&Object>) -> Refusable<String> 
         return Err(cannot_move(entry, cause).help(by_hand).into());
     }
     let Some(object) = object.filter(|object| is_object_of(draft, part, object)) else {
-        let problem = cannot_move(entry, "the state does not hold it")
-            .help(format!("apply stack `{stack}`, and give the `state pull` of that stack"));
+        let problem = cannot_move(entry, "the state does not hold it").help(format!(
+            "apply stack `{stack}`, and give the `state pull` of that stack"
+        ));
         return Err(problem.into());
     };
     if object.is_doomed {
@@ -113,7 +131,10 @@ fn id(draft: &Draft, part: &Part, object: Option<&Object>) -> Refusable<String> 
             .help(format!("apply stack `{stack}` first"));
         return Err(problem.into());
     }
-    if part.made_secret().is_some_and(|secret| !secret.is_read_back) {
+    if part
+        .made_secret()
+        .is_some_and(|secret| !secret.is_read_back)
+    {
         let cause = format!("importing a {resource_type} does not bring back its secret");
         return Err(cannot_move(entry, &cause).help(by_hand).into());
     }
@@ -139,7 +160,9 @@ fn is_object_of(draft: &Draft, part: &Part, object: &Object) -> bool {
     let attributes = &providers::conventions(part.resource_type().provider()).project_attributes;
     let mut projects = attributes.iter().map(|name| object.text(name));
     let project = projects.find(|project| !project.is_empty());
-    let is_in_project = project.zip(account.project()).is_none_or(|(its, own)| its == own);
+    let is_in_project = project
+        .zip(account.project())
+        .is_none_or(|(its, own)| its == own);
     let name = part.block.literal("name");
     is_in_project && name.is_none_or(|name| ["", &name].contains(&object.text("name")))
 }

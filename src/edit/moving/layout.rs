@@ -24,7 +24,9 @@ pub(super) fn lines_of(reading: &Reading, stack: &str, entry: &EntryName) -> Opt
 
 /// Puts these lines in place of those that an edit wrote, if they say the very same.
 pub(super) fn restore(editor: &mut Editor, stack: &str, entry: &EntryName, lines: Option<String>) {
-    if let Some((path, text)) = lines.and_then(|lines| with_lines(&editor.now, stack, entry, &lines)) {
+    if let Some((path, text)) =
+        lines.and_then(|lines| with_lines(&editor.now, stack, entry, &lines))
+    {
         let mut files = editor.files.clone();
         files.insert(path, text);
         let folder = Overlay {
@@ -46,10 +48,19 @@ fn stacks_of(reading: &Reading) -> Vec<serde_json::Value> {
 }
 
 /// The path of the stack's file, and its new text.
-fn with_lines(reading: &Reading, stack: &str, entry: &EntryName, lines: &str) -> Option<(String, String)> {
+fn with_lines(
+    reading: &Reading,
+    stack: &str,
+    entry: &EntryName,
+    lines: &str,
+) -> Option<(String, String)> {
     let (source, pair) = written(reading, stack, entry)?;
     let (range, indentation) = extent(&source.text, pair)?;
-    let ending = if source.text.contains("\r\n") { "\r\n" } else { "\n" };
+    let ending = if source.text.contains("\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    };
     let mut indented = String::new();
     for line in lines.lines() {
         indented.extend([if line.is_empty() { "" } else { indentation }, line, ending]);
@@ -59,8 +70,16 @@ fn with_lines(reading: &Reading, stack: &str, entry: &EntryName, lines: &str) ->
     Some((source.path.clone(), text))
 }
 
-fn written<'a>(reading: &'a Reading, stack: &str, entry: &EntryName) -> Option<(&'a Source, &'a Pair)> {
-    let stack = reading.inventory.stacks.iter().find(|it| &*it.key == stack)?;
+fn written<'a>(
+    reading: &'a Reading,
+    stack: &str,
+    entry: &EntryName,
+) -> Option<(&'a Source, &'a Pair)> {
+    let stack = reading
+        .inventory
+        .stacks
+        .iter()
+        .find(|it| &*it.key == stack)?;
     let pair = stack.value.get(entry.kind())?.pair(entry.key())?;
     Some((reading.sources.get(pair.span.file)?, pair))
 }

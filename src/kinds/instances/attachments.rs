@@ -62,7 +62,7 @@ pub(super) fn shared_volume(subject: &mut Subject, key: &Node) -> Option<Node> {
     let part = key.text()?.split('.').next()?.to_snake_case();
     // Attachments of one volume that run at once fail, so each waits for the one before.
     let earlier = earlier.filter(|(_, other)| other.stack == subject.stack.key);
-let after = earlier.map(|(_, other)| attachment_of(subject, other.item, key, &part));
+    let after = earlier.map(|(_, other)| attachment_of(subject, other.item, key, &part));
     Some(Node::map([
         ("part", part.into()),
         ("volume", key.clone()),

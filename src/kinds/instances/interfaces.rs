@@ -143,7 +143,11 @@ fn fixed_address(subject: &mut Subject, ip: &Node, key: &Node) {
     };
     let taken = subject.claim(
         format!(
-            "address {} {:?} {address}", subject.place.id, key.link().map(|link| subject.stack.origin(link)).ok_or(&subject.stack.key)
+            "address {} {:?} {address}",
+            subject.place.id,
+            key.link()
+                .map(|link| subject.stack.origin(link))
+                .ok_or(&subject.stack.key)
         ),
         ip.span,
     );

@@ -45,6 +45,7 @@ pub(super) fn decide(
             Verdict::Replaced => {
                 forecast_replacement(matching, new, &effect, report);
                 record.replacing = true;
+                record.replacements += 1;
             }
             Verdict::Updated => {
                 forecast_update(new, &effect, report);
@@ -99,7 +100,7 @@ fn verdict(
         } else {
             &[Flag::Replace, Flag::Unapplied]
         };
-        let problem = obstacles::explain(obstacle, new, &matching.new);
+        let problem = obstacles::explain(obstacle, new, matching);
         report.refuse_entry(new, problem.at(span), flags);
     }
     unaided
@@ -129,8 +130,8 @@ fn forcing_entries<'a>(
     let arguments = effect.replaces.iter().map(|path| new.argument(path));
     arguments
         .flat_map(|fingerprint| fingerprint.addresses(new.address))
-        .filter_map(|used| matching.new.resources.get(&used))
-        .map(|used| &used.entry)
+        .filter_map(|used| matching.find(&used))
+        .map(|used| &used.resource.entry)
         .filter(|entry| **entry != new.entry)
         .collect()
 }

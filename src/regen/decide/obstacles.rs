@@ -7,15 +7,11 @@ use crate::lock::{Located, Resource, StackRecord};
 use crate::regen::diff::{Effect, Obstacle};
 use crate::regen::matching::Matching;
 
-/// `record` is the new one, which `edited` is in.
-pub(super) fn explain(obstacle: Obstacle, edited: Located, record: &StackRecord) -> Diagnostic {
+pub(super) fn explain(obstacle: Obstacle, edited: Located, matching: &Matching) -> Diagnostic {
     match obstacle {
         Obstacle::Protection(paths) => protected(edited, paths),
-        Obstacle::Holds(held) => {
-            let name = record.resources.get(held).map(Resource::name);
-            holds(edited, &name.unwrap_or_else(|| held.to_string()))
-        }
-        Obstacle::Loses(lost) => loses(edited, &record.resources[lost]),
+        Obstacle::Holds(held) => holds(edited, &matching.name_of(held)),
+        Obstacle::Loses(lost) => loses(edited, matching.find(lost).expect("it has a new name")),
         Obstacle::Rebuild(paths) => rebuilt(edited, paths),
         Obstacle::Shrinking(paths) => shrinks(edited, paths),
         Obstacle::Unsetting(path) => cannot_unset(edited, path),
@@ -50,12 +46,16 @@ fn holds(holder: Located, held: &str) -> Diagnostic {
         .help("add a new one under another key and move over to it, or replace both")
 }
 
-fn loses(user: Located, renamed: &Resource) -> Diagnostic {
+fn loses(user: Located, renamed: Located) -> Diagnostic {
     let field = match renamed.copy.as_str() {
         "" => "`name`".to_owned(),
         copy => format!("`per_copy: {{{copy}: {{name: OLD}}}}`"),
     };
-    let (user, renamed) = (&user.entry, &renamed.entry);
+    let user = &user.entry;
+    let renamed = match renamed.address.split_stack() {
+        Some((stack, _)) => format!("{stack}:{}", renamed.entry),
+        None => renamed.entry.to_string(),
+    };
     let message = format!("a new name for `{renamed}` would replace `{user}`");
     error(Code::ReplaceUnapproved, message)
         .note("the provider finds it again by its old name, so a later plan would miss it")

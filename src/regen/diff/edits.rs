@@ -120,6 +120,7 @@ impl<'a> EditReader<'a> {
             || new
                 .iter()
                 .any(|dependence| self.is_unknown(edit, dependence))
+            || self.finds_replaced(edit, after)
     }
 
     fn is_same_object(&self, old: &Dependence, new: &Dependence) -> bool {
@@ -127,26 +128,47 @@ impl<'a> EditReader<'a> {
         match (old, new) {
             // An object that is forgotten and then looked up keeps its ID.
             (Attribute(before), Lookup { resource_type, .. }) => {
-                self.removed.get(before).is_some_and(Resource::is_forgotten)
+                self.removed(before).is_some_and(Resource::is_forgotten)
                     && resource_type
                         .as_str()
                         .starts_with(before.resource_type().as_str())
             }
             // So does one that is looked up and then imported.
-            (Lookup { .. }, Attribute(after)) => {
-                !self.matching.sources.contains_key(after)
-                    && self
-                        .matching
-                        .new
-                        .find(after)
-                        .is_some_and(|it| it.imported.is_some())
-            }
+            (Lookup { .. }, Attribute(after)) => self.matching.is_newly_imported(after),
             (Lookup { .. }, _) | (_, Lookup { .. }) => old == new,
             (
                 Attribute(before) | Argument(before) | ThroughLookup(before),
                 Attribute(after) | Argument(after) | ThroughLookup(after),
-            ) => self.destinations.get(before).copied().unwrap_or(before) == after,
+            ) => self.destination(before) == after || self.changes_stack(before, after),
         }
+    }
+
+    fn destination<'b>(&'b self, old: &'b Address) -> &'b Address {
+        let own = self.destinations.get(old).copied();
+        own.or(self.matching.below.destination(old)).unwrap_or(old)
+    }
+
+    fn removed(&self, old: &Address) -> Option<&Resource> {
+        self.removed.get(old).or(self.matching.below.removed(old))
+    }
+
+    /// Whether one stack forgets an object and another imports it, as `move` has them do.
+    fn changes_stack(&self, before: &Address, after: &Address) -> bool {
+        let (Some(old), Some(new)) = (self.removed(before), self.matching.find(after)) else {
+            return false;
+        };
+        old.is_forgotten()
+            && self.matching.is_newly_imported(after)
+            && (&old.place, old.name()) == (&new.place, new.name())
+    }
+
+    /// Whether a lookup in this value finds an object that another stack replaces.
+    fn finds_replaced(&self, edit: ResourceEdit, value: &Fingerprint) -> bool {
+        let owner = edit.new.address;
+        let mut replaced = value
+            .addresses(owner)
+            .filter(|it| self.matching.below.is_replaced(it));
+        replaced.any(|found| value.dependences(owner).any(|it| matches!(it, Dependence::Lookup { resource_type, .. } if resource_type == found.resource_type())))
     }
 
     /// Whether the value will be known only after the apply.
@@ -155,6 +177,7 @@ impl<'a> EditReader<'a> {
             Dependence::Attribute(used) => self.is_replaced(edit, used),
             Dependence::ThroughLookup(used) => {
                 self.effects.get(used).is_some_and(Effect::is_planned)
+                    || self.matching.below.is_planned(used)
             }
             Dependence::Argument(_) | Dependence::Lookup { .. } => false,
         }
@@ -163,7 +186,8 @@ impl<'a> EditReader<'a> {
     /// A returning resource may also have missed a replacement that was approved while it was away.
     fn is_replaced(&self, edit: ResourceEdit, used: &Address) -> bool {
         self.effects.get(used).is_some_and(Effect::is_replaced)
-            || (edit.is_returning() && self.matching.new.find(used).is_some_and(|it| it.replacing))
+            || self.matching.below.is_replaced(used)
+            || (edit.is_returning() && self.matching.find(used).is_some_and(|it| it.replacing))
     }
 
     fn holds(&self, edit: ResourceEdit, used: &Address) -> bool {
@@ -187,9 +211,7 @@ impl<'a> EditReader<'a> {
     }
 
     fn is_destroyed(&self, address: &Address) -> bool {
-        self.removed
-            .get(address)
-            .is_some_and(|it| !it.is_forgotten())
+        self.removed(address).is_some_and(|it| !it.is_forgotten())
     }
 
     /// What a resource reaches, itself or through a part of its own entry, and would lose by a change of name.

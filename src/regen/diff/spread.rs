@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::edits::EditReader;
 use super::effect::Effect;
 use super::removals::Removals;
+use crate::lock::Fingerprint;
 use crate::lock::Located;
 use crate::names::Address;
 use crate::regen::matching::Matching;
@@ -41,12 +42,13 @@ pub(super) fn effects(matching: &Matching, removals: &Removals) -> BTreeMap<Addr
     reader.effects
 }
 
-/// The resources that carry on, and whose own record differs.
+/// The resources that carry on, and whose own record differs or refers to another stack.
 fn edited<'a>(matching: &'a Matching) -> Vec<&'a Address> {
     let mut edited = Vec::new();
     for (address, source) in &matching.sources {
         let (old, new) = (matching.old.at(source), matching.new.at(address));
-        if address != source || old.args != new.args || !old.dormant.is_empty() {
+        let stands_on_other = new.args.values().any(Fingerprint::is_foreign);
+        if address != source || old.args != new.args || !old.dormant.is_empty() || stands_on_other {
             edited.push(address);
         }
     }

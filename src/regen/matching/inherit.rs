@@ -43,6 +43,7 @@ pub(super) fn the_rest(matching: &mut Matching) {
             new.protected |= matching.declared.resources[address].protect.is_none();
         }
         new.replacing = old.replacing;
+        new.replacements = old.replacements;
         new.leaving.clone_from(&old.leaving);
     }
     keep_projects(&matching.old, &mut matching.new);

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Flag};
 use crate::lock::{Fate, Located, StackRecord};
 use crate::names::{Address, EntryName, Target};
 use crate::regen::approvals::StackApprovals;
+use crate::regen::below::Below;
 use crate::regen::declared::{Declared, DeclaredResource};
 
 pub(in crate::regen) const REUSE_HELP: &str =
@@ -19,6 +20,7 @@ pub(in crate::regen) struct Matching<'a> {
     /// Each resource that carries on has inherited its history from the old one.
     pub new: StackRecord,
     pub declared: Declared,
+    pub below: &'a Below,
     pub approvals: StackApprovals<'a>,
     /// For each resource that carries on, its old address by its new one.
     pub sources: BTreeMap<Address, Address>,
@@ -56,14 +58,42 @@ impl Matching<'_> {
             .filter(move |old| !followed.contains(old.address))
     }
 
+    /// The new record at an address, in this stack or one below it.
+    pub fn find(&self, address: &Address) -> Option<Located<'_>> {
+        self.new.find(address).or_else(|| self.below.find(address))
+    }
+
+    /// Whether this run brings the resource at a new address into its stack, by an import.
+    pub fn is_newly_imported(&self, address: &Address) -> bool {
+        let has_arrived = if address.is_foreign() {
+            self.below.has_arrived(address)
+        } else {
+            !self.sources.contains_key(address)
+        };
+        has_arrived && self.find(address).is_some_and(|it| it.imported.is_some())
+    }
+
+    /// `KIND.KEY[.COPY][.PART]` of the resource at a new address, behind `STACK:` if that is another.
+    pub fn name_of(&self, address: &Address) -> String {
+        let name = self
+            .find(address)
+            .map_or(address.to_string(), |it| it.name());
+        match address.split_stack() {
+            Some((stack, _)) => format!("{stack}:{name}"),
+            None => name,
+        }
+    }
+
     pub fn declared_at(&self, address: &Address) -> &DeclaredResource {
         &self.declared.resources[address]
     }
 
     /// Whether the resource at a new address carries on under another name in the cloud.
     pub fn has_new_name(&self, address: &Address) -> bool {
-        self.source_of(address)
-            .is_some_and(|old| old.argument("name") != self.new.at(address).argument("name"))
+        self.below.has_new_name(address)
+            || self
+                .source_of(address)
+                .is_some_and(|old| old.argument("name") != self.new.at(address).argument("name"))
     }
 
     /// The one of `flags` that is given for a resource that carries on, by its new or its old name.
