@@ -6,6 +6,7 @@ mod auth;
 mod backend;
 mod cloud;
 mod clouds;
+mod countries;
 mod embedded;
 mod provider;
 mod region;
@@ -18,6 +19,7 @@ pub use clouds::{
     is_site_provider, preset, presets, signing_in_at, storage_region, storage_regions,
     subsidiaries,
 };
+pub use countries::country_name;
 pub use embedded::embedded;
 pub use provider::{Api, Credential, PROVIDERS, Preflight, Provider, provider};
 pub use region::{Region, is_within, region};

@@ -12,7 +12,7 @@ mod way_out;
 
 pub use code::Code;
 pub use collection::Diagnostics;
-pub use finding::{Diagnostic, Severity, error, warning};
+pub use finding::{Diagnostic, Label, Severity, error, warning};
 pub use held::Held;
 pub use leak::leak;
 pub use suggest::{list, nearest, shell_word};

@@ -3,6 +3,7 @@
 //! Each kind's recogniser reads objects and adds rows. `adopt` then writes the rows as entries.
 
 mod arguments;
+mod importing;
 mod key;
 pub mod object;
 mod row;
@@ -14,6 +15,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 pub use arguments::Arguments;
+pub use importing::{Importing, importing};
 pub use key::{KEY_LENGTH, as_key, is_key_character};
 pub use object::Object;
 pub use row::{Failure, RAW, Row, link, linked_row, members};

@@ -68,7 +68,7 @@ struct Versions<'a> {
 
 impl<'a> Versions<'a> {
     fn new(draft: &'a Draft<'a>, old: &'a StackRecord, folder: &'a dyn Folder) -> Self {
-        let new = regen::observe(draft).record;
+        let new = regen::observe(draft, &regen::Found::new()).record;
         let mut gone: Vec<&Address> = old.resources.keys().collect();
         gone.retain(|address| !new.resources.contains_key(*address));
         Self {

@@ -20,7 +20,7 @@ pub use adopt_rule::AdoptRule;
 pub use conventions::{Conventions, RegionSource};
 pub use import::{IdForm, is_project_id, is_uuid};
 pub use paths::{covers, is_within};
-pub use rule::{Ignore, Rule, Users};
+pub use rule::{Ignore, MadeSecret, Rule, Users};
 pub use shapes::{
     Field, Fields, Mode, Replaces, Shape, ShapeSource, Shapes, Syntax, ValueType, shape,
     with_shapes,

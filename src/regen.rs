@@ -23,7 +23,7 @@ mod summary;
 pub use adoption::{Adoption, Forgotten, Move};
 pub use approvals::Approvals;
 
-pub use arguments::Found;
+pub use arguments::{Found, argument_values};
 pub use below::{Below, Cause, Loss};
 pub use decide::Decision;
 pub use forecast::Change;

@@ -33,13 +33,13 @@ mod templates;
 mod value;
 mod wires;
 
-pub use draft::{Draft, Part, Provider, Referent, Role};
+pub use draft::{Draft, Part, Provider, Referent, Remote, Role};
 pub use drafts::Drafts;
 pub use environment::environment;
 pub use files::{HEADER_START, is_generated};
 pub use lifecycle::ignored;
 pub use part_names::{Reached, follow};
-pub use remote_state::configures;
+pub use remote_state::{code_of_read, configures};
 pub use renderer::Renderer;
 pub use templates::{TEMPLATE_FOLDER, built_in_templates};
 pub use wires::traversal;

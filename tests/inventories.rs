@@ -99,3 +99,21 @@ net:
     spare: {in: all, cidr: 10.2.0.0/24}",
     )
 }
+/// Every example and test inventory, by name, not generated yet.
+pub fn every_project() -> Vec<(String, Project)> {
+    let mut projects = Vec::new();
+    for name in Project::example_names() {
+        projects.push((name.clone(), Project::example(&name)));
+    }
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/inventories");
+    for file in std::fs::read_dir(folder).unwrap() {
+        let path = file.unwrap().path();
+        let name = path.file_name().unwrap().to_string_lossy().into_owned();
+        let project = match name.as_str() {
+            "raw.yaml" => raw_project(),
+            _ => Project::new(&std::fs::read_to_string(path).unwrap()),
+        };
+        projects.push((name, project));
+    }
+    projects
+}

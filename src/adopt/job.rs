@@ -11,7 +11,9 @@ use crate::estate::{Estate, Row, object};
 use crate::folder::{Folder, Overlay};
 use crate::model::Stack;
 use crate::regen::Adoption;
+use crate::render::Drafts;
 use crate::render::{Draft, Renderer};
+use crate::select;
 use crate::source::Sources;
 use crate::state::State;
 use crate::yaml::edit;
@@ -166,11 +168,13 @@ impl Job<'_> {
         // Mistakes show as broken items here, and are reported when the result is generated.
         let mut found = Diagnostics::default();
         let model = pipeline::load(&folder, &mut Sources::default(), &mut found);
-        let mut stacks = model.iter().flat_map(|model| &model.stacks);
-        let stack = stacks.find(|stack| stack.key == self.stack.key);
+        let stack = model
+            .as_ref()
+            .and_then(|model| Some((model, select::stack(model, &self.stack.key).ok()?)));
         match stack.zip(Renderer::new(&folder, &mut found)) {
-            Some((stack, mut renderer)) => {
-                look(&renderer.draft(stack, &mut found)).map_err(Setback::Rows)
+            Some(((model, stack), mut renderer)) => {
+                look(&Drafts::new(model).of(stack, &mut renderer, &mut found))
+                    .map_err(Setback::Rows)
             }
             None => Err(Setback::Fatal(cannot_render(found).into())),
         }

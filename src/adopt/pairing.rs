@@ -137,7 +137,7 @@ impl<'a> Pairing<'a> {
         match self.draft.referent(place, code) {
             Referent::Wire(place, code) => self.value_at(place, code),
             Referent::Part(index, attribute) => self.attribute(index, attribute),
-            Referent::Variable(_) | Referent::Other => None,
+            Referent::Remote(_) | Referent::Variable(_) | Referent::Other => None,
         }
     }
 

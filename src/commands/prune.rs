@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::generating::regenerate;
 use super::invocation::{Invocation, Status};
 use super::options::Options;
 use super::outcome;
 use crate::pipeline::Request;
-use crate::state::State;
-use crate::{limits, workspace};
+use crate::workspace;
 
 #[derive(clap::Args)]
 #[command(

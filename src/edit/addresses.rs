@@ -8,8 +8,10 @@ use super::editor::Editor;
 use super::outline::{Layer, Outline, Owner};
 use super::reading::Refusable;
 use crate::diagnostic::Diagnostics;
+use crate::model::Model;
 use crate::model::Stack;
 use crate::names::{Address, EntryName, Reference};
+use crate::render::Drafts;
 use crate::render::{Renderer, Role};
 
 /// What a rename did to the code of one stack.
@@ -40,9 +42,13 @@ pub fn rename_and_follow(editor: &mut Editor, rename: Changes) -> Refusable {
     for owner in outline.owners.iter().filter(|owner| may_name_code(owner)) {
         for stack in &owner.stacks {
             if let Some(old) = former.get(&*stack.key) {
-                let names = by_stack
-                    .entry(&stack.key)
-                    .or_insert_with(|| NewNames::between(&mut renderer, old, stack));
+                let names = by_stack.entry(&stack.key).or_insert_with(|| {
+                    NewNames::between(
+                        &mut renderer,
+                        (&before.model, old),
+                        (&editor.now.model, stack),
+                    )
+                });
                 names.follow(owner, &mut changes);
             }
         }
@@ -60,14 +66,18 @@ fn may_name_code(owner: &Owner) -> bool {
 }
 
 impl NewNames {
-    fn between(renderer: &mut Renderer, old: &Stack, new: &Stack) -> Self {
+    fn between(
+        renderer: &mut Renderer,
+        (old_model, old): (&Model, &Stack),
+        (new_model, new): (&Model, &Stack),
+    ) -> Self {
         let mut names = Self::default();
         for (old, new) in old.places.iter().zip(&new.places) {
             let [old, new] = [old, new].map(|place| Address::of_module(&place.module).to_string());
             names.addresses.insert(old, new);
         }
-        let before = renderer.draft(old, &mut Diagnostics::default());
-        let after = renderer.draft(new, &mut Diagnostics::default());
+        let before = Drafts::new(old_model).of(old, renderer, &mut Diagnostics::default());
+        let after = Drafts::new(new_model).of(new, renderer, &mut Diagnostics::default());
         // A rename keeps the order of blocks. With a mistake in the inventory, some may be missing.
         if before.parts.len() == after.parts.len() {
             for (old, new) in before

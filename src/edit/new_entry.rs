@@ -5,6 +5,7 @@ use super::editor::Editor;
 use super::outline::{Entry, Outline, Owner};
 use super::reading::{Reading, Refusable};
 use super::spot::Spot;
+use crate::diagnostic::Label;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::folder::Overlay;
 use crate::model::Place;
@@ -158,7 +159,7 @@ impl<'a> NewEntry<'a> {
     fn field_of(&self, diagnostic: &Diagnostic, sources: &Sources) -> Option<Vec<String>> {
         let mut entry = self.destination.spot(&self.editor.now).ok()?.path;
         entry.extend([self.name.kind(), self.name.key()].map(str::to_owned));
-        diagnostic.labels.iter().find_map(|(span, _)| {
+        diagnostic.labels.iter().find_map(|Label { span, .. }| {
             let text = &sources.get(span.file)?.text;
             let root = yaml::parse(text, span.file, &mut Diagnostics::default())?;
             Some(path_to(&root, *span)?.strip_prefix(&entry[..])?.to_vec())

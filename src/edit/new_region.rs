@@ -16,6 +16,7 @@ use super::growth::{self, Twin};
 use super::outline::{Entry, EntryId, Outline};
 use super::reading::Refusable;
 use super::spot::Spot;
+use crate::diagnostic::Label;
 use crate::diagnostic::{Code, Diagnostic, error};
 use crate::names::{EntryName, PlaceId};
 use crate::yaml::edit::Action;
@@ -191,7 +192,7 @@ fn new_mistakes(editor: &Editor, old: &[Diagnostic], site: &PlaceId) -> Vec<(Ent
     let outline = Outline::of(&editor.now);
     let mut mistakes = Vec::new();
     for found in editor.now.errors.iter().filter(|it| !it.is_among(old)) {
-        for (span, _) in &found.labels {
+        for Label { span, .. } in &found.labels {
             let entries = outline.entries.iter();
             let blamed = entries.filter(|entry| entry.is_at(site) && entry.is_written_at(*span));
             let before = mistakes.len();

@@ -9,9 +9,9 @@ use super::rename::after_key_of;
 use super::spot::Spot;
 use super::{placing, shrinking};
 use crate::diagnostic::{Code, Diagnostics, error, list};
-use crate::folder::Folder;
 use crate::model::{Place, Stack};
 use crate::names::Target;
+use crate::render::Drafts;
 use crate::render::{Renderer, Role};
 use crate::select;
 use crate::source::Span;
@@ -24,7 +24,7 @@ pub fn remove(editor: &mut Editor, targets: &[Target]) -> Refusable {
         check_target(&editor.now, &outline, target)?;
     }
     for entry in outline.entries.iter().filter(|it| goes(it, targets)) {
-        refuse_referrers(editor.folder, &outline, entry, targets)?;
+        refuse_referrers(editor, &outline, entry, targets)?;
     }
     let mut changes = Changes::default();
     shrinking::drop_entries(&outline, &mut changes, |entry| goes(entry, targets));
@@ -109,7 +109,7 @@ fn without_places(outline: &Outline, targets: &[Target]) -> Changes {
 }
 
 fn refuse_referrers(
-    folder: &dyn Folder,
+    editor: &Editor,
     outline: &Outline,
     gone: &Entry,
     targets: &[Target],
@@ -127,7 +127,7 @@ fn refuse_referrers(
         .iter()
         .any(|(_, it)| it.find(&mut |it| it.has("hcl")).is_some());
     let addresses = if has_code {
-        addresses_of(folder, gone)
+        addresses_of(editor, gone)
     } else {
         Vec::new()
     };
@@ -162,12 +162,12 @@ fn written_outputs(outline: &Outline, stack: &Stack) -> Node {
         .fold(Node::map([]), |merged, more| merged.overridden_by(more))
 }
 
-fn addresses_of(folder: &dyn Folder, entry: &Entry) -> Vec<String> {
+fn addresses_of(editor: &Editor, entry: &Entry) -> Vec<String> {
     let unheard = &mut Diagnostics::default();
-    let Some(mut renderer) = Renderer::new(folder, unheard) else {
+    let Some(mut renderer) = Renderer::new(editor.folder, unheard) else {
         return Vec::new();
     };
-    let draft = renderer.draft(entry.stack, unheard);
+    let draft = Drafts::new(&editor.now.model).of(entry.stack, &mut renderer, unheard);
     let parts = draft.parts.iter().filter(|part| part.role != Role::Output);
     parts
         .filter(|part| draft.item_of(part).entry() == entry.name())

@@ -15,7 +15,6 @@ use crate::catalog::Auth;
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::inventory::Inventory;
 use crate::schema;
-use crate::source::Span;
 use crate::yaml::{Node, Pair, Value};
 
 pub(super) struct Resolver<'a> {

@@ -157,7 +157,7 @@ types:
       delete: ["DELETE P/region/{region}/gateway/{id}", "GET P/operation/*"]
 
   ovh_cloud_project_kube:
-    makes_secret: {}
+    makes_secret: {read_back: true}
     protect: the cluster's state and all its node pools go with it
     import: {id: "{service_name}/{id}", form: uuid}
     ignore_imported:
@@ -262,6 +262,7 @@ types:
 
   # A user's type is that of its engine where one stands below, and else this one.
   ovh_cloud_project_database_user:
+    makes_secret: {}
     import: {id: "{service_name}/{engine}/{cluster_id}/{id}", form: uuid}
     replaces: [service_name, engine, cluster_id, name]
     cautions: &password_reset
@@ -334,6 +335,7 @@ types:
       lookup: *bucket
 
   ovh_cloud_project_user:
+    makes_secret: {}
     import: {id: "{service_name}/{id}", form: number}
     ignore_imported:
       - {args: [description], why: "Another description would replace the user, and end its keys."}
@@ -349,6 +351,7 @@ types:
       delete: ["DELETE P/user/{id}"]
 
   ovh_cloud_project_user_s3_credential:
+    makes_secret: {}
     import: {id: "{service_name}/{user_id}/{id}"}
     replaces: [service_name, user_id]
     secrets: [secret_access_key]
@@ -386,6 +389,7 @@ types:
     routes: {lookup: [GET P/capabilities/containerRegistry]}
 
   ovh_cloud_project_containerregistry_user:
+    makes_secret: {}
     import: {id: "{service_name}/{registry_id}/{id}"}
     ignore_imported:
       - {args: [login], why: "An import does not read the login back, and a difference replaces the user."}

@@ -102,9 +102,11 @@ pub struct NeverUnset {
     pub unless_destroyed: bool,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct MadeSecret {
+    /// An import brings it back.
+    pub read_back: bool,
     /// With this argument set, none is made.
     pub unless: Option<String>,
 }

@@ -64,6 +64,13 @@ pub(super) fn fingerprints(
     arguments
 }
 
+/// The same without what each depends on, which differs from stack to stack.
+pub fn argument_values(draft: &Draft, part: &Part) -> BTreeMap<String, String> {
+    let all = fingerprints(draft, part, &draft.address_of(part), &Found::new()).into_iter();
+    all.map(|(path, fingerprint)| (path, fingerprint.value().to_owned()))
+        .collect()
+}
+
 /// The fingerprint of a value from a needed stack.
 pub(super) fn of_remote(draft: &Draft, remote: &Remote) -> Fingerprint {
     let mut reader = CodeReader::new(draft);

@@ -224,6 +224,16 @@ impl Part {
         secrets.any(|secret| attributes.is_empty() || attributes.starts_with(secret))
     }
 
+    /// The secret that the provider makes for it, if it makes one.
+    pub fn made_secret(&self) -> Option<&'static providers::MadeSecret> {
+        let secret = self.rule().makes_secret.as_ref()?;
+        let given = secret
+            .unless
+            .as_deref()
+            .and_then(|name| self.block.get(name));
+        given.is_none().then_some(secret)
+    }
+
     /// The key of its lifecycle rules.
     pub fn resource_type(&self) -> ResourceType {
         if self.is_module_call() {

@@ -68,15 +68,7 @@ fn check_secrets(draft: &Draft, index: usize, diagnostics: &mut Diagnostics) {
 }
 
 fn leaves_secret_in_state(part: &Part) -> bool {
-    let rule = part.rule();
-    let is_made = rule.makes_secret.as_ref().is_some_and(|secret| {
-        let given = secret
-            .unless
-            .as_deref()
-            .and_then(|name| part.block.get(name));
-        given.is_none()
-    });
-    is_made
+    part.made_secret().is_some()
         || part.block.arguments().any(|(name, _)| part.is_secret(name))
         || providers::conventions(part.resource_type().provider()).ids_are_secrets
 }

@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostics;
 use crate::lock::Lock;
 use crate::model::{Item, Model, Place, Stack};
 use crate::names::Target;
+use crate::render::Drafts;
 use crate::render::Renderer;
 use crate::select::{self, Found};
 use crate::source::Sources;
@@ -36,8 +37,9 @@ pub fn show(
     let mut origins = Origins::new(sources);
     let mut all = Vec::new();
     let mut pages = Vec::new();
+    let mut drafts = Drafts::new(model);
     for stack in stacks {
-        let draft = renderer.draft(stack, diagnostics);
+        let draft = drafts.of(stack, renderer, diagnostics);
         let record = lock.stacks.get(&*stack.key);
         let mut indices: Vec<usize> = (0..stack.items.len()).collect();
         indices.retain(|&index| chosen.contains(&std::ptr::from_ref(&stack.items[index])));

@@ -1,13 +1,16 @@
 //! The binary, run as a user would. These need nothing but Rust and git.
 
+mod add;
 #[path = "../inventories.rs"]
 mod inventories;
 #[path = "../person.rs"]
 mod person;
 #[path = "../project.rs"]
 mod project;
+mod region_values;
 #[path = "../texts.rs"]
 mod texts;
+mod twin;
 
 mod account;
 mod adopt;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list};
 use crate::edit::editor::Editor;
 use crate::edit::reading::Refusable;
-use crate::estate::{Importing, Object, object};
+use crate::estate::{Importing, Object, importing, object};
 use crate::names::{Address, EntryName, Target};
 use crate::render::{Draft, Drafts, Part, Renderer};
 use crate::state::State;
@@ -131,14 +131,11 @@ fn id(draft: &Draft, part: &Part, object: Option<&Object>) -> Refusable<String> 
             .help(format!("apply stack `{stack}` first"));
         return Err(problem.into());
     }
-    if part
-        .made_secret()
-        .is_some_and(|secret| !secret.is_read_back)
-    {
+    if part.made_secret().is_some_and(|secret| !secret.read_back) {
         let cause = format!("importing a {resource_type} does not bring back its secret");
         return Err(cannot_move(entry, &cause).help(by_hand).into());
     }
-    match object.importing(true) {
+    match importing(object, true) {
         Importing::ById(id) if !id.is_empty() => Ok(id),
         _ if providers::find(&resource_type).is_none() => {
             let cause = format!("scaffold does not know how a {resource_type} is imported");

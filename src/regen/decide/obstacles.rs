@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostic::{Code, Diagnostic, error, list};
-use crate::lock::{Located, Resource, StackRecord};
+use crate::lock::Located;
 use crate::regen::diff::{Effect, Obstacle};
 use crate::regen::matching::Matching;
 
