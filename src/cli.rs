@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::commands::diff;
 use crate::commands::{
     Format, Invocation, Status, account, add, adopt, check, completions, explain, failure,
     generate, import, move_entry, new, prune, region, remove, rename, review, schema, show, stacks,
@@ -39,10 +40,14 @@ pub fn command_line() -> clap::Command {
 }
 
 fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
+    if invocation.format == Format::Markdown && !matches!(command, Command::Diff(_)) {
+        return Err(io::Error::other("only `diff` has `--format markdown`"));
+    }
     match command {
         Command::New(args) => new::run(invocation, args),
         Command::Check => check::run(invocation),
         Command::Generate(args) => generate::run(invocation, args),
+        Command::Diff(args) => diff::run(invocation, args),
         Command::Region(command) => region::run(invocation, command),
         Command::Account(command) => account::run(invocation, command),
         Command::Add(args) => add::run(invocation, args),
@@ -98,7 +103,7 @@ struct Cli {
     )]
     directory: PathBuf,
 
-    /// `json` puts diagnostics and results on standard output
+    /// `json` puts diagnostics and results on standard output; `markdown` is for `diff`
     #[arg(long, global = true, value_enum, default_value_t = Format::Human, display_order = 901)]
     format: Format,
 
@@ -115,6 +120,8 @@ enum Command {
     Check,
     /// Render the inventory, and forecast what applying it will do
     Generate(generate::Args),
+    /// Forecast all that has changed since a git revision, and fail on a loss that nobody approved
+    Diff(diff::Args),
     /// Add or remove a region, or list the catalog's
     #[command(subcommand)]
     Region(region::Command),
@@ -133,7 +140,7 @@ enum Command {
     Move(move_entry::Args),
     /// Print the stacks' folders in the order to apply them
     Stacks(stacks::Args),
-    /// Show the estate by site, or an entry's values and where each came from
+    /// Show the inventory by site, or an entry's values and where each came from
     Show(show::Args),
     /// Write entries for a hand-written estate, from its state
     Adopt(adopt::Args),

@@ -10,7 +10,7 @@ use crate::model::{link_code, split_link};
 use crate::names::{Reference, Target};
 use crate::pipeline::{self, Outcome, Request};
 use crate::regen;
-use crate::yaml::edit::{self, Action, Edit};
+use crate::yaml::edit::{self, YamlEdit, Edit};
 use crate::{credentials, hcl, inventory, yaml};
 
 const INVENTORY: &str = include_str!("../examples/us-keypairs/inventory.yaml");
@@ -68,11 +68,11 @@ pub fn edit(text: &str) {
     };
     let mut words = order.split(' ');
     let action = match words.next() {
-        Some("s") => Action::Set(serde_json::json!({"a": ["no", order]})),
-        Some("f") => Action::SetFirst(order.into()),
-        Some("a") => Action::Append(order.into()),
-        Some("k") => Action::RenameKey("renamed".to_owned()),
-        _ => Action::Remove,
+        Some("s") => YamlEdit::Set(serde_json::json!({"a": ["no", order]})),
+        Some("f") => YamlEdit::SetFirst(order.into()),
+        Some("a") => YamlEdit::Append(order.into()),
+        Some("k") => YamlEdit::RenameKey("renamed".to_owned()),
+        _ => YamlEdit::Remove,
     };
     if let Ok(edited) = edit::apply(text, 0, &[Edit::new(&words.collect::<Vec<_>>(), action)]) {
         assert!(yaml::parse(&edited, 0, &mut Diagnostics::default()).is_some());

@@ -1,6 +1,7 @@
 //! From a project's files to a list of what to write. Every command that generates comes through
 //! here, and nothing here touches the disk.
 
+mod baselines;
 mod installed;
 mod opening;
 mod outcome;
@@ -16,6 +17,7 @@ pub use turns::{Turn, all as stacks};
 use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;
 use crate::model::{self, Model};
+use crate::regen::Approvals;
 use crate::render::Renderer;
 use crate::source::Sources;
 use crate::{inventory, kinds};
@@ -39,17 +41,46 @@ pub fn run(
     request: &Request,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Outcome {
+    let mut approvals = Approvals::new(&request.approvals);
+    let outcome = attempt(folder, request, &approvals, progress);
+    if outcome.is_refused() || !approvals.take_unused_on_purpose() {
+        return outcome;
+    }
+    attempt(folder, request, &approvals, progress)
+}
+
+fn attempt(
+    folder: &dyn Folder,
+    request: &Request,
+    approvals: &Approvals,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Outcome {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let mut outcome = Outcome::default();
     if let Some(model) = load(folder, &mut sources, &mut diagnostics)
         && let Some(renderer) = Renderer::new(folder, &mut diagnostics)
     {
-        let mut run = Run::start(folder, &model, request, renderer, &mut diagnostics);
+        let mut run = Run::start(
+            folder,
+            &model,
+            request,
+            approvals,
+            renderer,
+            &mut diagnostics,
+        );
         run.generate(progress);
         outcome = run.finish();
     }
     if diagnostics.has_errors() {
-        outcome = Outcome::default();
+        // `diff` shows what would happen even where that is refused.
+        let Outcome {
+            forecast, lacking, ..
+        } = outcome;
+        outcome = Outcome {
+            refused_forecast: forecast,
+            lacking,
+            ..Outcome::default()
+        };
     }
     Outcome {
         sources,

@@ -51,8 +51,24 @@ impl<'a> Precedents<'a> {
     /// A lock that cannot be read holds nothing. `generate` says what is wrong with it.
     fn read_lock(&self) -> Lock {
         let text = self.folder.text(lock::FILE, limits::RECORD_BYTES).ok();
-        text.and_then(|text| Lock::parse(&text).ok())
-            .unwrap_or_default()
+        let Some(text) = text else {
+            return Lock::default();
+        };
+        if !lock::has_conflict(&text) {
+            return Lock::parse(&text).unwrap_or_default();
+        }
+        // After a merge, what either side holds was generated before.
+        let [ours, mut merged] = lock::both_sides(&text).unwrap_or_default();
+        for (name, record) in ours.stacks {
+            let resources = record.resources.clone();
+            merged
+                .stacks
+                .entry(name)
+                .or_insert(record)
+                .resources
+                .extend(resources);
+        }
+        merged
     }
 }
 

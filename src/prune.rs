@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostic::{Code, Diagnostic, error, list};
+use crate::lock::GUARD;
 use crate::lock::{Lock, MARKER, StackRecord};
 use crate::names::Address;
 use crate::state::{Instance, Mode, State};
@@ -83,7 +84,11 @@ fn undone(record: &StackRecord, state: &State) -> BTreeSet<Address> {
             let is_vacated = vacated
                 .iter()
                 .any(|old| address.is_within(old) || keyless.is_within(old));
-            if is_retired || is_vacated || is_half_replaced(record, &address, instance) {
+            if is_retired
+                || is_vacated
+                || is_stale_key(record, &keyless, instance)
+                || is_half_replaced(record, &address, instance)
+            {
                 undone.insert(address);
             }
         }
@@ -99,6 +104,13 @@ fn vacated(record: &StackRecord) -> BTreeSet<&Address> {
         vacated.extend(&resource.formerly);
     }
     vacated
+}
+
+/// A key of the guard that was to move or to go. Without its history, it would stop every plan.
+fn is_stale_key(record: &StackRecord, resource: &Address, instance: &Instance) -> bool {
+    let key = instance.index_key.as_str().map(Address::from);
+    let guarded = key.and_then(|key| record.find(&key));
+    record.guard && *resource == GUARD && !guarded.is_some_and(|it| it.protected)
 }
 
 fn is_half_replaced(record: &StackRecord, address: &Address, instance: &Instance) -> bool {

@@ -15,6 +15,8 @@ mod decide;
 mod declared;
 mod diff;
 mod forecast;
+mod granted;
+mod lacking;
 mod matching;
 mod observe;
 mod sides;
@@ -26,10 +28,11 @@ pub use approvals::Approvals;
 pub use arguments::{Found, argument_values};
 pub use below::{Below, Cause, Loss};
 pub use decide::Decision;
-pub use forecast::Change;
+pub use forecast::{Change, sort};
+pub use lacking::lacking;
 pub use observe::{is_protected, observe};
-pub use sides::{Previous, Sides};
-pub use summary::summary;
+pub use sides::{Observed, Previous, Sides};
+pub use summary::{summary, totals};
 
 /// One stack's new record, what applying it will do, and what stands in the way.
 pub fn compare(sides: Sides, approvals: &Approvals) -> Decision {

@@ -13,6 +13,7 @@ mod files;
 mod filters;
 mod given_ids;
 mod graph;
+mod guard;
 mod history;
 mod import_ids;
 mod imports;

@@ -28,16 +28,27 @@ pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnos
         .iter()
         .filter(|drift| drift.actions() == ["delete"]);
     let vanished: HashSet<&Address> = deleted.map(|drift| &drift.address).collect();
-    for change in plan
+    let marker = &plan.prior_state["values"]["outputs"][lock::MARKER]["value"];
+    let history = record.history_digest();
+    let has_seen_history = marker
+        .as_str()
+        .zip(history)
+        .is_some_and(|(marker, history)| marker.ends_with(&history));
+    let managed = plan
         .resource_changes
         .iter()
-        .filter(|it| it.mode == Mode::Managed)
-    {
+        .filter(|it| it.mode == Mode::Managed);
+    for change in managed.filter(|it| !is_guards_own(record, it)) {
         let planned = Planned {
             change,
             rule: providers::rule(&change.resource_type),
             known: record_of(record, &change.address),
             has_vanished: change.addresses().any(|address| vanished.contains(address)),
+            drift: plan
+                .resource_drift
+                .iter()
+                .find(|drift| drift.address == change.address),
+            has_seen_history,
         };
         diagnostics.extend(match change.actions()[..] {
             ["delete"] => planned.destruction(),
@@ -48,6 +59,13 @@ pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnos
             _ => None,
         });
     }
+}
+
+/// The guard holds nothing. A key that goes unreleased has already failed the plan.
+fn is_guards_own(record: &StackRecord, change: &ResourceChange) -> bool {
+    let resource = change.address.without_keys();
+    resource == lock::RELEASED
+        || (resource == lock::GUARD && !(record.guard && change.actions() == ["delete"]))
 }
 
 /// What cannot be judged does not pass.
@@ -78,11 +96,16 @@ struct Planned<'a> {
     known: Option<&'a Resource>,
     /// The refresh did not find it in the cloud.
     has_vanished: bool,
+    /// What the refresh found changed outside Terraform.
+    drift: Option<&'a ResourceChange>,
+    /// The state was applied with the stack's present history, approvals included.
+    has_seen_history: bool,
 }
 
 impl Planned<'_> {
     fn destruction(&self) -> Option<Diagnostic> {
-        if matches!(self.fate(), Some(Fate::Destroy | Fate::Lapse)) {
+        if matches!(self.fate(), Some(Fate::Destroy | Fate::Lapse)) || self.is_in_approved_module()
+        {
             None
         } else if self.change.deposed.is_none() {
             Some(self.unapproved("destroys"))
@@ -102,10 +125,12 @@ impl Planned<'_> {
     }
 
     fn replacement(&self) -> Option<Diagnostic> {
-        if self.is_replacing() {
-            return None;
-        }
         let forcing = self.change.forcing_arguments();
+        if self.is_replacing() {
+            return self.has_other_cause().then(|| {
+self.unapproved("replaces").note(format!("it is forced by {}, which is not what its replacement was approved for", list(forcing)))
+.help("undo what was changed outside Terraform, or approve this one too with `scaffold generate --replace TARGET`") });
+        }
         let cause = if forcing.is_empty() {
             "it is tainted, or `-replace` was given".to_owned()
         } else {
@@ -116,7 +141,29 @@ impl Planned<'_> {
         Some(self.unapproved("replaces").note(cause).help(help))
     }
 
+    /// An approval lifts the protection until the prune, and must not cover drift meanwhile.
+    fn has_other_cause(&self) -> bool {
+        let forcing = self.change.forcing_arguments();
+        let has_drifted = self
+            .drift
+            .is_some_and(|drift| forcing.iter().any(|name| drift.changes(name)));
+        let is_on_purpose = self.known.is_some_and(|known| known.on_purpose);
+        if self.has_seen_history {
+            has_drifted
+        } else {
+            has_drifted && !is_on_purpose
+        }
+    }
+
+    /// scaffold cannot see inside a module, so an approval on its call covers all that is in it.
+    fn is_in_approved_module(&self) -> bool {
+        self.is_replacing() && self.change.address.is_in_called_module()
+    }
+
     fn update(&self) -> Option<Diagnostic> {
+        if self.is_in_approved_module() {
+            return None;
+        }
         let rebuilds = self.rule.rebuilds.iter();
         let rebuilding: Vec<&String> = rebuilds.filter(|name| self.change.changes(name)).collect();
         if rebuilding.is_empty() {

@@ -8,6 +8,6 @@ mod steps;
 mod templates;
 
 pub use account::Account;
-pub use answers::{Answers, Backend, Ci, Member, Resource, name_from};
+pub use answers::{Answers, Backend, Ci, Member, StarterChoice, name_from};
 pub use files::COMPANIONS;
 pub use steps::next_steps;

@@ -56,6 +56,7 @@ pub struct EnginePlan {
     pub resource_changes: Vec<ResourceChange>,
     pub resource_drift: Vec<ResourceChange>,
     pub planned_values: Value,
+    pub prior_state: Value,
     pub errored: bool,
 }
 

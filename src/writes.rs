@@ -1,5 +1,6 @@
 //! Generated files against those on disk: what to write and delete, and what stands in the way.
 
+mod audit;
 mod builder;
 mod interruption;
 mod journal;

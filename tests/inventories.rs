@@ -108,6 +108,9 @@ pub fn every_project() -> Vec<(String, Project)> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/inventories");
     for file in std::fs::read_dir(folder).unwrap() {
         let path = file.unwrap().path();
+        if path.is_dir() {
+            continue;
+        }
         let name = path.file_name().unwrap().to_string_lossy().into_owned();
         let project = match name.as_str() {
             "raw.yaml" => raw_project(),

@@ -9,7 +9,7 @@ use std::process::Command;
 use rexpect::session::PtySession;
 
 /// Runs its arguments, outlives a Ctrl-C, and says how they left the terminal.
-const SHELL: &str = r#"trap : INT; stty rows 24 cols 80 echo; before=$(stty -g); "$@"; status=$?
+const SHELL: &str = r#"trap : INT; stty rows 24 cols 80 echo; before=$(stty -g); PATH= "$@"; status=$?
 [ "$(stty -g)" = "$before" ] && echo "left with status $status" || echo "left with a changed terminal""#;
 
 pub struct Person {
@@ -63,16 +63,15 @@ impl Person {
 
     #[track_caller]
     pub fn chooses(&mut self, prompt: &str, value: &str) -> &mut Self {
-        self.sees(&format!("? {prompt}"))
-            .moves_to(value)
-            .presses("\n")
+        let is_searched = self.sees_menu(prompt);
+        self.finds(value, is_searched).presses("\n")
     }
 
     #[track_caller]
     pub fn ticks(&mut self, prompt: &str, values: &[&str]) -> &mut Self {
-        self.sees(&format!("? {prompt}"));
+        let is_searched = self.sees_menu(prompt);
         for value in values {
-            self.moves_to(value).presses(" ");
+            self.finds(value, is_searched).presses(" ");
         }
         self.presses("\n")
     }
@@ -86,6 +85,22 @@ impl Person {
             "the cursor is hidden"
         );
         self.screen.replace("\r\n", "\n")
+    }
+
+    /// Whether its list is searched by typing.
+    #[track_caller]
+    fn sees_menu(&mut self, prompt: &str) -> bool {
+        let start = self.sees(&format!("? {prompt}")).screen.len();
+        self.sees("\n").screen[start..].contains("type to search")
+    }
+
+    #[track_caller]
+    fn finds(&mut self, value: &str, is_searched: bool) -> &mut Self {
+        if is_searched {
+            self.presses(value)
+        } else {
+            self.moves_to(value)
+        }
     }
 
     #[track_caller]

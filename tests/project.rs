@@ -110,6 +110,20 @@ impl Project {
         tree(self.0.path())
     }
 
+    /// The same without the lock's counts of past runs, which no later edit takes back.
+    pub fn tree_without_counts(&self) -> BTreeMap<String, String> {
+        let mut tree = self.tree();
+        for count in ["edition", "born", "replacements", "migrations"] {
+            let lock = tree.get_mut("scaffold.lock").expect("a lock");
+            let key = format!(",\"{count}\":");
+            let pieces = lock
+                .split(&key)
+                .map(|piece| piece.trim_start_matches(|c: char| c.is_ascii_digit()));
+            *lock = pieces.collect();
+        }
+        tree
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(BINARY);
         command

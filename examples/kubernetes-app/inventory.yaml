@@ -3,6 +3,7 @@
 # the bucket names are invented: put in your own, and create the state bucket first.
 version: 1
 name: shop
+guard: true
 
 x-state: &state
   ovh_s3: {bucket: acme-shop-state, region: GRA}

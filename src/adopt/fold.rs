@@ -8,7 +8,7 @@ use super::placement::{self, selector};
 use crate::estate::Row;
 use crate::model::Stack;
 use crate::schema::KINDS;
-use crate::yaml::edit::{Action, Edit};
+use crate::yaml::edit::{YamlEdit, Edit};
 
 /// The field of a row that holds the ID of a resource which spans its site and others.
 pub(super) const WHOLE_IMPORT: &str = "import of the whole";
@@ -41,7 +41,7 @@ pub(super) fn edits(rows: &[Row], stack: &Stack) -> Vec<Edit> {
 fn set_in(stack: &Stack, path: &[&str], value: Value) -> Edit {
     Edit::new(
         &[&["stacks", &stack.key], path].concat(),
-        Action::Set(value),
+        YamlEdit::Set(value),
     )
 }
 

@@ -7,9 +7,11 @@ use super::generating::regenerate;
 use super::invocation::{Invocation, Status};
 use super::options::Options;
 use super::outcome;
+use super::{output, revisions};
 use crate::diagnostic::{Code, Diagnostic, error, list};
 use crate::pipeline::Request;
 use crate::writes::Writes;
+use serde_json::json;
 
 #[derive(clap::Args)]
 #[command(
@@ -24,6 +26,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     stack: Vec<String>,
 
+    /// Take this git revision as what was applied, as after a revert
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
     #[command(flatten)]
     options: Options,
 }
@@ -32,8 +37,18 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     let workspace = invocation.workspace()?;
     let mut options = args.options;
     options.dry_run |= args.check;
+    let since = match args
+        .since
+        .map(|name| revisions::lock_at(&workspace, &name))
+        .transpose()?
+        .transpose()
+    {
+        Ok(since) => since,
+        Err(problem) => return output::refusal(invocation, *problem, json!({})),
+    };
     let request = Request {
         stacks: args.stack,
+        since,
         ..options.request()
     };
     let mut outcome = regenerate(invocation, &workspace, &BTreeMap::new(), &options, request)?;

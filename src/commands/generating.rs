@@ -6,9 +6,11 @@ use std::io;
 use super::invocation::Invocation;
 use super::options::Options;
 use super::prompt;
+use super::revisions;
 use super::terminal::Progress;
 use crate::folder::{Folder, Overlay};
 use crate::limits;
+use crate::lock;
 use crate::pipeline::{self, Outcome, Request};
 use crate::workspace::Workspace;
 use crate::writes::FileChange;
@@ -27,10 +29,19 @@ pub fn regenerate(
     };
     let may_ask = !options.dry_run && invocation.may_ask();
     let mut progress = Progress::start();
-    let mut outcome = render(&folder, &request, &mut progress);
+    let mut outcome = run_pipeline(&folder, &request, &mut progress);
+    if request.since.is_none()
+        && (outcome.is_refused() || !outcome.writes.is_empty())
+        && let Ok(own) = workspace.text(lock::FILE, limits::RECORD_BYTES)
+    {
+        request.parents = revisions::merge_parents(workspace, &own.replace("\r\n", "\n"));
+        if request.parents.is_some() {
+            outcome = run_pipeline(&folder, &request, &mut progress);
+        }
+    }
     // An approval can bring a further refusal to light.
     while may_ask && prompt::approve(invocation, &outcome, &mut request)? {
-        outcome = render(&folder, &request, &mut progress);
+        outcome = run_pipeline(&folder, &request, &mut progress);
     }
     if outcome.is_refused() {
         return Ok(outcome);
@@ -48,7 +59,7 @@ pub fn regenerate(
     Ok(outcome)
 }
 
-fn render(folder: &dyn Folder, request: &Request, progress: &mut Progress) -> Outcome {
+fn run_pipeline(folder: &dyn Folder, request: &Request, progress: &mut Progress) -> Outcome {
     let outcome = pipeline::run(folder, request, &mut |done, all| {
         progress.show("Rendering stack", done, all)
     });

@@ -14,6 +14,8 @@ use crate::workspace::Workspace;
 pub enum Format {
     Human,
     Json,
+    // For `diff` alone.
+    Markdown,
 }
 
 /// A command may also end with an `io::Error`, which means that it could not run.

@@ -17,7 +17,7 @@ const PRUNE_COMMANDS_SHOWN: usize = 3;
 
 pub fn report(invocation: &Invocation, outcome: &Outcome, options: &Options) -> io::Result<Status> {
     let text = match invocation.format {
-        Format::Human => text(invocation, outcome, options),
+        Format::Human | Format::Markdown => text(invocation, outcome, options),
         Format::Json => String::new(),
     };
     output::report(
@@ -73,6 +73,9 @@ fn file_counts(writes: &Writes, is_dry_run: bool) -> String {
 /// Only what a plain `plan` and `apply` would miss.
 fn next_steps(outcome: &Outcome, engine: &str) -> String {
     let mut text = init_step(outcome, engine);
+    if outcome.is_unguarded {
+        text += "Add `guard: true` to the inventory, and a plan stops if git takes something protected away.\n";
+    }
     for stack in &outcome.stacks {
         text += &destroy_step(outcome, stack, engine);
     }

@@ -36,17 +36,27 @@ pub fn report(
     text: &str,
     fields: impl FnOnce() -> Value,
 ) -> io::Result<Status> {
-    let diagnostics = with_commands(invocation, diagnostics);
+    let mut given: Vec<String> = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    // An approval is of no use in a run that writes nothing.
+    given.retain(|word| word != "--check");
+    let diagnostics = spelled_out(invocation, diagnostics, &given);
     if invocation.format == Format::Json {
         json(&diagnostics, sources, fields())?;
     } else {
-        err(&diagnostic::human::render(&diagnostics, sources))?;
-        out(text)?;
+        human(&diagnostics, sources, text)?;
     }
     Ok(status_of(&diagnostics))
 }
 
-fn status_of(diagnostics: &[Diagnostic]) -> Status {
+pub fn human(diagnostics: &[Diagnostic], sources: &Sources, text: &str) -> io::Result<()> {
+    err(&diagnostic::human::render(diagnostics, sources))?;
+    out(text)
+}
+
+pub fn status_of(diagnostics: &[Diagnostic]) -> Status {
     if diagnostics.iter().any(Diagnostic::is_error) {
         Status::Refused
     } else {
@@ -95,24 +105,22 @@ pub fn json(diagnostics: &[Diagnostic], sources: &Sources, fields: Value) -> io:
     unless_closed(io::stdout().write_all(format!("{report:#}\n").as_bytes()))
 }
 
-/// Spells each way out as the command that was run, with its flags added.
-fn with_commands(invocation: &Invocation, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
-    let mut given: Vec<String> = std::env::args_os()
-        .skip(1)
-        .map(|word| word.to_string_lossy().into_owned())
-        .collect();
-    // An approval is of no use in a run that writes nothing.
-    given.retain(|word| word != "--check");
+/// Spells each way out as a whole command: the `given` words, with its flags added.
+pub fn spelled_out(
+    invocation: &Invocation,
+    diagnostics: &[Diagnostic],
+    given: &[String],
+) -> Vec<Diagnostic> {
     let mut diagnostics: Vec<Diagnostic> = diagnostics
         .iter()
         .map(|found| engine::retold(found, invocation.engine()))
         .collect();
     for found in &mut diagnostics {
         for way in &found.ways_out {
-            let command = command_line(&[given.clone(), way.arguments()].concat());
+            let command = command_line(&[given.to_vec(), way.arguments()].concat());
             found
                 .help
-                .push(format!("to {}:\n    {command}", way.meaning()));
+                .push(format!("to {}:\n    {command}", way.meaning(found.code)));
         }
     }
     diagnostics

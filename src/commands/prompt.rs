@@ -49,7 +49,7 @@ pub fn choose<'a>(
     for (number, way) in (1..).zip(&refusal.ways_out) {
         menu += &format!(
             "  {number}  {} ({})\n",
-            way.meaning(),
+            way.meaning(refusal.code),
             way.arguments().join(" ")
         );
     }

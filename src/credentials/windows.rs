@@ -2,7 +2,7 @@
 
 use super::variables::{Variables, is_setting, split_name};
 
-struct Assignment<'a> {
+struct Setting<'a> {
     /// In capitals, since Windows ignores the case of a variable's name.
     name: String,
     /// `None` unless it is a literal.
@@ -17,36 +17,36 @@ pub fn recognises(text: &str) -> bool {
 
 pub fn read(text: &str) -> Variables {
     let mut variables = Variables::default();
-    for Assignment { name, value } in text.lines().filter_map(assignment) {
+    for Setting { name, value } in text.lines().filter_map(assignment) {
         variables.set(&name, value);
     }
     variables
 }
 
-fn assignment(line: &str) -> Option<Assignment<'_>> {
+fn assignment(line: &str) -> Option<Setting<'_>> {
     // In a .bat file, `@` only keeps the line from being shown.
     let line = line.trim().trim_start_matches('@');
     batch(line).or_else(|| powershell(line))
 }
 
-fn batch(line: &str) -> Option<Assignment<'_>> {
+fn batch(line: &str) -> Option<Setting<'_>> {
     let rest = after("set ", line)?.trim_start();
     // `set /p` asks the user, and what follows the sign is the question.
     let prompted = after("/p ", rest);
     let (name, value) = prompted.unwrap_or(rest).trim_matches('"').split_once('=')?;
     let is_literal = prompted.is_none() && !value.contains(['%', '&']);
-    Some(Assignment {
+    Some(Setting {
         name: name.trim().to_ascii_uppercase(),
         value: is_literal.then(|| value.trim().trim_matches('"')),
     })
 }
 
-fn powershell(line: &str) -> Option<Assignment<'_>> {
+fn powershell(line: &str) -> Option<Setting<'_>> {
     let (name, rest) = split_name(after("$env:", line)?);
     let value = rest.trim_start().strip_prefix('=')?.trim_start();
     // Variables and escapes work only in double quotes.
     let double_quoted = quoted('"', value).filter(|text| !text.contains(['$', '`']));
-    Some(Assignment {
+    Some(Setting {
         name: name.to_ascii_uppercase(),
         value: quoted('\'', value).or(double_quoted),
     })

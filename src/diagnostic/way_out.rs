@@ -1,5 +1,6 @@
 //! The flags that let a refused run through.
 
+use super::code::Code;
 use crate::names::{PlaceId, ProviderAddress, Target};
 
 /// One way to run a refused command again so that it passes.
@@ -45,8 +46,12 @@ pub enum Flag {
 
 impl WayOut {
     /// What taking it means, in words that follow "to".
-    pub fn meaning(&self) -> &'static str {
+    pub fn meaning(&self, code: Code) -> &'static str {
         match self {
+            Self::Approve(Approval {
+                flag: Flag::Unapplied,
+                ..
+            }) if code == Code::RemovalUnapproved => "confirm that it was never created",
             Self::Approve(approval) => approval.flag.meaning(),
             Self::OverwriteEdit => "overwrite the edit",
             Self::FinishRun => "finish that run, and overwrite the generated files in its folders",

@@ -11,7 +11,7 @@ use super::reading::{Reading, Refusable};
 use crate::diagnostic::Diagnostic;
 use crate::folder::Overlay;
 use crate::inventory;
-use crate::yaml::edit::{Action, Edit};
+use crate::yaml::edit::{YamlEdit, Edit};
 use crate::yaml::write;
 
 /// The account goes into the file that holds the last one.
@@ -24,7 +24,7 @@ pub fn add_account(editor: &mut Editor, key: &str, account: Json) -> Refusable {
     let mut changes = Changes::default();
     changes.push(
         last.file,
-        Edit::new(&["accounts", key], Action::Set(account)),
+        Edit::new(&["accounts", key], YamlEdit::Set(account)),
     );
     growth::add_places(editor, changes, None)
 }

@@ -9,7 +9,7 @@ use super::reading::{Reading, Refusable};
 use super::spot::Spot;
 use crate::inventory::Inventory;
 use crate::schema;
-use crate::yaml::edit::{self, Action, Edit, Tree};
+use crate::yaml::edit::{self, YamlEdit, Edit, Tree};
 use crate::yaml::{Node, Value};
 
 #[derive(Default)]
@@ -30,11 +30,11 @@ impl Changes {
         }
     }
 
-    pub fn at(&mut self, spot: &Spot, action: Action) {
+    pub fn at(&mut self, spot: &Spot, action: YamlEdit) {
         self.push(spot.file, Edit::new(&spot.path, action));
     }
 
-    pub fn below(&mut self, spot: &Spot, steps: &[impl AsRef<str>], action: Action) {
+    pub fn below(&mut self, spot: &Spot, steps: &[impl AsRef<str>], action: YamlEdit) {
         self.push(
             spot.file,
             Edit {
@@ -45,7 +45,7 @@ impl Changes {
     }
 
     /// Edits what the entry's own stack says of it, so that no other stack changes.
-    pub fn in_own_layer(&mut self, entry: &Entry, steps: &[impl AsRef<str>], action: Action) {
+    pub fn in_own_layer(&mut self, entry: &Entry, steps: &[impl AsRef<str>], action: YamlEdit) {
         self.push(
             entry.stack.span.file,
             Edit {
@@ -56,19 +56,19 @@ impl Changes {
     }
 
     pub fn replace(&mut self, spot: &Spot, value: impl Into<Json>) {
-        self.at(spot, Action::Set(value.into()));
+        self.at(spot, YamlEdit::Set(value.into()));
     }
 
     pub fn set(&mut self, spot: &Spot, key: &str, value: impl Into<Json>) {
-        self.below(spot, &[key], Action::Set(value.into()));
+        self.below(spot, &[key], YamlEdit::Set(value.into()));
     }
 
     pub fn remove(&mut self, spot: &Spot) {
-        self.at(spot, Action::Remove);
+        self.at(spot, YamlEdit::Remove);
     }
 
     pub fn rename(&mut self, spot: &Spot, key: impl Into<String>) {
-        self.at(spot, Action::RenameKey(key.into()));
+        self.at(spot, YamlEdit::RenameKey(key.into()));
     }
 
     /// For the removal of what `add` may have written: it fills a `{}` in flow style, and a bare key in
@@ -122,7 +122,7 @@ fn as_one_document(inventory: &Inventory) -> Tree {
 /// With the file's `text`, it keeps what was there before a first entry was added.
 fn tidied(mut edits: Vec<Edit>, whole: &Tree, text: Option<&str>) -> Vec<Edit> {
     let edited: BTreeSet<Path> = edits.iter().map(|edit| edit.path.clone()).collect();
-    let removals = edits.iter().filter(|edit| edit.action == Action::Remove);
+    let removals = edits.iter().filter(|edit| edit.action == YamlEdit::Remove);
     let mut removed: HashSet<Path> = removals.map(|edit| edit.path.clone()).collect();
     let mut parents: BTreeSet<Path> = removed.iter().map(|path| parent_of(path)).collect();
     // The last path is the deepest, so a parent is judged after its children.
@@ -132,7 +132,7 @@ fn tidied(mut edits: Vec<Edit>, whole: &Tree, text: Option<&str>) -> Vec<Edit> {
         }
         let is_flow = |path: &[String]| text.map(|text| is_in_flow_style(path, whole, text));
         let action = match &parent[..] {
-            [_, _] if is_flow(&parent) == Some(false) => Action::Clear,
+            [_, _] if is_flow(&parent) == Some(false) => YamlEdit::Clear,
             [owner @ .., _]
                 if owner.len() == 2
                     && is_flow(&parent) == Some(true)
@@ -140,10 +140,10 @@ fn tidied(mut edits: Vec<Edit>, whole: &Tree, text: Option<&str>) -> Vec<Edit> {
             {
                 continue;
             }
-            _ if may_go_when_empty(&parent) => Action::Remove,
+            _ if may_go_when_empty(&parent) => YamlEdit::Remove,
             _ => continue,
         };
-        if action == Action::Remove {
+        if action == YamlEdit::Remove {
             parents.insert(parent_of(&parent));
         }
         edits.push(Edit::new(&parent, action));

@@ -6,7 +6,7 @@ use super::outline::{Entry, Outline, with_overrides};
 use super::reading::Refusable;
 use super::spot::Spot;
 use crate::model::Place;
-use crate::yaml::edit::Action;
+use crate::yaml::edit::YamlEdit;
 
 pub const KEPT: &str = "These get a `name`, and keep their names in the cloud";
 
@@ -57,7 +57,7 @@ pub fn keep_for_stack(editor: &mut Editor, key: &str) -> Refusable {
         .filter(|entry| &*entry.stack.key == key)
     {
         for FilledName { path, name } in filled_names(entry, "{stack}", key) {
-            changes.in_own_layer(entry, &path, Action::Set(name.into()));
+            changes.in_own_layer(entry, &path, YamlEdit::Set(name.into()));
             kept.push(entry.name());
         }
     }
@@ -72,7 +72,7 @@ pub fn keep_for_account(editor: &mut Editor, key: &str) -> Refusable {
     for entry in &Outline::of(&editor.now).entries {
         for FilledName { path, name } in filled_names(entry, "{account}", key) {
             for path in paths_for_account(entry, path, key) {
-                changes.in_own_layer(entry, &path, Action::Set(name.as_str().into()));
+                changes.in_own_layer(entry, &path, YamlEdit::Set(name.as_str().into()));
                 kept.push(entry.name());
             }
         }

@@ -17,7 +17,7 @@ use crate::names::{EntryName, PlaceId, Reference};
 use crate::schema::Scope;
 use crate::source::Sources;
 use crate::yaml::Node;
-use crate::yaml::edit::{Action, plain};
+use crate::yaml::edit::{YamlEdit, plain};
 
 /// The inventory before and after it gained places.
 struct Growth<'a> {
@@ -143,7 +143,7 @@ impl<'a> Growth<'a> {
             }
             let by_site = self.imports_by_site(old);
             if !by_site.is_empty() {
-                changes.in_own_layer(entry, &["import"], Action::Set(by_site.into()));
+                changes.in_own_layer(entry, &["import"], YamlEdit::Set(by_site.into()));
                 narrowed.push(entry.name());
             }
         }
@@ -241,7 +241,7 @@ impl<'a> Growth<'a> {
             changes.below(
                 &own,
                 &steps,
-                Action::Set(as_written_in(own.file, value, self.sources)),
+                YamlEdit::Set(as_written_in(own.file, value, self.sources)),
             );
         }
     }

@@ -13,7 +13,7 @@ use crate::names::Target;
 use crate::schema::Scope;
 use crate::select::{self, Chosen};
 use crate::yaml::Node;
-use crate::yaml::edit::Action;
+use crate::yaml::edit::YamlEdit;
 
 /// A target for each object that this one could mean. There is at least one.
 pub fn import_targets(model: &Model, target: &Target) -> Refusable<Vec<Target>> {
@@ -45,7 +45,7 @@ pub fn import(editor: &mut Editor, target: &Target, id: &str) -> Refusable {
     let Some(entry) = outline.entry(&stack.key, &item.kind.name, &item.key) else {
         return Ok(());
     };
-    let (path, value) = Importing {
+    let (path, value) = Imports {
         outline,
         entry,
         item,
@@ -53,7 +53,7 @@ pub fn import(editor: &mut Editor, target: &Target, id: &str) -> Refusable {
     .path_and_value(part, id);
     let mut changes = Changes::default();
     // An ID belongs to one stack, so it never goes into a blueprint.
-    changes.in_own_layer(entry, &path, Action::Set(value));
+    changes.in_own_layer(entry, &path, YamlEdit::Set(value));
     // An object that is adopted is neither looked up nor ordered. Other items may still need those keys.
     let mut obsolete = Vec::new();
     if let Some(own) = entry.own_layer().filter(|_| entry.items.len() == 1) {
@@ -70,20 +70,20 @@ pub fn import(editor: &mut Editor, target: &Target, id: &str) -> Refusable {
 }
 
 /// The item that gets an ID.
-struct Importing<'a> {
+struct Imports<'a> {
     outline: &'a Outline<'a>,
     entry: &'a Entry<'a>,
     item: &'a Item,
 }
 
 /// Where in an entry one item's ID, or its IDs by part, belong.
-struct Slot<'a> {
+struct ImportSlot<'a> {
     path: Vec<String>,
     /// What is there now.
     written: Option<&'a Node>,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> ImportSlot<'a> {
     fn import_of(layer: &Spot<'a>) -> Self {
         let mut slot = Self {
             path: layer.path.clone(),
@@ -112,7 +112,7 @@ impl<'a> Slot<'a> {
     }
 }
 
-impl<'a> Importing<'a> {
+impl<'a> Imports<'a> {
     /// What to set, and at which path within the entry.
     fn path_and_value(&self, part: Option<&str>, id: &str) -> (Vec<String>, Json) {
         let main = self.entry.kind.part.as_str();
@@ -150,9 +150,9 @@ impl<'a> Importing<'a> {
     }
 
     /// An entry that spans sites has one ID an account, which stands beside those of its sites.
-    fn spanning_slot(&self) -> Slot<'a> {
+    fn spanning_slot(&self) -> ImportSlot<'a> {
         let account = self.entry.place_of(self.item).id.account();
-        let mut slot = Slot::import_of(&Spot::unwritten(self.entry.fields));
+        let mut slot = ImportSlot::import_of(&Spot::unwritten(self.entry.fields));
         if self
             .entry
             .items
@@ -165,7 +165,7 @@ impl<'a> Importing<'a> {
     }
 
     /// Follows the nesting that the entry already has, and adds the levels that it lacks.
-    fn slot(&self) -> Slot<'a> {
+    fn slot(&self) -> ImportSlot<'a> {
         let mut layer = Spot::unwritten(self.entry.fields);
         let mut needs_site = self
             .entry
@@ -188,7 +188,7 @@ impl<'a> Importing<'a> {
             layer = own;
             needed_copy = None;
         }
-        let mut slot = Slot::import_of(&layer);
+        let mut slot = ImportSlot::import_of(&layer);
         loop {
             let is_by_copy = slot.is_keyed_by(|key| self.entry.has_copy(key));
             let is_by_place =

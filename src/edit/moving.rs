@@ -18,7 +18,7 @@ use crate::model::Model;
 use crate::names::{EntryName, Target};
 use crate::select;
 use crate::state::State;
-use crate::yaml::edit::Action;
+use crate::yaml::edit::YamlEdit;
 
 /// What moves, and between which stacks.
 struct Route {
@@ -139,7 +139,7 @@ impl Route {
         for (user, needed) in wanted {
             let stack = select::stack(model, &user)?;
             if model.in_reach(stack).all(|other| other.key != needed) {
-                let addition = Action::Append((*needed).into());
+                let addition = YamlEdit::Append((*needed).into());
                 changes.below(&Spot::of_stack(stack), &["needs"], addition);
                 gained.insert((user, needed));
             }
@@ -159,7 +159,7 @@ impl Route {
             return;
         };
         let moved = fields::for_stack(entry, to, outline, reading);
-        changes.below(&Spot::of_stack(to), &[kind, key], Action::Set(moved));
+        changes.below(&Spot::of_stack(to), &[kind, key], YamlEdit::Set(moved));
         shrinking::drop_entries(outline, changes, |other| std::ptr::eq(other, entry));
         for holder in mentions::holders(reading) {
             let is_meant = |mention: &mentions::Mention| mention.names(&self.entry);

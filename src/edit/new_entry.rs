@@ -14,7 +14,7 @@ use crate::pipeline::{self, Request};
 use crate::schema::{self, Kind};
 use crate::select;
 use crate::source::Sources;
-use crate::yaml::edit::{Action, path_to, plain};
+use crate::yaml::edit::{YamlEdit, path_to, plain};
 use crate::yaml::{self, Node};
 
 /// Where an entry is to be written.
@@ -68,7 +68,7 @@ impl<'a> NewEntry<'a> {
         changes.below(
             &self.destination.spot(&self.editor.now)?,
             &[self.name.kind(), self.name.key()],
-            Action::Set(plain(fields)),
+            YamlEdit::Set(plain(fields)),
         );
         Ok(Addition(changes))
     }

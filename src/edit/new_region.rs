@@ -19,7 +19,7 @@ use super::spot::Spot;
 use crate::diagnostic::Label;
 use crate::diagnostic::{Code, Diagnostic, error};
 use crate::names::{EntryName, PlaceId};
-use crate::yaml::edit::Action;
+use crate::yaml::edit::YamlEdit;
 use crate::{catalog, select};
 
 #[derive(Clone)]
@@ -140,7 +140,7 @@ fn listing(editor: &Editor, region: &NewRegion, site: &PlaceId) -> Refusable<Cha
     changes.below(
         &Spot::of_account(account),
         &["regions"],
-        Action::Append(listed),
+        YamlEdit::Append(listed),
     );
     Ok(changes)
 }

@@ -10,7 +10,7 @@ use super::spot::Spot;
 use crate::folder;
 use crate::model::Place;
 use crate::source::Sources;
-use crate::yaml::edit::{Action, Edit, plain};
+use crate::yaml::edit::{YamlEdit, Edit, plain};
 use crate::yaml::{Node, Pair, Value};
 
 /// With the overrides for the place applied, and those by copy not yet. An `import` is left out,
@@ -164,7 +164,7 @@ impl<'a> Home<'a> {
         changes: &mut Changes,
     ) {
         let Some(written) = written.filter(|written| written.is_map() && value.is_map()) else {
-            let action = Action::Set(as_written_in(self.file, value, sources));
+            let action = YamlEdit::Set(as_written_in(self.file, value, sources));
             return changes.push(self.file, Edit { path, action });
         };
         for pair in value.all_pairs() {

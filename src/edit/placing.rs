@@ -8,7 +8,7 @@ use super::spot::Spot;
 use crate::model::Place;
 use crate::names::EntryName;
 use crate::yaml::Node;
-use crate::yaml::edit::Action;
+use crate::yaml::edit::YamlEdit;
 
 /// Gives each entry the `in` that `wanted` returns, and returns the names of those that change.
 pub fn rewrite(
@@ -32,7 +32,7 @@ pub fn rewrite(
             if is_agreed {
                 write(changes, &layer.spot, wish);
             } else {
-                changes.in_own_layer(entry, &["in"], Action::SetFirst(one_or_many(wish)));
+                changes.in_own_layer(entry, &["in"], YamlEdit::SetFirst(one_or_many(wish)));
             }
         }
     }
@@ -75,7 +75,7 @@ pub fn write(changes: &mut Changes, layer: &Spot, wanted: &[String]) {
             .iter()
             .filter(|it| kept.iter().all(|spot| spot.node.text() != Some(it)))
         {
-            changes.below(layer, &["in"], Action::Append(selector.as_str().into()));
+            changes.below(layer, &["in"], YamlEdit::Append(selector.as_str().into()));
         }
     } else if written.len() == wanted.len() {
         for (spot, selector) in written.iter().zip(wanted) {
@@ -84,7 +84,7 @@ pub fn write(changes: &mut Changes, layer: &Spot, wanted: &[String]) {
             }
         }
     } else {
-        changes.below(layer, &["in"], Action::SetFirst(one_or_many(wanted)));
+        changes.below(layer, &["in"], YamlEdit::SetFirst(one_or_many(wanted)));
     }
 }
 

@@ -12,7 +12,7 @@ use super::{addresses, cloud_names};
 use crate::diagnostic::{Code, Diagnostic, error, list};
 use crate::model::{Model, Stack};
 use crate::names::{EntryName, PlaceId, Reference, Target};
-use crate::yaml::edit::Action;
+use crate::yaml::edit::YamlEdit;
 use crate::yaml::{Node, Pair, Type, Value};
 use crate::{schema, select};
 
@@ -276,6 +276,6 @@ fn refuse_taken(siblings: &[Pair], new: &str) -> Refusable {
 }
 
 fn rekey(changes: &mut Changes, spot: &Spot, new: &str) {
-    changes.below(spot, &["renamed_from"], Action::SetFirst(spot.key().into()));
+    changes.below(spot, &["renamed_from"], YamlEdit::SetFirst(spot.key().into()));
     changes.rename(spot, new);
 }

@@ -10,7 +10,7 @@ use super::reading::{Reading, Refusable};
 use super::spot::Spot;
 use crate::model::Place;
 use crate::names::{EntryName, PlaceId};
-use crate::yaml::edit::{Action, Edit};
+use crate::yaml::edit::{YamlEdit, Edit};
 
 /// Removes the entries that are at the site and nowhere else.
 pub fn remove_entries(editor: &mut Editor, site: &PlaceId) -> Refusable {
@@ -69,7 +69,7 @@ pub fn drop_entries(
             // A null drops the blueprint's entry from this stack alone.
             changes.push(
                 entry.stack.span.file,
-                Edit::new(&entry.own_path(), Action::Set(().into())),
+                Edit::new(&entry.own_path(), YamlEdit::Set(().into())),
             );
         } else if let Some(own) = entry.own_layer() {
             changes.remove(own);

@@ -1,7 +1,7 @@
 //! Code that users write, held against a full parser.
 
 use super::format::format;
-use super::lex::{self, Kind, LINK_END, LINK_START, Token};
+use super::lex::{self, LINK_END, LINK_START, Token, TokenKind};
 use crate::limits;
 
 /// Checks an expression that a user wrote, and returns it as `fmt` would leave it.
@@ -15,7 +15,7 @@ pub fn expression(text: &str) -> Result<String, String> {
     let body = hcl_edit::parser::parse_body(&assignment)
         .map_err(|problem| problem.message().to_owned())?;
     let tokens = lex::lex(text)?;
-    if body.len() != 1 || tokens.iter().any(|token| token.kind == Kind::Comment) {
+    if body.len() != 1 || tokens.iter().any(|token| token.kind == TokenKind::Comment) {
         return Err("it must be one expression, with no comment".to_owned());
     }
     // `fmt` turns "${x}" into x. Its brackets stay only where x is no expression without them.
@@ -27,7 +27,7 @@ pub fn expression(text: &str) -> Result<String, String> {
     // A heredoc must end its line, wherever the expression is put.
     let ends_in_heredoc = tokens
         .last()
-        .is_some_and(|token| token.kind == Kind::Heredoc);
+        .is_some_and(|token| token.kind == TokenKind::Heredoc);
     Ok(if ends_in_heredoc {
         format!("({formatted})")
     } else {
@@ -55,14 +55,14 @@ pub fn check(text: &str) -> Result<(), String> {
 
 /// How deep a token stands among operators.
 #[derive(Clone, Copy)]
-struct Nesting {
+struct Bracket {
     /// The enclosing brackets that are each an operand.
     operands: usize,
     /// Whether an operator came before it, within its own brackets.
     is_operand: bool,
 }
 
-impl Nesting {
+impl Bracket {
     fn within(operands: usize) -> Self {
         Self {
             operands,
@@ -74,7 +74,7 @@ impl Nesting {
 /// Refuses operators that nest too deep: after a mistake, the full parser's time doubles with each
 /// enclosing bracket that is an operand. `outside` counts those around the text.
 fn check_operators(text: &str, outside: usize) -> Result<(), String> {
-    let mut here = Nesting::within(outside);
+    let mut here = Bracket::within(outside);
     // What held before each bracket that is still open.
     let mut open = Vec::new();
     for token in lex::lex(text)? {
@@ -88,20 +88,20 @@ fn check_operators(text: &str, outside: usize) -> Result<(), String> {
         match (token.kind, token.depth_change()) {
             (_, 1) => {
                 open.push(here);
-                here = Nesting::within(inside);
+                here = Bracket::within(inside);
             }
-            (_, -1) => here = open.pop().unwrap_or(Nesting::within(outside)),
-            (Kind::String | Kind::Heredoc, _) => {
+            (_, -1) => here = open.pop().unwrap_or(Bracket::within(outside)),
+            (TokenKind::String | TokenKind::Heredoc, _) => {
                 for range in lex::interpolations(token.text) {
                     // Heredocs count too, since nothing else bounds how deep they nest.
                     check_operators(
                         &token.text[range],
-                        inside + usize::from(token.kind == Kind::Heredoc),
+                        inside + usize::from(token.kind == TokenKind::Heredoc),
                     )?;
                 }
             }
-            (Kind::Symbol, _) if matches!(token.text, "," | "=") => here.is_operand = false,
-            (Kind::Symbol, _) => {
+            (TokenKind::Symbol, _) if matches!(token.text, "," | "=") => here.is_operand = false,
+            (TokenKind::Symbol, _) => {
                 here.is_operand |= !matches!(token.text, "." | "?" | ":" | "::" | "=>")
             }
             _ => {}

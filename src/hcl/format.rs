@@ -4,10 +4,10 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::lex::{self, Kind, Token};
+use super::lex::{self, Token, TokenKind};
 
 /// A `key = value` line. Those that follow each other have their `=` aligned.
-struct Assignment<'a> {
+struct Aligned<'a> {
     /// With its indentation.
     key: String,
     /// From the `=` on.
@@ -19,8 +19,8 @@ pub fn format(text: &str) -> Result<String, String> {
     let mut out = String::with_capacity(text.len() + text.len() / 4);
     // Brackets that each enclosing line left open. A line indents once, however many it opens.
     let mut open: Vec<isize> = Vec::new();
-    let mut run: Vec<Assignment> = Vec::new();
-    for line in tokens.split_inclusive(|token| token.kind == Kind::Newline) {
+    let mut run: Vec<Aligned> = Vec::new();
+    for line in tokens.split_inclusive(|token| token.kind == TokenKind::Newline) {
         let line = without_newline(line);
         let indent = std::iter::repeat_n("  ", indent(line, &mut open));
         match aligned_equals(line) {
@@ -28,7 +28,7 @@ pub fn format(text: &str) -> Result<String, String> {
                 let mut key = String::with_capacity(32);
                 key.extend(indent);
                 write_tokens(&line[..at], &mut key);
-                run.push(Assignment {
+                run.push(Aligned {
                     key,
                     value: &line[at..],
                 });
@@ -49,7 +49,7 @@ pub fn format(text: &str) -> Result<String, String> {
 
 fn without_newline<'a>(line: &'a [Token<'a>]) -> &'a [Token<'a>] {
     match line {
-        [tokens @ .., last] if last.kind == Kind::Newline => tokens,
+        [tokens @ .., last] if last.kind == TokenKind::Newline => tokens,
         _ => line,
     }
 }
@@ -91,9 +91,9 @@ fn width(key: &str) -> usize {
     }
 }
 
-fn write_aligned(run: &mut Vec<Assignment>, out: &mut String) {
+fn write_aligned(run: &mut Vec<Aligned>, out: &mut String) {
     let widest = run.iter().map(|line| width(&line.key)).max().unwrap_or(0);
-    for Assignment { key, value } in run.drain(..) {
+    for Aligned { key, value } in run.drain(..) {
         *out += &key;
         out.extend(std::iter::repeat_n(' ', widest - width(&key) + 1));
         write_tokens(value, out);
@@ -104,8 +104,8 @@ fn write_aligned(run: &mut Vec<Assignment>, out: &mut String) {
 fn write_tokens(tokens: &[Token], out: &mut String) {
     for (index, token) in tokens.iter().enumerate() {
         match token.kind {
-            Kind::String | Kind::Heredoc => write_template(token.text, out),
-            Kind::Comment => *out += token.text.trim_end(),
+            TokenKind::String | TokenKind::Heredoc => write_template(token.text, out),
+            TokenKind::Comment => *out += token.text.trim_end(),
             _ => *out += token.text,
         }
         let before = index.checked_sub(1).map(|before| &tokens[before]);
@@ -144,7 +144,7 @@ fn interpolated(code: &str) -> Option<String> {
     if code.contains('\n') && tokens.iter().any(needs_lines) {
         return None;
     }
-    tokens.retain(|token| token.kind != Kind::Newline);
+    tokens.retain(|token| token.kind != TokenKind::Newline);
     let mut line = String::new();
     write_tokens(&tokens, &mut line);
     // `fmt` keeps braces apart, and takes a leading sign for a subtraction.
@@ -160,21 +160,21 @@ fn interpolated(code: &str) -> Option<String> {
 }
 
 fn needs_lines(token: &Token) -> bool {
-    token.text == "{" || matches!(token.kind, Kind::Heredoc | Kind::Comment)
+    token.text == "{" || matches!(token.kind, TokenKind::Heredoc | TokenKind::Comment)
 }
 
 fn ends_value(token: &Token) -> bool {
-    token.kind != Kind::Symbol || token.depth_change() < 0
+    token.kind != TokenKind::Symbol || token.depth_change() < 0
 }
 
 /// Whether a space stands between `token` and `next`.
 fn is_spaced(before: Option<&Token>, token: &Token, next: &Token) -> bool {
     match (token.text, next.text) {
-        (_, "(") if token.kind == Kind::Name => false,
+        (_, "(") if token.kind == TokenKind::Name => false,
         ("." | "::", _) | (_, "." | "::" | "," | "...") => false,
         (",", _) => true,
-        ("in", _) if before.is_some_and(|before| before.kind == Kind::Name) => true,
-        (_, "[") if ends_value(token) && token.kind != Kind::String => false,
+        ("in", _) if before.is_some_and(|before| before.kind == TokenKind::Name) => true,
+        (_, "[") if ends_value(token) && token.kind != TokenKind::String => false,
         // A minus with no value before it is a sign, though `fmt` does not see that after `=>`.
         ("-", _) => before.is_some_and(|before| ends_value(before) || before.text == "=>"),
         ("{", "}") | ("!", _) => false,

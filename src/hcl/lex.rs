@@ -11,7 +11,7 @@ pub const LINK_START: char = '\u{1}';
 pub const LINK_END: char = '\u{2}';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Name,
     Number,
     /// With its quotes and all its interpolations.
@@ -25,7 +25,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub start: usize,
 }
@@ -67,32 +67,34 @@ pub fn lex(text: &str) -> Result<Vec<Token<'_>>, String> {
 
 /// The kind and the length of the token that the text starts with.
 #[inline]
-fn first_token(text: &str) -> Result<(Kind, usize), &'static str> {
+fn first_token(text: &str) -> Result<(TokenKind, usize), &'static str> {
     let bytes = text.as_bytes();
     Ok(match bytes {
-        [b'\n', ..] => (Kind::Newline, 1),
-        [b'0'..=b'9', ..] => (Kind::Number, number_length(bytes)),
+        [b'\n', ..] => (TokenKind::Newline, 1),
+        [b'0'..=b'9', ..] => (TokenKind::Number, number_length(bytes)),
         [b'"', ..] => (
-            Kind::String,
+            TokenKind::String,
             string_length(bytes, 0).ok_or("a string is not closed")?,
         ),
-        [b'#', ..] | [b'/', b'/', ..] => (Kind::Comment, text.find('\n').unwrap_or(text.len())),
+        [b'#', ..] | [b'/', b'/', ..] => {
+            (TokenKind::Comment, text.find('\n').unwrap_or(text.len()))
+        }
         [b'/', b'*', ..] => {
             let inside = text[2..].find("*/").ok_or("a comment is not closed")?;
-            (Kind::Comment, inside + "/**/".len())
+            (TokenKind::Comment, inside + "/**/".len())
         }
         [b'<', b'<', ..] => (
-            Kind::Heredoc,
+            TokenKind::Heredoc,
             heredoc_length(text).ok_or("a heredoc is not closed")?,
         ),
-        [b'.', b'.', b'.', ..] => (Kind::Symbol, 3),
-        [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'=', b'>', ..] => (Kind::Symbol, 2),
-        [b'&', b'&', ..] | [b'|', b'|', ..] | [b':', b':', ..] => (Kind::Symbol, 2),
+        [b'.', b'.', b'.', ..] => (TokenKind::Symbol, 3),
+        [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'=', b'>', ..] => (TokenKind::Symbol, 2),
+        [b'&', b'&', ..] | [b'|', b'|', ..] | [b':', b':', ..] => (TokenKind::Symbol, 2),
         &[first, ..] if first != b'-' && is_name_byte(first) => {
             let name = bytes.iter().take_while(|&&byte| is_name_byte(byte));
-            (Kind::Name, name.count())
+            (TokenKind::Name, name.count())
         }
-        _ => (Kind::Symbol, 1),
+        _ => (TokenKind::Symbol, 1),
     })
 }
 

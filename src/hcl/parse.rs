@@ -1,7 +1,7 @@
 //! Tokens to blocks. Expressions are not parsed: they stay text.
 
 use super::block::{Block, Statement};
-use super::lex::{self, Kind, Token};
+use super::lex::{self, Token, TokenKind};
 use crate::limits;
 
 /// The blocks of a file.
@@ -40,13 +40,13 @@ impl<'a> Parser<'a> {
         let mut at_line_start = false;
         while let Some(token) = self.rest.split_off_first() {
             match token.kind {
-                Kind::Newline if at_line_start => body.push(Statement::Blank),
-                Kind::Newline => {}
-                Kind::Comment => body.push(Statement::Comment(token.text.to_owned())),
-                Kind::Name if self.rest.first().is_some_and(|next| next.text == "=") => {
+                TokenKind::Newline if at_line_start => body.push(Statement::Blank),
+                TokenKind::Newline => {}
+                TokenKind::Comment => body.push(Statement::Comment(token.text.to_owned())),
+                TokenKind::Name if self.rest.first().is_some_and(|next| next.text == "=") => {
                     self.argument(token.text, &mut body)?;
                 }
-                Kind::Name if depth < limits::NESTING => {
+                TokenKind::Name if depth < limits::NESTING => {
                     let block = Block {
                         comments: take_last_comments(&mut body),
                         kind: token.text.to_owned(),
@@ -55,10 +55,10 @@ impl<'a> Parser<'a> {
                     };
                     body.push(Statement::Block(block));
                 }
-                Kind::Symbol if token.text == "}" && depth > 0 => return Ok(body),
+                TokenKind::Symbol if token.text == "}" && depth > 0 => return Ok(body),
                 _ => return Err(format!("`{}` is out of place", token.text)),
             }
-            at_line_start = token.kind == Kind::Newline;
+            at_line_start = token.kind == TokenKind::Newline;
         }
         if depth == 0 {
             Ok(body)
@@ -75,7 +75,7 @@ impl<'a> Parser<'a> {
             .ok_or_else(|| format!("`{name}` has no value"))?;
         // A trailing comment would have to be aligned with its neighbours, so it moves above.
         if let [comment, rest @ ..] = self.rest
-            && comment.kind == Kind::Comment
+            && comment.kind == TokenKind::Comment
         {
             body.push(Statement::Comment(comment.text.to_owned()));
             self.rest = rest;
@@ -89,8 +89,8 @@ impl<'a> Parser<'a> {
         loop {
             match self.rest.split_off_first() {
                 Some(token) if token.text == "{" => return Ok(labels),
-                Some(token) if token.kind == Kind::Name => labels.push(token.text.to_owned()),
-                Some(token) if token.kind == Kind::String => {
+                Some(token) if token.kind == TokenKind::Name => labels.push(token.text.to_owned()),
+                Some(token) if token.kind == TokenKind::String => {
                     labels.push(token.text[1..token.text.len() - 1].to_owned())
                 }
                 _ => return Err(format!("`{kind}` is followed by neither `=` nor `{{`")),
@@ -103,7 +103,8 @@ impl<'a> Parser<'a> {
         let mut depth = 0;
         let length = self.rest.iter().position(|token| {
             depth += token.depth_change();
-            depth < 0 || (depth == 0 && matches!(token.kind, Kind::Newline | Kind::Comment))
+            depth < 0
+                || (depth == 0 && matches!(token.kind, TokenKind::Newline | TokenKind::Comment))
         });
         let tokens = self.rest.split_off(..length.unwrap_or(self.rest.len()))?;
         Some(&self.text[tokens.first()?.start..tokens.last()?.end()])

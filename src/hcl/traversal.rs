@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::lex::{self, Kind, Token};
+use super::lex::{self, Token, TokenKind};
 
 /// Names joined by dots, such as `var.size` or `openstack_networking_network_v2.app.id`.
 pub struct Traversal<'a> {
@@ -35,7 +35,7 @@ fn collect<'a>(code: &'a str, offset: usize, found: &mut Vec<Traversal<'a>>) {
     while let Some(token) = tokens.get(at) {
         let first = at;
         match token.kind {
-            Kind::String | Kind::Heredoc => {
+            TokenKind::String | TokenKind::Heredoc => {
                 for range in lex::interpolations(token.text) {
                     collect(
                         &token.text[range.clone()],
@@ -44,10 +44,10 @@ fn collect<'a>(code: &'a str, offset: usize, found: &mut Vec<Traversal<'a>>) {
                     );
                 }
             }
-            Kind::Name if at == 0 || tokens[at - 1].text != "." => {
+            TokenKind::Name if at == 0 || tokens[at - 1].text != "." => {
                 while let Some([dot, name]) = tokens.get(at + 1..at + 3)
                     && dot.text == "."
-                    && name.kind == Kind::Name
+                    && name.kind == TokenKind::Name
                 {
                     at += 2;
                 }
@@ -87,7 +87,7 @@ pub fn compact(code: &str) -> Cow<'_, str> {
 }
 
 fn is_layout(token: &Token) -> bool {
-    matches!(token.kind, Kind::Newline | Kind::Comment)
+    matches!(token.kind, TokenKind::Newline | TokenKind::Comment)
 }
 
 /// The names of the variables that an expression reads.

@@ -24,7 +24,14 @@ pub(super) fn follow_renames(compared: &mut Compared) {
 pub(super) fn keep_let_go(compared: &Compared, lock: &mut Lock) -> Vec<Diagnostic> {
     let mut refusals = Vec::new();
     for (name, old) in &compared.before.stacks {
-        for read in old.reads.values() {
+        // Another line of history may have brought some along.
+        let brought = lock
+            .stacks
+            .get_mut(name)
+            .into_iter()
+            .flat_map(|it| it.reads.extract_if(.., |_, read| read.let_go));
+        let brought: Vec<Read> = brought.map(|(_, read)| read).collect();
+        for read in old.reads.values().chain(&brought) {
             if lock.stacks[name].reads.contains_key(&read.key()) {
                 continue;
             }

@@ -17,6 +17,19 @@ impl<'a> Located<'a> {
         providers::rule(&self.address.resource_type())
     }
 
+    /// Each of its pending moves, from one address to the next.
+    pub fn moves(self) -> impl Iterator<Item = (&'a Address, &'a Address)> {
+        let formerly = &self.resource.formerly;
+        formerly
+            .iter()
+            .zip(formerly.iter().skip(1).chain([self.address]))
+    }
+
+    /// Its address, and those that it had before.
+    pub fn lineage(self) -> impl Iterator<Item = &'a Address> {
+        self.resource.formerly.iter().chain([self.address])
+    }
+
     /// Every resource that it refers to.
     pub fn dependencies(self) -> impl Iterator<Item = Address> + 'a {
         let arguments = self.resource.args.values();

@@ -9,6 +9,7 @@ use super::digest::digest;
 use super::layers::{NeededState, Offer, Read};
 use super::located::Located;
 use super::resource::Resource;
+use super::resource::is_zero;
 use crate::names::{Address, PlaceId, ProviderAddress};
 
 /// What was generated for one stack. The skipped fields have lines of their own in the lock.
@@ -19,6 +20,15 @@ pub struct StackRecord {
     /// The `backend` block. Empty for the default, a local file.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub backend: String,
+    /// Its root has the guard.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub guard: bool,
+    /// How many runs after the first have changed a resource.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub edition: u32,
+    /// How many runs have approved another place for its state or for an account.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub migrations: u32,
     /// The stack has left the inventory.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub removed_stack: bool,

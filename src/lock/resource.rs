@@ -31,6 +31,15 @@ pub struct Resource {
     /// A replacement is to be applied, and lifts its protection until then.
     #[serde(skip_serializing_if = "Not::not")]
     pub replacing: bool,
+    /// That replacement is on purpose: no edit forces it.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub on_purpose: bool,
+    /// It has lost its protection, and the guard in the state may not know that yet.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub released: bool,
+    /// The edition of its stack that brought it.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub born: u32,
     /// How many replacements it has been given. This outlives a prune, so any two locks show one.
     #[serde(skip_serializing_if = "is_zero")]
     pub replacements: u32,
@@ -61,13 +70,24 @@ pub enum Fate {
 
 impl Resource {
     pub(super) fn has_history(&self) -> bool {
-        !self.formerly.is_empty() || self.replacing || !self.leaving.is_empty()
+        !self.formerly.is_empty() || self.replacing || !self.leaving.is_empty() || self.released
     }
 
     pub(super) fn drop_history(&mut self) {
         self.formerly.clear();
         self.leaving.clear();
         self.replacing = false;
+        self.on_purpose = false;
+        self.released = false;
+    }
+
+    /// Takes over what another version of it has pending, but for its moves.
+    pub fn keep_pending(&mut self, other: &Self) {
+        self.replacing |= other.replacing;
+        self.on_purpose |= other.on_purpose;
+        self.replacements = self.replacements.max(other.replacements);
+        self.leaving.extend(other.leaving.iter().cloned());
+        self.released = (self.released || other.released) && !self.protected;
     }
 
     pub fn is_forgotten(&self) -> bool {

@@ -14,7 +14,9 @@ use crate::folder;
 
 pub const FILE: &str = "scaffold.lock";
 
-const VERSION: &str = "1";
+/// Version 2 only adds to version 1, so one reader serves both.
+const VERSION: u32 = 2;
+const WRITER: &str = env!("CARGO_PKG_VERSION");
 const HEADER: &str =
     "# Written by scaffold: what it generated last. Commit this file, and do not edit it.\n";
 
@@ -31,10 +33,13 @@ impl Lock {
             if line.is_empty() || line.starts_with('#') {
                 continue;
             }
+            if line.starts_with("<<<<<<<") {
+                return Err(in_conflict(number));
+            }
             let mut words = line.splitn(3, ' ');
             let [keyword, key, json] = [(); 3].map(|()| words.next().unwrap_or_default());
             if keyword == "version" && reader.open.is_none() {
-                check_version(key)?;
+                check_version(key, json)?;
             }
             reader
                 .read(keyword, key, json)
@@ -47,8 +52,16 @@ impl Lock {
         Ok(reader.lock)
     }
 
+    /// Whether two texts hold the same stacks, whichever scaffold wrote them.
+    pub fn is_same_but_for_writer(one: &str, other: &str) -> bool {
+        let [one, other] =
+            [one, other].map(|text| text.split_once("\nstack ").map(|(_, stacks)| stacks));
+        one == other
+    }
+
     pub fn to_text(&self) -> String {
-        let mut out = format!("{HEADER}version {VERSION}\n").into_bytes();
+        let mut out =
+            format!("{HEADER}version {VERSION} {{\"scaffold\":\"{WRITER}\"}}\n").into_bytes();
         for (name, record) in &self.stacks {
             out.push(b'\n');
             write(&mut out, "stack", [(name, record)]);
@@ -78,7 +91,13 @@ struct LockReader<'a> {
 impl<'a> LockReader<'a> {
     fn read(&mut self, keyword: &str, key: &'a str, json: &str) -> Result<(), &'static str> {
         match (keyword, &mut self.open) {
-            ("version", None) if key == VERSION => self.has_version = true,
+            ("version", None)
+                if key
+                    .parse()
+                    .is_ok_and(|format| (1..=VERSION).contains(&format)) =>
+            {
+                self.has_version = true
+            }
             ("stack", None) if self.has_version && !self.lock.stacks.contains_key(key) => {
                 let record = serde_json::from_str(json).map_err(|_| "this stack cannot be read")?;
                 self.open = Some((key, record));
@@ -99,26 +118,47 @@ impl<'a> LockReader<'a> {
             ("needs", Some((_, record))) => insert(&mut record.needs, key, json)?,
             ("reads", Some((_, record))) => insert(&mut record.reads, key, json)?,
             ("offers", Some((_, record))) => insert(&mut record.offers, key, json)?,
-            _ if keyword.starts_with("<<<<<<<") => return Err("the lock has a merge conflict"),
+
             _ => return Err("this line is out of place"),
         }
         Ok(())
     }
 }
 
-fn check_version(format: &str) -> Result<(), Box<Diagnostic>> {
-    if format == VERSION || format.parse::<u32>().is_err() {
-        return Ok(());
-    }
-    let message = format!("{FILE} has format version {format}, and this scaffold reads {VERSION}");
+/// A newer scaffold may record what this one would drop, or guard against what this one would allow.
+fn check_version(format: &str, json: &str) -> Result<(), Box<Diagnostic>> {
+    let header: serde_json::Value = serde_json::from_str(json).unwrap_or_default();
+    let writer = header["scaffold"]
+        .as_str()
+        .filter(|writer| release(writer) > release(WRITER));
+    let message = match writer {
+        Some(writer) => {
+            format!("{FILE} was written by scaffold {writer}, and this is the older {WRITER}")
+        }
+        None if format.parse::<u32>().is_ok_and(|format| format > VERSION) => {
+            format!("{FILE} has format version {format}, and this scaffold reads up to {VERSION}")
+        }
+        None => return Ok(()),
+    };
     Err(error(Code::LockUnusable, message)
         .help("upgrade scaffold")
         .into())
 }
 
+/// The major and the minor number. Releases that differ only after those share their locks.
+fn release(version: &str) -> Vec<u32> {
+    let numbers = version.split('.').take(2);
+    numbers.map_while(|number| number.parse().ok()).collect()
+}
+
+fn in_conflict(line: usize) -> Box<Diagnostic> {
+    error(Code::LockUnusable, format!("{FILE}:{line}: the lock has a merge conflict"))
+.help("resolve the inventory, leave the marks in the lock and the generated code, and run `scaffold generate`").into()
+}
+
 fn unusable(line: usize, cause: &str) -> Box<Diagnostic> {
     let help = format!(
-        "restore {FILE} and the generated code from one commit (in a merge: `git checkout --ours`), then run `scaffold generate`"
+        "restore {FILE} and the generated code from one commit, then run `scaffold generate`"
     );
     error(Code::LockUnusable, format!("{FILE}:{line}: {cause}"))
         .help(help)

@@ -10,6 +10,8 @@ use crate::providers::Shapes;
 pub struct Model {
     pub name: String,
     pub engine: Engine,
+    /// What `guard` says, if anything.
+    pub guard: Option<bool>,
     /// The folder of all stacks.
     pub output: String,
     pub accounts: Vec<Rc<Account>>,

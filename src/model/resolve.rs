@@ -33,6 +33,7 @@ pub fn resolve(
     let mut model = Model {
         name: name.to_owned(),
         engine: Engine::named(inventory.root.text_of("engine")),
+        guard: inventory.root.flag("guard"),
         output: output_folder(&inventory.root, diagnostics),
         accounts,
         stacks: Vec::new(),

@@ -73,6 +73,12 @@ impl Address {
         }
     }
 
+    /// Whether it lies in a module that a place's module calls.
+    pub fn is_in_called_module(&self) -> bool {
+        self.inside(&self.module())
+            .is_some_and(|local| local.starts_with("module."))
+    }
+
     /// The address within a module, if it lies in that one.
     pub fn inside(&self, module: &Self) -> Option<&str> {
         self.0.strip_prefix(&module.0)?.strip_prefix('.')

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
 
+use super::baselines::{self, Baseline};
 use super::request::Request;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
 use crate::folder::Folder;
@@ -21,6 +22,10 @@ pub(super) struct Opened {
     pub unrecorded: Vec<String>,
     /// The stacks that may change. Empty for all.
     pub selected: Vec<String>,
+    /// Empty to compare with `lock` itself.
+    pub baselines: Vec<Baseline>,
+    /// Whether `lock` is as it was written along with the generated code.
+    pub is_audited: bool,
 }
 
 /// The lock and its text, which is `None` if there is no lock yet.
@@ -28,6 +33,29 @@ pub fn read_lock(folder: &dyn Folder) -> Result<(Lock, Option<String>), Box<Diag
     let text = read_text(folder)?;
     let lock = text.as_deref().map(Lock::parse).transpose()?;
     Ok((lock.unwrap_or_default(), text))
+}
+
+/// The lock to start from, its text, and what to compare with in its place.
+fn read_for(
+    request: &Request,
+    folder: &dyn Folder,
+) -> Result<(Lock, Option<String>, Vec<Baseline>), Box<Diagnostic>> {
+    let text = read_text(folder)?;
+    let may_merge = request.prune.is_none() && request.since.is_none();
+    let sides = match &text {
+        Some(text) if may_merge && lock::has_conflict(text) => Some(lock::both_sides(text)?),
+        _ => request.parents.clone().filter(|_| may_merge),
+    };
+    if let Some(sides) = sides {
+        let (lock, baselines) = baselines::of_merge(sides, folder);
+        return Ok((lock, text, baselines));
+    }
+    let lock = text.as_deref().map(Lock::parse).transpose()?;
+    let since = request.since.clone().map(|lock| Baseline {
+        lock,
+        is_applied: true,
+    });
+    Ok((lock.unwrap_or_default(), text, since.into_iter().collect()))
 }
 
 fn read_text(folder: &dyn Folder) -> Result<Option<String>, Box<Diagnostic>> {
@@ -51,14 +79,19 @@ pub(super) fn open(
     diagnostics: &mut Diagnostics,
     refusals: &mut Diagnostics,
 ) -> Opened {
-    let (mut lock, text) = match read_lock(folder) {
+    let (mut lock, text, baselines) = match read_for(request, folder) {
         Ok(found) => found,
         Err(problem) => {
             diagnostics.push(*problem);
             return Opened::default();
         }
     };
-    let mut selected = request.stacks.clone();
+    // A merge is resolved as a whole.
+    let mut selected = if baselines.len() > 1 {
+        Vec::new()
+    } else {
+        request.stacks.clone()
+    };
     check_selected(&selected, model, &lock, refusals);
     let unrecorded = writes.unrecorded_roots(&model.output, &recorded_roots(&lock, model));
     if !unrecorded.is_empty() && !request.relock {
@@ -72,11 +105,14 @@ pub(super) fn open(
             Err(problem) => diagnostics.push(*problem),
         }
     }
+    let is_audited = request.prune.is_none() && baselines.len() < 2;
     Opened {
         lock,
         text,
         unrecorded,
         selected,
+        baselines,
+        is_audited,
     }
 }
 
@@ -85,9 +121,18 @@ pub(super) fn former_name(lock: &Lock, model: &Model, stack: &Stack) -> Option<S
     if lock.stacks.contains_key(&*stack.key) {
         return Some(stack.key.to_string());
     }
+    let former = renamed_from(model, stack)?;
+    lock.stacks.contains_key(former).then(|| former.to_owned())
+}
+
+/// The name that a stack says it had, unless another has that now.
+pub(super) fn renamed_from<'a>(model: &Model, stack: &'a Stack) -> Option<&'a str> {
     let former = stack.node.text_of("renamed_from")?;
-    let is_free = model.stacks.iter().all(|other| &*other.key != former);
-    (is_free && lock.stacks.contains_key(former)).then(|| former.to_owned())
+    model
+        .stacks
+        .iter()
+        .all(|other| &*other.key != former)
+        .then_some(former)
 }
 
 fn check_selected(selected: &[String], model: &Model, lock: &Lock, refusals: &mut Diagnostics) {

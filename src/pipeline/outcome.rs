@@ -3,6 +3,7 @@
 use crate::diagnostic::Diagnostic;
 use crate::layers::Sequence;
 use crate::names::Address;
+use crate::regen;
 use crate::regen::Change;
 use crate::source::Sources;
 use crate::writes::Writes;
@@ -15,10 +16,16 @@ pub struct Outcome {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     pub forecast: Vec<Change>,
+    /// In place of `forecast` when there is an error: what would happen without the guards.
+    pub refused_forecast: Vec<Change>,
     pub stacks: Vec<StackOutcome>,
     pub writes: Writes,
     /// `None` unless a changed stack must wait for another.
     pub order: Option<ApplyOrder>,
+    /// With `since`, what the project's own lock lacks for a state at that revision.
+    pub lacking: Vec<Diagnostic>,
+    /// The inventory says nothing of the guard, and its lock is new or from before there was one.
+    pub is_unguarded: bool,
     /// What an edit command changed in the inventory beyond what was asked for.
     pub edits: Vec<String>,
 }
@@ -44,6 +51,25 @@ pub struct StackOutcome {
 }
 
 impl Outcome {
+    /// The two sides of a merge may forecast the same change.
+    pub(super) fn add_forecast(&mut self, mut changes: Vec<Change>, may_repeat: bool) {
+        let Some(stack) = changes.first().map(|change| change.stack.clone()) else {
+            return;
+        };
+        if may_repeat {
+            let earlier: Vec<Change> = self
+                .forecast
+                .extract_if(.., |it| it.stack == stack)
+                .collect();
+            changes.extend(earlier);
+            regen::sort(&mut changes);
+            changes.dedup_by(|a, b| {
+                (&a.place, a.action, &a.address) == (&b.place, b.action, &b.address)
+            });
+        }
+        self.forecast.extend(changes);
+    }
+
     /// Takes the order for the stacks that this run reaches.
     pub(super) fn follow(&mut self, sequence: Sequence) {
         let Sequence {

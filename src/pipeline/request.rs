@@ -1,6 +1,7 @@
 //! What a command asks of a run.
 
 use crate::diagnostic::Approval;
+use crate::lock::Lock;
 use crate::regen::Adoption;
 use crate::state::State;
 
@@ -17,6 +18,10 @@ pub struct Request {
     pub prune: Option<State>,
     /// The addresses that a stack's new resources have in a hand-written estate.
     pub adoption: Option<Adoption>,
+    /// Compare with this lock, as one that was applied, in place of the project's own.
+    pub since: Option<Lock>,
+    /// The locks of both parents of a merge that is under way: ours, and then theirs.
+    pub parents: Option<[Lock; 2]>,
     /// Check the inventory alone, and compare nothing with the lock or the output.
     pub check_only: bool,
 }

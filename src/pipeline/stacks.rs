@@ -1,8 +1,10 @@
 //! Takes each stack from its draft, through the comparison with the lock, to its files.
 
+use std::collections::HashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use super::baselines::Baseline;
 use super::installed::installed;
 use super::opening::{self, Opened};
 use super::outcome::{Outcome, StackOutcome};
@@ -12,9 +14,11 @@ use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;
 use crate::layers::{self, Compared, Lookups};
 use crate::lock::{self};
+use crate::lock::{Lock, StackRecord};
 use crate::model::Model;
 use crate::model::Stack;
 use crate::precedent::Precedents;
+use crate::regen::Observed;
 use crate::regen::{self, Approvals, Previous, Sides};
 use crate::render::Drafts;
 use crate::render::{self, Draft, Renderer};
@@ -26,10 +30,14 @@ pub(super) struct Run<'a> {
     request: &'a Request,
     renderer: Renderer,
     precedents: Precedents<'a>,
-    approvals: Approvals,
+    approvals: &'a Approvals,
     writes: WritesBuilder<'a>,
     /// Its lock becomes the new one, stack by stack.
     opened: Opened,
+    /// What each stack had on disk, until its files are rendered.
+    on_disk: HashMap<String, Option<OnDisk>>,
+    /// In place of the lock, in this pass.
+    baseline: Option<Baseline>,
     compared: Compared,
     /// The stacks whose files wait for every other stack's record.
     waiting: Vec<Decided<'a>>,
@@ -44,8 +52,11 @@ struct Decided<'a> {
     name: String,
     /// `None` if it has left the inventory.
     draft: Option<Rc<Draft<'a>>>,
-    written: Option<Written>,
-    was_installed: Option<BTreeSet<String>>,
+}
+
+struct OnDisk {
+    written: Written,
+    installed: BTreeSet<String>,
 }
 
 impl<'a> Run<'a> {
@@ -53,6 +64,7 @@ impl<'a> Run<'a> {
         folder: &'a dyn Folder,
         model: &'a Model,
         request: &'a Request,
+        approvals: &'a Approvals,
         renderer: Renderer,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
@@ -68,9 +80,11 @@ impl<'a> Run<'a> {
             request,
             renderer,
             precedents: Precedents::new(folder),
-            approvals: Approvals::new(&request.approvals),
+            approvals,
             writes,
             opened,
+            on_disk: HashMap::new(),
+            baseline: None,
             compared: Compared::default(),
             waiting: Vec::new(),
             outcome: Outcome::default(),
@@ -79,11 +93,33 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// One pass for each baseline. The lock that one pass leaves is the branch of the next.
+    pub fn generate(&mut self, progress: &mut dyn FnMut(usize, usize)) {
+        loop {
+            self.baseline =
+                (!self.opened.baselines.is_empty()).then(|| self.opened.baselines.remove(0));
+            self.compared = Compared::default();
+            self.pass(progress);
+            if self.is_last_pass() || self.refusals.has_errors() {
+                return;
+            }
+        }
+    }
+
+    fn is_last_pass(&self) -> bool {
+        self.opened.baselines.is_empty()
+    }
+
     /// Each stack after those that it stands on. One that stands alone is finished at once, so that
     /// a large fleet needs little memory.
-    pub fn generate(&mut self, progress: &mut dyn FnMut(usize, usize)) {
+    fn pass(&mut self, progress: &mut dyn FnMut(usize, usize)) {
         let lookups = Lookups::new(self.model);
-        let (turns, order) = turns::arrange(self.model, &lookups, &self.opened.lock);
+        let (turns, order) = turns::arrange(
+            self.model,
+            &lookups,
+            &self.opened.lock,
+            self.baseline.as_ref().map(|it| &it.lock),
+        );
         let mut drafts = Drafts::new(self.model);
         for (done, turn) in turns.iter().enumerate() {
             progress(done, turns.len());
@@ -111,7 +147,7 @@ impl<'a> Run<'a> {
             self.model,
             &mut self.compared,
             &mut self.opened.lock,
-            &self.approvals,
+            self.approvals,
             &mut self.refusals,
         );
         for decided in std::mem::take(&mut self.waiting) {
@@ -147,29 +183,32 @@ impl<'a> Run<'a> {
         lookups: &Lookups,
     ) -> Decided<'a> {
         let name = &turn.name;
-        let old = turn
-            .former
+        let mut new = draft
             .as_ref()
-            .and_then(|name| self.opened.lock.stacks.remove_entry(name));
-        let old = old.map(|(name, record)| Previous { name, record });
-        let written = old.as_ref().map(|old| Written::from(&old.record));
-        let was_installed = old.as_ref().map(|old| installed(&old.record));
+            .map(|draft| regen::observe(draft, &lookups.found(draft.stack, &self.compared.below)));
+        if let Some(new) = &mut new {
+            new.record.guard = self.model.guard == Some(true);
+        }
+        let (old, branch) = self.earlier(turn, new.as_ref());
         if is_tied {
             self.compared.remember(name, old.as_ref(), draft.as_deref());
         }
-        let below = &self.compared.below;
-        let new = draft
-            .as_ref()
-            .map(|draft| regen::observe(draft, &lookups.found(draft.stack, below)));
-        let mut decision = regen::compare(
-            Sides {
-                stack: name,
-                old,
-                new,
-                below,
-            },
-            &self.approvals,
-        );
+        let former = old.as_ref().map_or(name, |old| &old.name).clone();
+        let sides = Sides {
+            stack: name,
+            old,
+            new,
+            branch: branch.as_ref(),
+            below: &self.compared.below,
+        };
+        let mut decision = regen::compare(sides, self.approvals);
+        if let Some(branch) = &branch
+            && self.request.since.is_some()
+        {
+            self.outcome
+                .lacking
+                .extend(regen::lacking(name, branch, &decision));
+        }
         self.refusals.extend(decision.diagnostics);
         if let Some(adoption) = &self.request.adoption
             && adoption.stack == *name
@@ -177,13 +216,13 @@ impl<'a> Run<'a> {
             adoption.apply(&mut decision.record, &mut decision.forecast);
         }
         if !self.opened.unrecorded.contains(&decision.record.folder) {
-            self.outcome.forecast.extend(decision.forecast);
+            self.outcome
+                .add_forecast(decision.forecast, self.baseline.is_some());
         }
         if is_tied {
-            let names = [name, turn.former.as_ref().unwrap_or(name)].map(String::as_str);
             self.compared
                 .below
-                .add(names, &decision.record, Some(&decision.changes));
+                .add([name, &former], &decision.record, Some(&decision.changes));
         }
         self.compared
             .losses
@@ -195,18 +234,43 @@ impl<'a> Run<'a> {
         Decided {
             name: name.clone(),
             draft,
-            written,
-            was_installed,
+        }
+    }
+
+    /// Takes the stack out of the lock. Returns what to compare it with, and the branch off that.
+    fn earlier(
+        &mut self,
+        turn: &Turn,
+        new: Option<&Observed>,
+    ) -> (Option<Previous>, Option<StackRecord>) {
+        let own = turn.take_from(&mut self.opened.lock);
+        let on_disk = own.as_ref().map(|own| OnDisk {
+            written: Written::new(&own.record, self.opened.is_audited),
+            installed: installed(&own.record),
+        });
+        self.on_disk.entry(turn.name.clone()).or_insert(on_disk);
+        let Some(baseline) = &mut self.baseline else {
+            return (own, None);
+        };
+        let mut old = turn.take_from(&mut baseline.lock);
+        if baseline.is_applied {
+            old = old
+                .map(|old| old.as_applied(new))
+                .filter(|old| !old.record.is_over());
+        }
+        match (old, new) {
+            // Only the branch has ever had this stack, and has removed it.
+            (None, None) => (own, None),
+            (old, _) => (old, own.map(|own| own.record)),
         }
     }
 
     fn render(&mut self, decided: Decided) {
-        let Decided {
-            name,
-            draft,
-            written,
-            was_installed,
-        } = decided;
+        let Decided { name, draft } = decided;
+        if !self.is_last_pass() {
+            return;
+        }
+        let on_disk = self.on_disk.remove(&name).flatten();
         let Some(mut record) = self.opened.lock.stacks.remove(&name) else {
             return;
         };
@@ -225,14 +289,18 @@ impl<'a> Run<'a> {
                 .push(opening::cannot_relock(&record.folder));
         }
         if !self.request.check_only {
-            self.writes
-                .stack(written.as_ref(), &mut record, files, &mut self.refusals);
+            self.writes.stack(
+                on_disk.as_ref().map(|it| &it.written),
+                &mut record,
+                files,
+                &mut self.refusals,
+            );
         }
         self.outcome.stacks.push(StackOutcome {
             name: name.clone(),
             is_changed: self.writes.changes(&record.folder),
             folder: record.folder.clone(),
-            needs_init: was_installed.is_none_or(|was| !installed(&record).is_subset(&was)),
+            needs_init: on_disk.is_none_or(|was| !installed(&record).is_subset(&was.installed)),
             has_history: !record.is_over() && record.history_digest().is_some(),
             environment: render::environment(draft, &record),
         });
@@ -245,11 +313,23 @@ impl<'a> Run<'a> {
         if self.diagnostics.has_errors() || self.request.check_only {
             return self.outcome;
         }
+        if !self.is_last_pass() {
+            self.diagnostics.extend(self.refusals.into_sorted());
+            return self.outcome;
+        }
         self.approvals.report(&mut self.refusals);
         self.outcome.writes = self.writes.finish(&mut self.refusals);
         self.diagnostics.extend(self.refusals.into_sorted());
         let (before, after) = (self.opened.text, Some(self.opened.lock.to_text()));
-        if before != after {
+        self.outcome.is_unguarded = self.model.guard.is_none()
+            && before
+                .as_ref()
+                .is_none_or(|text| text.contains("\nversion 1\n"));
+        let is_same = before
+            .as_ref()
+            .zip(after.as_ref())
+            .is_some_and(|(old, new)| Lock::is_same_but_for_writer(old, new));
+        if !is_same {
             self.outcome.writes.inputs.push(FileChange {
                 path: lock::FILE.to_owned(),
                 before,

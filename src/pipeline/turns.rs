@@ -2,18 +2,33 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::opening::former_name;
+use super::opening::{former_name, renamed_from};
 use crate::layers::{self, Lookups, Order};
 use crate::lock::Lock;
 use crate::model::{Model, Stack};
+use crate::regen::Previous;
 
 pub struct Turn<'a> {
     pub name: String,
     /// Its name in the lock, if that has it.
     pub former: Option<String>,
+    /// The name that the inventory says it had, unless another stack has that now.
+    renamed_from: Option<String>,
     pub folder: String,
     /// `None` if it has left the inventory.
     pub stack: Option<&'a Stack>,
+}
+
+impl Turn<'_> {
+    /// Takes this stack out of a lock, under whichever name that has it.
+    pub(super) fn take_from(&self, lock: &mut Lock) -> Option<Previous> {
+        let renamed_from = self.renamed_from.as_ref();
+        let (name, record) = lock
+            .stacks
+            .remove_entry(&self.name)
+            .or_else(|| lock.stacks.remove_entry(renamed_from?))?;
+        Some(Previous { name, record })
+    }
 }
 
 /// Each stack after those that it stands on or stood on, and otherwise as the inventory has them.
@@ -21,10 +36,17 @@ pub(super) fn arrange<'a>(
     model: &'a Model,
     lookups: &Lookups,
     lock: &Lock,
+    baseline: Option<&Lock>,
 ) -> (Vec<Turn<'a>>, Order) {
     let mut turns = all(model, lock);
     let mut order = Order::default();
     layers::standing(model, lookups, lock, &mut order);
+    if let Some(baseline) = baseline {
+        layers::standing(model, lookups, baseline, &mut order);
+        let mut further = all(model, baseline);
+        further.retain(|gone| turns.iter().all(|turn| turn.name != gone.name));
+        turns.extend(further);
+    }
     let names: Vec<&str> = turns.iter().map(|turn| turn.name.as_str()).collect();
     let sorted = order.groups(&names).concat().into_iter().map(str::to_owned);
     let positions: HashMap<String, usize> = sorted.zip(0..).collect();
@@ -44,6 +66,7 @@ pub fn all<'a>(model: &'a Model, lock: &Lock) -> Vec<Turn<'a>> {
         turns.push(Turn {
             name: stack.key.to_string(),
             former,
+            renamed_from: renamed_from(model, stack).map(str::to_owned),
             folder: stack.folder.clone(),
             stack: Some(stack),
         });
@@ -52,6 +75,7 @@ pub fn all<'a>(model: &'a Model, lock: &Lock) -> Vec<Turn<'a>> {
         turns.push(Turn {
             name: name.clone(),
             former: Some(name.clone()),
+            renamed_from: None,
             folder: lock.stacks[name].folder.clone(),
             stack: None,
         });

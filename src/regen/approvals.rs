@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use heck::ToSnakeCase;
 
+use super::granted::Granted;
 use crate::diagnostic::{Approval, Code, Diagnostics, Flag, error, warning};
 use crate::lock::Resource;
 use crate::names::{PlaceId, Target};
@@ -17,6 +18,8 @@ pub struct Approvals(Vec<Given>);
 struct Given {
     approval: Approval,
     is_used: Cell<bool>,
+    /// It replaces its target though no edit asks for that.
+    is_on_purpose: bool,
 }
 
 impl Approvals {
@@ -24,13 +27,28 @@ impl Approvals {
         let given = approvals.iter().map(|approval| Given {
             approval: approval.clone(),
             is_used: Cell::new(false),
+            is_on_purpose: false,
         });
         Self(given.collect())
     }
 
+    /// Takes each `--replace` of an entry that met no edit as a wish to replace it anyway. Returns
+    /// whether there is one, and the comparison must then be made again.
+    pub fn take_unused_on_purpose(&mut self) -> bool {
+        for given in &mut self.0 {
+            let Approval { flag, target } = &given.approval;
+            given.is_on_purpose =
+                *flag == Flag::Replace && target.entry.is_some() && !given.is_used.get();
+        }
+        self.0.iter().any(|given| given.is_on_purpose)
+    }
+
     /// Reports flags that contradict each other, and those that met nothing.
     pub fn report(&self, diagnostics: &mut Diagnostics) {
-        for Given { approval, is_used } in &self.0 {
+        for Given {
+            approval, is_used, ..
+        } in &self.0
+        {
             let Approval { flag, target } = approval;
             if *flag == Flag::Destroy && self.has(Flag::Forget, target) {
                 let message = format!("`{target}` cannot be both forgotten and destroyed");
@@ -86,6 +104,8 @@ pub(super) struct StackApprovals<'a> {
     pub stack_names: [String; 2],
     /// The key that each renamed account had.
     pub former_accounts: BTreeMap<String, String>,
+    /// They count where the command line says nothing.
+    pub granted: Granted,
 }
 
 impl StackApprovals<'_> {
@@ -96,9 +116,10 @@ impl StackApprovals<'_> {
 
     /// The one of `flags` that is given for a place as a whole.
     pub fn for_place(&self, flags: &[Flag], place: &PlaceId) -> Option<Flag> {
-        self.all.choose(flags, |target| {
+        let given = self.all.choose(flags, |target| {
             target.entry.is_none() && self.reaches(target, place)
-        })
+        });
+        given.or_else(|| self.granted.for_place(flags, place))
     }
 
     pub fn for_resource(&self, flags: &[Flag], resource: &Resource) -> Option<Flag> {
@@ -112,6 +133,12 @@ impl StackApprovals<'_> {
         resource: &Resource,
         place: &PlaceId,
     ) -> Option<Flag> {
+        self.given_at(flags, resource, place)
+            .or_else(|| self.granted.for_resource(flags, resource, place))
+    }
+
+    /// The same, by the command line alone.
+    pub fn given_at(&self, flags: &[Flag], resource: &Resource, place: &PlaceId) -> Option<Flag> {
         self.all.choose(flags, |target| {
             self.reaches(target, place) && (target.entry.is_none() || names(target, resource))
         })
@@ -123,6 +150,23 @@ impl StackApprovals<'_> {
         let covers =
             |target: &Target| self.reaches(target, &resource.place) && names(target, resource);
         self.all.choose(&[flag], covers).is_some()
+    }
+
+    /// Whether it is to be replaced with no edit. An entry alone then means its main resource.
+    pub fn is_on_purpose(&self, resource: &Resource) -> bool {
+        let mut wishes = self.all.0.iter().filter(|given| given.is_on_purpose);
+        let wish = wishes.find(|given| {
+            let target = &given.approval.target;
+            let names_part = target
+                .path
+                .last()
+                .is_some_and(|name| is_part(resource, name));
+            self.reaches(target, &resource.place)
+                && names(target, resource)
+                && (resource.part.is_empty() || names_part)
+        });
+        wish.inspect(|given| given.is_used.set(true)).is_some()
+            || self.granted.is_on_purpose(resource)
     }
 
     pub fn is_unapplied(&self, resource: &Resource) -> bool {

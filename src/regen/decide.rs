@@ -1,6 +1,7 @@
 //! The last step of a comparison: whether each change passes, and with what history.
 
 mod arrivals;
+mod branch;
 mod changes;
 mod edits;
 mod location;
@@ -37,7 +38,9 @@ pub(super) fn decide(mut matching: Matching, diff: Diff) -> Decision {
     arrivals::decide_new(&matching, &mut report);
     let retired = providers::to_retire(&matching, &diff.removals);
 
+    let has_migrated = diff.state_move.is_some() || !diff.retargetings.is_empty();
     let mut record = matching.new;
+    record.migrations += u32::from(has_migrated);
     record.resources.extend(edited);
     for lost in diff
         .removals
@@ -55,6 +58,23 @@ pub(super) fn decide(mut matching: Matching, diff: Diff) -> Decision {
     record.forgotten_modules = forgotten_modules;
     for address in &retired {
         providers::retire(address, &matching.old, &mut record);
+    }
+    if report.has_changes() && !matching.is_new_stack {
+        record.edition += 1;
+    }
+    for (address, arrived) in record
+        .resources
+        .iter_mut()
+        .filter(|(address, _)| !matching.sources.contains_key(*address))
+    {
+        arrived.born = matching
+            .old
+            .removed
+            .get(address)
+            .map_or(record.edition, |returning| returning.born);
+    }
+    if let Some(branch) = matching.branch {
+        branch::keep_history(&mut record, branch, &matching.approvals, &mut report);
     }
     changes.sources = matching.sources;
     let (forecast, diagnostics) = report.finish();

@@ -13,6 +13,8 @@ pub enum Action {
     Destroy,
     Replace,
     Forget,
+    /// It stays as it is, and loses its protection.
+    Unprotect,
     Ignored,
     Move,
     Import,
@@ -22,7 +24,7 @@ pub enum Action {
 
 impl Action {
     pub fn is_harmful(self) -> bool {
-        self <= Self::Forget
+        self <= Self::Unprotect
     }
 }
 
@@ -59,6 +61,6 @@ impl Change {
 }
 
 /// By site, and the most harmful first.
-pub(super) fn sort(changes: &mut [Change]) {
+pub fn sort(changes: &mut [Change]) {
     changes.sort_by(|a, b| (&a.place, a.action, &a.address).cmp(&(&b.place, b.action, &b.address)));
 }

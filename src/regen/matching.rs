@@ -13,6 +13,7 @@ pub(super) use inherit::earlier_providers;
 pub(super) use matched::{Matching, REUSE_HELP, Reuse};
 
 use super::approvals::{Approvals, StackApprovals};
+use super::granted::Granted;
 use super::sides::{Observed, Previous, Sides};
 use crate::lock::StackRecord;
 
@@ -33,18 +34,24 @@ pub(super) fn match_records<'a>(sides: Sides<'a>, approvals: &'a Approvals) -> M
         new,
         declared,
         below: sides.below,
+        branch: sides.branch,
         approvals: StackApprovals {
             all: approvals,
             stack_names: [sides.stack.to_owned(), former_name],
             former_accounts: BTreeMap::new(),
+            granted: Granted::default(),
         },
         sources: BTreeMap::new(),
         moved: Vec::new(),
         reuses: Vec::new(),
         mistakes: Vec::new(),
     };
+    inherit::imports_of_branch(&mut matching);
     if !is_new_stack {
         accounts::follow(&mut matching);
+        if let Some(branch) = sides.branch {
+            matching.approvals.granted = Granted::between(&matching.old, branch);
+        }
         match_resources(&mut matching);
         inherit::former_addresses(&mut matching);
         vacated::check(&mut matching);

@@ -43,7 +43,7 @@ pub fn summary(changes: &[Change]) -> String {
 }
 
 /// Such as `2 to create, 1 to destroy`.
-pub(super) fn totals(changes: &[Change]) -> String {
+pub fn totals(changes: &[Change]) -> String {
     let mut counts: BTreeMap<Action, usize> = BTreeMap::new();
     for change in changes {
         *counts.entry(change.action).or_default() += 1;

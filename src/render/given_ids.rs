@@ -13,7 +13,7 @@ use crate::yaml::Node;
 pub(super) const NEW: &str = "new";
 
 #[derive(Clone, Copy)]
-pub(super) enum Given<'a> {
+pub(super) enum GivenId<'a> {
     /// As the user wrote it.
     Id(&'a str, Span),
     New,
@@ -21,7 +21,7 @@ pub(super) enum Given<'a> {
 
 /// By the part's index in the draft.
 #[derive(Default)]
-pub(super) struct GivenIds<'a>(HashMap<usize, Given<'a>>);
+pub(super) struct GivenIds<'a>(HashMap<usize, GivenId<'a>>);
 
 impl<'a> GivenIds<'a> {
     pub fn read(draft: &Draft<'a>, diagnostics: &mut Diagnostics) -> Self {
@@ -35,7 +35,7 @@ impl<'a> GivenIds<'a> {
             let parts = &draft.parts[range.clone()];
             for name in always_created(item) {
                 if let Some(part) = part_names::find(parts, item, name) {
-                    given.0.insert(range.start + part, Given::New);
+                    given.0.insert(range.start + part, GivenId::New);
                 }
             }
             for pair in import.pairs() {
@@ -53,21 +53,21 @@ impl<'a> GivenIds<'a> {
         given
     }
 
-    pub fn of(&self, part: usize) -> Option<Given<'a>> {
+    pub fn of(&self, part: usize) -> Option<GivenId<'a>> {
         self.0.get(&part).copied()
     }
 
     pub fn id_of(&self, part: usize) -> Option<&'a str> {
         match self.of(part)? {
-            Given::Id(id, _) => Some(id),
-            Given::New => None,
+            GivenId::Id(id, _) => Some(id),
+            GivenId::New => None,
         }
     }
 
     fn add(&mut self, part: usize, id: &'a Node, diagnostics: &mut Diagnostics) {
         let given = match id.text() {
-            Some(NEW) => Given::New,
-            Some(text) => Given::Id(text, id.span),
+            Some(NEW) => GivenId::New,
+            Some(text) => GivenId::Id(text, id.span),
             None => {
                 let problem = error(Code::InvalidImport, "a part's ID must be text")
                     .at(id.span)

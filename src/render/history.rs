@@ -1,23 +1,22 @@
 //! `moved` and `removed` blocks.
 
 use crate::hcl::Block;
+use crate::lock::Located;
 use crate::lock::{Fate, StackRecord};
 use crate::names::Address;
 
 /// Chains stay chains: two moves to one address are an error in both engines.
 pub(super) fn moved(record: &StackRecord) -> Vec<Block> {
     let mut blocks = Vec::new();
-    for (address, resource) in record.resources.iter().chain(&record.removed) {
-        let destinations = resource.formerly.iter().skip(1).chain([address]);
-        for (from, to) in resource.formerly.iter().zip(destinations) {
-            blocks.push(
-                Block::new("moved", &[])
-                    .with("from", from.as_str())
-                    .with("to", to.as_str()),
-            );
-        }
+    let removed = record.removed.iter().map(Located::from);
+    for (from, to) in record.live().chain(removed).flat_map(Located::moves) {
+        blocks.push(moved_block(from.as_str(), to.as_str()));
     }
     blocks
+}
+
+pub(super) fn moved_block(from: &str, to: &str) -> Block {
+    Block::new("moved", &[]).with("from", from).with("to", to)
 }
 
 pub(super) fn removed(record: &StackRecord) -> Vec<Block> {

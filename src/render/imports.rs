@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::draft::{Draft, Part, Role};
-use super::given_ids::{Given, GivenIds, NEW};
+use super::given_ids::{GivenId, GivenIds, NEW};
 use super::import_ids;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
 use crate::model::Item;
@@ -56,7 +56,7 @@ fn resolve_item(
             continue;
         }
         let (id, span) = match given.of(index) {
-            Some(Given::Id(id, span)) => match import_ids::from_given(draft, part, id, given) {
+            Some(GivenId::Id(id, span)) => match import_ids::from_given(draft, part, id, given) {
                 Ok(id) => (id, span),
                 Err(problem) => {
                     diagnostics.push(problem.at(span));
@@ -72,7 +72,7 @@ fn resolve_item(
                     continue;
                 }
             },
-            Some(Given::New) | None => continue,
+            Some(GivenId::New) | None => continue,
         };
         imported.add(draft, part, &id, span, diagnostics);
         draft.parts[index].import = Some(id);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::draft::Draft;
 use super::environment::needed_variables;
 use super::files::{Files, UNUSED, versions};
+use super::guard;
 use super::module::{self, Outputs};
 use super::templates::Templates;
 use super::{history, readme, remote_state};
@@ -65,6 +66,7 @@ pub(super) fn files(
             [&Block::new("terraform", &[]).with_block(backend)],
         );
     }
+    files.add_if_any("guard.tf", &guard::blocks(record));
     files.add_if_any("needs.tf", &remote_state::data_sources(record));
     files.add_if_any("moved.tf", &history::moved(record));
     files.add_if_any("removed.tf", &history::removed(record));

@@ -12,7 +12,7 @@ use crate::source::Span;
 use crate::yaml::{Node, Pair, Value};
 
 /// A value that the validator named, with what is known of it.
-struct Located<'a> {
+struct Offender<'a> {
     node: &'a Node,
     schema: &'a Json,
     /// The nearest key above it.
@@ -67,7 +67,7 @@ pub fn wrong_values(
 
 fn unknown_keys<'a>(
     unexpected: &[String],
-    at: &Located<'a>,
+    at: &Offender<'a>,
     wrong: &mut Wrong<'a>,
     diagnostics: &mut Diagnostics,
 ) {
@@ -124,8 +124,8 @@ pub fn missing_keys(
 }
 
 /// Follows a JSON pointer through the node and through its schema.
-fn locate<'a>(root: &'a Json, node: &'a Node, pointer: &str) -> Located<'a> {
-    let mut at = Located {
+fn locate<'a>(root: &'a Json, node: &'a Node, pointer: &str) -> Offender<'a> {
+    let mut at = Offender {
         node,
         schema: root,
         key: None,
@@ -135,7 +135,7 @@ fn locate<'a>(root: &'a Json, node: &'a Node, pointer: &str) -> Located<'a> {
         let step = escaped.replace("~1", "/").replace("~0", "~");
         if let Some(pair) = at.node.pair(&step) {
             let schema = child(at.schema, Some(&step), root);
-            at = Located {
+            at = Offender {
                 node: &pair.value,
                 schema,
                 key: Some(pair),
@@ -144,7 +144,7 @@ fn locate<'a>(root: &'a Json, node: &'a Node, pointer: &str) -> Located<'a> {
         } else if let Ok(index) = step.parse::<usize>()
             && let Some(item) = at.node.items().get(index)
         {
-            at = Located {
+            at = Offender {
                 node: item,
                 schema: child(at.schema, None, root),
                 is_list_item: true,
@@ -155,7 +155,7 @@ fn locate<'a>(root: &'a Json, node: &'a Node, pointer: &str) -> Located<'a> {
     at
 }
 
-fn wrong_value(failure: &Failure, at: &Located) -> Diagnostic {
+fn wrong_value(failure: &Failure, at: &Offender) -> Diagnostic {
     let subject = match (at.key, at.is_list_item) {
         (Some(pair), false) => format!("`{}`", pair.key),
         (Some(pair), true) => format!("an item of `{}`", pair.key),

@@ -14,7 +14,7 @@ pub struct Answers {
     pub backend: Backend,
     pub state_bucket: Option<String>,
     pub state_region: Option<String>,
-    pub resources: Vec<Resource>,
+    pub resources: Vec<StarterChoice>,
     /// The key's text, not its path.
     pub public_key: Option<String>,
     pub ci: Ci,
@@ -46,7 +46,7 @@ pub enum Backend {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum Resource {
+pub enum StarterChoice {
     /// A private network in each region
     Network,
     /// One server in each account, with your SSH key. It is billed
@@ -66,7 +66,7 @@ pub enum Ci {
 
 impl Answers {
     pub fn has_server(&self) -> bool {
-        self.resources.contains(&Resource::Server)
+        self.resources.contains(&StarterChoice::Server)
     }
 }
 

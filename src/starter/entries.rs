@@ -6,7 +6,7 @@
 use heck::AsKebabCase;
 use serde_json::{Value, json};
 
-use super::answers::{Answers, Member, Resource};
+use super::answers::{Answers, Member, StarterChoice};
 use super::templates;
 use crate::catalog::{self, CLOUDS};
 
@@ -47,7 +47,7 @@ fn section(name: &str, members: Vec<&Member>, answers: &Answers) -> Value {
 fn conditions(member: &Member, answers: &Answers) -> Value {
     json!({
         "has_key": answers.public_key.is_some(),
-        "has_network": answers.has_server() || answers.resources.contains(&Resource::Network),
+        "has_network": answers.has_server() || answers.resources.contains(&StarterChoice::Network),
         "has_server": answers.has_server(),
         // Environments share a project, so each name then says whose it is.
         "has_environments": answers.environments.len() > 1,

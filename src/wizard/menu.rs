@@ -11,7 +11,7 @@ const PAGE: usize = 17;
 /// A list with more rows than this is searched.
 const FEW_ROWS: usize = 8;
 
-pub struct Row {
+pub struct MenuRow {
     pub value: String,
     /// What is shown, and searched.
     pub text: String,
@@ -21,7 +21,7 @@ pub struct Row {
 
 pub struct Menu<'a> {
     prompt: &'a str,
-    rows: &'a [Row],
+    rows: &'a [MenuRow],
     /// For a list of which several can be picked: those that are, in the order of ticking.
     ticked: Option<Vec<usize>>,
     search: String,
@@ -33,7 +33,7 @@ pub struct Menu<'a> {
 
 impl<'a> Menu<'a> {
     /// A long list with no default starts on no row, so that Enter alone picks nothing.
-    pub fn of_one(prompt: &'a str, rows: &'a [Row], default: Option<usize>) -> Self {
+    pub fn of_one(prompt: &'a str, rows: &'a [MenuRow], default: Option<usize>) -> Self {
         Self {
             prompt,
             rows,
@@ -44,7 +44,7 @@ impl<'a> Menu<'a> {
         }
     }
 
-    pub fn of_several(prompt: &'a str, rows: &'a [Row], ticked: Vec<usize>) -> Self {
+    pub fn of_several(prompt: &'a str, rows: &'a [MenuRow], ticked: Vec<usize>) -> Self {
         Self {
             ticked: Some(ticked),
             ..Self::of_one(prompt, rows, Some(0))
@@ -190,7 +190,7 @@ impl<'a> Menu<'a> {
     }
 }
 
-impl Row {
+impl MenuRow {
     /// How well it fits a search in lower case. The least is the best.
     fn rank(&self, wanted: &str) -> Option<usize> {
         let (value, text) = (self.value.to_lowercase(), self.text.to_lowercase());

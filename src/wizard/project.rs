@@ -14,7 +14,7 @@ use super::{account, files, places};
 use crate::catalog;
 use crate::diagnostic::Diagnostic;
 use crate::names::Engine;
-use crate::starter::{self, Account, Answers, Backend, Ci, Member, Resource};
+use crate::starter::{self, Account, Answers, Backend, Ci, Member, StarterChoice};
 use flags::MemberFlags;
 
 const FIRST_ENVIRONMENT: &str = "main";
@@ -207,9 +207,9 @@ fn state_region(form: &mut Form<Answers>, given: Option<&str>) -> Result<(), Sto
 
 fn resources(form: &mut Form<Answers>, given: Option<String>) -> Result<(), Stop> {
     let question = Question::new("--starter KIND", "Start with")
-        .values(Resource::value_variants())
+        .values(StarterChoice::value_variants())
         .list()
-        .default(name_of(&Resource::Network));
+        .default(name_of(&StarterChoice::Network));
     form.ask(question, given.as_deref(), |answers, names| {
         answers.resources = split(names)
             .filter(|name| *name != NONE)
@@ -246,7 +246,7 @@ fn public_key(form: &mut Form<Answers>, given: Option<&str>) -> Result<(), Stop>
         } else {
             answers
                 .resources
-                .retain(|resource| *resource != Resource::Server);
+                .retain(|resource| *resource != StarterChoice::Server);
         }
         Ok(())
     })

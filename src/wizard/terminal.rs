@@ -6,7 +6,7 @@ use dialoguer::Input;
 use dialoguer::console::{StyledObject, Term, style};
 use dialoguer::theme::Theme;
 
-use super::menu::{Menu, Row};
+use super::menu::{Menu, MenuRow};
 use super::question::{NONE, Question, split};
 use super::stop::Stop;
 use crate::diagnostic::{Diagnostic, Severity};
@@ -57,7 +57,7 @@ fn pick(question: &Question) -> Result<Vec<usize>, Stop> {
 }
 
 /// Each choice and its description, in two columns.
-fn rows(question: &Question) -> Vec<Row> {
+fn rows(question: &Question) -> Vec<MenuRow> {
     let choices = question.choices.iter();
     let mut cells: Vec<[&str; 2]> = choices.map(|it| [&*it.value, &*it.about]).collect();
     if question.other.is_some() {
@@ -67,7 +67,7 @@ fn rows(question: &Question) -> Vec<Row> {
     let width = widths.max().unwrap_or(0);
     let mut rows = Vec::new();
     for [value, about] in cells {
-        rows.push(Row {
+        rows.push(MenuRow {
             value: value.to_owned(),
             text: printable(format!("{value:width$}  {about}").trim_end()),
             is_always_shown: rows.len() == question.choices.len(),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 
+use super::audit;
 use super::interruption::Interruption;
 use super::list::{FileChange, Writes};
 use super::written::Written;
@@ -55,6 +56,7 @@ impl<'a> WritesBuilder<'a> {
         wanted: BTreeMap<String, String>,
         diagnostics: &mut Diagnostics,
     ) {
+        let first_change = self.writes.generated.len();
         new.files = wanted
             .iter()
             .map(|(name, text)| (name.clone(), lock::digest(text)))
@@ -65,6 +67,14 @@ impl<'a> WritesBuilder<'a> {
         }
         if let Some(old) = old {
             self.delete_unwanted(old, new, diagnostics);
+            let changes = &self.writes.generated[first_change..];
+            if !self.force {
+                diagnostics.extend(
+                    changes
+                        .iter()
+                        .find_map(|change| audit::lost_line(old, change)),
+                );
+            }
             own_files::check(self.folder, old, new, &self.half_done, diagnostics);
             diagnostics.extend(local_state::left_behind(self.folder, old, &new.folder));
         }
@@ -204,15 +214,25 @@ impl<'a> WritesBuilder<'a> {
     /// scaffold overwrites and deletes only what it wrote.
     fn refusal(&self, change: &FileChange, digest: Option<&String>) -> Option<Diagnostic> {
         let text = change.before.as_ref()?;
-        if self.half_done.contains(&change.path) {
+        if self.half_done.contains(&change.path) || (digest.is_some() && lock::has_conflict(text)) {
             return None;
         }
         match digest {
+            None if render::is_generated(text) => Some(not_recorded(&change.path)),
             None => Some(not_ours(&change.path)),
             Some(digest) if !self.force && lock::digest(text) != *digest => Some(edited(change)),
             Some(_) => None,
         }
     }
+}
+
+fn not_recorded(path: &str) -> Diagnostic {
+    let message = format!(
+        "{path} is generated code, and {} has no line for it",
+        lock::FILE
+    );
+    error(Code::FileNotOurs, message)
+        .help("if the lock has lost a line, restore it from git; otherwise delete the file")
 }
 
 fn not_ours(path: &str) -> Diagnostic {

@@ -13,7 +13,7 @@ mod tests;
 mod text;
 mod tree;
 
-pub use action::{Action, Edit};
+pub use action::{Edit, YamlEdit};
 pub use apply::apply;
 pub use meaning::plain;
 pub use tree::{Tree, path_to};

@@ -137,7 +137,7 @@ fn a_volume_moves_down_with_its_comments_and_its_attachment_stays() {
     assert!(!app.contains('#'), "{inventory}");
     assert_has(
         storage,
-        &format!("# What users have uploaded. data: size: 10 # as of March import: {UUID}"),
+        &format!("# What users have uploaded. data: size: 10 # as of March import: \"{UUID}\""),
     );
     assert_has(&project.read("terraform/app/removed.tf"), "destroy = false");
     project.run("generate --check").ok();

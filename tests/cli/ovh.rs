@@ -707,8 +707,9 @@ fn a_private_network_loses_a_region_only_when_that_is_destroyed() {
 fn region_commands_keep_ranges_by_region_whole() {
     let project = Project::generated(NETWORK);
     project
-        .refuses("region add eu DE1", "missing-key")
-        .says("cidr");
+        .run("region add eu DE1")
+        .ok()
+        .says("`private_networks.app.cidr` is 10.12.0.0/24 at eu/DE1");
     project.run("region remove eu SBG5 --destroy eu/SBG5").ok();
     assert!(!project.read("inventory.yaml").contains("SBG5"));
 }

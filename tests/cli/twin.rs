@@ -181,7 +181,7 @@ fn it_says_what_the_new_region_lacks_and_which_names_had_to_change() {
     project
         .run("region add eu SBG7 --like GRA11")
         .ok()
-        .says("`kube_clusters.app` does not go to eu/SBG7")
+        .says("SBG7 is not known to offer managed Kubernetes")
         .says("`buckets.assets.name` must be unique, and is acme-assets-sbg7");
     project
         .refuses("region add eu DE1 --like GRA1", "unknown-target")

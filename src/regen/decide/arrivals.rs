@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::report::Report;
 use crate::diagnostic::{Code, Diagnostic, Flag, error};
 use crate::lock::{Fate, Located, Resource};
+use crate::names::Address;
 use crate::names::PlaceId;
 use crate::providers;
 use crate::regen::forecast::Action;
@@ -18,6 +19,16 @@ pub(super) fn decide_moves(matching: &Matching, report: &mut Report) {
             .filter(|old| old.entry != new.entry);
         let detail = renamed.map(|old| format!("was {}", old.entry));
         report.forecast(Action::Move, new, detail.unwrap_or_default());
+    }
+    for (address, source) in &matching.sources {
+        let new = matching.new.at(address);
+        if matching.old.resources[source].protected && !new.protected {
+            report.forecast(
+                Action::Unprotect,
+                new,
+                "from now on, it can be destroyed or replaced with no approval",
+            );
+        }
     }
     for reuse in &matching.reuses {
         let new = matching.new.at(&reuse.address);
@@ -45,6 +56,9 @@ pub(super) fn decide_new(matching: &Matching, report: &mut Report) {
                 _ = report.forecast(Action::Import, new, "unless the state already holds it")
             }
             None if has_import => _ = report.forecast(Action::Import, new, ""),
+            None if is_adopted_on_branch(matching, new) => {
+                _ = report.forecast(Action::Move, new, "")
+            }
             None => {
                 let here = matching.old.removed.get(new.address);
                 let was_forgotten = here.is_some_and(Resource::is_forgotten)
@@ -53,6 +67,22 @@ pub(super) fn decide_new(matching: &Matching, report: &mut Report) {
             }
         }
     }
+}
+
+/// Adoption gives a new resource a former address in the hand-written code.
+fn is_adopted_on_branch(matching: &Matching, new: Located) -> bool {
+    let known = matching
+        .branch
+        .and_then(|branch| branch.resources.get(new.address));
+    let first = known.and_then(|known| known.formerly.first());
+    first.is_some_and(|first| {
+        let mut modules = matching
+            .new
+            .places
+            .values()
+            .map(|place| Address::of_module(&place.module));
+        !modules.any(|module| first.is_within(&module))
+    })
 }
 
 fn decide_creation(matching: &Matching, new: Located, was_forgotten: bool, report: &mut Report) {

@@ -25,7 +25,7 @@ pub(super) fn of(matching: &Matching, diff: &Diff) -> Changes {
                 .extend(old.map(|old| loss(Cause::Renamed, old)));
         }
     }
-    for address in &diff.removals.new {
+    for address in &diff.removals.decided {
         let removed = Located::from((address, &diff.removals.removed[address]));
         if !removed.is_forgotten() {
             changes.losses.push(loss(Cause::Destroyed, removed));

@@ -41,14 +41,16 @@ pub(super) fn decide(
                 let detail = "taken as it is, since the last version was never applied";
                 report.forecast(Action::Update, new, detail);
                 record.replacing = false;
+                record.on_purpose = false;
             }
             Verdict::Replaced => {
                 forecast_replacement(matching, new, &effect, report);
                 record.replacing = true;
                 record.replacements += 1;
+                record.on_purpose |= effect.replaces.is_empty();
             }
             Verdict::Updated => {
-                forecast_update(new, &effect, report);
+                forecast_update(matching, new, &effect, report);
                 forecast_ignored(matching, new, &effect, report);
                 record.dormant = effect.dormant;
             }
@@ -107,6 +109,14 @@ fn verdict(
 }
 
 fn forecast_replacement(matching: &Matching, new: Located, effect: &Effect, report: &mut Report) {
+    if new.address.resource_type().is_module_call() {
+        report.forecast(
+            Action::Replace,
+            new,
+            "whatever its plan destroys or replaces inside the module is approved",
+        );
+        return;
+    }
     if effect.replaces.is_empty() {
         report
             .forecast(Action::Replace, new, "on purpose")
@@ -136,7 +146,7 @@ fn forcing_entries<'a>(
         .collect()
 }
 
-fn forecast_update(new: Located, effect: &Effect, report: &mut Report) {
+fn forecast_update(matching: &Matching, new: Located, effect: &Effect, report: &mut Report) {
     let changed = obstacles::top_level_names(effect.in_place());
     if changed.is_empty() {
         return;
@@ -151,6 +161,15 @@ fn forecast_update(new: Located, effect: &Effect, report: &mut Report) {
         None => {
             clauses.push("there are no rules for this type, so the plan may replace it".to_owned())
         }
+    }
+    if new.address.resource_type().is_module_call() {
+        let target = matching.target().with_entry(&new.entry);
+        clauses.push(
+            "scaffold cannot see inside a module, so the plan may destroy what it holds".to_owned(),
+        );
+        clauses.push(format!(
+            "to approve that: `scaffold generate --replace {target}`"
+        ));
     }
     report.forecast(Action::Update, new, clauses.join("; "));
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::report::{Refusal, Report};
 use crate::diagnostic::{Code, Flag, error};
+use crate::diagnostic::{Diagnostic, warning};
 use crate::lock::Located;
 use crate::names::{Address, PlaceId, Target};
 use crate::regen::diff::{Doubt, LostRegion, Removals, choices};
@@ -27,7 +28,16 @@ pub(super) fn decide(matching: &Matching, removals: &Removals, report: &mut Repo
             report.refuse(region_deleted(matching, lost));
         }
     }
-    for address in &removals.new {
+    for old in removals
+        .never_created
+        .iter()
+        .map(|address| matching.old.at(address))
+    {
+        if old.born < matching.old.edition {
+            report.warn(probably_exists(matching, old));
+        }
+    }
+    for address in &removals.decided {
         let is_forgotten = removals.removed[address].is_forgotten();
         let action = if is_forgotten {
             Action::Forget
@@ -54,6 +64,21 @@ pub(super) fn decide(matching: &Matching, removals: &Removals, report: &mut Repo
             }
         });
     }
+}
+
+fn probably_exists(matching: &Matching, old: Located) -> Diagnostic {
+    let message = format!(
+        "`{}` is older than the last version of stack `{}`, so it may well exist",
+        old.entry, matching.stack
+    );
+    let outcome = if matching.old.guard && old.protected {
+        "if it does, the guard stops the plan"
+    } else {
+        "if it does, the plan destroys it"
+    };
+    warning(Code::RemovalUnapproved, message).note(format!(
+        "`--unapplied` says that it was never created; {outcome}"
+    ))
 }
 
 /// A site needs a decision even when it is empty, since users' own files may use its provider.
@@ -105,8 +130,8 @@ fn is_all_forgotten(removals: &Removals, module: &Address) -> bool {
     inside.all(|(_, resource)| resource.is_forgotten())
 }
 
-/// Asks about the widest thing that is gone: the stack, the account or the site. `held` was there.
-fn place_left(matching: &Matching, place: &PlaceId, held: Option<Located>) -> Refusal {
+/// Asks about the widest thing that is gone: the stack, the account or the site. `occupant` was there.
+fn place_left(matching: &Matching, place: &PlaceId, occupant: Option<Located>) -> Refusal {
     let (stack, account) = (matching.stack, place.account());
     let whole = matching.target();
     let declared = matching.declared.accounts.get(account);
@@ -133,10 +158,10 @@ fn place_left(matching: &Matching, place: &PlaceId, held: Option<Located>) -> Re
     if declared.is_none() {
         problem = problem.help(RENAME_HELP);
     }
-    let main = held.filter(|held| held.part.is_empty());
+    let main = occupant.filter(|occupant| occupant.part.is_empty());
     Refusal {
         problem,
-        flags: choices(held.map(|held| held.resource)),
+        flags: choices(occupant.map(|occupant| occupant.resource)),
         target,
         concerns: Vec::from_iter(main.map(|main| format!("{}@{place}", main.name()))),
     }

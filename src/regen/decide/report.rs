@@ -48,6 +48,14 @@ impl<'a> Report<'a> {
             .push_mut(Change::new(self.stack, action, resource, detail.into()))
     }
 
+    pub fn has_changes(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    pub fn warn(&mut self, doubt: Diagnostic) {
+        self.diagnostics.push(doubt);
+    }
+
     /// The first problem for a target stands for all the others.
     pub fn refuse(&mut self, refusal: Refusal) {
         let key = (refusal.problem.code, refusal.target.to_string());

@@ -245,7 +245,9 @@ impl<'a> EditReader<'a> {
     /// Any `--replace` that covers a change of this run; for an earlier one, only one that names the entry.
     fn is_forced(&self, new: Located, effect: &Effect) -> bool {
         let approvals = &self.matching.approvals;
-        if effect.obstacle(false).is_some() || !effect.ignored.is_empty() {
+        if approvals.is_on_purpose(&new) {
+            true
+        } else if effect.obstacle(false).is_some() || !effect.ignored.is_empty() {
             approvals.for_resource(&[Flag::Unapplied, Flag::Replace], &new) == Some(Flag::Replace)
         } else {
             !effect.dormant.is_empty() && approvals.is_given_by_entry(Flag::Replace, &new)

@@ -15,7 +15,9 @@ pub(in crate::regen) struct Removals {
     /// Each resource that has a fate, from this run or an earlier one, by its last address.
     pub removed: BTreeMap<Address, Resource>,
     /// Those that got it in this run.
-    pub new: Vec<Address>,
+    pub decided: Vec<Address>,
+    /// Those that `--unapplied` says were never created. They leave no history.
+    pub never_created: Vec<Address>,
     /// Those whose pending destruction became forgetting.
     pub spared: Vec<Address>,
     /// Old resources whose fate only the user can decide.
@@ -45,7 +47,7 @@ pub(in crate::regen) struct LostRegion {
 
 /// The flags that settle the removal of a resource, or with `None`, of a place.
 pub(in crate::regen) fn choices(resource: Option<&Resource>) -> &'static [Flag] {
-    // One that has moved was generated before the last version too, so that may well be applied.
+    // One that has moved is older than its move, so "never created" is not offered for it.
     match resource {
         Some(resource) if !resource.formerly.is_empty() => &[Flag::Forget, Flag::Destroy],
         _ => CHOICES,
@@ -55,7 +57,7 @@ pub(in crate::regen) fn choices(resource: Option<&Resource>) -> &'static [Flag] 
 pub(super) fn find(matching: &Matching) -> Removals {
     let gone: Vec<(Located, Option<Flag>)> = matching
         .gone()
-        .map(|old| (old, said(matching, old)))
+        .map(|old| (old, approval_for(matching, old)))
         .collect();
     let mut removals = Removals {
         lost_regions: lost_regions(matching),
@@ -63,11 +65,14 @@ pub(super) fn find(matching: &Matching) -> Removals {
     };
     carry_earlier(matching, &gone, &mut removals);
     let relied_on = relied_on(&gone, &removals);
-    for &(old, said) in &gone {
-        let fate = match said {
+    for &(old, approval) in &gone {
+        let fate = match approval {
             Some(Flag::Forget) => Fate::Forget,
             Some(Flag::Destroy) => Fate::Destroy,
-            Some(_never_created) => continue,
+            Some(_) => {
+                removals.never_created.push(old.address.clone());
+                continue;
+            }
             None if goes_with_lost_region(matching, &removals, old) => Fate::Destroy,
             None => match doubt(matching, old, &relied_on) {
                 Some(doubt) => {
@@ -82,12 +87,13 @@ pub(super) fn find(matching: &Matching) -> Removals {
             ..old.resource.clone()
         };
         removals.removed.insert(old.address.clone(), removed);
-        removals.new.push(old.address.clone());
+        removals.decided.push(old.address.clone());
     }
     removals
 }
 
-fn said(matching: &Matching, old: Located) -> Option<Flag> {
+/// What the command line, or the branch, says is to become of it.
+fn approval_for(matching: &Matching, old: Located) -> Option<Flag> {
     matching.approvals.for_resource(choices(Some(&old)), &old)
 }
 
@@ -110,7 +116,7 @@ fn doubt(
 
 /// Earlier removals stay until they are pruned, or until the resource comes back.
 fn carry_earlier(matching: &Matching, gone: &[(Located, Option<Flag>)], removals: &mut Removals) {
-    let leaving: BTreeSet<&EntryName> = gone.iter().map(|(old, _)| &old.entry).collect();
+    let gone_entries: BTreeSet<&EntryName> = gone.iter().map(|(old, _)| &old.entry).collect();
     for (address, resource) in &matching.old.removed {
         if matching.new.resources.contains_key(address) {
             continue;
@@ -118,7 +124,7 @@ fn carry_earlier(matching: &Matching, gone: &[(Located, Option<Flag>)], removals
         let mut resource = resource.clone();
         // Until the apply, a destruction can still become forgetting, by a flag that can mean nothing else.
         if !resource.is_forgotten()
-            && !leaving.contains(&resource.entry)
+            && !gone_entries.contains(&resource.entry)
             && matching
                 .approvals
                 .is_given_by_entry(Flag::Forget, &resource)
@@ -137,9 +143,9 @@ fn relied_on(
 ) -> BTreeSet<(EntryName, PlaceId)> {
     let mut to_visit: Vec<Address> = Vec::new();
     let mut unvisited: BTreeMap<&Address, Located> = BTreeMap::new();
-    for &(old, said) in gone {
+    for &(old, approval) in gone {
         unvisited.insert(old.address, old);
-        if said == Some(Flag::Forget) {
+        if approval == Some(Flag::Forget) {
             to_visit.extend(old.dependencies());
         }
     }
@@ -167,13 +173,13 @@ fn lost_regions(matching: &Matching) -> Vec<LostRegion> {
                 continue;
             }
             let site = PlaceId::site(new.place.account(), region);
-            let said = matching.approvals.for_resource_at(CHOICES, &new, &site);
-            if said != Some(Flag::Unapplied) {
+            let approval = matching.approvals.for_resource_at(CHOICES, &new, &site);
+            if approval != Some(Flag::Unapplied) {
                 lost.push(LostRegion {
                     address: address.clone(),
                     site,
                     // It cannot be forgotten in one region alone.
-                    is_approved: said == Some(Flag::Destroy),
+                    is_approved: approval == Some(Flag::Destroy),
                 });
             }
         }

@@ -48,7 +48,12 @@ fn edited<'a>(matching: &'a Matching) -> Vec<&'a Address> {
     for (address, source) in &matching.sources {
         let (old, new) = (matching.old.at(source), matching.new.at(address));
         let stands_on_other = new.args.values().any(Fingerprint::is_foreign);
-        if address != source || old.args != new.args || !old.dormant.is_empty() || stands_on_other {
+        if address != source
+            || old.args != new.args
+            || !old.dormant.is_empty()
+            || stands_on_other
+            || matching.approvals.is_on_purpose(&new)
+        {
             edited.push(address);
         }
     }

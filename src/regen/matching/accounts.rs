@@ -36,7 +36,14 @@ pub(super) fn follow(matching: &mut Matching) {
 /// The key that the inventory says an account had, or else that of a rename which is undone.
 fn former_key(matching: &Matching, account: &str, said: Option<&str>) -> Option<String> {
     let undone = renamed_away(matching, account);
-    let mut candidates = said.into_iter().chain(undone);
+    let on_branch = matching
+        .branch
+        .and_then(|branch| branch.places.get(account));
+    let on_branch = on_branch.into_iter().flat_map(|place| &place.formerly);
+    let mut candidates = said
+        .into_iter()
+        .chain(undone)
+        .chain(on_branch.map(String::as_str));
     let is_gone = |key: &&str| {
         matching.old.places.contains_key(*key) && !matching.new.places.contains_key(*key)
     };

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use super::matched::Matching;
 use crate::diagnostic::Flag;
+use crate::lock::Resource;
 use crate::lock::{Provider, StackRecord};
 use crate::names::{PlaceId, ProviderAddress};
+use crate::regen::declared::DeclaredResource;
 
 /// Carries each chain of moves over, and lengthens it for a resource that has a new address.
 pub(super) fn former_addresses(matching: &mut Matching) {
@@ -25,6 +27,23 @@ pub(super) fn former_addresses(matching: &mut Matching) {
     }
 }
 
+/// An import that the branch has made and taken out again still shapes the resource's lifecycle.
+pub(super) fn imports_of_branch(matching: &mut Matching) {
+    for known in matching.branch.iter().flat_map(|branch| branch.live()) {
+        if let Some(new) = matching.new.resources.get_mut(known.address) {
+            keep_import(new, &known, &matching.declared.resources[known.address]);
+        }
+    }
+}
+
+/// An import goes on protecting after `import` is taken out, unless `protect` says otherwise.
+fn keep_import(new: &mut Resource, old: &Resource, declared: &DeclaredResource) {
+    if new.imported.is_none() && old.imported.is_some() {
+        new.imported.clone_from(&old.imported);
+        new.protected |= declared.protect.is_none();
+    }
+}
+
 pub(super) fn the_rest(matching: &mut Matching) {
     for (address, new) in &mut matching.new.resources {
         let old = match matching.sources.get(address) {
@@ -37,15 +56,13 @@ pub(super) fn the_rest(matching: &mut Matching) {
                 None => continue,
             },
         };
-        // An import goes on protecting after `import` is taken out, unless `protect` says otherwise.
-        if new.imported.is_none() && old.imported.is_some() {
-            new.imported.clone_from(&old.imported);
-            new.protected |= matching.declared.resources[address].protect.is_none();
-        }
-        new.replacing = old.replacing;
-        new.replacements = old.replacements;
-        new.leaving.clone_from(&old.leaving);
+        keep_import(new, old, &matching.declared.resources[address]);
+        new.born = old.born;
+        new.released = old.protected && matching.old.guard;
+        new.keep_pending(old);
     }
+    matching.new.edition = matching.old.edition;
+    matching.new.migrations = matching.old.migrations;
     keep_projects(&matching.old, &mut matching.new);
 }
 

@@ -21,6 +21,7 @@ pub(in crate::regen) struct Matching<'a> {
     pub new: StackRecord,
     pub declared: Declared,
     pub below: &'a Below,
+    pub branch: Option<&'a StackRecord>,
     pub approvals: StackApprovals<'a>,
     /// For each resource that carries on, its old address by its new one.
     pub sources: BTreeMap<Address, Address>,

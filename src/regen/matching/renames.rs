@@ -31,6 +31,7 @@ pub(super) fn find(matching: &Matching) -> Renames {
             said.map(|(source, _)| source),
             search.under_entry(new, &new.resource.entry),
             search.undone_move(new),
+            search.moved_on_branch(new),
         ];
         if let Some(source) = candidates
             .into_iter()
@@ -130,6 +131,12 @@ impl<'a> RenameSearch<'a> {
     fn undone_move(&self, new: Located) -> Option<&'a Address> {
         let old = self.by_former_address.get(new.address)?;
         (old.place == new.place).then_some(old.address)
+    }
+
+    fn moved_on_branch(&self, new: Located) -> Option<&'a Address> {
+        let on_branch = self.matching.branch?.resources.get(new.address)?;
+        let mut formerly = on_branch.formerly.iter().rev();
+        formerly.find(|former| self.matching.old.resources.contains_key(*former))
     }
 
     /// A `renamed_from` that would put two objects at one address, or one object at two.

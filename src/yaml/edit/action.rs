@@ -8,11 +8,11 @@ use crate::yaml::write;
 pub struct Edit {
     /// A key for each map on the way, and an index, in digits, for each list.
     pub path: Vec<String>,
-    pub action: Action,
+    pub action: YamlEdit,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Action {
+pub enum YamlEdit {
     /// Creates the maps on the way. A new key goes last; text keeps the quotes of what it replaces.
     Set(Json),
     /// The same, but a new key goes first.
@@ -27,7 +27,7 @@ pub enum Action {
 }
 
 impl Edit {
-    pub fn new(path: &[impl AsRef<str>], action: Action) -> Self {
+    pub fn new(path: &[impl AsRef<str>], action: YamlEdit) -> Self {
         Self {
             path: path.iter().map(|step| step.as_ref().to_owned()).collect(),
             action,
@@ -35,7 +35,7 @@ impl Edit {
     }
 }
 
-impl Action {
+impl YamlEdit {
     /// As an instruction to a person who has to do it by hand.
     pub(super) fn in_words(&self) -> String {
         match self {

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::action::{Action, Edit};
+use super::action::{Edit, YamlEdit};
 use super::meaning::{change, is_same_file, plain};
 use super::text::EditedText;
 use super::tree::{Tree, path_to};
@@ -56,7 +56,7 @@ fn anchor_path(edit: &Edit, tree: &Tree) -> Option<Vec<String>> {
     let target = steps.last()?;
     // An alias of a list stands elsewhere than its items, and they show where the anchor is.
     let first_item = match edit.action {
-        Action::Append(_) => target.node.items().first(),
+        YamlEdit::Append(_) => target.node.items().first(),
         _ => None,
     };
     let span = first_item.map_or(target.head, |item| item.span);

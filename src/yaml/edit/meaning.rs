@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::action::Action;
+use super::action::YamlEdit;
 use crate::yaml::node::{Node, Value};
 
 /// The value of a node, with the keys that are set to null.
@@ -18,7 +18,7 @@ pub fn plain(node: &Node) -> Json {
 }
 
 /// `None` if the path or the action does not fit the value.
-pub fn change(value: &mut Json, path: &[String], action: &Action) -> Option<()> {
+pub fn change(value: &mut Json, path: &[String], action: &YamlEdit) -> Option<()> {
     let Some((step, rest)) = path.split_first() else {
         return change_itself(value, action);
     };
@@ -27,13 +27,13 @@ pub fn change(value: &mut Json, path: &[String], action: &Action) -> Option<()> 
     }
     match value {
         Json::Object(pairs) => match action {
-            Action::Remove if rest.is_empty() => pairs.shift_remove(step).map(drop),
-            Action::RenameKey(name) if rest.is_empty() => rename_key(pairs, step, name),
+            YamlEdit::Remove if rest.is_empty() => pairs.shift_remove(step).map(drop),
+            YamlEdit::RenameKey(name) if rest.is_empty() => rename_key(pairs, step, name),
             _ => change(pairs.entry(step).or_insert(Json::Null), rest, action),
         },
         Json::Array(items) => {
             let index = step.parse().ok().filter(|&index| index < items.len())?;
-            if rest.is_empty() && *action == Action::Remove {
+            if rest.is_empty() && *action == YamlEdit::Remove {
                 items.remove(index);
                 return Some(());
             }
@@ -43,10 +43,10 @@ pub fn change(value: &mut Json, path: &[String], action: &Action) -> Option<()> 
     }
 }
 
-fn change_itself(value: &mut Json, action: &Action) -> Option<()> {
+fn change_itself(value: &mut Json, action: &YamlEdit) -> Option<()> {
     match action {
-        Action::Set(new) | Action::SetFirst(new) => *value = new.clone(),
-        Action::Append(new) => {
+        YamlEdit::Set(new) | YamlEdit::SetFirst(new) => *value = new.clone(),
+        YamlEdit::Append(new) => {
             let mut items = match value.take() {
                 Json::Array(items) => items,
                 Json::Null => Vec::new(),
@@ -55,8 +55,8 @@ fn change_itself(value: &mut Json, action: &Action) -> Option<()> {
             items.push(new.clone());
             *value = Json::Array(items);
         }
-        Action::Clear => *value = Json::Null,
-        Action::Remove | Action::RenameKey(_) => return None,
+        YamlEdit::Clear => *value = Json::Null,
+        YamlEdit::Remove | YamlEdit::RenameKey(_) => return None,
     }
     Some(())
 }

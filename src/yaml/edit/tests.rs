@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use super::action::Action::{Append, Remove, RenameKey, Set, SetFirst};
-use super::action::{Action, Edit};
+use super::action::YamlEdit::{Append, Remove, RenameKey, Set, SetFirst};
+use super::action::{Edit, YamlEdit};
 use super::apply::apply;
 use super::meaning::{change, plain};
 use super::tree::{Tree, children};
@@ -9,14 +9,14 @@ use crate::diagnostic::Diagnostics;
 use crate::yaml::write::tests::{any_text, any_value};
 use crate::yaml::{Node, Value, parse};
 
-fn edits(list: &[(&str, Action)]) -> Vec<Edit> {
+fn edits(list: &[(&str, YamlEdit)]) -> Vec<Edit> {
     list.iter()
         .map(|(path, action)| Edit::new(&path.split('.').collect::<Vec<_>>(), action.clone()))
         .collect()
 }
 
 #[track_caller]
-fn check_all(before: &str, list: &[(&str, Action)], after: &str) {
+fn check_all(before: &str, list: &[(&str, YamlEdit)], after: &str) {
     for end in ["\n", "\r\n"] {
         let edited = apply(&before.replace('\n', end), 0, &edits(list));
         assert_eq!(
@@ -27,7 +27,7 @@ fn check_all(before: &str, list: &[(&str, Action)], after: &str) {
 }
 
 #[track_caller]
-fn check(before: &str, path: &str, action: Action, after: &str) {
+fn check(before: &str, path: &str, action: YamlEdit, after: &str) {
     check_all(before, &[(path, action)], after);
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::action::{Action, Edit};
+use super::action::{Edit, YamlEdit};
 use super::cursor::Cursor;
 use super::meaning::{change, plain};
 use super::splice::{self, End, Splice};
@@ -106,15 +106,15 @@ impl EditedText {
     }
 
     /// `rest` is the part of the edit's path that is not written below the cursor.
-    fn splices(&self, cursor: &Cursor, rest: &[String], action: &Action) -> Option<Vec<Splice>> {
+    fn splices(&self, cursor: &Cursor, rest: &[String], action: &YamlEdit) -> Option<Vec<Splice>> {
         let Some((key, below)) = rest.split_first() else {
             return match action {
-                Action::Remove => splice::remove(cursor),
-                Action::Clear if cursor.is_open() && !cursor.is_flow() => {
+                YamlEdit::Remove => splice::remove(cursor),
+                YamlEdit::Clear if cursor.is_open() && !cursor.is_flow() => {
                     Some(splice::clear(cursor))
                 }
-                Action::RenameKey(name) => splice::rename(cursor, name),
-                Action::Append(item) if cursor.is_open() => {
+                YamlEdit::RenameKey(name) => splice::rename(cursor, name),
+                YamlEdit::Append(item) if cursor.is_open() => {
                     Some(splice::add(cursor, None, item, End::Last))
                 }
                 _ => replace_whole(cursor, rest, action),
@@ -123,7 +123,7 @@ impl EditedText {
         // A key that is written in this map can add a value, or hide one that `<<` merges in.
         // It cannot take away or rename a key that is merged in.
         let changes_key_itself =
-            below.is_empty() && matches!(action, Action::Remove | Action::RenameKey(_));
+            below.is_empty() && matches!(action, YamlEdit::Remove | YamlEdit::RenameKey(_));
         let is_alias = cursor.written().starts_with('*');
         if cursor.node.is_map() && !changes_key_itself && (cursor.is_open() || is_alias) {
             let merged_in = self.tree.child(cursor.node, key);
@@ -134,7 +134,7 @@ impl EditedText {
                 let merge = format!("{{<<: {}, {pair}}}", cursor.written());
                 return Some(vec![Splice::replace(cursor.range(), merge)]);
             }
-            let goes_first = below.is_empty() && matches!(action, Action::SetFirst(_));
+            let goes_first = below.is_empty() && matches!(action, YamlEdit::SetFirst(_));
             let end = if goes_first { End::First } else { End::Last };
             return Some(splice::add(cursor, Some(key), &value, end));
         }
@@ -146,18 +146,18 @@ impl EditedText {
     }
 }
 
-fn replace_whole(cursor: &Cursor, rest: &[String], action: &Action) -> Option<Vec<Splice>> {
+fn replace_whole(cursor: &Cursor, rest: &[String], action: &YamlEdit) -> Option<Vec<Splice>> {
     let mut value = plain(cursor.node);
     change(&mut value, rest, action)?;
     Some(splice::replace(cursor, &value))
 }
 
 /// The end of the text that an action at the cursor depends on.
-fn read_until(cursor: &Cursor, action: &Action) -> u32 {
+fn read_until(cursor: &Cursor, action: &YamlEdit) -> u32 {
     match cursor.parent {
         // A removal must know whether anything follows. In a map, the next pair shows that.
         // In a list it renumbers the later items, so their edits must all be made first.
-        Some(parent) if *action == Action::Remove => {
+        Some(parent) if *action == YamlEdit::Remove => {
             match parent.node.all_pairs().get(parent.position + 1) {
                 Some(next) => next.value.span.end,
                 None => parent.node.span.end,

@@ -19,6 +19,7 @@ stacks:
     resources:
       shop:
         type: ovh_cloud_project
+        order: true
         args: {ovh_subsidiary: FR, description: shop}
         blocks:
           plan: {duration: P1M, plan_code: project.2018, pricing_mode: default}
