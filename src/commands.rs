@@ -23,6 +23,7 @@ pub mod stacks;
 pub mod templates;
 
 // What the commands share.
+mod ci_job;
 mod editing;
 mod engine;
 mod generating;

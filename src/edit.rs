@@ -31,6 +31,7 @@ mod shrinking;
 mod spot;
 mod successor;
 mod twin;
+mod undoing;
 
 pub use account::{add_account, check_account};
 pub use assignment::{Assignment, FieldName, SiteValue, parse_value, value_at, with_value};

@@ -10,7 +10,7 @@ use crate::model::{link_code, split_link};
 use crate::names::{Reference, Target};
 use crate::pipeline::{self, Outcome, Request};
 use crate::regen;
-use crate::yaml::edit::{self, YamlEdit, Edit};
+use crate::yaml::edit::{self, Edit, YamlEdit};
 use crate::{credentials, hcl, inventory, yaml};
 
 const INVENTORY: &str = include_str!("../examples/us-keypairs/inventory.yaml");

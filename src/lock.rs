@@ -10,6 +10,7 @@ mod located;
 mod record;
 mod resource;
 mod text;
+mod undo;
 
 pub use conflict::{both_sides, has_conflict};
 pub use digest::digest;
@@ -19,6 +20,7 @@ pub use located::Located;
 pub use record::{PlaceRecord, Provider, StackRecord};
 pub use resource::{Fate, Resource};
 pub use text::{FILE, Lock};
+pub use undo::Undo;
 
 /// The output that shows a state to have been applied with a stack's present history.
 pub const MARKER: &str = "scaffold_history";

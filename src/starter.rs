@@ -2,6 +2,7 @@
 
 mod account;
 mod answers;
+mod ci;
 mod entries;
 mod files;
 mod steps;
@@ -9,5 +10,6 @@ mod templates;
 
 pub use account::Account;
 pub use answers::{Answers, Backend, Ci, Member, StarterChoice, name_from};
+pub use ci::{Job, Repository};
 pub use files::COMPANIONS;
 pub use steps::next_steps;

@@ -120,3 +120,18 @@ pub fn every_project() -> Vec<(String, Project)> {
     }
     projects
 }
+
+/// Three volumes under the guard, far enough apart for git to merge edits of each.
+pub fn guarded_volumes() -> String {
+    let volumes = ["a", "b", "c"]
+        .map(|key| format!("  # before {key}\n  #\n  {key}: {{in: all, size: 1}}\n  #\n"));
+    with_stack(&format!(
+        "preflight: false\nvolumes:\n{}  # the end",
+        volumes.concat()
+    )) + "guard: true\n"
+}
+
+/// The line of one of those volumes.
+pub fn volume(key: &str) -> String {
+    format!("      {key}: {{in: all, size: 1}}\n")
+}

@@ -70,6 +70,13 @@ impl Project {
         self.tree()
             .iter()
             .for_each(|(path, text)| copy.write(path, text));
+        if self.has(".git/objects") {
+            let copied = Command::new("cp")
+                .arg("-R")
+                .args([self.path(".git"), copy.path("")])
+                .status();
+            assert!(copied.unwrap().success());
+        }
         copy
     }
 
@@ -114,7 +121,9 @@ impl Project {
     pub fn tree_without_counts(&self) -> BTreeMap<String, String> {
         let mut tree = self.tree();
         for count in ["edition", "born", "replacements", "migrations"] {
-            let lock = tree.get_mut("scaffold.lock").expect("a lock");
+            let Some(lock) = tree.get_mut("scaffold.lock") else {
+                break;
+            };
             let key = format!(",\"{count}\":");
             let pieces = lock
                 .split(&key)
@@ -124,12 +133,20 @@ impl Project {
         tree
     }
 
+    /// No program is found, so the result does not depend on the machine. A repository needs git.
+    fn search_path(&self) -> std::ffi::OsString {
+        let is_repository = self.has(".git/objects");
+        std::env::var_os("PATH")
+            .filter(|_| is_repository)
+            .unwrap_or_default()
+    }
+
     pub fn command(&self) -> Command {
         let mut command = Command::new(BINARY);
         command
             .current_dir(self.0.path())
             .env_remove("CLICOLOR_FORCE")
-            .env("PATH", "")
+            .env("PATH", self.search_path())
             .stdin(Stdio::null());
         command
     }

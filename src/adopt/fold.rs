@@ -8,7 +8,7 @@ use super::placement::{self, selector};
 use crate::estate::Row;
 use crate::model::Stack;
 use crate::schema::KINDS;
-use crate::yaml::edit::{YamlEdit, Edit};
+use crate::yaml::edit::{Edit, YamlEdit};
 
 /// The field of a row that holds the ID of a resource which spans its site and others.
 pub(super) const WHOLE_IMPORT: &str = "import of the whole";

@@ -38,6 +38,7 @@ pub fn run(
         Ok(()) => {
             let mut request = options.request();
             request.approvals.append(&mut editor.approvals);
+            request.undo = editor.undo.take();
             let outcome = regenerate(invocation, &workspace, &editor.files, options, request)?;
             editor.explain(outcome)
         }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
+use super::ci_job::PlacedJob;
 use super::engine;
 use super::generating::regenerate;
 use super::invocation::{Format, Invocation, Status};
@@ -88,19 +89,28 @@ fn write(
     answers: &Answers,
     inventory_files: BTreeMap<String, String>,
 ) -> io::Result<Status> {
-    let files = answers.with_companions(inventory_files);
+    let mut files = answers.with_companions(inventory_files);
     refuse_to_overwrite(root, files.keys().map(String::as_str))?;
     std::fs::create_dir_all(root).map_err(workspace::about(root))?;
+    let job = PlacedJob::new(root, answers, answers.engine.program())?;
+    if let Some(job) = &job {
+        job.add_if_inside(&mut files);
+        refuse_to_overwrite(root, files.keys().map(String::as_str))?;
+    }
     let workspace = Workspace::open(root, terminal::say_waiting)?;
     let options = Options::default();
-    let outcome = regenerate(invocation, &workspace, &files, &options, options.request())?;
+    let mut outcome = regenerate(invocation, &workspace, &files, &options, options.request())?;
+    if let Some(job) = job.as_ref().filter(|_| !outcome.is_refused()) {
+        outcome.writes.inputs.extend(job.write_if_outside()?);
+    }
     if outcome.is_refused() || invocation.format == Format::Json {
         return outcome::report(invocation, &outcome, &options);
     }
     let folder = tidy(root);
     let written = counted(outcome.writes.all().count(), "file");
     let steps = starter::next_steps(answers, &outcome.stacks, &folder, answers.engine.program());
-    let text = format!("Wrote {written} in {folder}.\n{steps}");
+    let last_step = job.map(|job| job.job.steps).unwrap_or_default();
+    let text = format!("Wrote {written} in {folder}.\n{steps}{last_step}");
     output::report(
         invocation,
         &outcome.diagnostics,

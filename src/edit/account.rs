@@ -11,7 +11,7 @@ use super::reading::{Reading, Refusable};
 use crate::diagnostic::Diagnostic;
 use crate::folder::Overlay;
 use crate::inventory;
-use crate::yaml::edit::{YamlEdit, Edit};
+use crate::yaml::edit::{Edit, YamlEdit};
 use crate::yaml::write;
 
 /// The account goes into the file that holds the last one.

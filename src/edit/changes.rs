@@ -9,7 +9,7 @@ use super::reading::{Reading, Refusable};
 use super::spot::Spot;
 use crate::inventory::Inventory;
 use crate::schema;
-use crate::yaml::edit::{self, YamlEdit, Edit, Tree};
+use crate::yaml::edit::{self, Edit, Tree, YamlEdit};
 use crate::yaml::{Node, Value};
 
 #[derive(Default)]

@@ -6,6 +6,8 @@ use super::changes::Changes;
 use super::reading::{Reading, Refusable};
 use crate::diagnostic::{Approval, Diagnostic, list};
 use crate::folder::{Folder, Overlay};
+use crate::lock::Undo;
+use crate::names::PlaceId;
 use crate::pipeline::Outcome;
 
 /// A refusal's spans are in `now.sources`.
@@ -17,6 +19,8 @@ pub struct Editor<'a> {
     notes: Vec<String>,
     /// What the edit itself allows, beside the flags that were given.
     pub approvals: Vec<Approval>,
+    /// For the lock to keep, if a site is removed.
+    pub undo: Option<(PlaceId, Undo)>,
     /// A flag of this command that may mend a mistake which the edit brings.
     advice: Option<String>,
     pub now: Reading,
@@ -29,6 +33,7 @@ impl<'a> Editor<'a> {
             files: BTreeMap::new(),
             notes: Vec::new(),
             approvals: Vec::new(),
+            undo: None,
             advice: None,
             now,
         }
@@ -95,7 +100,12 @@ impl<'a> Editor<'a> {
 
     /// Returns the inventory as it was before.
     pub(super) fn apply_and_look_back(&mut self, changes: Changes) -> Refusable<Reading> {
-        self.files.extend(changes.into_texts(&self.now)?);
+        self.rewrite(changes.into_texts(&self.now)?)
+    }
+
+    /// The same with whole texts, by their paths.
+    pub(super) fn rewrite(&mut self, texts: BTreeMap<String, String>) -> Refusable<Reading> {
+        self.files.extend(texts);
         match Reading::of(&Overlay {
             files: &self.files,
             under: Some(self.folder),

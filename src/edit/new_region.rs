@@ -16,6 +16,7 @@ use super::growth::{self, Twin};
 use super::outline::{Entry, EntryId, Outline};
 use super::reading::Refusable;
 use super::spot::Spot;
+use super::undoing;
 use crate::diagnostic::Label;
 use crate::diagnostic::{Code, Diagnostic, error};
 use crate::names::{EntryName, PlaceId};
@@ -64,6 +65,10 @@ struct Lessons {
 }
 
 pub fn add_region(editor: &mut Editor, region: &NewRegion) -> Refusable<Vec<Proposal>> {
+    let is_plain = region.like.is_none() && region.values.is_empty();
+    if is_plain && undoing::take_back(editor, &PlaceId::site(region.account, region.name))? {
+        return Ok(Vec::new());
+    }
     let account = select::account(&editor.now.model, region.account)?;
     if let Ok(listed) = select::region(account, region.name) {
         let message = format!("account `{}` already has {}", account.key, listed.name);

@@ -3,6 +3,7 @@
 use super::editor::Editor;
 use super::reading::Refusable;
 use super::spot::Spot;
+use super::undoing;
 use super::{shrinking, successor};
 use crate::diagnostic::{Code, error};
 use crate::select;
@@ -38,6 +39,7 @@ pub fn remove_region(
     match &successor {
         Some(successor) => editor.apply(successor::without_repeats(&editor.now, successor)),
         None => {
+            undoing::remember(editor, &site);
             editor.advise(format!(
                 "`--successor REGION` makes what points at {site} point at another region"
             ));

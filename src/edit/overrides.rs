@@ -10,7 +10,7 @@ use super::spot::Spot;
 use crate::folder;
 use crate::model::Place;
 use crate::source::Sources;
-use crate::yaml::edit::{YamlEdit, Edit, plain};
+use crate::yaml::edit::{Edit, YamlEdit, plain};
 use crate::yaml::{Node, Pair, Value};
 
 /// With the overrides for the place applied, and those by copy not yet. An `import` is left out,

@@ -276,6 +276,10 @@ fn refuse_taken(siblings: &[Pair], new: &str) -> Refusable {
 }
 
 fn rekey(changes: &mut Changes, spot: &Spot, new: &str) {
-    changes.below(spot, &["renamed_from"], YamlEdit::SetFirst(spot.key().into()));
+    changes.below(
+        spot,
+        &["renamed_from"],
+        YamlEdit::SetFirst(spot.key().into()),
+    );
     changes.rename(spot, new);
 }

@@ -10,7 +10,7 @@ use super::reading::{Reading, Refusable};
 use super::spot::Spot;
 use crate::model::Place;
 use crate::names::{EntryName, PlaceId};
-use crate::yaml::edit::{YamlEdit, Edit};
+use crate::yaml::edit::{Edit, YamlEdit};
 
 /// Removes the entries that are at the site and nowhere else.
 pub fn remove_entries(editor: &mut Editor, site: &PlaceId) -> Refusable {

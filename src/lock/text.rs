@@ -9,8 +9,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::record::StackRecord;
+use super::undo::Undo;
 use crate::diagnostic::{Code, Diagnostic, error};
 use crate::folder;
+use crate::names::PlaceId;
 
 pub const FILE: &str = "scaffold.lock";
 
@@ -24,6 +26,8 @@ const HEADER: &str =
 #[derive(Clone, Default)]
 pub struct Lock {
     pub stacks: BTreeMap<String, StackRecord>,
+    /// By the site that was removed.
+    pub undos: BTreeMap<PlaceId, Undo>,
 }
 
 impl Lock {
@@ -52,6 +56,15 @@ impl Lock {
         Ok(reader.lock)
     }
 
+    /// A site's removal can be taken back for as long as something there waits to be destroyed.
+    pub fn drop_spent_undos(&mut self) {
+        let stacks = &self.stacks;
+        self.undos.retain(|site, _| {
+            let mut removed = stacks.values().flat_map(|record| record.removed.values());
+            removed.any(|it| it.place == *site && !it.is_forgotten())
+        });
+    }
+
     /// Whether two texts hold the same stacks, whichever scaffold wrote them.
     pub fn is_same_but_for_writer(one: &str, other: &str) -> bool {
         let [one, other] =
@@ -76,6 +89,7 @@ impl Lock {
             write(&mut out, "offers", &record.offers);
             out.extend(format!("end {name}\n").bytes());
         }
+        write(&mut out, "undo", &self.undos);
         String::from_utf8(out).expect("JSON is UTF-8")
     }
 }
@@ -109,6 +123,7 @@ impl<'a> LockReader<'a> {
                     .insert(key.to_owned(), std::mem::take(record));
                 self.open = None;
             }
+            ("undo", None) => insert(&mut self.lock.undos, key, json)?,
             ("file", Some((_, record))) => insert(&mut record.files, key, json)?,
             ("place", Some((_, record))) => insert(&mut record.places, key, json)?,
             ("provider", Some((_, record))) => insert(&mut record.providers, key, json)?,

@@ -2,6 +2,8 @@
 
 use crate::diagnostic::Approval;
 use crate::lock::Lock;
+use crate::lock::Undo;
+use crate::names::PlaceId;
 use crate::regen::Adoption;
 use crate::state::State;
 
@@ -22,6 +24,8 @@ pub struct Request {
     pub since: Option<Lock>,
     /// The locks of both parents of a merge that is under way: ours, and then theirs.
     pub parents: Option<[Lock; 2]>,
+    /// The way back from the removal of a site.
+    pub undo: Option<(PlaceId, Undo)>,
     /// Check the inventory alone, and compare nothing with the lock or the output.
     pub check_only: bool,
 }

@@ -320,6 +320,8 @@ impl<'a> Run<'a> {
         self.approvals.report(&mut self.refusals);
         self.outcome.writes = self.writes.finish(&mut self.refusals);
         self.diagnostics.extend(self.refusals.into_sorted());
+        self.opened.lock.undos.extend(self.request.undo.clone());
+        self.opened.lock.drop_spent_undos();
         let (before, after) = (self.opened.text, Some(self.opened.lock.to_text()));
         self.outcome.is_unguarded = self.model.guard.is_none()
             && before

@@ -14,8 +14,6 @@ removed:
   ovh_cloud_project_database_redis_user: the valkey engine, and ovh_cloud_project_database_valkey_user
   ovh_cloud_network_private: ovh_cloud_project_network_private
   ovh_cloud_network_private_subnet: ovh_cloud_project_network_private_subnet
-  ovh_cloud_region: ovh_cloud_project_region
-  ovh_cloud_regions: ovh_cloud_project_regions
   ovh_cloud_user: ovh_cloud_project_user
   ovh_dedicated_server_install_task: &reinstall ovh_dedicated_server_reinstall_task
   ovh_me_installation_template: *reinstall

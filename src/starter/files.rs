@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::answers::{Answers, Backend, Ci, Member};
+use super::answers::{Answers, Backend, Member};
 use super::entries::{self, KEY_FILE};
 use super::templates::{self, render};
 use crate::names::Engine;
@@ -54,8 +54,8 @@ impl Answers {
             templates::text("gitignore").to_owned(),
             schema::editor(),
         ];
-        let job = self.ci.file().map(|(path, text)| (path, text.to_owned()));
-        for (path, text) in COMPANIONS.into_iter().zip(texts).chain(job) {
+
+        for (path, text) in COMPANIONS.into_iter().zip(texts) {
             files.entry(path.to_owned()).or_insert(text);
         }
         if let Some(text) = files.get_mut(inventory::FILE) {
@@ -151,19 +151,6 @@ fn add_server_stand_ins(member: &mut Member) {
 fn account(member: &Member) -> Value {
     let account = &member.account;
     json!({"key": write::key(&account.name), "text": indented(&account.to_json())})
-}
-
-impl Ci {
-    fn file(self) -> Option<(&'static str, &'static str)> {
-        match self {
-            Self::None => None,
-            Self::Github => Some((
-                ".github/workflows/scaffold.yml",
-                templates::text("github.yml"),
-            )),
-            Self::Gitlab => Some((".gitlab-ci.yml", templates::text("gitlab.yml"))),
-        }
-    }
 }
 
 fn owner(key: &str, settings: &Value, by_kind: &Value) -> Value {

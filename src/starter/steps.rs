@@ -3,7 +3,7 @@
 use heck::ToSnakeCase;
 
 use super::account::Account;
-use super::answers::{Answers, Ci};
+use super::answers::Answers;
 use crate::catalog::{Auth, Credential, PROVIDERS};
 use crate::diagnostic::shell_word;
 use crate::pipeline::StackOutcome;
@@ -20,10 +20,7 @@ pub fn next_steps(
     };
     let accounts: Vec<&Account> = answers.members.iter().map(|it| &it.account).collect();
     let mut text = String::from("\n1. Give your credentials. They stay in this shell.\n");
-    for name in variables(stacks, &accounts) {
-        text += &export(name, &accounts);
-    }
-    text.extend(accounts.iter().copied().filter_map(credentials_file));
+    text += &credential_steps(stacks, &accounts);
 
     text += "\n2. Plan, and apply if the plan is what you want.\n";
     text += &format!("     cd {}\n", shell_word(&path_to(folder, &first.folder)));
@@ -35,11 +32,46 @@ pub fn next_steps(
     }
 
     text += "\n3. To change anything, edit inventory.yaml and run `scaffold generate`.\n";
-    if answers.ci != Ci::None {
-        text +=
-            "   For CI, set its variable SCAFFOLD_GIT_URL to where you install scaffold from.\n";
-    }
     text
+}
+
+/// With several accounts, each one's steps stand under its name, and then those of none.
+fn credential_steps(stacks: &[StackOutcome], accounts: &[&Account]) -> String {
+    let names = variables(stacks, accounts);
+    let exports = |owner: Option<&str>| -> String {
+        let owned = names
+            .iter()
+            .filter(|name| owner_of(name, accounts) == owner);
+        owned.map(|name| export(name, accounts)).collect()
+    };
+    let mut groups: Vec<(String, String)> = Vec::new();
+    for account in accounts {
+        let steps = exports(Some(&account.name)) + &credentials_file(account).unwrap_or_default();
+        groups.push((format!("   For account `{}`:\n", account.name), steps));
+    }
+    groups.push(("   For all of them:\n".to_owned(), exports(None)));
+    groups.retain(|(_, steps)| !steps.is_empty());
+    let has_headings = accounts.len() > 1;
+    groups
+        .into_iter()
+        .map(|(heading, steps)| {
+            if has_headings {
+                heading + &steps
+            } else {
+                steps
+            }
+        })
+        .collect()
+}
+
+/// `TF_VAR_eu_2_api_key` is account `eu_2`'s, though `eu` fits too.
+fn owner_of<'a>(variable: &str, accounts: &[&'a Account]) -> Option<&'a str> {
+    let owners = accounts
+        .iter()
+        .filter(|account| variable.starts_with(&variable_of(account, "")));
+    owners
+        .map(|account| account.name.as_str())
+        .max_by_key(|name| name.len())
 }
 
 /// Those of every stack, each account's together and a name before its secret.

@@ -37,6 +37,11 @@ fn check_links(draft: &Draft, node: &Node, diagnostics: &mut Diagnostics) {
 }
 
 fn check_link(draft: &Draft, item: usize, path: &str) -> Option<Diagnostic> {
+    if let Some(borrowed) = draft.stack.borrowed_by(item) {
+        let mut lenders = draft.stack.needs.iter().zip(&draft.needed);
+        let (_, lender) = lenders.find(|(need, _)| need.stack == borrowed.stack)?;
+        return check_link(lender, borrowed.index, path);
+    }
     // `render` has reported a link that leads to no part.
     let Reached { part, attributes } = render::follow(draft, item, path).ok()?;
     let part = &draft.parts[part];

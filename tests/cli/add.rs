@@ -102,7 +102,7 @@ fn every_kind_is_added_by_flags_and_removed_to_the_same_bytes() {
     let mut added = Vec::new();
     for (kind, fields) in EVERY_KIND {
         let name = format!("{kind}.{}-1", kind.replace('_', "-"));
-        added.push((name.clone(), project.tree()));
+        added.push((name.clone(), project.tree_without_counts()));
         add(&project, &name, fields).ok().says("to create");
     }
     let written = project.read("inventory.yaml");
@@ -110,7 +110,7 @@ fn every_kind_is_added_by_flags_and_removed_to_the_same_bytes() {
     assert_has(&written, "version: \"1.30\"");
     for (name, before) in added.into_iter().rev() {
         project.run(&format!("remove {name} --unapplied all")).ok();
-        assert_eq!(project.tree(), before, "{name}");
+        assert_eq!(project.tree_without_counts(), before, "{name}");
     }
 }
 
@@ -134,18 +134,18 @@ fn adding_and_removing_keeps_every_layout() {
     for (name, project) in projects {
         let generated = project.run("generate --format json").ok().json();
         let stack = generated["stacks"][0]["name"].as_str().unwrap();
-        let before = project.tree();
+        let before = project.tree_without_counts();
         let entry = format!("{stack}:resources.note");
         add(&project, &entry, &["type=terraform_data", "in=all"]).ok();
         project.run(&format!("remove {entry} --unapplied all")).ok();
-        assert_eq!(project.tree(), before, "{name}");
+        assert_eq!(project.tree_without_counts(), before, "{name}");
     }
 }
 
 #[test]
 fn without_a_terminal_what_is_missing_or_wrong_is_named() {
     let project = Project::generated(&estate());
-    let before = project.tree();
+    let before = project.tree_without_counts();
     project
         .run("add databases.main --set version=8")
         .exits(2)
@@ -189,7 +189,7 @@ fn without_a_terminal_what_is_missing_or_wrong_is_named() {
         .run(dry)
         .ok()
         .says("+      logs: {in: all, size: 1}");
-    assert_eq!(project.tree(), before);
+    assert_eq!(project.tree_without_counts(), before);
     project
         .run("add volumes.old --set in=all --set existing=true")
         .ok();
@@ -202,7 +202,7 @@ fn it_goes_to_the_stack_or_blueprint_that_is_named_in_whichever_file() {
     ));
     project.write("more.yaml", "blueprints:\n  app:\n  spare: {}\n");
     project.run("generate").ok();
-    let before = project.tree();
+    let before = project.tree_without_counts();
     project
         .run("add volumes.logs")
         .exits(2)
@@ -234,7 +234,7 @@ fn it_goes_to_the_stack_or_blueprint_that_is_named_in_whichever_file() {
     project
         .run("remove volumes.logs volumes.data volumes.idle --unapplied all")
         .ok();
-    assert_eq!(project.tree(), before);
+    assert_eq!(project.tree_without_counts(), before);
 }
 
 #[test]
@@ -360,13 +360,13 @@ fn an_ibm_vpc_on_a_terminal() {
 #[test]
 fn rules_are_asked_one_by_one_and_ctrl_c_writes_nothing() {
     let project = two_clouds();
-    let before = project.tree();
+    let before = project.tree_without_counts();
     let mut person = Person::runs(&project.path(""), &["add", "security_groups.web"]);
     person
         .sees("? Other fields")
         .presses("\x03")
         .leaves_with(130);
-    assert_eq!(project.tree(), before);
+    assert_eq!(project.tree_without_counts(), before);
 
     Person::runs(&project.path(""), &["add", "security_groups.web"])
         .ticks("Other fields", &["rules"])

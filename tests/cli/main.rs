@@ -1,20 +1,21 @@
 //! The binary, run as a user would. These need nothing but Rust and git.
 
-mod add;
+#[path = "../git.rs"]
+mod git;
 #[path = "../inventories.rs"]
 mod inventories;
 #[path = "../person.rs"]
 mod person;
 #[path = "../project.rs"]
 mod project;
-mod region_values;
 #[path = "../texts.rs"]
 mod texts;
-mod twin;
 
 mod account;
+mod add;
 mod adopt;
 mod backends;
+mod ci_job;
 mod docs;
 mod engine;
 mod environments;
@@ -22,6 +23,7 @@ mod examples;
 mod failures;
 mod files;
 mod golden;
+mod guard;
 mod hazards;
 mod ibm;
 mod import;
@@ -43,11 +45,14 @@ mod random_edits;
 mod raw;
 mod regeneration;
 mod region;
+mod region_values;
 mod rename;
 mod rendering;
 mod show;
 mod stored;
+mod team;
 mod templates;
+mod twin;
 mod unknown_plans;
 mod validate;
 mod wizard;

@@ -117,8 +117,15 @@ pub type Actions = BTreeMap<String, BTreeSet<String>>;
 pub fn actions(plan: &Plan) -> Actions {
     plan.actions()
         .into_iter()
+        .filter(|(address, _)| !is_of_guard(address))
         .map(|(address, words)| (address, words.into_iter().map(str::to_owned).collect()))
         .collect()
+}
+
+/// The guard's keys follow the resources, and are not forecast.
+pub fn is_of_guard(address: &str) -> bool {
+    address.starts_with("terraform_data.protected[")
+        || address.starts_with("terraform_data.released[")
 }
 
 pub struct Forecast {
@@ -134,9 +141,11 @@ impl Forecast {
             flags: Vec::new(),
         };
         let changes = generated["forecast"].as_array().unwrap().iter();
-        for change in
-            changes.filter(|change| change["stack"] == stack && change["action"] != "ignored")
-        {
+        for change in changes.filter(|change| {
+            change["stack"] == stack
+                && change["action"] != "ignored"
+                && change["action"] != "unprotect"
+        }) {
             let [address, action] =
                 ["address", "action"].map(|key| change[key].as_str().unwrap().to_owned());
             forecast.flags.extend(

@@ -1,5 +1,7 @@
 //! Generated code, run by real engines. See docs/testing.md.
 
+#[path = "../git.rs"]
+mod git;
 #[path = "../inventories.rs"]
 mod inventories;
 #[path = "../person.rs"]
@@ -12,10 +14,13 @@ mod texts;
 
 mod adopt;
 mod cases;
+mod ci_job;
 mod editor;
 mod estate;
 mod examples;
+mod git_model;
 mod hazards;
+mod history;
 mod ibm;
 mod layer_model;
 mod layers;

@@ -17,29 +17,37 @@ use crate::support::{Engine, Plan, both_engines};
 both_engines!(random_edits_lose_nothing);
 
 fn random_edits_lose_nothing(engine: Engine) {
-    let setting = |name: &str, default: &str| std::env::var(name).unwrap_or(default.to_owned());
-    let seeds: Vec<u64> = setting("SCAFFOLD_MODEL_SEEDS", "1")
-        .split('-')
-        .map(|seed| seed.parse().unwrap())
-        .collect();
-    let edits: usize = setting("SCAFFOLD_MODEL_EDITS", "8").parse().unwrap();
+    each_seed(engine, 8, |random, edits| {
+        let mut run = Run::start(engine, random);
+        while run.counts.get("edits").is_none_or(|&done| done < edits) {
+            run.step();
+        }
+        run.finish();
+        run.counts
+    });
+}
+
+/// Runs a sequence of so many edits for each seed, side by side, and prints what each has counted.
+pub fn each_seed(
+    engine: Engine,
+    usual_edits: usize,
+    sequence: impl Fn(Rng, usize) -> BTreeMap<&'static str, usize> + Sync,
+) {
+    let seeds = std::env::var("SCAFFOLD_MODEL_SEEDS").unwrap_or("1".to_owned());
+    let seeds: Vec<u64> = seeds.split('-').map(|seed| seed.parse().unwrap()).collect();
+    let edits =
+        std::env::var("SCAFFOLD_MODEL_EDITS").map_or(usual_edits, |edits| edits.parse().unwrap());
+    let sequence = &sequence;
     std::thread::scope(|scope| {
         for seed in seeds[0]..=seeds[seeds.len() - 1] {
-            let run = move || {
-                // Each engine takes a path of its own.
-                let mut run = Run::start(
-                    engine,
-                    Rng::with_seed(seed * 2 + u64::from(engine == Engine::Tofu)),
-                );
-                while run.counts.get("edits").is_none_or(|&done| done < edits) {
-                    run.step();
-                }
-                run.finish();
-                println!("{} seed {seed}: {:?}", engine.program(), run.counts);
-            };
-            std::thread::Builder::new()
-                .name(format!("{}-{seed}", engine.program()))
-                .spawn_scoped(scope, run)
+            // Each engine takes a path of its own.
+            let random = Rng::with_seed(seed * 2 + u64::from(engine == Engine::Tofu));
+            let name = format!("{}-{seed}", engine.program());
+            let thread = std::thread::Builder::new().name(name.clone());
+            thread
+                .spawn_scoped(scope, move || {
+                    println!("{name} counts {:?}", sequence(random, edits))
+                })
                 .unwrap();
         }
     });

@@ -31,8 +31,10 @@ pub(super) fn decide(
         let new = matching.new.at(&address);
         let mut record = new.resource.clone();
         let Some(old) = matching.source_of(&address) else {
-            // It returns. Its replacement was approved along with its destruction.
-            record.replacing |= effect.is_replaced();
+            if returns_replaced(matching, new, &effect, report) {
+                record.replacing = true;
+                record.replacements += 1;
+            }
             records.push((address, record));
             continue;
         };
@@ -58,6 +60,27 @@ pub(super) fn decide(
         records.push((address, record));
     }
     records
+}
+
+/// What was to be destroyed has come back, and the old object may still be there. Whoever takes a
+/// destruction back wants that object, so a protected one is not replaced unasked.
+fn returns_replaced(
+    matching: &Matching,
+    new: Located,
+    effect: &Effect,
+    report: &mut Report,
+) -> bool {
+    let old = &matching.old.removed[new.address];
+    let is_doubtful = !effect.replaces.is_empty() && old.protected && !old.replacing;
+    if is_doubtful && matching.approval(&[Flag::Replace], new.address).is_none() {
+        let problem = obstacles::returns_changed(new, &effect.replaces);
+        report.refuse_entry(
+            new,
+            problem.at(matching.declared_at(new.address).span),
+            &[Flag::Replace],
+        );
+    }
+    effect.is_replaced()
 }
 
 /// Refuses what stands in the way unapproved. The verdict is then what a plan would do.

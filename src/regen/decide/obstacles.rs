@@ -39,6 +39,17 @@ fn protected(edited: Located, paths: &[String]) -> Diagnostic {
     problem
 }
 
+pub(super) fn returns_changed(returning: Located, paths: &[String]) -> Diagnostic {
+    let message = format!(
+        "`{}` comes back with another {}",
+        returning.entry,
+        top_level(paths)
+    );
+    error(Code::ReplaceUnapproved, message)
+        .note("if its destruction was never applied, the plan would replace it")
+        .help("give it the value that it had; or, if it is gone, run `scaffold prune` first")
+}
+
 fn holds(holder: Located, held: &str) -> Diagnostic {
     let holder = &holder.entry;
     let message = format!("`{held}` must be replaced, and cannot be while `{holder}` uses it");
