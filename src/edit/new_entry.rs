@@ -68,7 +68,7 @@ impl<'a> NewEntry<'a> {
         changes.below(
             &self.destination.spot(&self.editor.now)?,
             &[self.name.kind(), self.name.key()],
-            YamlEdit::Set(plain(fields)),
+            YamlEdit::SetInStyle(plain(fields)),
         );
         Ok(Addition(changes))
     }

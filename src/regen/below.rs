@@ -15,6 +15,8 @@ pub struct Changes {
     pub(super) planned: BTreeSet<Address>,
     /// Those that get another name in the cloud.
     pub(super) renamed: BTreeSet<Address>,
+    /// Those whose entry has another key.
+    pub(super) rekeyed: BTreeSet<Address>,
     pub losses: Vec<Loss>,
 }
 
@@ -46,6 +48,7 @@ pub struct Below {
     replaced: HashSet<Address>,
     planned: HashSet<Address>,
     renamed: HashSet<Address>,
+    rekeyed: HashSet<Address>,
 }
 
 impl Below {
@@ -60,7 +63,7 @@ impl Below {
             self.removed
                 .insert(address.in_stack(former), resource.clone());
         }
-        let Some(changes) = changes else { return };
+        let Some(changes) = changes else { let addresses = record.resources.keys(); return self.destinations.extend(addresses.map(|it| (foreign(it), foreign(it)))); };
         for address in record.resources.keys() {
             match changes.sources.get(address) {
                 Some(old) => {
@@ -72,6 +75,7 @@ impl Below {
             }
         }
         self.replaced.extend(changes.replaced.iter().map(foreign));
+        self.rekeyed.extend(changes.rekeyed.iter().map(foreign));
         self.planned.extend(changes.planned.iter().map(foreign));
         self.renamed.extend(changes.renamed.iter().map(foreign));
     }
@@ -109,6 +113,10 @@ impl Below {
 
     pub fn is_planned(&self, address: &Address) -> bool {
         self.planned.contains(address)
+    }
+
+    pub(super) fn has_new_key(&self, address: &Address) -> bool {
+        self.rekeyed.contains(address)
     }
 
     pub fn has_new_name(&self, address: &Address) -> bool {

@@ -112,20 +112,20 @@ fn files_of_the_user_are_never_touched() {
 }
 
 #[test]
-fn a_missing_or_conflicted_lock_is_refused_with_the_way_back() {
+fn a_missing_or_damaged_lock_is_refused_with_the_way_back() {
     let project = Project::generated(&estate());
     let (before, lock) = (project.tree(), project.read("scaffold.lock"));
     for damaged in [
-        lock.replace("end prod", "<<<<<<< HEAD\nend prod"),
+        lock.replace("end prod", "=======\nend prod"),
         lock.replace("end prod\n", ""),
         lock.replace("file main.tf", "file ../../inventory.tf"),
     ] {
         project.write("scaffold.lock", damaged);
         project
             .refuses("generate --force", "lock-unusable")
-            .says("git checkout");
+            .says("from one commit");
     }
-    project.write("scaffold.lock", lock.replace("version 1", "version 2"));
+    project.write("scaffold.lock", lock.replace("version 2", "version 3"));
     project
         .refuses("generate", "lock-unusable")
         .says("upgrade scaffold");

@@ -146,7 +146,10 @@ fn an_approval_on_a_module_covers_what_its_plan_destroys() {
 fn a_lifted_protection_does_not_let_drift_through() {
     let project = guarded();
     project
-        .edit("a: {in: all,", "a: {in: all, zone: other,")
+        .edit(
+            "a: {in: all,",
+            "a: {in: all, args: {availability_zone: other},",
+        )
         .run("generate --replace volumes.a")
         .ok();
     let address = format!("{VOLUME}.a");
@@ -213,7 +216,7 @@ fn what_comes_back_changed_is_not_replaced_unasked() {
         .copy()
         .run("add volumes.a --set in=all --set size=1")
         .ok();
-    let changed = "add volumes.a --set in=all --set size=1 --set zone=other";
+    let changed = "add volumes.a --set in=all --set size=1 --set args.availability_zone=other";
     project
         .refuses(changed, "replace-unapproved")
         .says("comes back with another `availability_zone`");
@@ -232,7 +235,7 @@ fn a_region_that_was_never_destroyed_comes_back_as_it_was() {
     project
         .edit(
             "a: {in: all,",
-            "a: {in: all, per_region: {SBG5: {zone: other}},",
+            "a: {in: all, args: {availability_zone: one}, per_region: {SBG5: {args: {availability_zone: other}}},",
         )
         .edit("b: {in: all", "b: {in: SBG5");
     project.run("generate --unapplied all").ok();

@@ -186,7 +186,7 @@ fn a_ci_job_checks_the_output() {
         let job: serde_json::Value = serde_yaml::from_str(&home.read(path)).unwrap();
         let last = job["jobs"]["check"]["steps"][3]["run"]
             .as_str()
-            .or(job["scaffold"]["script"][1].as_str());
+            .or(job["scaffold"]["script"][2].as_str());
         home.run(last.unwrap().strip_prefix("scaffold ").unwrap())
             .ok()
             .says("up to date");

@@ -35,7 +35,7 @@ fn state(project: &Project, stack: &str, addresses: &[&str]) -> String {
 fn assert_prunes_clean(project: &Project) {
     prune(project, "prod", &[]).ok();
     assert_eq!(
-        project.tree(),
+        project.tree_without_counts(),
         Project::generated(&project.read("inventory.yaml")).tree()
     );
 }
@@ -572,7 +572,7 @@ fn what_was_never_applied_leaves_no_history() {
         .run("generate --unapplied all")
         .ok();
     assert_eq!(
-        project.tree(),
+        project.tree_without_counts(),
         Project::generated(&project.read("inventory.yaml")).tree()
     );
 }

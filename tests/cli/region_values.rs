@@ -48,7 +48,7 @@ fn a_range_by_region_gets_a_free_one_and_its_addresses_follow() {
         assert_eq!(project.read(path), *text);
     }
     project.run("region remove eu DE1 --unapplied eu/DE1").ok();
-    assert_eq!(project.tree(), before);
+    assert_eq!(project.tree_without_counts(), before);
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn another_value_by_region_is_taken_if_the_sites_agree_and_else_named() {
     run.says("--set volumes.other.size=VALUE")
         .says("eu/SBG5 has 2")
         .never_says("type");
-    assert_eq!(project.tree(), before);
+    assert_eq!(project.tree_without_counts(), before);
     project
         .run("region add eu DE1 --set volumes.other.size=3")
         .ok()

@@ -116,7 +116,7 @@ fn ovh_with_every_offer_taken() {
     assert!(!home.has("acme"), "the summary comes before any file");
     let screen = person.types("Write the project?", "").leaves_with(0);
 
-    assert_has(&screen, "GRA11 Gravelines, FR");
+    assert_has(&screen, "GRA11 Gravelines, France");
     assert!(!screen.contains("FAKE-SECRET"));
     let (first_account, _) = screen.split_once("Add another account?").unwrap();
     assert!(

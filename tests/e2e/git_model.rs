@@ -193,10 +193,10 @@ impl Team {
                     .edit(line, &line.replace("size: 1", "size: 1, protect: false"));
                 self.generate("generate", false)
             }
-            3 if !fields.contains("type") => {
+            3 if !fields.contains("args") => {
                 self.project().edit(
                     line,
-                    &line.replace("size: 1", "size: 1, zone: nova, type: classic"),
+                    &line.replace("size: 1", "size: 1, args: {availability_zone: nova}"),
                 );
                 self.generate("generate", true)
             }

@@ -25,6 +25,14 @@ pub(super) fn of(matching: &Matching, diff: &Diff) -> Changes {
                 .extend(old.map(|old| loss(Cause::Renamed, old)));
         }
     }
+    let moved = matching
+        .sources
+        .iter()
+        .filter(|(new, old)| new != old)
+        .map(|(new, _)| new);
+    changes
+        .rekeyed
+        .extend(moved.filter(|it| matching.has_new_key(it)).cloned());
     for address in &diff.removals.decided {
         let removed = Located::from((address, &diff.removals.removed[address]));
         if !removed.is_forgotten() {

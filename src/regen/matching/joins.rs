@@ -63,21 +63,20 @@ fn gone_joins<'a>(matching: &'a Matching) -> HashMap<Join<'a>, Vec<Located<'a>>>
     let destinations = matching.destinations();
     let mut gone: HashMap<Join, Vec<Located>> = HashMap::new();
     for old in matching.gone().filter(|old| !old.part.is_empty()) {
-        let ends = old
-            .dependencies()
-            .map(|end| destinations.get(&end).copied().cloned());
+        let ends = old.dependencies().map(|end| {
+            destinations
+                .get(&end)
+                .copied()
+                .or(matching.below.destination(&end))
+                .cloned()
+        });
         if let Some(ends) = ends.collect::<Option<BTreeSet<Address>>>()
-            && ends.iter().any(|end| has_new_key(matching, end))
+            && ends.iter().any(|end| matching.has_new_key(end))
         {
             gone.entry(Join::new(old, ends)).or_default().push(old);
         }
     }
     gone
-}
-
-fn has_new_key(matching: &Matching, address: &Address) -> bool {
-    let old = matching.source_of(address);
-    old.is_some_and(|old| old.entry != matching.new.at(address).entry)
 }
 
 /// Ports of several copies join the same network, so the owner must match too.

@@ -97,6 +97,13 @@ impl Matching<'_> {
                 .is_some_and(|old| old.argument("name") != self.new.at(address).argument("name"))
     }
 
+    /// Whether it carries on in an entry of another key.
+    pub fn has_new_key(&self, address: &Address) -> bool {
+        let old = self.source_of(address);
+        self.below.has_new_key(address)
+            || old.is_some_and(|old| old.entry != self.new.at(address).entry)
+    }
+
     /// The one of `flags` that is given for a resource that carries on, by its new or its old name.
     pub fn approval(&self, flags: &[Flag], address: &Address) -> Option<Flag> {
         let new = self.new.at(address);

@@ -164,7 +164,9 @@ impl<'a> RenameSearch<'a> {
 
 /// A `renamed_from` may outlive its rename, so it is doubted only when something of its kind is gone.
 fn misspelt(matching: &Matching) -> Vec<Diagnostic> {
-    let (known, present) = (entries(&matching.old), entries(&matching.new));
+    let (mut known, present) = (entries(&matching.old), entries(&matching.new));
+    let gone: Vec<&EntryName> = known.difference(&present).copied().collect();
+    known.extend(matching.branch.into_iter().flat_map(entries));
     let mut doubts = Vec::new();
     for new in matching.new.live() {
         let Some((former, span)) = &matching.declared_at(new.address).renamed_from else {
@@ -173,8 +175,8 @@ fn misspelt(matching: &Matching) -> Vec<Diagnostic> {
         if known.contains(&new.entry) || known.contains(former) {
             continue;
         }
-        let gone = known.difference(&present);
         let gone_keys: Vec<&str> = gone
+            .iter()
             .filter(|entry| entry.kind() == former.kind())
             .map(|entry| entry.key())
             .collect();

@@ -17,6 +17,8 @@ pub enum YamlEdit {
     Set(Json),
     /// The same, but a new key goes first.
     SetFirst(Json),
+    /// The same as `Set`, but a `{}` on the way stays in flow style.
+    SetInStyle(Json),
     /// Adds to a list. Nothing, or a lone value, becomes a list.
     Append(Json),
     /// Takes out a key or a list item.
@@ -39,7 +41,7 @@ impl YamlEdit {
     /// As an instruction to a person who has to do it by hand.
     pub(super) fn in_words(&self) -> String {
         match self {
-            Self::Set(value) | Self::SetFirst(value) => {
+            Self::Set(value) | Self::SetFirst(value) | Self::SetInStyle(value) => {
                 format!("set it to `{}`", write::flow(value))
             }
             Self::Append(value) => format!("add `{}` to it", write::flow(value)),

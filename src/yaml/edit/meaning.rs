@@ -45,7 +45,9 @@ pub fn change(value: &mut Json, path: &[String], action: &YamlEdit) -> Option<()
 
 fn change_itself(value: &mut Json, action: &YamlEdit) -> Option<()> {
     match action {
-        YamlEdit::Set(new) | YamlEdit::SetFirst(new) => *value = new.clone(),
+        YamlEdit::Set(new) | YamlEdit::SetFirst(new) | YamlEdit::SetInStyle(new) => {
+            *value = new.clone()
+        }
         YamlEdit::Append(new) => {
             let mut items = match value.take() {
                 Json::Array(items) => items,

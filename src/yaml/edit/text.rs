@@ -138,6 +138,11 @@ impl EditedText {
             let end = if goes_first { End::First } else { End::Last };
             return Some(splice::add(cursor, Some(key), &value, end));
         }
+        if matches!(action, YamlEdit::SetInStyle(_)) && cursor.written() == "{}" {
+            let mut value = Json::Null;
+            change(&mut value, rest, action)?;
+            return Some(vec![Splice::replace(cursor.range(), write::flow(&value))]);
+        }
         // Writing the whole map out would cut it off from its anchor, and lose its comments.
         if cursor.is_open() {
             return None;
