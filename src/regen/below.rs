@@ -63,7 +63,12 @@ impl Below {
             self.removed
                 .insert(address.in_stack(former), resource.clone());
         }
-        let Some(changes) = changes else { let addresses = record.resources.keys(); return self.destinations.extend(addresses.map(|it| (foreign(it), foreign(it)))); };
+        let Some(changes) = changes else {
+            let addresses = record.resources.keys();
+            return self
+                .destinations
+                .extend(addresses.map(|it| (foreign(it), foreign(it))));
+        };
         for address in record.resources.keys() {
             match changes.sources.get(address) {
                 Some(old) => {

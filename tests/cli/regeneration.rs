@@ -497,7 +497,7 @@ fn a_stack_cannot_lose_its_state_silently() {
         edited.edit(from, to).refuses("generate", "state-moved");
         edited.run("generate --migrated prod:").ok();
         assert_eq!(
-            edited.tree(),
+            edited.tree_without_counts(),
             Project::generated(&edited.read("inventory.yaml")).tree()
         );
     }

@@ -160,7 +160,13 @@ fn a_reverted_rename_needs_its_move_back() {
 #[test]
 fn a_reverted_replacement_is_another_replacement() {
     let project = repository();
-    project.commit_edit("a: {in: all,", "a: {in: all, args: {availability_zone: one},", "--replace volumes.a"); project.commit_edit("zone: one", "zone: other", "--replace volumes.a"); project.git("branch applied").git("revert HEAD");
+    project.commit_edit(
+        "a: {in: all,",
+        "a: {in: all, args: {availability_zone: one},",
+        "--replace volumes.a",
+    );
+    project.commit_edit("zone: one", "zone: other", "--replace volumes.a");
+    project.git("branch applied").git("revert HEAD");
     project.refuses("diff applied", "replace-unapproved");
     assert_passes(
         project.commit_run("generate --since applied --replace volumes.a"),

@@ -30,6 +30,7 @@ mod openstack;
 mod ovh;
 mod raw;
 mod regeneration;
+mod regions;
 mod remote_state;
 mod rules;
 mod text;
