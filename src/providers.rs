@@ -9,6 +9,7 @@
 
 mod adopt_rule;
 mod conventions;
+mod edits;
 mod folder;
 mod import;
 mod paths;
@@ -18,6 +19,7 @@ mod table;
 
 pub use adopt_rule::AdoptRule;
 pub use conventions::{Conventions, RegionSource};
+pub use edits::{default_code, kept_within, replaces};
 pub use import::{IdForm, is_project_id, is_uuid};
 pub use paths::{covers, is_within};
 pub use rule::{Ignore, MadeSecret, Rule, Users};
@@ -46,13 +48,12 @@ pub fn conventions(provider: &str) -> &'static Conventions {
     &table::of(provider).conventions
 }
 
-/// Whether a type takes the account's project as `service_name`.
-pub fn takes_project(resource_type: &ResourceType) -> bool {
-    let prefix = &conventions(resource_type.provider()).project_prefix;
-    let has_prefix = prefix
-        .as_ref()
-        .is_some_and(|prefix| resource_type.as_str().starts_with(prefix));
-    has_prefix && !rule(resource_type).without_project
+/// Whether a type is of those that live in an account's project, which `service_name` then names.
+pub fn is_in_project(resource_type: &ResourceType) -> bool {
+    let mut prefixes = conventions(resource_type.provider())
+        .project_prefixes
+        .iter();
+    prefixes.any(|prefix| resource_type.as_str().starts_with(prefix))
 }
 
 /// What took the place of an argument that its provider has removed.

@@ -56,7 +56,8 @@ fn page(mode: Mode, resource_type: &ResourceType, shapes: &Shapes) -> TypePage {
     let name = mode.qualified(resource_type);
     let shape = shapes.get(mode, resource_type);
     let rule = (mode == Mode::Resource).then(|| providers::rule(resource_type));
-    let lines = shape.map_or(Vec::new(), |shape| arguments::lines(shape, rule));
+    let managed = rule.map(|_| resource_type);
+    let lines = shape.map_or(Vec::new(), |shape| arguments::lines(shape, managed));
     let (arguments, attributes): (Vec<_>, Vec<_>) =
         lines.into_iter().partition(|line| line.is_settable);
     let rules = rule.map_or(Vec::new(), rules::sentences);

@@ -7,6 +7,7 @@ use super::own_files;
 use crate::diagnostic::{Code, Diagnostics, error, list, shell_word};
 use crate::estate::Object;
 use crate::folder::Folder;
+use crate::lock::GUARD;
 use crate::lock::{Lock, StackRecord};
 use crate::model::Stack;
 use crate::names::{Address, PlaceId};
@@ -34,7 +35,9 @@ pub(super) fn narrow(
         } else {
             taken.has(&object.address)
         };
-        !object.is_managed || (!is_taken && is_chosen(object, &choices.only))
+        // The guard stands for no object, and follows what it lists.
+        let is_guard = object.address.without_keys() == GUARD;
+        !object.is_managed || (!is_taken && !is_guard && is_chosen(object, &choices.only))
     });
     check_settled(objects, diagnostics);
 }

@@ -50,6 +50,8 @@ pub struct Cloud {
     pub external_network: Option<String>,
     /// An instance can be on that network itself, and is unless it names others.
     pub instances_join_external_network: bool,
+    /// The flavors that instances and node pools are known to have. There may be more.
+    pub flavors: Vec<String>,
     pub metal: Option<Metal>,
     pub volumes: Option<Volumes>,
     /// By plan, the ranges that a managed Kubernetes cluster uses inside.

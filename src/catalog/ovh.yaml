@@ -130,6 +130,13 @@ only_zone: nova
 
 external_network: Ext-Net
 instances_join_external_network: true
+# From public price lists.
+flavors: [b3-8, b3-16, b3-32, b3-64, b3-128, b3-256, b3-512, b3-640, c3-4, c3-8, c3-16, c3-32, c3-64, c3-128, c3-256,
+  c3-320, r3-16, r3-32, r3-64, r3-128, r3-256, r3-512, r3-1024, b2-7, b2-15, b2-30, b2-60, b2-120, c2-7, c2-15, c2-30,
+  c2-60, c2-120, r2-15, r2-30, r2-60, r2-120, r2-240, d2-2, d2-4, d2-8, s1-2, s1-4, s1-8, i1-45, i1-90, i1-180, bm-s1,
+  bm-m1, bm-l1, t1-45, t1-90, t1-180, t2-45, t2-90, t2-180, a10-45, a10-90, a10-180, a100-180, a100-360, a100-720,
+  h100-380, h100-760, h100-1520, l4-90, l4-180, l4-360, l40s-90, l40s-180, l40s-360, rtx5000-28, rtx5000-56,
+  rtx5000-84, t1-le-45, t1-le-90, t1-le-180, t2-le-45, t2-le-90, t2-le-180]
 metal: {flavor_prefix: bm-, external_network: Ext-Net-Baremetal}
 volumes:
   types: [classic, classic-luks, classic-multiattach, high-speed, high-speed-luks, high-speed-gen2, high-speed-gen2-luks]

@@ -84,6 +84,7 @@ pub enum Code {
     Template,
     UnknownArgument,
     UnknownAttribute,
+    UnknownFlavor,
     UnknownKey,
     UnknownPart,
     UnknownPlace,

@@ -131,7 +131,7 @@ fn comes_from_place(resource_type: &ResourceType, name: &str) -> bool {
     let conventions = providers::conventions(resource_type.provider());
     match name {
         "region" => conventions.region == RegionSource::Argument,
-        "service_name" => providers::takes_project(resource_type),
+        "service_name" => providers::is_in_project(resource_type),
         _ => false,
     }
 }

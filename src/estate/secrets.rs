@@ -114,8 +114,13 @@ fn secret_values<'a>(resource_type: &ResourceType, instance: &'a Instance) -> Ve
         values.extend(follow(&instance.attributes, path));
     }
     let listed = &providers::rule(resource_type).secrets;
+    let shape = providers::shape(providers::Mode::Resource, resource_type);
     for (name, value) in instance.attributes.as_object().into_iter().flatten() {
-        if listed.contains(name) || secret::is_name(name) {
+        let field = shape.and_then(|shape| shape.fields.get(name));
+        if listed.contains(name)
+            || field.is_some_and(|field| field.sensitive)
+            || secret::is_name(name)
+        {
             values.push(value);
         }
     }

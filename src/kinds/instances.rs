@@ -26,6 +26,7 @@ pub(super) const DEFINITION: Definition = Definition {
 fn prepare(subject: &mut Subject) {
     let fields = subject.fields;
     subject.check_zone(fields.get("zone"));
+    subject.check_flavor(fields.get("flavor"));
     subject.set(
         "flavor_is_id",
         fields.text_of("flavor").is_some_and(providers::is_uuid),

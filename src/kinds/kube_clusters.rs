@@ -151,6 +151,7 @@ fn check_ranges(subject: &mut Subject, plan: &str) {
 
 fn pool(subject: &mut Subject, region: &Region, pool: &Node) -> Node {
     subject.check_zone(pool.get("zone"));
+    subject.check_flavor(pool.get("flavor"));
     if let Some(zone) = region.zones.first().filter(|_| !pool.has("zone")) {
         let problem = error(
             Code::MissingKey,

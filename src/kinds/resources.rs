@@ -2,9 +2,11 @@
 
 use super::definition::Definition;
 use super::subject::Subject;
+use crate::diagnostic::Held;
 use crate::diagnostic::{Code, error};
 use crate::names::ResourceType;
 use crate::providers::{self, RegionSource};
+use crate::providers::{Field, Mode};
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "resources",
@@ -25,9 +27,7 @@ fn prepare(subject: &mut Subject) {
     let Some(resource_type) = fields.text_of("type").map(ResourceType::from) else {
         return;
     };
-    let conventions = providers::conventions(resource_type.provider());
-    subject.set("takes_region", conventions.region == RegionSource::Argument);
-    subject.set("takes_project", providers::takes_project(&resource_type));
+    set_place(subject, &resource_type);
     // Not every type has a name, so the key is not made one.
     subject.set(
         "takes_name",
@@ -49,7 +49,45 @@ fn prepare(subject: &mut Subject) {
         subject.report(
             problem
                 .at(subject.item.span)
-                .help("add `import` to adopt one, or `order: true`"),
+                .help("add `import` to adopt one, or `order: true`")
+                .unless_held(Held::item(subject.index).arguments::<&str>([])),
         );
     }
+}
+
+/// Has the template write the region and the project, where the type has an argument for them.
+fn set_place(subject: &mut Subject, resource_type: &ResourceType) {
+    let mode = if subject.item.is_existing() {
+        Mode::DataSource
+    } else {
+        Mode::Resource
+    };
+    let shape = subject.stack.shapes.get(mode, resource_type);
+    // Without a shape, a type is taken to be like the others of its provider.
+    let takes = |name| shape.is_none_or(|shape| shape.field(name).is_some_and(Field::is_settable));
+    let requires = |name| {
+        shape
+            .and_then(|shape| shape.field(name))
+            .is_some_and(|field| field.required)
+    };
+
+    let is_in_project = providers::is_in_project(resource_type);
+    subject.set("takes_project", is_in_project && takes("service_name"));
+    if providers::conventions(resource_type.provider()).region == RegionSource::Argument {
+        subject.set("takes_region", takes("region"));
+    } else if is_in_project && let Some(region) = region_name(subject, resource_type) {
+        // Here an optional region is a filter or a choice, and leaving it out means something.
+        subject.set("region", region);
+        subject.set("takes_region", requires("region"));
+        subject.set("takes_region_name", requires("region_name"));
+    }
+}
+
+/// What the type calls the item's region.
+fn region_name<'a>(subject: &Subject<'a>, resource_type: &ResourceType) -> Option<&'a str> {
+    let region = subject.region()?;
+    if providers::rule(resource_type).in_storage_region && !region.is_local_zone() {
+        return region.storage.as_deref();
+    }
+    Some(&region.name)
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
+use crate::diagnostic::{nearest, warning};
 use crate::model::{Account, Item, Place, Region, Stack};
 use crate::source::Span;
 use crate::yaml::Node;
@@ -134,6 +135,24 @@ impl<'a> Subject<'a> {
                 problem
                     .at(span)
                     .help("leave this region out, with `in` or `per_region`"),
+            );
+        }
+    }
+
+    /// Warns of a flavor that is nearly one of the cloud's. One that is far from all may be new.
+    pub fn check_flavor(&mut self, flavor: Option<&Node>) {
+        let Some((name, span)) = flavor.and_then(|flavor| Some((flavor.text()?, flavor.span)))
+        else {
+            return;
+        };
+        let cloud = &self.account().cloud;
+        let likely = nearest(name, cloud.flavors.iter().map(String::as_str));
+        if let Some(likely) = likely.filter(|likely| *likely != name) {
+            let message = format!("{} is not known to have a flavor `{name}`", cloud.title);
+            self.report(
+                warning(Code::UnknownFlavor, message)
+                    .at(span)
+                    .help(format!("did you mean `{likely}`?")),
             );
         }
     }

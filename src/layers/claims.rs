@@ -135,7 +135,7 @@ pub(super) fn broken(model: &Model, compared: &Compared, lock: &Lock) -> Vec<Dia
         return refusals;
     }
     let keepers = state_keepers(lock);
-    let mut lookers: HashMap<(&str, &PlaceId, String), Vec<(&Stack, &Item)>> = HashMap::new();
+    let mut lookers: HashMap<_, Vec<(&Stack, &Item)>> = HashMap::new();
     for (stack, _, item) in items(model).filter(|(_, _, item)| item.is_existing()) {
         let (kind, place, name) = name(stack, item);
         lookers

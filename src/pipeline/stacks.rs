@@ -255,7 +255,7 @@ impl<'a> Run<'a> {
         let mut old = turn.take_from(&mut baseline.lock);
         if baseline.is_applied {
             old = old
-                .map(|old| old.as_applied(new))
+                .map(|old| old.into_applied(new))
                 .filter(|old| !old.record.is_over());
         }
         match (old, new) {

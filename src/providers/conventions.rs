@@ -7,11 +7,9 @@ use serde::Deserialize;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Conventions {
-    /// Arguments that replace a resource of any type.
-    pub(super) replaces: Vec<String>,
     pub region: RegionSource,
-    /// Types that start with this take the account's project as `service_name`.
-    pub project_prefix: Option<String>,
+    /// For types that start with one of these, `service_name` is the account's project.
+    pub(super) project_prefixes: Vec<String>,
     /// Attributes that may hold the ID of the project that an object is in.
     pub project_attributes: Vec<String>,
     /// Attributes beside its ID by which other resources name an object.

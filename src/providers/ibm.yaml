@@ -19,7 +19,6 @@ types:
     ignore_imported:
       - {args: [parameters], why: "An import does not read the parameters back, and they would be sent again."}
       - {args: [resource_group_id], why: &stays "It stays in its resource group, since a move would replace it."}
-    replaces: [service, location, resource_group_id]
     cautions:
       plan: the billing plan changes
       parameters: "`private-only` cuts off every caller on the internet"
@@ -48,9 +47,7 @@ types:
     import: {form: uuid}
     ignore_imported:
       - {args: [subject_attributes], why: "An import does not read these back, and a difference replaces the policy."}
-    replaces: [source_service_name, target_service_name, source_resource_instance_id, target_resource_instance_id,
-      source_resource_group_id, target_resource_group_id, source_resource_type, target_resource_type,
-      source_service_account, subject_attributes, resource_attributes]
+    replaces: [subject_attributes, resource_attributes]
     never_applied: [description]
     cautions:
       roles: taking a role away breaks the integration
@@ -62,7 +59,6 @@ types:
 
   ibm_sm_secret_group:
     import: {id: "{region}/{instance_id}/{id}", form: uuid}
-    replaces: [instance_id, region]
     adopt: {pinned: [region], id: secret_group_id}
 
   ibm_container_vpc_cluster:
@@ -76,7 +72,6 @@ types:
         why: "An import does not read these back, and sending them may replace workers."
       - {args: [resource_group_id], why: *stays}
       - {args: [image_security_enforcement], unset: true, why: *clears}
-    replaces: [name, vpc_id, service_subnet, pod_subnet, network_plugin, resource_group_id]
     never_applied: [flavor, zones, worker_count, worker_labels, operating_system, secondary_storage, taints, wait_till,
       entitlement, cos_instance_crn, kms_instance_id, crk, kms_account_id, security_groups, host_pool_id,
       disable_public_service_endpoint, offering]
@@ -87,7 +82,6 @@ types:
       wait_for_worker_update: "`false` replaces all workers at once"
       disable_outbound_traffic_protection: without it, the workers cannot reach the internet
       enable_secure_by_default: the security groups are rewritten
-    secrets: [ingress_secret]
     adopt:
       pinned: [secondary_storage, tags]
       defaults: {wait_for_worker_update: true, wait_till: IngressReady}
@@ -95,7 +89,6 @@ types:
 
   ibm_container_ingress_instance:
     import: {id: "{cluster}/{id}"}
-    replaces: [instance_crn, cluster]
     cautions:
       secret_group_id: changed alone, it also makes the instance no longer the default
       is_default: changed alone, it also clears the secret group
@@ -106,7 +99,6 @@ types:
     ignore_imported:
       - {args: [address_prefix_management], why: "An import does not read this back."}
       - &group {args: [resource_group], why: *stays}
-    replaces: [address_prefix_management, classic_access, resource_group]
     never_applied: [no_sg_acl_rules]
     adopt:
       pinned: [tags]
@@ -118,14 +110,11 @@ types:
     import: {id: "{vpc}/{id}"}
     ignore_imported:
       - {args: [is_default], unset: true, why: *clears}
-    replaces: [zone, cidr, vpc]
     adopt: {id: address_prefix}
 
   ibm_is_subnet:
     import: {}
     ignore_imported: [*group]
-    replaces: [ipv4_cidr_block, total_ipv4_address_count, ip_version, vpc, zone, resource_group, routing_table,
-      routing_table_crn]
     never_unset:
       public_gateway:
         unless_destroyed: true
@@ -141,7 +130,6 @@ types:
   ibm_is_public_gateway:
     import: {}
     ignore_imported: [*group]
-    replaces: [resource_group, vpc, zone]
     never_applied: [floating_ip]
     adopt: {pinned: [tags], filled: [resource_group]}
 
@@ -149,7 +137,6 @@ types:
     protect: new instances could not be reached without it
     import: {}
     ignore_imported: [*group]
-    replaces: [public_key, resource_group]
     adopt: {pinned: [tags], filled: [resource_group, type]}
 
   ibm_is_instance:
@@ -166,17 +153,6 @@ types:
       - args: [primary_network_attachment]
         why: "An older instance has an interface in place of an attachment."
       - *group
-    replaces: [vpc, instance_template, zone, default_trusted_profile_auto_link, default_trusted_profile_target,
-      placement_group, catalog_offering, user_data, image, resource_group,
-      boot_volume.volume_id, boot_volume.snapshot, boot_volume.snapshot_crn,
-      primary_network_interface.primary_ipv4_address, primary_network_interface.primary_ip.address,
-      primary_network_interface.primary_ip.reserved_ip, primary_network_interface.subnet,
-      primary_network_attachment.virtual_network_interface.id,
-      primary_network_attachment.virtual_network_interface.resource_group,
-      primary_network_attachment.virtual_network_interface.security_groups,
-      primary_network_attachment.virtual_network_interface.subnet,
-      network_interfaces.primary_ipv4_address, network_interfaces.primary_ip.address, network_interfaces.subnet,
-      network_attachments.virtual_network_interface.id, network_attachments.virtual_network_interface.resource_group]
     never_applied: [keys]
     grows_only: [boot_volume.size]
     kept_when_unset: [boot_volume.size]

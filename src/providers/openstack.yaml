@@ -1,7 +1,6 @@
 # terraform-provider-openstack 3.4.0. `rule.rs` says what each field means.
 
 conventions:
-  replaces: [region]
   region: argument
   project_attributes: [tenant_id, project_id]
   id_arguments: [floating_ip]
@@ -42,8 +41,6 @@ types:
     import: {is: name}
     ignore_imported:
       - {args: [value_specs, user_id], why: "An import does not read these back, and a difference replaces the keypair."}
-    replaces: [name, public_key, value_specs, user_id]
-    secrets: [private_key]
     adopt: {pinned: [public_key]}
 
   openstack_compute_instance_v2:
@@ -59,8 +56,6 @@ types:
       - args: [key_pair, config_drive, network, block_device, scheduler_hints, availability_zone_hints, network_mode, personality, admin_pass]
         why: "An import does not read the rest back, and a difference replaces the instance."
       - {args: [metadata], unset: true, why: &clears "Leaving out what it has would clear that."}
-    replaces: [user_data, availability_zone, availability_zone_hints, network_mode, network, hypervisor_hostname,
-      config_drive, key_pair, block_device, scheduler_hints]
     rebuilds: [image_id, image_name, personality]
     kept_when_unset: [availability_zone]
     never_unset:
@@ -75,7 +70,6 @@ types:
       flavor_id: the instance is resized and reboots
       power_state: the instance is stopped or started
       security_groups: traffic may drop while the groups change
-    secrets: [admin_pass]
     adopt:
       always: [block_device.boot_index]
       filled: [flavor_name, image_id, security_groups, availability_zone, network]
@@ -94,8 +88,6 @@ types:
     ignore_imported:
       - args: [snapshot_id, source_vol_id, backup_id, scheduler_hints, consistency_group_id, source_replica]
         why: "A difference in where an imported volume came from replaces it."
-    replaces: [availability_zone, snapshot_id, source_vol_id, image_id, backup_id, consistency_group_id,
-      source_replica, scheduler_hints]
     grows_only: [size]
     kept_when_unset: [availability_zone, volume_type]
     cautions:
@@ -109,7 +101,6 @@ types:
     import: {id: "{instance_id}/{volume_id}"}
     ignore_imported:
       - {args: [multiattach, tag, vendor_options], why: "An import does not read these back, and a difference detaches the live volume."}
-    replaces: [instance_id, volume_id, multiattach, tag, vendor_options]
     never_applied: [device]
     adopt: {}
 
@@ -117,14 +108,12 @@ types:
     import: {form: uuid}
     ignore_imported:
       - {args: [value_specs], why: &not_read "An import does not read this back, and a difference forces replacement."}
-    replaces: [name, policies, rules, value_specs]
     adopt: {filled: [rules]}
 
   openstack_networking_network_v2:
     import: {form: uuid}
     ignore_imported:
       - {args: [value_specs], why: *not_read}
-    replaces: [tenant_id, value_specs, availability_zone_hints, transparent_vlan]
     name_kept_by: {openstack_compute_instance_v2: [network]}
     cautions:
       name: instances on it that another stack created will be replaced
@@ -140,8 +129,6 @@ types:
     ignore_imported:
       - {args: [prefix_length, subnetpool_id, value_specs], why: "A difference in these replaces an imported subnet."}
       - {args: [dns_nameservers], unset: true, why: *clears}
-    replaces: [network_id, cidr, prefix_length, tenant_id, ip_version, ipv6_address_mode, ipv6_ra_mode,
-      subnetpool_id, value_specs]
     kept_when_unset: [allocation_pool, gateway_ip]
     never_unset:
       no_gateway:
@@ -162,7 +149,6 @@ types:
     import: {form: uuid}
     ignore_imported:
       - {args: [value_specs], why: *not_read}
-    replaces: [distributed, tenant_id, value_specs, availability_zone_hints]
     never_applied: [external_subnet_ids]
     cautions:
       external_network_id: the router's public address changes
@@ -175,14 +161,12 @@ types:
 
   openstack_networking_router_interface_v2:
     import: {form: uuid}
-    replaces: [router_id, subnet_id, port_id]
     adopt: {pinned: [subnet_id], borrows_id: true}
 
   openstack_networking_secgroup_v2:
     import: {form: uuid}
     ignore_imported:
       - {args: [delete_default_rules], why: *not_read}
-    replaces: [tenant_id, delete_default_rules]
     kept_when_unset: [description]
     cautions:
       name: the first apply may fail on the instances that name it, and a second completes it
@@ -192,15 +176,12 @@ types:
 
   openstack_networking_secgroup_rule_v2:
     import: {form: uuid}
-    replaces: [description, direction, ethertype, port_range_min, port_range_max, protocol, remote_group_id,
-      remote_ip_prefix, remote_address_group_id, security_group_id, tenant_id]
     adopt: {pinned: [remote_address_group_id, remote_group_id, remote_ip_prefix]}
 
   openstack_networking_port_v2:
     import: {form: uuid}
     ignore_imported:
       - {args: [fixed_ip, value_specs], why: "An import does not read these back, and a difference could change the address."}
-    replaces: [network_id, mac_address, tenant_id, device_owner, device_id, value_specs]
     never_unset:
       security_group_ids:
         unless: no_security_groups
@@ -220,27 +201,22 @@ types:
     import: {form: uuid}
     ignore_imported:
       - {args: [value_specs], why: *not_read}
-    replaces: [address, pool, tenant_id, value_specs, dns_name, dns_domain]
     never_applied: [subnet_id, subnet_ids]
     kept_when_unset: [address, port_id]
     adopt: {pinned: [dns_domain, dns_name], filled: [port_id], loose: [port_id], naming_attributes: [address]}
 
   openstack_networking_floatingip_associate_v2:
     import: {form: uuid}
-    replaces: [floating_ip]
     adopt: {borrows_id: true}
 
   openstack_lb_loadbalancer_v2:
     import: {form: uuid}
-    replaces: [vip_network_id, vip_subnet_id, vip_port_id, tenant_id, vip_address, flavor_id,
-      loadbalancer_provider, availability_zone]
     cautions:
       admin_state_up: "`false` cuts all traffic"
     adopt: {pinned: [flavor_id, loadbalancer_provider, vip_address, vip_subnet_id]}
 
   openstack_lb_listener_v2:
     import: {form: uuid}
-    replaces: [protocol, protocol_port, tenant_id, loadbalancer_id]
     cautions:
       allowed_cidrs: clients may be shut out
     adopt:
@@ -252,26 +228,22 @@ types:
     import: {form: uuid}
     ignore_imported:
       - {args: [listener_id, loadbalancer_id], why: "An import may fill in the other of these two, which replaces the pool."}
-    replaces: [tenant_id, protocol, loadbalancer_id, listener_id]
     adopt: {pinned: [alpn_protocols, tls_ciphers, tls_versions]}
 
   openstack_lb_member_v2:
     import: {id: "{pool_id}/{id}", form: uuid}
-    replaces: [tenant_id, address, protocol_port, subnet_id, pool_id]
     cautions:
       weight: 0 drains the member
     adopt: {defaults: {weight: 1}}
 
   openstack_lb_monitor_v2:
     import: {form: uuid}
-    replaces: [pool_id, tenant_id, type]
     adopt: {pinned: [expected_codes, http_method, url_path], defaults: {max_retries_down: 3}}
 
   openstack_objectstorage_container_v1:
     holds_states: name
     protect: its objects go with it
     import: {is: name}
-    replaces: [storage_policy, storage_class]
     never_applied: [name]
     cautions:
       container_read: this decides who can read the objects
@@ -284,10 +256,8 @@ types:
     ignore_imported:
       - args: [image_source_url, local_file_path, decompress]
         why: "An import does not read these back, and a difference replaces the image."
-    replaces: [container_format, disk_format, image_id, image_source_url, local_file_path, decompress]
     cautions:
       name: instances that boot from it and do not ignore `image_name` are rebuilt
-    secrets: [image_source_password]
 
   openstack_containerinfra_cluster_v1:
     unstudied: true
@@ -321,6 +291,18 @@ types:
   openstack_sharedfilesystem_share_v2:
     unstudied: true
     protect: its data goes with it
+
+  openstack_containerinfra_nodegroup_v1:
+    unstudied: true
+    protect: all its nodes go at once
+
+  openstack_identity_project_v3:
+    unstudied: true
+    protect: all that is in it is left without an owner
+
+  openstack_keymanager_order_v1:
+    unstudied: true
+    protect: the key or secret cannot be made again
 
   openstack_compute_interface_attach_v2:
     unstudied: true

@@ -1,7 +1,7 @@
 # ovh/ovh 2.19.0. `rule.rs` says what each field means.
 
 conventions:
-  project_prefix: ovh_cloud_
+  project_prefixes: [ovh_cloud_, ovh_savings_plan]
   project_attributes: [service_name, project_id]
   id_arguments: [service_name]
 
@@ -43,7 +43,6 @@ types:
       ignore:
         - args: [ovh_subsidiary, plan, plan_option]
           why: &order_why "Order arguments are never read back, and a difference would terminate the service."
-    replaces: &order_arguments [ovh_subsidiary, plan, plan_option, payment_mean]
     protect: destroying it terminates the service, and all private networking on it
     import: {form: vrack}
     kept_when_unset: [name, description]
@@ -60,7 +59,6 @@ types:
   ovh_vrack_cloudproject:
     protect: detaching the project cuts its private networking
     import: {id: "{service_name}/{project_id}"}
-    replaces: [service_name, project_id]
     adopt: {}
     routes:
       read: ["GET /vrack/{service_name}/cloudProject/{project_id}"]
@@ -69,10 +67,8 @@ types:
 
   ovh_cloud_project:
     <<: *ordered
-    without_project: true
     protect: destroying it terminates the project, and everything in it
     import: {form: project}
-    replaces: *order_arguments
     adopt: {pinned: [description], skipped: [order, payment_mean, plan, plan_option], id: project_id}
     routes:
       read: ["GET /cloud/project/{id}"]
@@ -82,14 +78,12 @@ types:
       lookup: ["GET /cloud/project/{service_name}", "GET /cloud/project/{service_name}/*"]
 
   ovh_cloud_project_region:
-    replaces: [service_name, region]
     routes: {read: ["GET P/region/{region}"], create: [POST P/region], lookup: ["GET P/region/{name}"]}
 
   ovh_cloud_project_network_private:
     import: {id: "{service_name}/{id}", form: private_network}
     ignore_imported:
       - {args: [name], why: "The provider never sends a new name, so a difference would stay in every plan."}
-    replaces: [service_name, vlan_id]
     never_applied: [name]
     kept_when_unset: [regions]
     spans: regions
@@ -107,7 +101,6 @@ types:
 
   ovh_cloud_project_network_private_subnet:
     import: {id: "{service_name}/{network_id}/{id}", form: uuid}
-    replaces: [service_name, network_id, region, network, start, end, dhcp, no_gateway]
     held_by: &subnet_users
       openstack_compute_instance_v2: [network]
       openstack_networking_port_v2: [network_id, fixed_ip]
@@ -124,8 +117,6 @@ types:
     ignore_imported:
       - args: [name, allocation_pools, host_route, use_default_public_dns_resolver]
         why: "An import does not read these back, and a difference replaces the subnet."
-    replaces: [service_name, network_id, region, name, cidr, dhcp, gateway_ip, enable_gateway_ip,
-      use_default_public_dns_resolver, dns_nameservers, host_route.#, allocation_pools.#]
     never_applied: [host_route.destination, host_route.nexthop, allocation_pools.start, allocation_pools.end]
     never_unset:
       allocation_pools.#: {why: the subnet would keep the pool that it has, help: leave the pool in}
@@ -144,7 +135,6 @@ types:
     import: {id: "{service_name}/{region}/{id}", form: uuid}
     ignore_imported:
       - {args: [network_id, subnet_id], why: "An import does not read these back, and a difference replaces the gateway."}
-    replaces: [service_name, region, network_id, subnet_id]
     cautions:
       model: outbound traffic may drop while the gateway is resized
     adopt: {}
@@ -165,14 +155,12 @@ types:
       - args: [load_balancers_subnet_id, customization_kube_proxy]
         unset: true
         why: &clears "Leaving out what it has would clear that."
-    replaces: [service_name, region, private_network_id, kube_proxy_mode, ip_allocation_policy]
     never_applied: [plan, nodes_subnet_id]
     grows_only: [version]
     kept_when_unset: [version, update_policy]
     cautions:
       version: every node is reinstalled, and one apply can go up only one minor version
       private_network_configuration: the nodes are redeployed
-    secrets: [kubeconfig, kubeconfig_attributes]
     adopt:
       pinned: [nodes_subnet_id]
       defaults: {kube_proxy_mode: iptables}
@@ -196,7 +184,6 @@ types:
         unset: true
         why: "Leaving out what the pool was created with would replace it."
       - {args: [template], unset: true, why: *clears}
-    replaces: [service_name, kube_id, flavor_name, name, anti_affinity, monthly_billed, availability_zones]
     kept_when_unset: [desired_nodes, min_nodes, max_nodes]
     cautions:
       flavor_name: add a pool under a new key, apply, and only then remove the old one
@@ -210,7 +197,6 @@ types:
 
   ovh_cloud_project_kube_iprestrictions:
     import: {id: "{service_name}/{kube_id}"}
-    replaces: [service_name, kube_id]
     cautions:
       ips: whoever is left out can no longer reach the cluster's API
     adopt: {borrows_id: true}
@@ -223,7 +209,6 @@ types:
       - args: [ip_restrictions, deletion_protection, opensearch_acls_enabled, kafka_rest_api, kafka_schema_registry]
         unset: true
         why: "What the inventory does not state stays as it is."
-    replaces: [service_name, engine]
     never_applied: [nodes]
     counted_by: {nodes: plan}
     grows_only: [version]
@@ -251,7 +236,6 @@ types:
   ovh_cloud_project_database_database:
     protect: its data goes with it
     import: {id: "{service_name}/{engine}/{cluster_id}/{id}", form: uuid}
-    replaces: [service_name, engine, cluster_id, name]
     adopt: {}
     routes:
       read: ["GET P/database/{engine}/*/database/{id}"]
@@ -262,10 +246,8 @@ types:
   ovh_cloud_project_database_user:
     makes_secret: {}
     import: {id: "{service_name}/{engine}/{cluster_id}/{id}", form: uuid}
-    replaces: [service_name, engine, cluster_id, name]
     cautions: &password_reset
       password_reset: the old password stops working
-    secrets: [password]
     adopt: {unread: [password_reset]}
     routes:
       read: ["GET P/database/{engine}/*/user/{id}"]
@@ -275,9 +257,7 @@ types:
 
   ovh_cloud_project_database_postgresql_user: &engine_user
     import: {id: "{service_name}/{cluster_id}/{id}", form: uuid}
-    replaces: [service_name, cluster_id, name]
     cautions: *password_reset
-    secrets: [password]
     adopt: {pinned: [roles], unread: [password_reset]}
     routes:
       read: ["GET P/database/*/*/user/{id}"]
@@ -313,7 +293,8 @@ types:
     import: {id: "{service_name}/{region_name}/{id}", is: name}
     ignore_imported:
       - {args: [object_lock], unset: true, why: "Leaving out an object lock that it has would replace the bucket."}
-    replaces: [name, region_name, object_lock]
+    in_storage_region: true
+    replaces: [object_lock]
     kept_when_unset: [versioning, encryption, tags]
     never_unset:
       replication: {why: the bucket would go on replicating}
@@ -338,9 +319,7 @@ types:
     ignore_imported:
       - {args: [description], why: "Another description would replace the user, and end its keys."}
       - {args: [role_names], why: "An import does not read the roles back, and sending these would take the others away."}
-    replaces: [service_name, description]
     cautions: *password_reset
-    secrets: [password]
     adopt: {unread: [password_reset]}
     routes:
       read: ["GET P/user/{id}", "GET P/user/{id}/openrc"]
@@ -351,8 +330,6 @@ types:
   ovh_cloud_project_user_s3_credential:
     makes_secret: {}
     import: {id: "{service_name}/{user_id}/{id}"}
-    replaces: [service_name, user_id]
-    secrets: [secret_access_key]
     adopt: {}
     routes:
       read: ["POST P/user/*/s3Credentials/*/secret"]
@@ -361,12 +338,12 @@ types:
 
   ovh_cloud_project_user_s3_policy:
     import: {id: "{service_name}/{user_id}"}
-    replaces: [service_name, user_id]
     adopt: {borrows_id: true}
     routes: {read: ["GET P/user/*/policy"], update: &set_policy ["POST P/user/*/policy"], delete: *set_policy}
 
   ovh_cloud_project_containerregistry:
     protect: all its images go with it
+    in_storage_region: true
     import: {id: "{service_name}/{id}", form: uuid}
     never_applied: [region]
     kept_when_unset: [plan_id]
@@ -384,6 +361,7 @@ types:
     routes: {lookup: [GET P/containerRegistry]}
 
   ovh_cloud_project_capabilities_containerregistry_filter:
+    in_storage_region: true
     routes: {lookup: [GET P/capabilities/containerRegistry]}
 
   ovh_cloud_project_containerregistry_user:
@@ -391,8 +369,6 @@ types:
     import: {id: "{service_name}/{registry_id}/{id}"}
     ignore_imported:
       - {args: [login], why: "An import does not read the login back, and a difference replaces the user."}
-    replaces: [service_name, registry_id, login, email]
-    secrets: [password]
     adopt: {}
     routes:
       read: ["GET P/containerRegistry/*/users"]
@@ -401,7 +377,6 @@ types:
 
   ovh_cloud_project_containerregistry_ip_restrictions_registry:
     import: {id: "{service_name}/{registry_id}"}
-    replaces: [service_name, registry_id]
     adopt: {borrows_id: true}
     routes:
       read: ["GET P/containerRegistry/*/ipRestrictions/registry"]
@@ -410,7 +385,6 @@ types:
 
   ovh_domain_zone_record:
     import: {id: "{id}.{zone}", form: number}
-    replaces: [zone, fieldtype]
     never_unset:
       subdomain:
         why: the provider does not send an empty subdomain, so the record would stay where it is
@@ -427,7 +401,6 @@ types:
   ovh_domain_zone:
     <<: *ordered
     protect: destroying it terminates the zone, and all its records
-    replaces: *order_arguments
     routes:
       read: ["GET /domain/zone/{id}"]
       create: *order
@@ -437,7 +410,6 @@ types:
   ovh_hosting_privatedatabase:
     <<: *ordered
     protect: destroying it terminates the service, and its data
-    replaces: *order_arguments
     routes:
       read: ["GET /hosting/privateDatabase/{id}", "GET /hosting/privateDatabase/{id}/config"]
       create: *order
@@ -448,7 +420,6 @@ types:
   ovh_ip_service:
     <<: *ordered
     protect: destroying it terminates the service, and gives up its addresses
-    replaces: *order_arguments
     routes:
       read: ["GET /ip/service/{id}"]
       create: *order
@@ -459,7 +430,6 @@ types:
   ovh_iploadbalancing:
     <<: *ordered
     protect: destroying it terminates the service, and gives up its address
-    replaces: *order_arguments
     routes:
       read: ["GET /ipLoadbalancing/{id}"]
       create: *order
@@ -473,7 +443,6 @@ types:
     ignore_imported:
       - args: &installation [os, storage, customizations, properties]
         why: &reinstalls "An import does not read the installation back, and a difference reinstalls the server."
-    replaces: [service_name]
     rebuilds: *installation
     routes:
       read: ["GET /dedicated/server/{id}"]
@@ -485,7 +454,6 @@ types:
   ovh_domain_name:
     <<: *ordered
     protect: destroying it terminates the registration of the domain
-    replaces: [domain_name]
     routes:
       read: ["GET /v2/domain/name/{id}"]
       create: *order
@@ -527,9 +495,9 @@ types:
   ovh_okms:
     <<: *ordered
     protect: destroying it terminates the service, and all its keys
+    replaces: [region]
     ignore:
       - {args: [ovh_subsidiary], why: *order_why}
-    replaces: [region]
     routes:
       read: ["GET /v2/okms/resource/{id}"]
       create: *order
@@ -537,6 +505,7 @@ types:
 
   ovh_cloud_instance:
     unstudied: true
+    rebuilds: [image_id]
     protect: its root disk goes with it
 
   ovh_cloud_key_manager_secret:
@@ -557,7 +526,6 @@ types:
 
   ovh_cloud_project_rancher:
     unstudied: true
-    without_project: true
     protect: all that is in it goes with it
 
   ovh_cloud_project_volume:
@@ -619,6 +587,76 @@ types:
   ovh_storage_efs_share_snapshot:
     unstudied: true
     protect: its data goes with it
+
+  ovh_cloud_floating_ip:
+    unstudied: true
+    protect: the public address is released for good
+
+  ovh_cloud_project_database_kafka_topic:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_dbaas_logs_encryption_key:
+    unstudied: true
+    protect: the key or secret cannot be made again
+
+  ovh_dedicated_nasha_partition_snapshot:
+    unstudied: true
+    protect: its data goes with it
+
+  ovh_dedicated_server_reinstall_task:
+    unstudied: true
+    protect: making it again reinstalls the server
+
+  ovh_email_domain_account:
+    unstudied: true
+    protect: its mail goes with it
+
+  ovh_okms_service_key_jwk:
+    unstudied: true
+    protect: the key or secret cannot be made again
+
+  ovh_savings_plan:
+    unstudied: true
+    ordered: true
+    protect: it is paid for to its end, and another would be paid for too
+
+  # These plan an edit in place, and their update is only an error.
+
+  ovh_cloud_project_gateway_interface:
+    unstudied: true
+    never_applied: [interface_id]
+
+  ovh_ovhcloud_connect_pop_config:
+    unstudied: true
+    never_applied: [customer_bgp_area, interface_id, ovh_bgp_area, service_name, subnet, type]
+
+  ovh_ovhcloud_connect_pop_datacenter_config:
+    unstudied: true
+    never_applied: [config_pop_id, datacenter_id, ovh_bgp_area, service_name, subnet]
+
+  ovh_ovhcloud_connect_pop_datacenter_extra_config:
+    unstudied: true
+    never_applied: [bgp_neighbor_area, bgp_neighbor_ip, config_datacenter_id, config_pop_id, next_hop, service_name,
+      subnet, type]
+
+  ovh_storage_efs_share_acl:
+    unstudied: true
+    never_applied: [access_level, access_to, service_name, share_id]
+
+  # What goes with a bucket.
+
+  ovh_cloud_project_storages: &with_bucket
+    unstudied: true
+    in_storage_region: true
+
+  ovh_cloud_project_storage_object: *with_bucket
+  ovh_cloud_project_storage_objects: *with_bucket
+  ovh_cloud_project_storage_object_bucket_lifecycle_configuration: *with_bucket
+  ovh_cloud_project_storage_replication_job: *with_bucket
+  ovh_cloud_project_region_storage_presign: *with_bucket
+
+  # Only for `adopt`.
 
   ovh_vrack_dedicated_server_interface:
     unstudied: true

@@ -3,3 +3,8 @@
 conventions:
   # The ID of a random string is the string.
   ids_are_secrets: true
+
+types:
+  random_password:
+    unstudied: true
+    secrets: [result, bcrypt_hash]

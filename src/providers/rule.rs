@@ -15,7 +15,7 @@ pub type Users = BTreeMap<String, Vec<String>>;
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rule {
-    /// The row does not say what an edit does, nor how the type is imported.
+    /// The row does not say how the type is imported, nor what an edit does where its shape is silent.
     pub(super) unstudied: bool,
     /// What destroying it loses. A type that has this is protected by default.
     pub protect: Option<String>,
@@ -25,7 +25,7 @@ pub struct Rule {
     pub ignore: Vec<Ignore>,
     /// Ignored once imported, for good: the state never learns these.
     pub ignore_imported: Vec<Ignore>,
-    /// An edit of these destroys the object and creates another.
+    /// An edit of these destroys the object and creates another, though the shape does not say so.
     pub(super) replaces: Vec<String>,
     /// Planned as an update, but loses data, so `prevent_destroy` does not help.
     pub rebuilds: Vec<String>,
@@ -35,7 +35,7 @@ pub struct Rule {
     pub counted_by: BTreeMap<String, String>,
     /// Numbers and versions.
     pub grows_only: Vec<String>,
-    /// The provider keeps the present value when the argument is taken out.
+    /// Taking one of these out means that the present value stays, so the forecast is silent.
     pub kept_when_unset: Vec<String>,
     /// Taking one of these out does not do what anyone means by it. Each path is exact.
     pub never_unset: BTreeMap<String, NeverUnset>,
@@ -53,14 +53,14 @@ pub struct Rule {
     pub named_by: Users,
     /// Why it needs `create_before_destroy`.
     pub destroy_last: Option<String>,
-    /// Attributes that are secrets.
+    /// Attributes that are secrets, for a type that has no shape.
     pub secrets: Vec<String>,
     /// The provider makes a secret for it, which the state then holds.
     pub makes_secret: Option<MadeSecret>,
     /// It is a bucket that a backend can keep states in, and this argument is its name.
     pub holds_states: Option<String>,
-    /// It does not take the account's project, though its name has the provider's `project_prefix`.
-    pub without_project: bool,
+    /// Its region is the storage region of its site.
+    pub in_storage_region: bool,
     pub region_check: Option<RegionCheck>,
     /// Only a type that has this can be adopted.
     pub adopt: Option<AdoptRule>,
@@ -124,11 +124,6 @@ pub struct Routes {
 }
 
 impl Rule {
-    /// Whether an edit of the argument at this path replaces the resource.
-    pub fn replaces(&self, path: &str) -> bool {
-        covers(&self.replaces, path)
-    }
-
     /// Whether an imported resource ignores this for as long as the code leaves it out.
     pub fn ignores_unset(&self, path: &str) -> bool {
         self.ignore_imported

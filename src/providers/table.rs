@@ -33,17 +33,9 @@ pub(super) struct Table {
 /// An empty table for a provider that has none.
 pub(super) fn of(provider: &str) -> &'static Table {
     match FILES.get(provider) {
-        Some(file) => file.get_or_read(read),
+        Some(file) => file.get_or_read(embedded),
         None => &EMPTY,
     }
-}
-
-fn read(yaml: &str) -> Table {
-    let mut table: Table = embedded(yaml);
-    for rule in table.types.values_mut().chain([&mut table.unlisted]) {
-        rule.replaces.extend_from_slice(&table.conventions.replaces);
-    }
-    table
 }
 
 #[cfg(test)]

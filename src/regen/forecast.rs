@@ -15,6 +15,8 @@ pub enum Action {
     Forget,
     /// It stays as it is, and loses its protection.
     Unprotect,
+    /// Its plan may be an update or a replacement.
+    Change,
     Ignored,
     Move,
     Import,

@@ -29,7 +29,7 @@ pub struct Previous {
 impl Previous {
     /// The record once it is applied: its history is over. All that stays is what tells that `new`
     /// undoes a move, or brings back what was forgotten.
-    pub fn as_applied(mut self, new: Option<&Observed>) -> Self {
+    pub fn into_applied(mut self, new: Option<&Observed>) -> Self {
         let has =
             |address: &Address| new.is_some_and(|new| new.record.resources.contains_key(address));
         let pending = self.record.clone();

@@ -12,7 +12,7 @@ const WIDTH: usize = 80;
 struct SiteGroup<'a> {
     sites: Vec<&'a str>,
     lines: String,
-    is_harmful: bool,
+    may_lose: bool,
 }
 
 /// The forecast for people: sites with the same changes are listed together. Harm is never left out.
@@ -22,7 +22,7 @@ pub fn summary(changes: &[Change]) -> String {
     for stack in changes.chunk_by(|a, b| a.stack == b.stack) {
         let mut heading = Some(format!("stack {}\n", stack[0].stack));
         for group in site_groups(stack) {
-            if !group.is_harmful && out.lines().count() >= LINES {
+            if !group.may_lose && out.lines().count() >= LINES {
                 hidden += group.sites.len();
                 continue;
             }
@@ -64,7 +64,7 @@ fn site_groups(stack: &[Change]) -> Vec<SiteGroup<'_>> {
             None => groups.push(SiteGroup {
                 sites: vec![name],
                 lines,
-                is_harmful: site[0].action.is_harmful(),
+                may_lose: site[0].action <= Action::Change,
             }),
         }
     }
@@ -74,7 +74,7 @@ fn site_groups(stack: &[Change]) -> Vec<SiteGroup<'_>> {
 impl SiteGroup<'_> {
     fn site_names(&self) -> String {
         const SHOWN: usize = 3;
-        if self.is_harmful || self.sites.len() <= SHOWN + 1 {
+        if self.may_lose || self.sites.len() <= SHOWN + 1 {
             return wrapped("  ", &self.sites);
         }
         let more = format!("and {} more sites", self.sites.len() - SHOWN);

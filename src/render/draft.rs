@@ -81,6 +81,8 @@ pub struct Module {
     pub inputs: BTreeMap<String, Wire>,
     /// Values for other modules: their code, by output.
     pub exports: BTreeMap<String, String>,
+    /// Those of them that are secrets.
+    pub secret_exports: BTreeSet<String>,
     /// Values from needed stacks: keys of the draft's remotes.
     pub remotes: BTreeSet<String>,
     /// The root's variables that it reads.
@@ -219,9 +221,11 @@ impl Part {
     }
 
     /// Whether the provider marks these attributes as sensitive. With none it is the whole resource.
-    pub fn is_secret(&self, attributes: &str) -> bool {
+    pub fn is_secret(&self, shapes: &providers::Shapes, attributes: &str) -> bool {
+        let shape = shapes.get(self.mode(), &self.resource_type());
         let mut secrets = self.rule().secrets.iter();
         secrets.any(|secret| attributes.is_empty() || attributes.starts_with(secret))
+            || shape.is_some_and(|shape| shape.is_sensitive(attributes))
     }
 
     /// The secret that the provider makes for it, if it makes one.
@@ -263,7 +267,6 @@ impl Part {
     }
 
     /// For an error that spares a project which has this part already.
-
     pub fn held(&self) -> Held {
         Held::item(self.item).part(&self.name)
     }

@@ -44,7 +44,7 @@ pub(super) fn write(
         root.add(output, place.id.as_str(), code);
     }
     let exports = exports(place, module, record, root);
-    add_exports(place, &exports, &mut outputs, diagnostics);
+    add_exports(place, module, &exports, &mut outputs, diagnostics);
 
     let providers = provider_names(place, module);
     let mut call = call(place, &providers);
@@ -86,6 +86,7 @@ fn exports(
 
 fn add_exports(
     place: &Place,
+    module: &Module,
     exports: &BTreeMap<String, String>,
     outputs: &mut Vec<Block>,
     diagnostics: &mut Diagnostics,
@@ -95,9 +96,12 @@ fn add_exports(
             let message = format!("module `{}` would have two outputs `{name}`", place.module);
             diagnostics.push(error(Code::NameClash, message).at(place.span()));
         }
-        let output = Block::new("output", &[name])
+        let mut output = Block::new("output", &[name])
             .with("description", hcl::quote("For use outside this module."))
             .with("value", code);
+        if module.secret_exports.contains(name) {
+            output.set("sensitive", "true".to_owned());
+        }
         outputs.push(output);
     }
 }

@@ -40,7 +40,9 @@ fn check_backend(need: &Need, lender: &Draft, diagnostics: &mut Diagnostics) {
 /// An entry whose secret the stack reads on purpose is no surprise.
 fn check_secrets(draft: &Draft, index: usize, diagnostics: &mut Diagnostics) {
     let (need, lender) = (&draft.stack.needs[index], &draft.needed[index]);
-    let holders = lender.managed().filter(|part| leaves_secret_in_state(part));
+    let holders = lender
+        .managed()
+        .filter(|part| leaves_secret_in_state(lender, part));
     let mut exposed: BTreeSet<EntryName> =
         holders.map(|part| lender.item_of(part).entry()).collect();
     for remote in draft.remotes.values() {
@@ -67,8 +69,11 @@ fn check_secrets(draft: &Draft, index: usize, diagnostics: &mut Diagnostics) {
     diagnostics.push(problem);
 }
 
-fn leaves_secret_in_state(part: &Part) -> bool {
+fn leaves_secret_in_state(draft: &Draft, part: &Part) -> bool {
     part.made_secret().is_some()
-        || part.block.arguments().any(|(name, _)| part.is_secret(name))
+        || part
+            .block
+            .arguments()
+            .any(|(name, _)| part.is_secret(&draft.stack.shapes, name))
         || providers::conventions(part.resource_type().provider()).ids_are_secrets
 }

@@ -52,7 +52,8 @@ fn data_source(stack: &str, state: &NeededState, outputs: BTreeSet<&str>) -> Blo
         let message = format!("Apply stack {stack} first: it has no state yet.");
         lifecycle = lifecycle.with_block(condition(
             "precondition",
-            format!("fileexists({path})"),
+            // An engine takes no condition that refers to nothing.
+            format!("path.root != null && fileexists({path})"),
             &message,
         ));
         backend.set("path", path);

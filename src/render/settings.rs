@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::{raw, value};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block};
 use crate::model::Backend;
 use crate::source::Span;
@@ -25,6 +25,9 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
             &pair.value,
             &["description", "value", "sensitive"],
         );
+        if reads_marked(draft, &pair.value, "sensitive").is_some() {
+            mark_sensitive(&mut block, &pair.value, diagnostics);
+        }
         draft.outputs.push(block);
     }
 }
@@ -97,10 +100,6 @@ fn check_output(draft: &Draft, output: &Node, diagnostics: &mut Diagnostics) {
         .at(span)
         .help("remove the output, or the variable's `ephemeral`");
         diagnostics.push(problem);
-    } else if output.flag("sensitive") != Some(true)
-        && let Some(span) = reads_marked(draft, output, "sensitive")
-    {
-        diagnostics.push(unmarked_secret().at(span));
     }
 }
 
@@ -117,9 +116,14 @@ fn reads_marked(draft: &Draft, output: &Node, mark: &str) -> Option<Span> {
     found.map(|node| node.span)
 }
 
-pub(super) fn unmarked_secret() -> Diagnostic {
-    let message = "this output holds a secret, so the engine would refuse to plan it";
-    error(Code::SensitiveOutput, message).help("add `sensitive: true`")
+/// For an output that holds a secret. The engine refuses to plan one that is not marked.
+pub(super) fn mark_sensitive(block: &mut Block, output: &Node, diagnostics: &mut Diagnostics) {
+    if output.flag("sensitive") == Some(false) {
+        let message = "this output holds a secret, so the engine would refuse to plan it";
+        let problem = error(Code::SensitiveOutput, message).at(output.span_of("sensitive"));
+        diagnostics.push(problem.help("take out `sensitive: false`"));
+    }
+    block.set("sensitive", "true".to_owned());
 }
 
 fn copy_settings(block: &mut Block, settings: &Node, keys: &[&str]) {

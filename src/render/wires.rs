@@ -1,6 +1,8 @@
 //! Turns links into addresses. A value that crosses modules gets an output and a variable of its
 //! own, so that no module call needs `depends_on`. One from a needed stack comes out of its state.
 
+use std::cell::Cell;
+
 use heck::ToSnakeCase;
 
 use super::draft::{Draft, Part, Remote, Wire};
@@ -18,7 +20,8 @@ use crate::yaml::{Node, Type, Value};
 struct User<'a> {
     /// `None` in the root.
     place: Option<usize>,
-    may_hold_secrets: bool,
+    /// One of its links has led to a secret.
+    reads_secret: Cell<bool>,
     /// The values that the block was made from, and the key above them. For errors.
     written: &'a Node,
     key: Span,
@@ -33,7 +36,7 @@ pub(super) fn connect(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         let item = draft.item_of(&draft.parts[index]);
         let user = User {
             place: Some(item.place),
-            may_hold_secrets: true,
+            reads_secret: Cell::default(),
             written: &item.fields,
             key: item.span,
         };
@@ -49,11 +52,14 @@ pub(super) fn connect(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         let mut block = std::mem::take(&mut draft.outputs[index]);
         let user = User {
             place: None,
-            may_hold_secrets: block.get("sensitive") == Some("true"),
+            reads_secret: Cell::default(),
             written: &pair.value,
             key: pair.span,
         };
         connect_block(draft, &mut block, &user, diagnostics);
+        if user.reads_secret.get() {
+            settings::mark_sensitive(&mut block, &pair.value, diagnostics);
+        }
         draft.outputs[index] = block;
     }
 }
@@ -70,7 +76,7 @@ pub(super) fn connect_providers(draft: &mut Draft, diagnostics: &mut Diagnostics
     let further = stack.providers.iter().map(|pair| &pair.value);
     let user = User {
         place: None,
-        may_hold_secrets: true,
+        reads_secret: Cell::default(),
         written: &Node::from(accounts.chain(further).collect::<Vec<_>>()),
         key: stack.span,
     };
@@ -131,9 +137,8 @@ fn connect_block(draft: &mut Draft, block: &mut Block, user: &User, diagnostics:
 fn resolve(draft: &mut Draft, item: usize, path: &str, user: &User) -> Result<String, Miss> {
     let Reached { part, attributes } = part_names::follow(draft, item, path)?;
     let part = &draft.parts[part];
-    if !user.may_hold_secrets && part.is_secret(attributes) {
-        return Err(settings::unmarked_secret().into());
-    }
+    let is_secret = part.is_secret(&draft.stack.shapes, attributes);
+    user.reads_secret.update(|so_far| so_far || is_secret);
     let owner = draft.item_of(part);
     let code = traversal(part, attributes);
     if user.place == Some(owner.place) {
@@ -144,6 +149,12 @@ fn resolve(draft: &mut Draft, item: usize, path: &str, user: &User) -> Result<St
         place: owner.place,
         output: output_name(draft, part, attributes),
     };
+    // To mark a whole resource would make a secret of its other attributes.
+    if is_secret && !attributes.is_empty() {
+        draft.modules[wire.place]
+            .secret_exports
+            .insert(wire.output.clone());
+    }
     lay(draft, wire, code, user.place)
 }
 
@@ -156,9 +167,8 @@ fn read(
     user: &User,
 ) -> Result<String, Miss> {
     let remote = remote(draft, borrowed, path, only_waits)?;
-    if remote.offer.secret && !user.may_hold_secrets {
-        return Err(settings::unmarked_secret().into());
-    }
+    user.reads_secret
+        .update(|so_far| so_far || remote.offer.secret);
     let lender = &draft.stack.needs[remote.need].key;
     let variable = format!("{}_{}", lender.to_snake_case(), remote.output);
     let in_root = remote_state::code_of_read(lender, &remote.output, &remote.offer);
@@ -200,7 +210,13 @@ fn remote(
     let code = traversal(part, attributes);
     let is_identifier = names_object(attributes);
     // The engine refuses an unmarked output that holds a secret, so what may be one is marked.
-    let is_unknown = part.is_module_call() || providers::find(&part.resource_type()).is_none();
+    let is_unknown = part.is_module_call()
+        || lender
+            .stack
+            .shapes
+            .get(part.mode(), &part.resource_type())
+            .is_none()
+            && providers::find(&part.resource_type()).is_none();
     Ok(Remote {
         need,
         part: reached.part,
@@ -208,7 +224,8 @@ fn remote(
         offer: Offer {
             address: lender.address_of(part),
             attributes: code[part.address.len()..].to_owned(),
-            secret: part.is_secret(attributes) || (is_unknown && !is_identifier),
+            secret: part.is_secret(&lender.stack.shapes, attributes)
+                || (is_unknown && !is_identifier),
             wrapped: !is_identifier,
         },
         code,

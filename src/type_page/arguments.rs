@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use crate::providers::{Field, Fields, Replaces, Rule, Shape, ValueType, covers};
+use crate::names::ResourceType;
+use crate::providers;
+use crate::providers::{Field, Fields, Replaces, Shape, ValueType, covers};
 
 #[derive(Serialize)]
 pub(super) struct FieldLine {
@@ -29,10 +31,10 @@ impl FieldLine {
     }
 }
 
-/// A data source has no rule.
-pub(super) fn lines(shape: &Shape, rule: Option<&Rule>) -> Vec<FieldLine> {
+/// `managed` is the type, unless it is a data source.
+pub(super) fn lines(shape: &Shape, managed: Option<&ResourceType>) -> Vec<FieldLine> {
     let mut lines = Vec::new();
-    add_lines(&shape.fields, "", true, rule, &mut lines);
+    add_lines(&shape.fields, "", true, managed, &mut lines);
     lines
 }
 
@@ -40,22 +42,28 @@ fn add_lines(
     fields: &Fields,
     prefix: &str,
     is_outer_settable: bool,
-    rule: Option<&Rule>,
+    managed: Option<&ResourceType>,
     lines: &mut Vec<FieldLine>,
 ) {
     for (name, field) in fields {
         let path = format!("{prefix}{name}");
         let is_settable = is_outer_settable && field.is_settable();
-        let rule_if_settable = rule.filter(|_| is_settable);
+        let editable = managed.filter(|_| is_settable);
         lines.push(FieldLine {
             value_type: type_text(field),
             required: is_settable && field.required,
-            edit: rule_if_settable.map_or("", |rule| effect(rule, field, &path)),
+            edit: editable.map_or("", |managed| effect(managed, field, &path)),
             notes: notes(field, name),
             is_settable,
             path: path.clone(),
         });
-        add_lines(&field.fields, &format!("{path}."), is_settable, rule, lines);
+        add_lines(
+            &field.fields,
+            &format!("{path}."),
+            is_settable,
+            managed,
+            lines,
+        );
     }
 }
 
@@ -70,7 +78,8 @@ fn type_text(field: &Field) -> String {
 }
 
 /// Our rules go before what the provider declares, as they do in the forecast.
-fn effect(rule: &Rule, field: &Field, path: &str) -> &'static str {
+fn effect(resource_type: &ResourceType, field: &Field, path: &str) -> &'static str {
+    let rule = providers::rule(resource_type);
     let path = if field.is_block() {
         &format!("{path}.#")
     } else {
@@ -82,8 +91,7 @@ fn effect(rule: &Rule, field: &Field, path: &str) -> &'static str {
     if covers(&rule.rebuilds, path) {
         return "rebuilds";
     }
-    match field.replaces {
-        _ if rule.replaces(path) => "replaces",
+    match providers::replaces(resource_type, path) {
         Replaces::Yes => "replaces",
         Replaces::Conditional => "may replace",
         Replaces::No => "updates",

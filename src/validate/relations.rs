@@ -36,14 +36,20 @@ pub(super) fn check(
             }
         }
     }
-    for field in fields.values() {
+    // A group need not list the field that states it.
+    for (own, field) in fields.iter().filter(|(own, _)| !has(all, own)) {
         for group in [&field.exactly_one_of, &field.at_least_one_of] {
             if !group.is_empty() && !group.iter().any(|name| has(all, name)) {
-                let message = format!("{owner} needs one of {}", list(group));
+                let mut group = group.clone();
+                if !group.contains(own) {
+                    group.push(own.clone());
+                    group.sort();
+                }
+                let message = format!("{owner} needs one of {}", list(&group));
                 let problem = error(Code::MissingArgument, message).at(span);
                 broken.push(BrokenRelation {
                     problem: problem.help("add one of them"),
-                    names: group.clone(),
+                    names: group,
                 });
             }
         }

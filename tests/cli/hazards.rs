@@ -187,7 +187,11 @@ fn a_type_that_holds_data_is_protected_without_further_rules() {
         .edit("size: 1}", "size: 2}, import: any-id")
         .run("generate")
         .ok()
-        .says("no rules for this type");
+        .says("update  resources.s");
+    project
+        .edit("NFS", "CIFS")
+        .refuses("generate", "replace-unapproved")
+        .says("`share_proto`");
     project.write("inventory.yaml", with_stack(""));
     project
         .refuses("generate", "removal-unapproved")

@@ -48,6 +48,7 @@ mod region;
 mod region_values;
 mod rename;
 mod rendering;
+mod resource_types;
 mod show;
 mod stored;
 mod team;

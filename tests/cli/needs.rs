@@ -280,11 +280,15 @@ fn a_secret_of_a_needed_stack_stays_marked() {
     let output = "    needs: cluster\n    outputs:\n      config: {value: {ref: kube_clusters.main.kubeconfig}}\n";
     project
         .edit("    needs: cluster\n", output)
-        .refuses("check", "sensitive-output");
-    project
-        .edit("config: {", "config: {sensitive: true, ")
-        .run("check")
+        .run("generate")
         .ok();
+    assert_has(
+        &project.read("terraform/apps/outputs.tf"),
+        "kubeconfig.value sensitive = true",
+    );
+    project
+        .edit("config: {", "config: {sensitive: false, ")
+        .refuses("check", "sensitive-output");
 }
 
 #[test]

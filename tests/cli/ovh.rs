@@ -543,9 +543,8 @@ fn record_mistakes_and_secrets_in_outputs() {
         .says("write `example.org.`")
         .says("w.example.com.example.com");
 
-    let output =
-        "kube_clusters: {k: {}}\noutputs: {config: {value: ^{ref: kube_clusters.k.kubeconfig}}}";
-    refused(&with_stack(output), "sensitive-output", "sensitive: true");
+    let output = "kube_clusters: {k: {}}\noutputs: {config: {value: {ref: kube_clusters.k.kubeconfig}, sensitive: ^false}}";
+    refused(&with_stack(output), "sensitive-output", "sensitive: false");
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn a_raw_import_builds_its_compound_id_and_passes_an_unknown_types_own() {
         .edit("import: any/thing", "args: {ttl: 1}")
         .run("generate")
         .ok()
-        .says("no rules for this type");
+        .says("update  resources.zone");
 }
 
 #[test]
@@ -273,20 +273,28 @@ fn a_variable_reaches_only_the_modules_that_read_it() {
 }
 
 #[test]
-fn an_output_that_holds_a_secret_must_say_so() {
+fn an_output_that_holds_a_secret_is_sensitive() {
     let output = |fields: &str| {
         let key = "keypairs:\n  ops: {public_key: {file: keys/ops.pub}}\nvariables:\n  pin: {sensitive: true}";
         with_stack(&format!("{key}\noutputs:\n  shown: {{{fields}}}"))
     };
-    refused(
-        &output("value: ^{ref: keypairs.ops.private_key}"),
-        "sensitive-output",
-        "`sensitive: true`",
-    );
-    refused(
-        &output("value: ^{hcl: var.pin}"),
-        "sensitive-output",
-        "`sensitive: true`",
+    for value in ["{ref: keypairs.ops.private_key}", "{hcl: var.pin}"] {
+        let project = Project::generated(&output(&format!("value: {value}")));
+        assert_has(
+            &project.read("terraform/prod/outputs.tf"),
+            "sensitive = true",
+        );
+        refused(
+            &output(&format!("value: {value}, sensitive: ^false")),
+            "sensitive-output",
+            "take out `sensitive: false`",
+        );
+    }
+    let plain = Project::generated(&output("value: {ref: keypairs.ops.fingerprint}"));
+    assert!(
+        !plain
+            .read("terraform/prod/outputs.tf")
+            .contains("sensitive")
     );
     let project = Project::generated(&output(
         "value: {ref: keypairs.ops.private_key}, sensitive: true",

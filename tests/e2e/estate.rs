@@ -117,15 +117,8 @@ pub type Actions = BTreeMap<String, BTreeSet<String>>;
 pub fn actions(plan: &Plan) -> Actions {
     plan.actions()
         .into_iter()
-        .filter(|(address, _)| !is_of_guard(address))
         .map(|(address, words)| (address, words.into_iter().map(str::to_owned).collect()))
         .collect()
-}
-
-/// The guard's keys follow the resources, and are not forecast.
-pub fn is_of_guard(address: &str) -> bool {
-    address.starts_with("terraform_data.protected[")
-        || address.starts_with("terraform_data.released[")
 }
 
 pub struct Forecast {

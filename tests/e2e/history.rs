@@ -172,7 +172,13 @@ fn an_approval_on_a_module_covers_its_plan(engine: Engine) {
     let project = Project::new(&(with_stack(entry) + "guard: true\n"));
     project.write("disks/main.tf", DISKS);
     let estate = Estate::generated(engine, project);
-    let root = estate.root("prod");
+    // A module is given every provider of its account.
+    let keys = ["application_key", "application_secret", "consumer_key"]
+        .map(|key| (format!("TF_VAR_eu_{key}"), "fake"));
+    let root = estate
+        .root("prod")
+        .on_stand_in(&serde_json::json!({}))
+        .envs(keys);
     root.apply();
     estate
         .project

@@ -18,6 +18,7 @@ mod ci_job;
 mod editor;
 mod estate;
 mod examples;
+mod forecast;
 mod git_model;
 mod hazards;
 mod history;

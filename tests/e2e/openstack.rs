@@ -80,7 +80,7 @@ fn imports(project: &Project, state: &Value) -> (Value, usize) {
         .as_array()
         .unwrap()
         .iter()
-        .filter(|resource| resource["mode"] == "managed");
+        .filter(|resource| resource["mode"] == "managed" && resource["module"].is_string());
     let ids: BTreeMap<String, &Value> = resources
         .map(|resource| {
             (

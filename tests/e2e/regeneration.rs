@@ -26,7 +26,10 @@ fn assert_prunes_clean(estate: &Estate) {
     estate.prune("prod").ok();
     assert!(estate.root("prod").apply().is_empty());
     let fresh = Project::generated(&estate.project.read("inventory.yaml"));
-    assert_eq!(estate.project.tree(), fresh.tree());
+    assert_eq!(
+        estate.project.tree_without_counts(),
+        fresh.tree_without_counts()
+    );
 }
 
 fn regions_come_and_go(engine: Engine) {

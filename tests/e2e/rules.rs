@@ -41,8 +41,11 @@ fn every_type_and_argument_in_the_table_exists() {
             if has_only_routes && rule["routes"]["read"].is_null() && !lookup.is_null() {
                 continue;
             }
-            // The IBM schema has only the types that the kinds use.
-            if name.starts_with("ibm_") && rule["unstudied"] == true {
+            // These have no shape, or only that of a data source.
+            if block_of(name).is_null()
+                && rule["unstudied"] == true
+                && (!lookup.is_null() || name.starts_with("ibm_") || name.starts_with("random_"))
+            {
                 continue;
             }
             // The provider keeps a value only where it may compute one.
@@ -77,14 +80,16 @@ fn every_type_and_argument_in_the_table_exists() {
     }
     assert!(missing.is_empty(), "not in the schemas: {missing:#?}");
     assert!(not_kept.is_empty(), "not computed: {not_kept:#?}");
-    assert!(checked > 300, "only {checked} arguments were found");
+    assert!(checked > 250, "only {checked} arguments were found");
 }
 
 /// The arguments that one field of a rule names. A new field has to be sorted in here.
 fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
     match field {
-        "unstudied" | "without_project" | "region_check" | "adopt" | "protect" | "ordered"
-        | "destroy_last" | "held_by" | "named_by" | "name_kept_by" => Vec::new(),
+        "unstudied" | "in_storage_region" | "makes_secret" | "region_check" | "adopt"
+        | "protect" | "ordered" | "destroy_last" | "held_by" | "named_by" | "name_kept_by" => {
+            Vec::new()
+        }
         "never_unset" => {
             let paths = value.as_object().unwrap().iter();
             paths
@@ -92,7 +97,7 @@ fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
                 .collect()
         }
         "replaces" | "rebuilds" | "never_applied" | "grows_only" | "kept_when_unset" | "spans"
-        | "secrets" => texts(value),
+        | "secrets" | "holds_states" => texts(value),
         "counted_by" | "repeats" => {
             let pairs = value.as_object().unwrap().iter();
             pairs

@@ -175,19 +175,19 @@ fn valid_body(row: &Value, random: &mut fastrand::Rng) -> Value {
         if field["syntax"] == "block" {
             body["blocks"][name] = json!([valid_body(field, random)]);
         } else {
-            body[name] = valid_value(name, field["type"].as_str().unwrap(), field, random);
+            body[name] = valid_value(field["type"].as_str().unwrap(), field, random);
         }
     }
     body
 }
 
-fn valid_value(name: &str, value_type: &str, field: &Value, random: &mut fastrand::Rng) -> Value {
+fn valid_value(value_type: &str, field: &Value, random: &mut fastrand::Rng) -> Value {
     let item_type = value_type
         .strip_suffix(')')
         .and_then(|it| it.split_once('('));
     match (value_type, item_type, &field["choices"][0]) {
-        (_, Some(("map", item)), _) => json!({"k": valid_value(name, item, field, random)}),
-        (_, Some((_, item)), _) => json!([valid_value(name, item, field, random)]),
+        (_, Some(("map", item)), _) => json!({"k": valid_value(item, field, random)}),
+        (_, Some((_, item)), _) => json!([valid_value(item, field, random)]),
         ("object", ..) => valid_body(field, random),
         (.., Value::String(choice)) => json!(choice),
         ("number", ..) => json!(1),
@@ -215,7 +215,7 @@ fn spoil(
         if is_block {
             body["blocks"][name] = json!([valid_body(field, random)]);
         } else {
-            body[name] = valid_value(name, field["type"].as_str()?, field, random);
+            body[name] = valid_value(field["type"].as_str()?, field, random);
         }
         return Some(Mistake::Added);
     }

@@ -55,7 +55,6 @@ impl Shape {
 
     /// Whether the value at a path such as `users[0].password` is a secret, lies in one or holds one.
     /// The empty path is the whole resource.
-    #[allow(dead_code, reason = "sensitive outputs come next")]
     pub fn is_sensitive(&self, path: &str) -> bool {
         let mut fields = &self.fields;
         for name in path.split(['.', '[', ']', '"']) {

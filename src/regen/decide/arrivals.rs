@@ -94,8 +94,8 @@ fn decide_creation(matching: &Matching, new: Located, was_forgotten: bool, repor
     if was_forgotten && rule.is_none_or(|rule| rule.import.is_some()) {
         refuse(matching, new, forgotten_returns(new), report);
     }
-    let is_ordered = rule.is_some_and(|rule| rule.ordered);
-    let detail = if is_ordered {
+
+    let detail = if new.rule().ordered {
         "this places an order"
     } else {
         ""

@@ -175,26 +175,32 @@ fn forecast_update(matching: &Matching, new: Located, effect: &Effect, report: &
         return;
     }
     let mut clauses = vec![list(&changed)];
-    match providers::find(&new.address.resource_type()) {
-        Some(rule) => clauses.extend(
-            changed
-                .iter()
-                .filter_map(|name| rule.cautions.get(*name).cloned()),
-        ),
-        None => {
-            clauses.push("there are no rules for this type, so the plan may replace it".to_owned())
-        }
+    let cautions = &new.rule().cautions;
+    clauses.extend(
+        changed
+            .iter()
+            .filter_map(|name| cautions.get(*name).cloned()),
+    );
+    if effect.doubtful.is_empty() {
+        report.forecast(Action::Update, new, clauses.join("; "));
+        return;
     }
-    if new.address.resource_type().is_module_call() {
+    let is_module_call = new.address.resource_type().is_module_call();
+    clauses.push(if is_module_call {
+        "scaffold cannot see inside a module, so the plan may destroy what it holds".to_owned()
+    } else {
+        format!(
+            "scaffold does not know what an edit of {} does, so the plan may replace it",
+            top_level(&effect.doubtful)
+        )
+    });
+    if is_module_call || new.protected {
         let target = matching.target().with_entry(&new.entry);
-        clauses.push(
-            "scaffold cannot see inside a module, so the plan may destroy what it holds".to_owned(),
-        );
         clauses.push(format!(
             "to approve that: `scaffold generate --replace {target}`"
         ));
     }
-    report.forecast(Action::Update, new, clauses.join("; "));
+    report.forecast(Action::Change, new, clauses.join("; "));
 }
 
 fn forecast_ignored(matching: &Matching, new: Located, effect: &Effect, report: &mut Report) {
@@ -207,6 +213,11 @@ fn forecast_ignored(matching: &Matching, new: Located, effect: &Effect, report: 
         .all(|path| new.rule().ignores_unset(path))
     {
         "an imported object keeps what the inventory does not state".to_owned()
+    } else if effect.ignored.iter().all(|path| {
+        new.argument(path).is_unset()
+            && providers::kept_within(&new.address.resource_type(), path).is_some()
+    }) {
+        "the object keeps the value that it has, until you state another".to_owned()
     } else {
         let target = matching.target().with_entry(&new.entry);
         format!("to do it on purpose: `scaffold generate --replace {target}`")

@@ -7,6 +7,7 @@ use super::removals::Removals;
 use crate::diagnostic::Flag;
 use crate::lock::{Dependence, Fingerprint, Located, Resource};
 use crate::names::Address;
+use crate::providers::Replaces;
 use crate::providers::{self, Rule, covers, is_within};
 use crate::regen::matching::Matching;
 
@@ -80,21 +81,23 @@ impl<'a> EditReader<'a> {
             }
             return;
         }
-        if !self.differs(edit, applied, wanted) {
+        if !self.differs(edit, applied, wanted) || edit.is_default_either_way(path, applied) {
             return;
         }
         let name = path.trim_end_matches(".#").to_owned();
         let cannot_unset = wanted.is_unset() && !self.can_unset(edit, path, applied);
         // What is ignored only because it is left out was not ignored when it was taken out.
         let is_taken_out = cannot_unset && !generated.is_unset() && rule.ignores_unset(path);
-        if edit.ignores(path) && !is_taken_out {
+        let is_kept = !cannot_unset && edit.is_kept(path);
+        let replaces = providers::replaces(&new.address.resource_type(), path);
+        if (edit.ignores(path) && !is_taken_out) || is_kept {
             effect.dormant.insert(path.clone(), applied.clone());
             if self.differs(edit, generated, wanted) {
                 effect.ignored.push(name);
             }
         } else if cannot_unset {
             effect.unsets.push(path.clone());
-        } else if rule.replaces(path) {
+        } else if replaces == Replaces::Yes {
             effect.replaces.push(name);
         } else if covers(&rule.rebuilds, path) {
             effect.rebuilds.push(name);
@@ -102,6 +105,8 @@ impl<'a> EditReader<'a> {
             effect.never_applied.push(name);
         } else if covers(&rule.grows_only, path) && wanted.is_less_than(applied) {
             effect.shrinks.push(name);
+        } else if replaces != Replaces::No {
+            effect.doubtful.push(name);
         } else {
             effect.updates.push(name);
         }
@@ -265,6 +270,34 @@ impl ResourceEdit<'_> {
         self.ignored
             .iter()
             .any(|ignored| ignored == "all" || is_within(path, ignored))
+    }
+
+    /// Whether the argument was taken out, and the provider then leaves it as it is.
+    fn is_kept(self, path: &str) -> bool {
+        if !self.new.argument(path).is_unset() {
+            return false;
+        }
+        let Some(kept) = providers::kept_within(&self.new.address.resource_type(), path) else {
+            return false;
+        };
+        // What stood in a block that is gone has gone with it.
+        let count = kept
+            .trim_end_matches(".#")
+            .rsplit_once('.')
+            .map(|(block, _)| format!("{block}.#"));
+        self.new.argument(&kept).is_unset()
+            && count.is_none_or(|count| self.old.argument(&count) == self.new.argument(&count))
+    }
+
+    /// Whether the edit only writes the argument's default out, or takes it away.
+    fn is_default_either_way(self, path: &str, applied: &Fingerprint) -> bool {
+        let Some(code) = providers::default_code(&self.new.address.resource_type(), path) else {
+            return false;
+        };
+        let default = Fingerprint::of_code(&code);
+        [applied, self.new.argument(path)]
+            .iter()
+            .all(|value| value.is_unset() || **value == default)
     }
 
     /// Whether this is a number of blocks, and the argument that counts them has changed with it.

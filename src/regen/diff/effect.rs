@@ -16,6 +16,8 @@ pub(in crate::regen) struct Effect {
     /// Paths in the rule's `never_unset`.
     pub unsets: Vec<String>,
     pub updates: Vec<String>,
+    /// The tables do not say whether these update or replace it.
+    pub doubtful: Vec<String>,
     /// Ignored arguments that differ from what the object has, each with the value that it has.
     pub dormant: BTreeMap<String, Fingerprint>,
     /// Those of them that were edited in this run.
@@ -72,10 +74,11 @@ impl Effect {
         }
     }
 
-    /// The changes that a plan shows as an update.
+    /// The changes that a plan shows, and that are not known to replace it.
     pub fn in_place(&self) -> impl Iterator<Item = &String> {
         let all = [
             &self.updates,
+            &self.doubtful,
             &self.rebuilds,
             &self.never_applied,
             &self.shrinks,

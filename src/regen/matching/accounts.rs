@@ -85,7 +85,7 @@ fn rename_places(matching: &mut Matching, former: &str, account: &str) {
     } = matching;
     let old_variables = format!("var.{}_", old.places[former].module);
     let new_variables = format!("var.{}_", new.places[account].module);
-    let was_applied = approvals
+    let winto_applied = approvals
         .for_place(&[Flag::Unapplied], &account.into())
         .is_none();
     for (mut id, mut place) in std::mem::take(&mut old.places) {
@@ -93,7 +93,7 @@ fn rename_places(matching: &mut Matching, former: &str, account: &str) {
             place.formerly.retain(|key| key != account);
             place
                 .formerly
-                .extend(was_applied.then(|| former.to_owned()));
+                .extend(winto_applied.then(|| former.to_owned()));
         }
         rename(&mut id, former, account);
         old.places.insert(id, place);

@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::matched::Matching;
 use crate::lock::Located;
 use crate::names::{Address, PlaceId, ResourceType};
+use crate::providers::{self, Replaces};
 
 /// What a part is, whatever it is called.
 #[derive(PartialEq, Eq, Hash)]
@@ -20,15 +21,15 @@ struct Join<'a> {
 
 impl<'a> Join<'a> {
     fn new(part: Located<'a>, ends: BTreeSet<Address>) -> Self {
-        let rule = part.rule();
+        let resource_type = part.address.resource_type();
         let fixed = part
             .resource
             .args
             .iter()
-            .filter(|(path, _)| rule.replaces(path));
+            .filter(|(path, _)| providers::replaces(&resource_type, path) == Replaces::Yes);
         Self {
             place: &part.resource.place,
-            resource_type: part.address.resource_type(),
+            resource_type: resource_type.clone(),
             ends,
             fixed: fixed
                 .map(|(path, it)| (path.as_str(), it.value()))

@@ -14,8 +14,15 @@ pub struct Plan {
 
 impl Plan {
     /// What happens to each managed resource, by its new address: `create`, `update`, `replace`,
-    /// `destroy`, `forget`, `move` or `import`. Untouched resources are left out.
+    /// `destroy`, `forget`, `move` or `import`. Untouched resources are left out, and so is the guard, whose
+    /// keys follow the resources and are not forecast.
     pub fn actions(&self) -> BTreeMap<String, BTreeSet<&'static str>> {
+        let mut all = self.actions_with_guard();
+        all.retain(|address, _| !is_of_guard(address));
+        all
+    }
+
+    fn actions_with_guard(&self) -> BTreeMap<String, BTreeSet<&'static str>> {
         let changes = self.json["resource_changes"]
             .as_array()
             .into_iter()
@@ -33,14 +40,19 @@ impl Plan {
 
     /// Whether no managed resource is touched. Outputs may still change.
     pub fn is_empty(&self) -> bool {
-        self.actions().is_empty()
+        self.actions_with_guard().is_empty()
     }
 }
 
 impl std::fmt::Debug for Plan {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.actions().fmt(f)
+        self.actions_with_guard().fmt(f)
     }
+}
+
+fn is_of_guard(address: &str) -> bool {
+    address.starts_with("terraform_data.protected[")
+        || address.starts_with("terraform_data.released[")
 }
 
 fn words(resource: &Value) -> Vec<&'static str> {
