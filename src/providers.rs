@@ -27,21 +27,9 @@ pub use shapes::{
     Field, Fields, Mode, Replaces, Shape, ShapeSource, Shapes, Syntax, ValueType, shape,
     with_shapes,
 };
+pub use table::{find, rule};
 
 use crate::names::ResourceType;
-
-/// The rule of a type. One that has no row gets what holds for all types of its provider.
-pub fn rule(resource_type: &ResourceType) -> &'static Rule {
-    let table = table::of(resource_type.provider());
-    table.types.get(resource_type).unwrap_or(&table.unlisted)
-}
-
-/// The rule of a type, if it says what an edit does and how the type is imported.
-pub fn find(resource_type: &ResourceType) -> Option<&'static Rule> {
-    let table = table::of(resource_type.provider());
-    let rule = table.types.get(resource_type)?;
-    if rule.unstudied { None } else { Some(rule) }
-}
 
 /// What holds for all types of a provider.
 pub fn conventions(provider: &str) -> &'static Conventions {

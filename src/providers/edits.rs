@@ -2,7 +2,9 @@
 //!
 //! Only our own tables are asked, since a project's schema dump says nothing of behaviour.
 
-use super::{Field, Mode, Replaces, ValueType, covers, find, rule, shape};
+use super::paths::covers;
+use super::shapes::{Field, Mode, Replaces, ValueType, shape};
+use super::table::{find, rule};
 use crate::hcl;
 use crate::names::ResourceType;
 

@@ -30,6 +30,19 @@ pub(super) struct Table {
     pub unlisted: Rule,
 }
 
+/// The rule of a type. One that has no row gets what holds for all types of its provider.
+pub fn rule(resource_type: &ResourceType) -> &'static Rule {
+    let table = of(resource_type.provider());
+    table.types.get(resource_type).unwrap_or(&table.unlisted)
+}
+
+/// The rule of a type, if it says what an edit does and how the type is imported.
+pub fn find(resource_type: &ResourceType) -> Option<&'static Rule> {
+    let table = of(resource_type.provider());
+    let rule = table.types.get(resource_type)?;
+    if rule.unstudied { None } else { Some(rule) }
+}
+
 /// An empty table for a provider that has none.
 pub(super) fn of(provider: &str) -> &'static Table {
     match FILES.get(provider) {

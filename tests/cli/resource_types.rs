@@ -6,8 +6,12 @@ use crate::project::{Project, assert_has};
 
 const GRA: &str = "terraform/prod/modules/eu_gra11/main.tf";
 
+/// An OVH type would stand at the account, so it is given the site.
 fn with_entry(entry: &str) -> Project {
-    Project::generated(&with_stack(&format!("resources:\n  it: {entry}")))
+    Project::generated(
+        &with_stack(&format!("resources:\n  it: {entry}"))
+            .replace("it: {type: ovh_", "it: {in: GRA11, type: ovh_"),
+    )
 }
 
 fn actions(project: &Project) -> Vec<String> {
@@ -39,7 +43,7 @@ fn a_replacement_spreads_through_blocks_and_references() {
   share:
     type: openstack_db_instance_v1
     name: db
-    args: {size: 1}
+    args: {size: 1, volume_type: a}
     blocks: {datastore: {type: mysql, version: {ref: resources.scope.id}}}",
     ));
     project

@@ -8,7 +8,7 @@ use std::fs;
 use serde_json::{Map, Value, json};
 
 use crate::estate::Estate;
-use crate::inventories::HEAD;
+use crate::inventories::{HEAD, OTHER_UUID, UUID};
 use crate::project::Project;
 use crate::support::{Engine, Root, both_engines, schemas};
 
@@ -18,7 +18,35 @@ both_engines!(the_forecast_is_the_plan_for_every_argument);
 const DIFFERENCES: &[(&str, &str, &str)] = &[];
 
 /// Two values for an argument whose form the provider checks, by the end of its name.
-const FORMED: &[(&str, [&str; 2])] = &[];
+const FORMED: &[(&str, [&str; 2])] = &[
+    ("addresses", ["10.0.0.0/24", "10.0.1.0/24"]),
+    ("apiserver_port", ["6443", "8443"]),
+    ("auth_algorithm", ["sha256", "sha512"]),
+    ("direction", ["ingress", "egress"]),
+    ("dns_domain", ["a.example.", "b.example."]),
+    ("encapsulation_mode", ["tunnel", "transport"]),
+    ("encryption_algorithm", ["aes-128", "aes-256"]),
+    ("ethertype", ["IPv4", "IPv6"]),
+    (
+        "expiration",
+        ["2040-01-01T00:00:00Z", "2041-01-01T00:00:00Z"],
+    ),
+    (
+        "expires_at",
+        ["2040-01-01T00:00:00Z", "2041-01-01T00:00:00Z"],
+    ),
+    ("flavor_data", [r#"{"a":1}"#, r#"{"a":2}"#]),
+    ("ike_version", ["v1", "v2"]),
+    ("image_id", [UUID, OTHER_UUID]),
+    ("ip_version", ["4", "6"]),
+    ("method", ["get", "post"]),
+    ("peer_ip", ["10.0.0.1", "10.0.0.2"]),
+    ("pfs", ["group5", "group14"]),
+    ("phase1_negotiation_mode", ["main", "aggressive"]),
+    ("transform_protocol", ["esp", "ah"]),
+    ("protocol", ["tcp", "udp"]),
+    ("url", ["https://a.example", "https://b.example"]),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Edit {
@@ -199,7 +227,8 @@ fn cases() -> Vec<Case> {
             {
                 continue;
             }
-            let before = body(row, Some(name));
+            let mut before = body(row, Some(name));
+if resource_type == "openstack_networking_bgp_peer_v2" && name == "password" { before["args"]["auth_type"] = "md5".into(); }
             let mut add = |edit, after| {
                 let (resource_type, argument) = (resource_type.clone(), name.clone());
                 cases.push(Case {
@@ -273,7 +302,11 @@ fn sample(name: &str, field: &Value, which: usize) -> Value {
         Some(("map", _)) => json!({"k": plain}),
         Some(_) => json!([plain]),
         // A secret is not taken as plain text.
-        None if field["sensitive"] == true || name.contains("password") || name == "psk" => {
+        None if field["sensitive"] == true
+            || ["password", "psk", "sync_key"]
+                .iter()
+                .any(|it| name.contains(it)) =>
+        {
             json!({"hcl": format!("lower({plain})")})
         }
         None => plain,
