@@ -6,7 +6,9 @@
 
 mod block;
 mod check;
+mod fixed;
 mod format;
+mod interpolation;
 mod lex;
 mod literal;
 mod name;
@@ -15,6 +17,7 @@ mod traversal;
 
 pub use block::{Block, Statement, print};
 pub use check::{check, expression};
+pub use fixed::{FixedText, fixed_texts};
 pub use format::format;
 pub use lex::{LINK_END, LINK_START};
 pub use literal::{Piece, heredoc, key, quote, template, unquote};

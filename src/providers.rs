@@ -16,6 +16,7 @@ mod paths;
 mod rule;
 mod shapes;
 mod table;
+mod values;
 
 pub use adopt_rule::AdoptRule;
 pub use conventions::{Conventions, RegionSource};
@@ -28,6 +29,7 @@ pub use shapes::{
     with_shapes,
 };
 pub use table::{find, rule};
+pub use values::{Condition, Unique, ValueRule};
 
 use crate::names::ResourceType;
 

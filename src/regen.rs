@@ -16,6 +16,7 @@ mod declared;
 mod diff;
 mod forecast;
 mod granted;
+mod hidden;
 mod lacking;
 mod matching;
 mod observe;

@@ -2,15 +2,17 @@
 //! the engine's `validate` would refuse or drop is reported at its YAML line.
 //!
 //! The checks run on the draft, where `args` and `blocks` lie over what a template rendered. A part
-//! with nothing raw is passed over, so an inventory of kinds alone reads no table.
+//! with nothing raw is held only against its rule, so an inventory of kinds alone reads no shape.
 
 mod assignments;
 mod body;
 mod checked;
 mod ephemeral;
+mod limits;
 mod paths;
 mod references;
 mod relations;
+mod twins;
 mod types;
 mod values;
 
@@ -25,9 +27,13 @@ pub fn check(draft: &Draft, diagnostics: &mut Diagnostics) {
             if part.role != Role::Output && !part.is_module_call() {
                 check_part(draft, part, diagnostics);
             }
+            if part.role == Role::Managed {
+                limits::check(draft, part, diagnostics);
+            }
         }
         references::check(draft, diagnostics);
         ephemeral::check(draft, diagnostics);
+        twins::check(draft, diagnostics);
     });
 }
 

@@ -143,6 +143,7 @@ volumes:
   multiattach_type: classic-multiattach
   multiattach_instances: 16
 # What a managed Kubernetes cluster uses inside for pods and services, by plan.
+kube_nodes: {free: 100, standard: 500}
 kube_ranges:
   free: [10.2.0.0/16, 10.3.0.0/16, 172.17.0.0/16]
   standard: [10.240.0.0/13, 10.3.0.0/16]

@@ -49,7 +49,7 @@ fn settings(cloud: &Node) -> Settings {
     }
     for region in cloud.get("regions").into_iter().flat_map(Node::one_or_many) {
         if let Some(name) = region.text().or(region.text_of("name")) {
-            settings.add_region(name);
+            settings.add_region(name, region.has("values"));
         }
     }
     settings

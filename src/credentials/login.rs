@@ -66,6 +66,7 @@ impl Login {
         login.find_regions(settings)?;
         login.find_sign_in(settings)?;
         login.find_provider_args(settings);
+        login.name_what_is_left(settings);
         for key in ["auth_url", "region_name", "user_domain_name"]
             .iter()
             .chain(&PROJECT_KEYS)
@@ -95,10 +96,12 @@ impl Login {
             self.warn("the file is stale: it is for Keystone v2, which is retired, so v3 is used; download it again if signing in fails");
         });
         let url = base.map_or(url.to_owned(), |base| format!("{base}/v3"));
+        let url = url.replace("{region_name}", "{region}");
         let unversioned = |url: &str| url.trim_end_matches("/v3").to_ascii_lowercase();
         let region = settings.get("region_name").unwrap_or_default();
         self.preset = catalog::presets().find(|preset| {
-            unversioned(&preset.auth_url.replace("{region}", region)) == unversioned(&url)
+            unversioned(&preset.auth_url.replace("{region}", region))
+                == unversioned(&url.replace("{region}", region))
         });
         self.auth_url = Some(url);
     }
@@ -217,6 +220,10 @@ impl Login {
                 Some(SignIn::ApplicationCredential)
             }
             Some((_, "applicationcredential")) => Some(SignIn::ApplicationCredential),
+            Some((kind, plain)) if plain.starts_with("oidc") || plain.starts_with("saml") => {
+                self.warn(format!("the file signs in with `{kind}`, which the provider cannot do; set OS_TOKEN from `openstack token issue`, or use an application credential"));
+                Some(SignIn::Other)
+            }
             Some((kind, plain)) if !matches!(plain, "password" | "v2password") => {
                 self.warn(format!("the file signs in with `{kind}`, not a password, so the provider will read its credentials itself"));
                 Some(SignIn::Other)
@@ -240,6 +247,27 @@ impl Login {
         let is = |key: &str, word: &str| settings.keyword(&[key]).as_deref() == Some(word);
         if is("verify", "false") || is("insecure", "true") {
             self.warn("the file turns certificate checks off, which was not copied; `provider_args: {openstack: {insecure: true}}` would");
+        }
+    }
+
+    /// Warns of each setting that matters, and that an account has no place for.
+    fn name_what_is_left(&mut self, settings: &Settings) {
+        if let Some(id) = settings
+            .get("user_domain_id")
+            .filter(|id| *id != "default" && self.domain.is_none())
+        {
+            self.warn(format!("`user_domain_id` was not taken: write the name of domain `{id}` as the account's `domain`"));
+        }
+        for key in settings
+            .keys_holding("{region_name}")
+            .filter(|key| *key != "auth_url")
+        {
+            self.warn(format!(
+                "`{key}` holds `{{region_name}}`, which is filled in only in `auth_url`"
+            ));
+        }
+        if !settings.regions_with_values.is_empty() {
+            self.warn(format!("the `values` of {} were not taken: a region that signs in otherwise needs an account of its own", list(&settings.regions_with_values)));
         }
     }
 

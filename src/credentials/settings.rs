@@ -51,6 +51,8 @@ pub struct Settings {
     values: BTreeMap<String, Value>,
     /// Those that a clouds.yaml lists under `regions`.
     pub regions: Vec<String>,
+    /// Those of them that have settings of their own.
+    pub regions_with_values: Vec<String>,
 }
 
 impl Settings {
@@ -62,10 +64,12 @@ impl Settings {
         self.values.insert(key.to_owned(), value);
     }
 
-    pub fn add_region(&mut self, name: &str) {
+    pub fn add_region(&mut self, name: &str, has_values: bool) {
         if let Value::Text(name) = Value::of("region", Some(name))
             && !name.is_empty()
         {
+            self.regions_with_values
+                .extend(has_values.then(|| name.clone()));
             self.regions.push(name);
         }
     }
@@ -83,6 +87,11 @@ impl Settings {
     /// For a setting whose values are a fixed set of words.
     pub fn keyword(&self, keys: &[&str]) -> Option<String> {
         self.first(keys).map(|word| word.to_lowercase())
+    }
+
+    pub fn keys_holding(&self, piece: &str) -> impl Iterator<Item = &str> {
+        let keys = self.values.keys().map(String::as_str);
+        keys.filter(move |key| self.get(key).is_some_and(|text| text.contains(piece)))
     }
 
     pub fn is_withheld(&self, key: &str) -> bool {

@@ -35,6 +35,7 @@ pub enum Code {
     EphemeralValue,
     FileEdited,
     FileNotOurs,
+    HandedOver,
     HistoryMissing,
     ForgottenReturns,
     ImportIncomplete,

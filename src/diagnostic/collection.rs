@@ -127,6 +127,14 @@ impl Diagnostics {
         self.errors
     }
 
+    pub fn has_error_at(&self, span: Span) -> bool {
+        self.has_errors()
+            && self
+                .list
+                .iter()
+                .any(|it| it.is_error() && it.span() == span)
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }

@@ -1,6 +1,7 @@
 //! Blocks and arguments. Expressions stay text.
 
 use super::format::format;
+use super::interpolation::on_one_line;
 use super::literal::unquote;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -120,6 +121,15 @@ impl Block {
         unquote(self.get(name)?)
     }
 
+    /// The code of the argument at a path such as `network.uuid`, in each block that sets it.
+    pub fn codes_at(&self, path: &str) -> Vec<&str> {
+        let Some((kind, inner)) = path.split_once('.') else {
+            return Vec::from_iter(self.get(path));
+        };
+        let blocks = self.blocks().filter(|block| block.kind == kind);
+        blocks.flat_map(|block| block.codes_at(inner)).collect()
+    }
+
     /// Replaces an argument, or adds it after the last one that precedes any nested block.
     pub fn set(&mut self, wanted: &str, value: String) {
         for statement in &mut self.body {
@@ -196,7 +206,9 @@ impl Block {
             }
             wants_gap = is_block;
             match statement {
-                Statement::Argument { name, code } => out.extend([name, " = ", code, "\n"]),
+                Statement::Argument { name, code } => {
+                    out.extend([name, " = ", &*on_one_line(code), "\n"])
+                }
                 Statement::Comment(comment) => out.extend([comment, "\n"]),
                 Statement::Block(block) => block.write(out),
                 Statement::Blank => {}

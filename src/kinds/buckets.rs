@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::definition::Definition;
 use super::ovh;
 use super::subject::Subject;
+use crate::diagnostic::Held;
 use crate::diagnostic::{Code, error};
 use crate::estate::{Estate, Object, Row, as_key, same, text, texts};
 
@@ -54,6 +55,7 @@ fn prepare(subject: &mut Subject) {
         .is_some_and(|endpoint| endpoint.realm == "us");
     subject.claim_name(if is_us { "OVHcloud US" } else { "OVHcloud" });
     versioning(subject);
+    check_local_zone(subject);
     if let Some(region) = fields
         .get("replicate_to")
         .and_then(|replica| replica.get("region"))
@@ -62,6 +64,38 @@ fn prepare(subject: &mut Subject) {
         subject.set("replica_region", region);
     }
     subject.set("users", ovh::written_members(fields.get("users")));
+}
+
+fn check_local_zone(subject: &mut Subject) {
+    let Some(region) = subject.region().filter(|region| region.is_local_zone()) else {
+        return;
+    };
+    for field in ["users", "encryption", "tags"] {
+        let Some(pair) = subject
+            .fields
+            .pair(field)
+            .filter(|pair| pair.value.boolean() != Some(false))
+        else {
+            continue;
+        };
+        let problem = error(
+            Code::NotOffered,
+            format!(
+                "{} is a local zone, whose buckets have no `{field}`",
+                region.name
+            ),
+        );
+        let help = format!(
+            "take it out there, with `per_region: {{{}: {{{field}: null}}}}`",
+            region.name
+        );
+        subject.report(
+            problem
+                .at(pair.span)
+                .help(help)
+                .unless_held(Held::item(subject.index)),
+        );
+    }
 }
 
 fn is_bucket_name(name: &str) -> bool {

@@ -45,6 +45,7 @@ fn prepare(subject: &mut Subject) {
         Some(target) if record_type == "TXT" => {
             subject.set("target", quoted(target.trim_end_matches('\n')))
         }
+        Some(target) if record_type == "CAA" => subject.set("target", caa_quoted(target)),
         Some(target) => check_target(subject, record_type, target),
         None => {}
     }
@@ -157,6 +158,14 @@ fn quoted(text: &str) -> String {
         rest = after;
     }
     strings.join(" ")
+}
+
+/// The API refuses a CAA record whose value, after the flags and the tag, has no quotes.
+fn caa_quoted(target: &str) -> String {
+    match target.trim().splitn(3, ' ').collect::<Vec<_>>()[..] {
+        [flags, tag, value] if !value.contains('"') => format!("{flags} {tag} \"{value}\""),
+        _ => target.to_owned(),
+    }
 }
 
 fn recognise(_: &mut Estate, row: &mut Row) -> Option<()> {

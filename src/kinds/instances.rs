@@ -8,10 +8,6 @@ use super::definition::Definition;
 use super::subject::Subject;
 use super::volumes;
 use crate::diagnostic::{Code, error};
-use crate::providers;
-
-/// Nova takes 65,535 bytes of base64.
-const USER_DATA_BYTES: usize = 65_535 / 4 * 3;
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "instances",
@@ -27,35 +23,15 @@ fn prepare(subject: &mut Subject) {
     let fields = subject.fields;
     subject.check_zone(fields.get("zone"));
     subject.check_flavor(fields.get("flavor"));
-    subject.set(
-        "flavor_is_id",
-        fields.text_of("flavor").is_some_and(providers::is_uuid),
-    );
+    subject.set("flavor_is_id", subject.is_id("flavor"));
     boot(subject);
     interfaces::prepare(subject);
     attachments::prepare(subject);
-    if fields
-        .text_of("user_data")
-        .is_some_and(|data| data.len() > USER_DATA_BYTES)
-    {
-        let problem = error(
-            Code::InvalidValue,
-            format!("Nova takes at most {USER_DATA_BYTES} bytes of user data"),
-        );
-        subject.report(
-            problem
-                .at(fields.span_of("user_data"))
-                .help("have the instance download the rest"),
-        );
-    }
 }
 
 fn boot(subject: &mut Subject) {
     let fields = subject.fields;
-    subject.set(
-        "image_is_id",
-        fields.text_of("image").is_some_and(providers::is_uuid),
-    );
+    subject.set("image_is_id", subject.is_id("image"));
     let is_said_elsewhere = fields.has("import")
         || fields
             .get("blocks")

@@ -6,11 +6,14 @@ use super::address::{overlap, range_of};
 use super::definition::Definition;
 use super::subject::Subject;
 use super::{networks, ovh};
+use crate::diagnostic::{Held, list};
 
 use crate::diagnostic::{Code, error, warning};
 use crate::estate::{Estate, Object, Row, members, stated};
 use crate::model::Region;
 use crate::yaml::Node;
+
+const TEMPLATE_FIELDS: [&str; 3] = ["labels", "annotations", "taints"];
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "kube_clusters",
@@ -37,6 +40,7 @@ fn prepare(subject: &mut Subject) {
         .iter()
         .map(|member| pool(subject, region, member))
         .collect();
+    check_size(subject, plan, &pools);
     subject.set("pools", pools);
 }
 
@@ -149,9 +153,73 @@ fn check_ranges(subject: &mut Subject, plan: &str) {
     }
 }
 
+/// Pools that scale need not all be full at once, so only the nodes that are always there count.
+fn check_size(subject: &mut Subject, plan: &str, pools: &[Node]) {
+    let Some(&most) = subject.account().cloud.kube_nodes.get(plan) else {
+        return;
+    };
+    let sizes = pools.iter().filter_map(|pool| pool.get("nodes"));
+    let nodes = sizes
+        .filter_map(|nodes| nodes.get("min").unwrap_or(nodes).integer())
+        .fold(0, i64::saturating_add);
+    if nodes > most {
+        let problem = error(
+            Code::InvalidValue,
+            format!(
+                "a cluster on the `{plan}` plan has at most {most} nodes, and these pools have {nodes}"
+            ),
+        );
+        subject.report(
+            problem
+                .at(subject.fields.span_of("pools"))
+                .help("make the pools smaller, or add a cluster")
+                .unless_held(Held::item(subject.index)),
+        );
+    }
+}
+
+/// The provider sends a pool's labels, annotations and taints as one, so to state one of them would
+/// clear the others on a pool that exists.
+fn check_imported_template(subject: &mut Subject, pool: &Node) {
+    let import = subject.fields.get("import");
+    let part = pool.text_of("part").unwrap_or_default();
+    let is_imported = import.is_some_and(|ids| ids.has(part));
+    let (stated, unstated): (Vec<_>, Vec<_>) = TEMPLATE_FIELDS
+        .into_iter()
+        .partition(|field| pool.has(field));
+    if is_imported && !stated.is_empty() && !unstated.is_empty() {
+        let problem = error(
+            Code::MissingKey,
+            format!(
+                "the first apply would clear the {} of this imported pool",
+                list(unstated)
+            ),
+        );
+        let held = Held::item(subject.index).part(part).arguments(["template"]);
+        subject.report(
+            problem
+                .at(pool.span)
+                .help("state those too, as `[]` or `{}` if it has none")
+                .unless_held(held),
+        );
+    }
+}
+
+/// The provider reads a taint back with an empty value, so one with none would differ on every plan.
+fn with_values(taints: &Node) -> Node {
+    taints.map_children(|_, taint| {
+        if taint.is_map() && !taint.has("value") {
+            taint.overridden_by(&Node::map([("value", "".into())]))
+        } else {
+            taint.clone()
+        }
+    })
+}
+
 fn pool(subject: &mut Subject, region: &Region, pool: &Node) -> Node {
     subject.check_zone(pool.get("zone"));
     subject.check_flavor(pool.get("flavor"));
+    check_imported_template(subject, pool);
     if let Some(zone) = region.zones.first().filter(|_| !pool.has("zone")) {
         let problem = error(
             Code::MissingKey,
@@ -181,7 +249,10 @@ fn pool(subject: &mut Subject, region: &Region, pool: &Node) -> Node {
     let name = pool
         .text_of("name")
         .map(|name| name.to_ascii_lowercase().replace('_', "-"));
-    pool.overridden_by(&Node::map([("name", name.into())]))
+    pool.overridden_by(&Node::map([
+        ("name", name.into()),
+        ("taints", pool.get("taints").map(with_values).into()),
+    ]))
 }
 
 fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
@@ -239,6 +310,17 @@ fn pool_fields(pool: &Object) -> Map<String, Value> {
         ("annotations", &template["metadata"][0]["annotations"]),
         ("taints", &template["spec"][0]["taints"]),
     ]));
+    if TEMPLATE_FIELDS
+        .iter()
+        .any(|field| fields.contains_key(*field))
+    {
+        for (field, empty) in TEMPLATE_FIELDS
+            .into_iter()
+            .zip([json!({}), json!({}), json!([])])
+        {
+            fields.entry(field).or_insert(empty);
+        }
+    }
     fields.extend(stated([("zone", &pool.get("availability_zones")[0])]));
     fields
 }

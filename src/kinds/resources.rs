@@ -37,6 +37,9 @@ fn prepare(subject: &mut Subject) {
                 .is_some_and(|name| name.boolean().is_none()),
     );
     let is_ordered = fields.flag("order") == Some(true);
+    if is_ordered && !fields.has("import") {
+        set_plan(subject, &resource_type);
+    }
     if providers::rule(&resource_type).ordered
         && !is_ordered
         && !fields.has("import")
@@ -53,6 +56,13 @@ fn prepare(subject: &mut Subject) {
                 .unless_held(Held::item(subject.index).arguments::<&str>([])),
         );
     }
+}
+
+/// An order names what it buys, where there is only one thing to buy.
+fn set_plan(subject: &mut Subject, resource_type: &ResourceType) {
+    let realm = subject.account().endpoint.map(|endpoint| &endpoint.realm);
+    let code = realm.and_then(|realm| providers::rule(resource_type).order_plan.get(realm));
+    subject.set("plan_code", code.map(String::as_str));
 }
 
 /// Has the template write the region and the project, where the type has an argument for them.

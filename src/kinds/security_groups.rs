@@ -9,6 +9,7 @@ use heck::ToSnakeCase;
 use super::definition::Definition;
 use super::subject::Subject;
 use crate::diagnostic::{Code, error};
+use crate::providers;
 use crate::source::Span;
 use crate::yaml::Node;
 
@@ -75,10 +76,7 @@ fn prepare(subject: &mut Subject) {
         let Some(rule) = rule(subject, written) else {
             continue;
         };
-        match first.insert(
-            rule.text_of("part").unwrap_or_default().to_owned(),
-            written.span,
-        ) {
+        match first.insert(content(&rule), written.span) {
             Some(other) => {
                 let problem =
                     error(Code::DuplicateRule, "the group already has this rule").at(written.span);
@@ -88,6 +86,18 @@ fn prepare(subject: &mut Subject) {
         }
     }
     subject.set("rules", rules);
+}
+
+/// The rule's name, with one spelling for each protocol.
+fn content(rule: &Node) -> String {
+    let part = rule.text_of("part").unwrap_or_default();
+    let protocol = rule.text_of("protocol").unwrap_or("any");
+    let numbers =
+        &providers::rule(&"openstack_networking_secgroup_rule_v2".into()).spellings["protocol"];
+    match numbers.get(protocol) {
+        Some(number) => part.replacen(&protocol.to_snake_case(), number, 1),
+        None => part.to_owned(),
+    }
 }
 
 fn rule(subject: &mut Subject, rule: &Node) -> Option<Node> {

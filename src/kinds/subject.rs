@@ -5,9 +5,12 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::diagnostic::{nearest, warning};
+use crate::model::split_link;
 use crate::model::{Account, Item, Place, Region, Stack};
+use crate::providers;
 use crate::source::Span;
 use crate::yaml::Node;
+use crate::yaml::{Type, Value};
 
 /// One item, and what its kind may look at and do. A field that is absent, wrong or an
 /// expression has no text, and checks pass over it.
@@ -136,6 +139,22 @@ impl<'a> Subject<'a> {
                     .at(span)
                     .help("leave this region out, with `in` or `per_region`"),
             );
+        }
+    }
+
+    /// Whether a field is an ID, or a `{ref}` to one, and so no name.
+    pub fn is_id(&self, field: &str) -> bool {
+        match self
+            .fields
+            .get(field)
+            .map(|node| (node.text(), &node.value))
+        {
+            Some((_, Value::Scalar(code, Type::Code))) => split_link(code).is_some_and(|link| {
+                let attribute = link.path.rsplit(['.', '_']).next();
+                link.before.is_empty() && link.after.is_empty() && attribute == Some("id")
+            }),
+            Some((Some(text), _)) => providers::is_uuid(text),
+            _ => false,
         }
     }
 

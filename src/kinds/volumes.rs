@@ -6,7 +6,6 @@ use super::subject::Subject;
 use crate::diagnostic::{Code, error, nearest, warning};
 use crate::estate::{Estate, Object, Row};
 
-use crate::providers;
 use crate::yaml::Node;
 
 pub(super) const VOLUME: &str = "openstack_blockstorage_volume_v3";
@@ -31,13 +30,7 @@ fn prepare(subject: &mut Subject) {
     if !subject.item.is_existing() {
         check_type(subject, subject.fields);
         subject.check_zone(subject.fields.get("zone"));
-        subject.set(
-            "image_is_id",
-            subject
-                .fields
-                .text_of("image")
-                .is_some_and(providers::is_uuid),
-        );
+        subject.set("image_is_id", subject.is_id("image"));
     }
 }
 

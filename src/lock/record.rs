@@ -35,6 +35,9 @@ pub struct StackRecord {
     /// Modules that are forgotten whole, with whatever users added to them.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub forgotten_modules: BTreeSet<Address>,
+    /// It was read from a lock of version 1.
+    #[serde(skip)]
+    pub is_of_version_1: bool,
     /// A digest of each generated file, by its path in the folder.
     #[serde(skip)]
     pub files: BTreeMap<String, String>,
@@ -138,8 +141,12 @@ impl StackRecord {
     pub fn history_digest(&self) -> Option<String> {
         let mut lines: Vec<String> = Vec::new();
         let pending = self.resources.iter().filter(|(_, it)| it.has_history());
-        for resource in pending.chain(&self.removed) {
-            lines.push(serde_json::to_string(&resource).unwrap_or_default());
+        for (address, resource) in pending.chain(&self.removed) {
+            let resource = Resource {
+                measures: BTreeMap::new(),
+                ..resource.clone()
+            };
+            lines.push(serde_json::to_string(&(address, resource)).unwrap_or_default());
         }
         for (address, provider) in &self.providers {
             if provider.retired {

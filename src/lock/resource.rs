@@ -56,6 +56,10 @@ pub struct Resource {
     /// Ignored arguments that were edited, each with the value that the object still has.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub dormant: BTreeMap<String, Fingerprint>,
+    /// What a fingerprint hides and must not fall: the rank of a size, or how many repeated blocks set
+    /// the argument. It is 1 where it is left out, and is no part of the history marker.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub measures: BTreeMap<String, u32>,
 }
 
 /// What becomes of a resource that has left the code.

@@ -98,6 +98,7 @@ impl Lock {
 struct LockReader<'a> {
     lock: Lock,
     has_version: bool,
+    is_version_1: bool,
     /// The stack whose `end` is still to come.
     open: Option<(&'a str, StackRecord)>,
 }
@@ -110,11 +111,18 @@ impl<'a> LockReader<'a> {
                     .parse()
                     .is_ok_and(|format| (1..=VERSION).contains(&format)) =>
             {
-                self.has_version = true
+                self.has_version = true;
+                self.is_version_1 = key == "1";
             }
             ("stack", None) if self.has_version && !self.lock.stacks.contains_key(key) => {
                 let record = serde_json::from_str(json).map_err(|_| "this stack cannot be read")?;
-                self.open = Some((key, record));
+                self.open = Some((
+                    key,
+                    StackRecord {
+                        is_of_version_1: self.is_version_1,
+                        ..record
+                    },
+                ));
             }
             ("end", Some((name, record))) if *name == key => {
                 check(key, record)?;

@@ -3,6 +3,7 @@
 use super::files::Files;
 use super::miss::Miss;
 use crate::diagnostic::{Code, error};
+use crate::diagnostic::{Diagnostics, warning};
 use crate::hcl::{self, Piece};
 use crate::yaml::{Node, Pair, Type, Value};
 
@@ -53,6 +54,41 @@ pub(super) fn fill(
     }
     filled.text += rest;
     Ok(filled.into_value())
+}
+
+/// Outside a `{format}` a placeholder stays text, which is seldom meant.
+pub(super) fn warn_of_placeholders(node: &Node, diagnostics: &mut Diagnostics) {
+    match &node.value {
+        Value::Scalar(text, Type::Text) => {
+            if let Some(name) = first_built_in(text) {
+                let problem = warning(
+                    Code::UnknownPlaceholder,
+                    format!("`{{{name}}}` is not filled in here, and stays text"),
+                );
+                diagnostics.push(
+                    problem
+                        .at(node.span)
+                        .help("to fill it in, write the value as `{format: \"...\"}`"),
+                );
+            }
+        }
+        Value::Computed(_) => {}
+        _ => {
+            let values = node.all_pairs().iter().map(|pair| &pair.value);
+            for child in node.items().iter().chain(values) {
+                warn_of_placeholders(child, diagnostics);
+            }
+        }
+    }
+}
+
+/// `${region}` and `{{region}}` are another language's.
+fn first_built_in(text: &str) -> Option<&str> {
+    let opened = text
+        .match_indices('{')
+        .filter(|(at, _)| !text[..*at].ends_with(['$', '{']));
+    let mut names = opened.map(|(at, _)| placeholder(&text[at + 1..]));
+    names.find(|name| matches!(*name, "stack" | "account" | "region" | "copy"))
 }
 
 fn check_all_used(text: &str, with: &[Pair]) -> Result<(), Miss> {

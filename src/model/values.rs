@@ -139,6 +139,9 @@ impl<'a> Evaluator<'a, '_> {
         let is_existing = item.is_existing();
         item.fields.map_children(|pair, value| {
             let field = pair.map_or("", |pair| &pair.key);
+            if !matches!(field, "name" | "existing") {
+                format::warn_of_placeholders(value, self.diagnostics);
+            }
             // What is only looked up has no use for the keys that defaults gave it.
             if is_existing && !matches!(field, "args" | "blocks") && holds_unresolved(value) {
                 value.with(Value::Null)

@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::values::ValueRule;
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Conventions {
     pub region: RegionSource,
+    /// Limits on arguments of these names, in any type.
+    pub values: Vec<ValueRule>,
     /// For types that start with one of these, `service_name` is the account's project.
     pub(super) project_prefixes: Vec<String>,
     /// Attributes that may hold the ID of the project that an object is in.

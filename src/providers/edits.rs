@@ -39,7 +39,8 @@ fn replaces_as_a_whole(field: &Field) -> Replaces {
 /// The argument or block, at this path or around it, that keeps its value when it is taken out.
 /// A provider leaves alone what it may also work out by itself.
 pub fn kept_within(resource_type: &ResourceType, path: &str) -> Option<String> {
-    if covers(&rule(resource_type).replaces, path) {
+    let rule = rule(resource_type);
+    if covers(&rule.replaces, path) || covers(&rule.replaces_when_toggled, path) {
         return None;
     }
     let name = path.trim_end_matches(".#");

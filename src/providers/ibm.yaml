@@ -6,12 +6,20 @@ conventions:
   id_arguments: [vpc]
   global_id_prefix: "crn:"
   id_fields: {guid: 7}
+  values:
+    - args: [tags, access_tags]
+      characters: '[A-Za-z0-9 _.:-]*'
+      pattern: .+
+      max_bytes: 128
+      says: a tag holds 1 to 128 letters, digits, spaces, `_`, `-`, `.` and `:`
+      help: write it with those alone
 
 types:
   ibm_resource_group:
     protect: a new group would replace everything that is placed in it
     import: {}
     adopt: {}
+    unique: &by_name [{args: [name], is: name}]
 
   ibm_resource_instance:
     protect: its secrets or buckets go with it
@@ -21,7 +29,10 @@ types:
       - {args: [resource_group_id], why: &stays "It stays in its resource group, since a move would replace it."}
     cautions:
       plan: the billing plan changes
-      parameters: "`private-only` cuts off every caller on the internet"
+    cautions_if:
+      - edited: parameters
+        is: {parameters: '{ allowed_network = "private-only" }'}
+        says: "`private-only` cuts off every caller on the internet"
     adopt: {pinned: [tags], filled: [resource_group_id, service_endpoints]}
 
   ibm_cbr_zone:
@@ -32,16 +43,23 @@ types:
       addresses: a caller that is left out loses access under every rule that uses the zone
       excluded: a caller that is excluded loses access under every rule that uses the zone
     adopt: {skipped: [transaction_id, x_correlation_id]}
+    values:
+      - args: [name]
+        characters: '[A-Za-z0-9 _-]*'
+        max_bytes: 128
+        says: a network zone's name holds up to 128 letters, digits, spaces, `_` and `-`
+        help: give the entry such a `name`
 
   ibm_cbr_rule:
     import: {}
     cautions:
-      enforcement_mode: "`enabled` shuts out every caller that the rule does not name"
       contexts: a caller that is left out loses access
       resources: without `serviceInstance` the rule covers every instance in the account
     adopt:
       pinned: [enforcement_mode]
       skipped: [operations.api_types.description, operations.api_types.display_name, transaction_id, x_correlation_id]
+    cautions_if:
+      - {edited: enforcement_mode, is: {enforcement_mode: '"enabled"'}, says: "`enabled` shuts out every caller that the rule does not name"}
 
   ibm_iam_authorization_policy:
     import: {form: uuid}
@@ -60,6 +78,8 @@ types:
   ibm_sm_secret_group:
     import: {id: "{region}/{instance_id}/{id}", form: uuid}
     adopt: {pinned: [region], id: secret_group_id}
+    unique: [{args: [instance_id, name], is: name}]
+    values: [{args: [name], max_bytes: 64, says: a secret group's name has at most 64 characters, help: shorten it}]
 
   ibm_container_vpc_cluster:
     protect: the cluster and all that runs in it go with it
@@ -86,6 +106,7 @@ types:
       pinned: [secondary_storage, tags]
       defaults: {wait_for_worker_update: true, wait_till: IngressReady}
       filled: [kube_version, resource_group_id, operating_system, pod_subnet, service_subnet, worker_labels]
+    unique: *by_name
 
   ibm_container_ingress_instance:
     import: {id: "{cluster}/{id}"}
@@ -105,12 +126,14 @@ types:
       defaults: {address_prefix_management: auto}
       filled: [resource_group]
       skipped: [dns]
+    unique: *by_name
 
   ibm_is_vpc_address_prefix:
     import: {id: "{vpc}/{id}"}
     ignore_imported:
       - {args: [is_default], unset: true, why: *clears}
     adopt: {id: address_prefix}
+    unique: [{args: [vpc, cidr], is: range}, &in_vpc {args: [vpc, name], is: name}]
 
   ibm_is_subnet:
     import: {}
@@ -126,18 +149,22 @@ types:
       ibm_is_instance: [primary_network_attachment, network_attachments, primary_network_interface, network_interfaces]
       ibm_container_vpc_cluster: [zones]
     adopt: {pinned: [ipv4_cidr_block, public_gateway, tags], filled: [resource_group], skipped: [ip_version]}
+    holds: {ibm_is_vpc_address_prefix: null}
+    unique: [{args: [vpc, ipv4_cidr_block], is: range}, *in_vpc]
 
   ibm_is_public_gateway:
     import: {}
     ignore_imported: [*group]
     never_applied: [floating_ip]
     adopt: {pinned: [tags], filled: [resource_group]}
+    unique: [{args: [vpc, zone], is: zone}]
 
   ibm_is_ssh_key:
     protect: new instances could not be reached without it
     import: {}
     ignore_imported: [*group]
     adopt: {pinned: [tags], filled: [resource_group, type]}
+    unique: [{args: [name], is: name}, {args: [public_key], is: public key}]
 
   ibm_is_instance:
     protect: its boot volume goes with it
@@ -180,6 +207,9 @@ types:
         volume_prototypes]
       unread: [user_data, action, catalog_offering, cluster_network_attachments]
       partial: true
+    unique: [*in_vpc]
+    values:
+      - {args: [user_data], max_bytes: 65536, says: an instance takes at most 64 KiB of user data, help: have it download the rest}
 
   ibm_cloudant:
     unstudied: true

@@ -42,6 +42,7 @@ types:
     ignore_imported:
       - {args: [value_specs, user_id], why: "An import does not read these back, and a difference replaces the keypair."}
     adopt: {pinned: [public_key]}
+    unique: [{args: [name], with: [user_id], is: name}]
 
   openstack_compute_instance_v2:
     protect: its root disk goes with it
@@ -76,6 +77,32 @@ types:
       skipped: [network.access_network, network.fixed_ip_v4, network.fixed_ip_v6, network.name]
       unread: [user_data, admin_pass, personality]
       loose: [image_name, image_id]
+    unique: [{args: [network.fixed_ip_v4], with: [network.uuid, network.name], is: address}]
+    values:
+      - args: [user_data]
+        # Nova takes 65,535 bytes of base64.
+        max_bytes: 49149
+        says: Nova takes at most 49149 bytes of user data
+        help: have the instance download the rest
+      - {args: [name], max_bytes: 255, says: an instance's name has at most 255 bytes, help: shorten it}
+      - args: [tags]
+        characters: '[^,/]*'
+        max_items: 50
+        says: an instance has at most 50 tags, with no `,` or `/`
+        help: use `metadata` for the rest
+      - args: [security_groups]
+        when: {network.uuid>port_security_enabled: "false"}
+        excluded: true
+        says: an instance on a network without port security can be in no security group
+        help: take the groups out, or use `ports` and give them to the other ports alone
+      - args: [security_groups]
+        by_name: true
+        says: an instance's security group is read back by its name, so with an ID no plan would be empty
+        help: give its name, which `openstack security group list` shows
+      - args: [flavor_name]
+        by_name: true
+        says: this argument takes the name of a flavor, and no ID
+        help: use `flavor_id`
 
   openstack_blockstorage_volume_v3:
     protect: its data goes with it
@@ -96,6 +123,11 @@ types:
     adopt:
       filled: [volume_type, availability_zone, image_id, enable_online_resize]
       loose: [image_id, enable_online_resize]
+    values:
+      - args: [volume_type]
+        by_name: true
+        says: a volume type is read back by its name, so with an ID no plan would be empty
+        help: give its name, which `openstack volume type list` shows
 
   openstack_compute_volume_attach_v2:
     import: {id: "{instance_id}/{volume_id}"}
@@ -103,6 +135,7 @@ types:
       - {args: [multiattach, tag, vendor_options], why: "An import does not read these back, and a difference detaches the live volume."}
     never_applied: [device]
     adopt: {}
+    unique: [{args: [volume_id], unless: multiattach, is: volume}]
 
   openstack_compute_servergroup_v2:
     import: {form: uuid}
@@ -117,7 +150,7 @@ types:
     name_kept_by: {openstack_compute_instance_v2: [network]}
     cautions:
       name: instances on it that another stack created will be replaced
-      admin_state_up: "`false` cuts all traffic"
+    cautions_if: &switched_off [{edited: admin_state_up, is: {admin_state_up: "false"}, says: all traffic is cut}]
     adopt:
       pinned: [external, qos_policy_id, shared, transparent_vlan]
       defaults: {admin_state_up: true, port_security_enabled: true}
@@ -144,6 +177,14 @@ types:
       pinned: [cidr, ipv6_address_mode, ipv6_ra_mode, service_types]
       filled: [gateway_ip, allocation_pool]
       unread: [prefix_length]
+    unique: [{args: [network_id, cidr], is: range}]
+    values:
+      - &cidr
+        args: [cidr]
+        is_cidr: true
+        says: the cloud reads this range back in another spelling, so no plan would be empty
+        help: start it at its first address, and write IPv6 short and in lower case
+      - {args: [dns_nameservers], max_items: 5, says: a subnet has at most 5 name servers, help: take some out}
 
   openstack_networking_router_v2:
     import: {form: uuid}
@@ -152,7 +193,7 @@ types:
     never_applied: [external_subnet_ids]
     cautions:
       external_network_id: the router's public address changes
-      enable_snat: "`false` cuts outbound traffic"
+    cautions_if: [{edited: enable_snat, is: {enable_snat: "false"}, says: outbound traffic is cut}]
     adopt:
       pinned: [external_network_id, external_qos_policy_id]
       defaults: {admin_state_up: true}
@@ -162,6 +203,7 @@ types:
   openstack_networking_router_interface_v2:
     import: {form: uuid}
     adopt: {pinned: [subnet_id], borrows_id: true}
+    unique: [{args: [subnet_id], is: subnet}]
 
   openstack_networking_secgroup_v2:
     import: {form: uuid}
@@ -177,6 +219,22 @@ types:
   openstack_networking_secgroup_rule_v2:
     import: {form: uuid}
     adopt: {pinned: [remote_address_group_id, remote_group_id, remote_ip_prefix]}
+    unique:
+      - args: [security_group_id, direction]
+        with: [ethertype, protocol, port_range_min, port_range_max, remote_ip_prefix, remote_group_id,
+          remote_address_group_id]
+        is: rule
+    spellings:
+      remote_ip_prefix: {0.0.0.0/0: "", "::/0": ""}
+      port_range_min: {"0": ""}
+      port_range_max: {"0": ""}
+      protocol: {ah: "51", dccp: "33", egp: "8", esp: "50", gre: "47", icmp: "1", icmpv6: "58", igmp: "2", ipip: "4",
+        ipv6-encap: "41", ipv6-frag: "44", ipv6-icmp: "58", ipv6-nonxt: "59", ipv6-opts: "60", ipv6-route: "43",
+        ospf: "89", pgm: "113", rsvp: "46", sctp: "132", tcp: "6", udp: "17", udplite: "136", vrrp: "112"}
+    values:
+      - {<<: *cidr, args: [remote_ip_prefix]}
+      - {args: [direction], pattern: ingress|egress, says: a direction is `ingress` or `egress`, help: write one of them}
+      - {args: [ethertype], pattern: IPv4|IPv6, says: an ethertype is `IPv4` or `IPv6`, help: write one of them}
 
   openstack_networking_port_v2:
     import: {form: uuid}
@@ -195,6 +253,25 @@ types:
       pinned: [dns_name, qos_policy_id]
       defaults: {admin_state_up: true, port_security_enabled: true}
       skipped: [binding]
+    ignore:
+      - args: [allowed_address_pairs]
+        unset: true
+        why: "A cluster or a failover adds address pairs while it runs."
+    unique:
+      - {args: [network_id, fixed_ip.ip_address], is: address}
+      - {args: [network_id, mac_address], is: MAC address}
+    values:
+      - &needs_port_security
+        args: [security_group_ids, allowed_address_pairs.ip_address]
+        when: {port_security_enabled: "false"}
+        excluded: true
+        says: a port without port security has no security groups and no address pairs
+        help: "take them out, as with `security_group_ids: null` in the port's `args`"
+      - {<<: *needs_port_security, when: {port_security_enabled: "", network_id>port_security_enabled: "false"}}
+      - args: [mac_address]
+        characters: '[^A-F]*'
+        says: a MAC address is read back in lower case, so every plan would replace the port
+        help: write it in lower case
 
   openstack_networking_floatingip_v2:
     protect: the public address is released for good
@@ -204,16 +281,26 @@ types:
     never_applied: [subnet_id, subnet_ids]
     kept_when_unset: [address, port_id]
     adopt: {pinned: [dns_domain, dns_name], filled: [port_id], loose: [port_id], naming_attributes: [address]}
+    restated: [fixed_ip]
+    tracks: &bound {fixed_ip: {through: port_id, of: fixed_ip}}
+    unique: [{args: [address], is: address}]
+    values:
+      - args: [pool]
+        by_name: true
+        says: a pool is read back by its name, so with an ID no plan would be empty
+        help: give its name, which `openstack network list` shows
 
   openstack_networking_floatingip_associate_v2:
     import: {form: uuid}
     adopt: {borrows_id: true}
+    tracks: *bound
+    unique: [{args: [floating_ip], is: floating IP}]
 
   openstack_lb_loadbalancer_v2:
     import: {form: uuid}
-    cautions:
-      admin_state_up: "`false` cuts all traffic"
+    cautions_if: *switched_off
     adopt: {pinned: [flavor_id, loadbalancer_provider, vip_address, vip_subnet_id]}
+    unique: [{args: [vip_address], with: [vip_subnet_id, vip_network_id], is: address}]
 
   openstack_lb_listener_v2:
     import: {form: uuid}
@@ -223,6 +310,7 @@ types:
       pinned: [alpn_protocols, name, tls_ciphers, tls_versions]
       defaults: {client_authentication: NONE, connection_limit: -1, timeout_client_data: 50000,
         timeout_member_connect: 5000, timeout_member_data: 50000, timeout_tcp_inspect: 0}
+    unique: [{args: [loadbalancer_id, protocol_port, protocol], is: port}]
 
   openstack_lb_pool_v2:
     import: {form: uuid}
@@ -235,10 +323,12 @@ types:
     cautions:
       weight: 0 drains the member
     adopt: {defaults: {weight: 1}}
+    unique: [{args: [pool_id, address, protocol_port], is: address and port}]
 
   openstack_lb_monitor_v2:
     import: {form: uuid}
     adopt: {pinned: [expected_codes, http_method, url_path], defaults: {max_retries_down: 3}}
+    unique: [{args: [pool_id], is: pool}]
 
   openstack_objectstorage_container_v1:
     holds_states: name
@@ -249,6 +339,7 @@ types:
       container_read: this decides who can read the objects
       versioning: leaving it out turns versioning off
     adopt: {pinned: [storage_class, storage_policy], unread: [container_sync_key]}
+    unique: [{args: [name], is: name}]
 
   openstack_images_image_v2:
     protect: the image's data goes with it
@@ -275,6 +366,13 @@ types:
     unstudied: true
     protect: all that is in it goes with it
     adopt: {pinned: [ttl, type], import: "{id}"}
+    unique: [{args: [name], is: name}]
+    values:
+      - &full_name
+        args: [name]
+        pattern: '.*\.'
+        says: Designate takes only a name that ends in a dot
+        help: add the dot
 
   openstack_keymanager_secret_v1:
     unstudied: true
@@ -291,6 +389,11 @@ types:
   openstack_sharedfilesystem_share_v2:
     unstudied: true
     protect: its data goes with it
+    values:
+      - args: [share_type]
+        by_name: true
+        says: a share type is read back by its name, so with an ID no plan would be empty
+        help: give its name, which `openstack share type list` shows
 
   openstack_containerinfra_nodegroup_v1:
     unstudied: true
@@ -307,14 +410,18 @@ types:
   openstack_compute_interface_attach_v2:
     unstudied: true
     adopt: {pinned: [port_id], import: "{id}"}
+    unique: [{args: [port_id], is: port}]
 
   openstack_networking_subnet_route_v2:
     unstudied: true
     adopt: {import: "{id}"}
+    unique: [{args: [subnet_id, destination_cidr, next_hop], is: route}]
 
   openstack_networking_router_route_v2:
     unstudied: true
     adopt: {import: "{id}"}
+    holds: &interfaces {openstack_networking_router_interface_v2: router_id}
+    unique: [{args: [router_id, destination_cidr, next_hop], is: route}]
 
   openstack_networking_port_secgroup_associate_v2:
     unstudied: true
@@ -323,3 +430,30 @@ types:
   openstack_dns_recordset_v2:
     unstudied: true
     adopt: {pinned: [ttl, type], import: "{id}"}
+    unique: [{args: [zone_id, name, type], is: name and type}]
+    values: [*full_name]
+
+  openstack_networking_router_routes_v2:
+    unstudied: true
+    holds: *interfaces
+
+  openstack_vpnaas_service_v2:
+    unstudied: true
+    holds: *interfaces
+
+  openstack_networking_portforwarding_v2:
+    unstudied: true
+    tracks: {internal_ip_address: {through: internal_port_id, of: fixed_ip}}
+    unique: [{args: [floatingip_id, external_port, protocol], is: port}]
+
+  openstack_networking_qos_policy_v2:
+    unstudied: true
+    held_by: {openstack_networking_port_v2: [qos_policy_id], openstack_networking_network_v2: [qos_policy_id]}
+
+  openstack_networking_addressscope_v2:
+    unstudied: true
+    held_by: {openstack_networking_subnetpool_v2: [address_scope_id]}
+
+  openstack_fw_policy_v2:
+    unstudied: true
+    held_by: {openstack_fw_group_v2: [ingress_firewall_policy_id, egress_firewall_policy_id]}

@@ -55,6 +55,7 @@ types:
       delete: [&mails GET /me/notification/email/history, &mail "GET /me/notification/email/history/*",
         "POST /vrack/{id}/terminate", "POST /vrack/{id}/confirmTermination"]
       lookup: ["GET /vrack/{service_name}"]
+    order_plan: {world: vrack, us: vrack}
 
   ovh_vrack_cloudproject:
     protect: detaching the project cuts its private networking
@@ -64,6 +65,7 @@ types:
       read: ["GET /vrack/{service_name}/cloudProject/{project_id}"]
       create: ["POST /vrack/{service_name}/cloudProject", "GET /vrack/{service_name}/task/*"]
       delete: ["DELETE /vrack/{service_name}/cloudProject/{project_id}", "GET /vrack/{service_name}/task/*"]
+    unique: [{args: [project_id], is: project}]
 
   ovh_cloud_project:
     <<: *ordered
@@ -76,6 +78,7 @@ types:
       update: ["PUT /cloud/project/{id}"]
       delete: [*mails, *mail, "POST /cloud/project/{id}/terminate", "POST /cloud/project/{id}/confirmTermination"]
       lookup: ["GET /cloud/project/{service_name}", "GET /cloud/project/{service_name}/*"]
+    order_plan: {world: project.2018, us: project}
 
   ovh_cloud_project_region:
     routes: {read: ["GET P/region/{region}"], create: [POST P/region], lookup: ["GET P/region/{name}"]}
@@ -95,6 +98,8 @@ types:
       update: ["POST P/network/private/{id}/region", "DELETE P/region/*/network/*"]
       delete: ["DELETE P/network/private/{id}"]
       lookup: ["GET P/network/private/{network_id}"]
+    unique: [{args: [service_name, vlan_id], is: VLAN}]
+    values: [{args: [vlan_id], max: 4000, says: a VLAN is at most 4000, help: choose a lower one}]
 
   ovh_cloud_project_network_privates:
     routes: {lookup: [GET P/network/private]}
@@ -130,6 +135,7 @@ types:
       read: ["GET P/region/{region}/network/*/subnet/{id}"]
       create: ["POST P/region/{region}/network/*/subnet"]
       delete: ["DELETE P/region/{region}/network/*/subnet/{id}"]
+    unique: [{args: [network_id, cidr], is: range}]
 
   ovh_cloud_project_gateway:
     import: {id: "{service_name}/{region}/{id}", form: uuid}
@@ -143,6 +149,7 @@ types:
       create: ["POST P/region/{region}/network/*/subnet/*/gateway", "GET P/operation/*"]
       update: ["PUT P/region/{region}/gateway/{id}"]
       delete: ["DELETE P/region/{region}/gateway/{id}", "GET P/operation/*"]
+    unique: [{args: [subnet_id], is: subnet}]
 
   ovh_cloud_project_kube:
     makes_secret: {read_back: true}
@@ -159,7 +166,7 @@ types:
     grows_only: [version]
     kept_when_unset: [version, update_policy]
     cautions:
-      version: every node is reinstalled, and one apply can go up only one minor version
+      version: every node is reinstalled
       private_network_configuration: the nodes are redeployed
     adopt:
       pinned: [nodes_subnet_id]
@@ -173,6 +180,11 @@ types:
         "PUT P/kube/{id}/updateLoadBalancersSubnetId", "PUT P/kube/{id}/privateNetworkConfiguration"]
       delete: ["DELETE P/kube/{id}"]
       lookup: ["GET P/kube/{kube_id}", "POST P/kube/{kube_id}/kubeconfig"]
+    grows_by_one: [version]
+    cautions_if:
+      - edited: version
+        was: {update_policy: '"NEVER_UPDATE"'}
+        says: under NEVER_UPDATE the API may refuse that, so apply another `update_policy` first
 
   ovh_cloud_project_kube_nodepool:
     protect: all its nodes go at once, before any new one exists
@@ -194,6 +206,16 @@ types:
       create: ["POST P/kube/*/nodepool"]
       update: ["PUT P/kube/*/nodepool/{id}"]
       delete: ["DELETE P/kube/*/nodepool/{id}"]
+    restated: [template.spec.taints]
+    unique: [{args: [kube_id, name], is: name}]
+    values:
+      - {args: &sizes [max_nodes, min_nodes, desired_nodes], max: 100, says: a pool has at most 100 nodes, help: add a pool}
+      - args: *sizes
+        when: {anti_affinity: "true"}
+        max: 5
+        says: a pool with anti-affinity has at most 5 nodes
+        help: add a pool, or take `anti_affinity` out
+      - {args: [name], characters: '[^_]*', says: a pool's name has no `_`, help: write `-` instead}
 
   ovh_cloud_project_kube_iprestrictions:
     import: {id: "{service_name}/{kube_id}"}
@@ -209,6 +231,7 @@ types:
       - args: [ip_restrictions, deletion_protection, opensearch_acls_enabled, kafka_rest_api, kafka_schema_registry]
         unset: true
         why: "What the inventory does not state stays as it is."
+      - {args: [nodes], unless: nodes.network_id, why: "It stays on the network that it is on."}
     never_applied: [nodes]
     counted_by: {nodes: plan}
     grows_only: [version]
@@ -241,6 +264,7 @@ types:
       read: ["GET P/database/{engine}/*/database/{id}"]
       create: ["GET P/database/{engine}/*/database", "POST P/database/{engine}/*/database"]
       delete: ["DELETE P/database/{engine}/*/database/{id}"]
+    unique: &by_name [{args: [cluster_id, name], is: name}]
 
   # A user's type is that of its engine where one stands below, and else this one.
   ovh_cloud_project_database_user:
@@ -254,6 +278,7 @@ types:
       create: ["GET P/database/{engine}/*/user", "POST P/database/{engine}/*/user"]
       update: ["PUT P/database/{engine}/*/user/{id}", "POST P/database/{engine}/*/user/{id}/credentials/reset"]
       delete: ["DELETE P/database/{engine}/*/user/{id}"]
+    unique: *by_name
 
   ovh_cloud_project_database_postgresql_user: &engine_user
     import: {id: "{service_name}/{cluster_id}/{id}", form: uuid}
@@ -264,6 +289,7 @@ types:
       create: ["GET P/database/*/*/user", "POST P/database/*/*/user"]
       update: ["PUT P/database/*/*/user/{id}", "POST P/database/*/*/user/{id}/credentials/reset"]
       delete: ["DELETE P/database/*/*/user/{id}"]
+    unique: *by_name
 
   ovh_cloud_project_database_clickhouse_user:
     <<: *engine_user
@@ -274,18 +300,24 @@ types:
     ignore_imported:
       - {args: [roles], unset: true, why: &rights "Leaving the user's rights out would take them away."}
     adopt: {unread: [password_reset]}
+    ignore:
+      - {args: [roles], named: admin, unset: true, why: &built_in "The built-in user keeps the rights that it came with."}
 
   ovh_cloud_project_database_opensearch_user:
     <<: *engine_user
     ignore_imported:
       - {args: [acls], unset: true, why: *rights}
     adopt: {unread: [password_reset]}
+    ignore:
+      - {args: [acls], named: avnadmin, unset: true, why: *built_in}
 
   ovh_cloud_project_database_valkey_user:
     <<: *engine_user
     ignore_imported:
       - {args: [categories, commands, keys], unset: true, why: *rights}
     adopt: {pinned: [channels], unread: [password_reset]}
+    ignore:
+      - {args: [categories, commands, keys], named: default, unset: true, why: *built_in}
 
   ovh_cloud_project_storage:
     holds_states: name
@@ -294,12 +326,13 @@ types:
     ignore_imported:
       - {args: [object_lock], unset: true, why: "Leaving out an object lock that it has would replace the bucket."}
     in_storage_region: true
-    replaces: [object_lock]
+    replaces_when_toggled: [object_lock]
     kept_when_unset: [versioning, encryption, tags]
     never_unset:
       replication: {why: the bucket would go on replicating}
     cautions:
       versioning: once enabled, it can only be suspended
+      object_lock: a change of its `status` replaces the bucket
     adopt:
       pinned: [object_lock, replication, tags]
       filled: [versioning, encryption]
@@ -312,6 +345,7 @@ types:
       delete: ["GET P/region/{region_name}/storage/{name}/object",
         "POST P/region/{region_name}/storage/{name}/bulkDeleteObjects", "DELETE P/region/{region_name}/storage/{name}"]
       lookup: *bucket
+    unique: [{args: [name], is: name}]
 
   ovh_cloud_project_user:
     makes_secret: {}
@@ -340,6 +374,8 @@ types:
     import: {id: "{service_name}/{user_id}"}
     adopt: {borrows_id: true}
     routes: {read: ["GET P/user/*/policy"], update: &set_policy ["POST P/user/*/policy"], delete: *set_policy}
+    ignore_imported:
+      - {args: [policy], unwritten: true, why: "An imported user keeps the policy that it has."}
 
   ovh_cloud_project_containerregistry:
     protect: all its images go with it
@@ -347,8 +383,7 @@ types:
     import: {id: "{service_name}/{id}", form: uuid}
     never_applied: [region]
     kept_when_unset: [plan_id]
-    cautions:
-      plan_id: a registry can only move to a larger plan
+    ranks: {plan_id: {by: plan_name, order: [SMALL, MEDIUM, LARGE]}}
     adopt: {filled: [plan_id]}
     routes:
       read: ["GET P/containerRegistry/{id}", "GET P/containerRegistry/{id}/plan"]
@@ -374,6 +409,7 @@ types:
       read: ["GET P/containerRegistry/*/users"]
       create: ["POST P/containerRegistry/*/users"]
       delete: ["DELETE P/containerRegistry/*/users/{id}"]
+    unique: [{args: [registry_id, login], is: login}]
 
   ovh_cloud_project_containerregistry_ip_restrictions_registry:
     import: {id: "{service_name}/{registry_id}"}
@@ -382,6 +418,7 @@ types:
       read: ["GET P/containerRegistry/*/ipRestrictions/registry"]
       update: &set_ranges ["PUT P/containerRegistry/*/ipRestrictions/registry"]
       delete: *set_ranges
+    restated: [ip_restrictions]
 
   ovh_domain_zone_record:
     import: {id: "{id}.{zone}", form: number}
@@ -395,6 +432,18 @@ types:
       create: ["GET /domain/zone/{zone}/record", "POST /domain/zone/{zone}/record"]
       update: ["PUT /domain/zone/{zone}/record/*", &refresh "POST /domain/zone/{zone}/refresh"]
       delete: ["DELETE /domain/zone/{zone}/record/*", *refresh]
+    unique: [{args: [zone, fieldtype, target], with: [subdomain], is: record}]
+    values:
+      - args: [target]
+        when: {fieldtype: '"CAA"'}
+        pattern: '[0-9]+ +[A-Za-z0-9]+ +".*"'
+        says: a CAA record is its flags, a tag and a value in quotes
+        help: write one such as `0 issue "ca.example.net"`
+      - args: [target]
+        when: {fieldtype: '"SRV"'}
+        pattern: '[0-9]+ +[0-9]+ +[0-9]+ +[^ ]+'
+        says: an SRV record is a priority, a weight, a port and a host
+        help: write one such as `10 5 443 sip.example.com.`
 
   # The other types that place an order. No kind renders them, but `resources` may.
 

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::adopt_rule::AdoptRule;
 use super::import::Import;
 use super::paths::covers;
+use super::values::{Condition, Unique, ValueRule};
 
 /// Other types, each with the arguments through which it uses a resource.
 pub type Users = BTreeMap<String, Vec<String>>;
@@ -21,12 +22,16 @@ pub struct Rule {
     pub protect: Option<String>,
     /// Creating it places an order.
     pub ordered: bool,
+    /// The `plan_code` of an order that states none, by realm.
+    pub order_plan: BTreeMap<String, String>,
     pub import: Option<Import>,
     pub ignore: Vec<Ignore>,
     /// Ignored once imported, for good: the state never learns these.
     pub ignore_imported: Vec<Ignore>,
     /// An edit of these destroys the object and creates another, though the shape does not say so.
     pub(super) replaces: Vec<String>,
+    /// Setting one of these replaces it, and so does taking it out. Any other edit of it is in place.
+    pub replaces_when_toggled: Vec<String>,
     /// Planned as an update, but loses data, so `prevent_destroy` does not help.
     pub rebuilds: Vec<String>,
     /// The provider never sends a change, or sends one that always fails.
@@ -35,6 +40,10 @@ pub struct Rule {
     pub counted_by: BTreeMap<String, String>,
     /// Numbers and versions.
     pub grows_only: Vec<String>,
+    /// Versions that go up by one minor version in an apply.
+    pub grows_by_one: Vec<String>,
+    /// Arguments that refer to a lookup of a size, and cannot go to a smaller one.
+    pub ranks: BTreeMap<String, Ranks>,
     /// Taking one of these out means that the present value stays, so the forecast is silent.
     pub kept_when_unset: Vec<String>,
     /// Taking one of these out does not do what anyone means by it. Each path is exact.
@@ -43,6 +52,19 @@ pub struct Rule {
     pub repeats: BTreeMap<String, String>,
     /// What a user should hear when an argument changes.
     pub cautions: BTreeMap<String, String>,
+    /// The same, for an edit from or to certain values.
+    pub cautions_if: Vec<Caution>,
+    pub values: Vec<ValueRule>,
+    pub unique: Vec<Unique>,
+    /// For each argument, other spellings of its values, each with the one that it stands for.
+    pub spellings: BTreeMap<String, BTreeMap<String, String>>,
+    /// Arguments that the kinds wrote otherwise in a lock of version 1, to the same effect.
+    pub restated: Vec<String>,
+    /// Arguments that copy a value of another resource when they are applied, and do not follow it.
+    pub tracks: BTreeMap<String, Tracked>,
+    /// Types that it keeps from being deleted without referring to them: one that it `depends_on`,
+    /// and if an argument is given, one that has the same value in it.
+    pub holds: BTreeMap<String, Option<String>>,
     /// A list of regions; dropping one deletes the object there, in place.
     pub spans: Option<String>,
     /// Types that keep it from being deleted while they use it.
@@ -67,6 +89,35 @@ pub struct Rule {
     pub routes: Routes,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ranks {
+    /// The lookup's argument that names the size.
+    pub by: String,
+    /// The smallest first.
+    pub order: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Caution {
+    pub edited: String,
+    /// What holds before the edit, and after it.
+    #[serde(default)]
+    pub was: Condition,
+    #[serde(default)]
+    pub is: Condition,
+    pub says: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tracked {
+    /// The argument that refers to the other resource, and the argument of that one.
+    pub through: String,
+    pub of: String,
+}
+
 /// A lookup of an imported object that `spans` regions. It stops a plan that would drop one unasked.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -84,6 +135,13 @@ pub struct Ignore {
     pub why: String,
     /// Only while this argument is set, and not to `false`.
     pub when: Option<String>,
+    /// Only for a resource of this name.
+    pub named: Option<String>,
+    /// Only while this argument is left out.
+    pub unless: Option<String>,
+    /// Each argument only while a kind writes it, and the user does not.
+    #[serde(default)]
+    pub unwritten: bool,
     /// Each argument only while the code leaves it out.
     #[serde(default)]
     pub unset: bool,
@@ -124,10 +182,11 @@ pub struct Routes {
 }
 
 impl Rule {
-    /// Whether an imported resource ignores this for as long as the code leaves it out.
+    /// Whether this is ignored for as long as the code leaves it out.
     pub fn ignores_unset(&self, path: &str) -> bool {
-        self.ignore_imported
+        self.ignore
             .iter()
+            .chain(&self.ignore_imported)
             .any(|ignore| ignore.unset && covers(&ignore.args, path))
     }
 }

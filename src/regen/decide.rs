@@ -4,6 +4,7 @@ mod arrivals;
 mod branch;
 mod changes;
 mod edits;
+mod handovers;
 mod location;
 mod obstacles;
 mod providers;
@@ -36,6 +37,7 @@ pub(super) fn decide(mut matching: Matching, diff: Diff) -> Decision {
     let forgotten_modules = removals::decide_places(&matching, &diff.removals, &mut report);
     let edited = edits::decide(&matching, diff.effects, &mut report);
     arrivals::decide_new(&matching, &mut report);
+    handovers::decide(&matching, &mut report);
     let retired = providers::to_retire(&matching, &diff.removals);
 
     let has_migrated = diff.state_move.is_some() || !diff.retargetings.is_empty();

@@ -30,6 +30,8 @@ pub(super) struct DeclaredResource {
     pub has_import: bool,
     /// What `protect` says, if anything.
     pub protect: Option<bool>,
+    /// What it keeps from being deleted, without referring to it.
+    pub holds: Vec<Address>,
     /// The arguments that it ignores as it stands.
     pub ignored: Vec<String>,
     /// Those that it ignores if it is imported, or once was.

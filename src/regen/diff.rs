@@ -7,6 +7,7 @@ mod edits;
 mod effect;
 mod location;
 mod removals;
+mod resource_edit;
 mod spread;
 
 use std::collections::BTreeMap;

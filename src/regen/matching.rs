@@ -1,6 +1,7 @@
 //! The first step of a comparison: which old account and resource is which new one.
 
 mod accounts;
+mod handovers;
 mod inherit;
 mod joins;
 mod matched;
@@ -9,6 +10,7 @@ mod vacated;
 
 use std::collections::BTreeMap;
 
+pub(super) use handovers::{Handover, find as handovers};
 pub(super) use inherit::earlier_providers;
 pub(super) use matched::{Matching, REUSE_HELP, Reuse};
 
@@ -77,4 +79,6 @@ fn match_resources(matching: &mut Matching) {
     matching.mistakes.extend(renames.mistakes);
     let joins = joins::find(matching);
     matching.sources.extend(joins);
+    let handed_over = handovers::as_moves(matching);
+    matching.sources.extend(handed_over);
 }

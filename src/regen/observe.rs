@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::arguments::fingerprints;
 use super::arguments::{Found, of_remote};
 use super::declared::{Declared, DeclaredAccount, DeclaredResource};
+use super::hidden;
 use super::sides::Observed;
 use crate::catalog;
 use crate::hcl::{self, Block};
@@ -104,6 +105,7 @@ fn declare_resource(draft: &Draft, part: &Part) -> DeclaredResource {
         is_first_copy: item.is_first_copy,
         has_import: part.import.is_some(),
         protect: part.protect,
+        holds: hidden::held(draft, part),
         ignored: render::ignored(part, false),
         ignored_if_imported: render::ignored(part, true),
     }
@@ -120,6 +122,7 @@ fn observe_resource(draft: &Draft, part: &Part, address: &Address, found: &Found
         imported: part.import.clone(),
         regions: spanned_regions(part),
         args: fingerprints(draft, part, address, found),
+        measures: hidden::measures(draft, part),
         ..Resource::default()
     }
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use crate::diagnostic::Held;
+use crate::hcl;
 use crate::hcl::Block;
 use crate::lock::Offer;
 use crate::model::{Item, Stack};
@@ -173,6 +174,19 @@ impl<'a> Draft<'a> {
             Some(&part) => Referent::Part(part, attributes),
             None => Referent::Other,
         }
+    }
+
+    /// The parts of this stack that code in a place's module refers to.
+    pub fn parts_in(&self, place: usize, code: &str) -> Vec<&Part> {
+        let mut parts = Vec::new();
+        for traversal in hcl::traversals(code) {
+            match self.referent(place, traversal.text) {
+                Referent::Part(part, _) => parts.push(&self.parts[part]),
+                Referent::Wire(place, code) => parts.extend(self.parts_in(place, code)),
+                Referent::Variable(_) | Referent::Remote(_) | Referent::Other => {}
+            }
+        }
+        parts
     }
 }
 

@@ -29,15 +29,20 @@ fn rules(part: &Part, is_imported: bool) -> impl Iterator<Item = &'static Ignore
 }
 
 fn is_switched_on(part: &Part, ignore: &Ignore) -> bool {
-    match &ignore.when {
-        Some(switch) => part.block.get(switch).is_some_and(|code| code != "false"),
-        None => true,
-    }
+    let is_on = |switch: &String| part.block.get(switch).is_some_and(|code| code != "false");
+    let is_named = |name: &String| part.block.literal("name").as_ref() == Some(name);
+    ignore.when.as_ref().is_none_or(is_on)
+        && ignore.named.as_ref().is_none_or(is_named)
+        && ignore
+            .unless
+            .as_ref()
+            .is_none_or(|path| part.block.codes_at(path).is_empty())
 }
 
 fn arguments<'a>(part: &'a Part, ignore: &'a Ignore) -> impl Iterator<Item = &'a String> {
     let all = ignore.args.iter();
     all.filter(move |name| !(ignore.unset && is_set(&part.block, name)))
+        .filter(move |name| !(ignore.unwritten && part.written(name).is_some()))
 }
 
 fn is_set(block: &Block, name: &str) -> bool {

@@ -186,3 +186,24 @@ fn missing_flags(run: &Run) -> Vec<&str> {
         .filter(|flag| *flag != "--from")
         .collect()
 }
+
+#[test]
+fn what_an_account_has_no_place_for_is_named() {
+    let home = Project::empty();
+    home.write("clouds.yaml", "clouds:
+  dc:
+    auth_type: v3oidcpassword
+    auth: {auth_url: 'https://{region_name}.example.org/v3', user_domain_id: 9f, project_name: 'p-{region_name}'}
+    regions: [{name: north, values: {interface: internal}}]
+");
+    home.run("new project --from clouds.yaml")
+        .ok()
+        .says("`v3oidcpassword`, which the provider cannot do")
+        .says("`user_domain_id` was not taken")
+        .says("`project_name` holds `{region_name}`")
+        .says("the `values` of `north`");
+    assert!(
+        home.read("project/inventory.yaml")
+            .contains("https://{region}.example.org/v3")
+    );
+}

@@ -631,7 +631,7 @@ fn harmless_edits_are_forecast() {
         .edit("version: 1.30", "version: 1.31")
         .run("generate")
         .ok()
-        .says("only one minor version");
+        .says("every node is reinstalled");
     project.edit("max: 5", "max: 9");
     assert_eq!(
         project.forecast("generate"),

@@ -75,7 +75,7 @@ fn what_the_provider_may_work_out_stays_when_it_is_taken_out() {
         .edit("project_id: a", "")
         .run("generate")
         .ok()
-        .says("keeps the value that it has");
+        .says("keeps what the inventory does not state");
     assert!(actions(project.edit("args: {}", "args: {project_id: a}")).is_empty());
 }
 

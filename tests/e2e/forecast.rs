@@ -19,6 +19,8 @@ const DIFFERENCES: &[(&str, &str, &str)] = &[];
 
 /// Two values for an argument whose form the provider checks, by the end of its name.
 const FORMED: &[(&str, [&str; 2])] = &[
+    ("cidr", ["10.0.0.0/24", "10.0.1.0/24"]),
+    ("remote_ip_prefix", ["10.0.0.0/24", "10.0.1.0/24"]),
     ("addresses", ["10.0.0.0/24", "10.0.1.0/24"]),
     ("apiserver_port", ["6443", "8443"]),
     ("auth_algorithm", ["sha256", "sha512"]),
@@ -73,7 +75,7 @@ fn the_forecast_is_the_plan_for_every_argument(engine: Engine) {
     write_entries(project, cases.iter().map(|case| (case, &case.before)));
     project.run("generate").ok();
     make_up_state(project, &root);
-    let unedited = root.plan_with(&["-refresh=false"]);
+    let unedited = planned(&root);
     assert!(unedited.is_empty(), "{unedited:?}");
 
     let forecast = forecast(project, &cases);
@@ -84,15 +86,12 @@ fn the_forecast_is_the_plan_for_every_argument(engine: Engine) {
     fresh.run("generate").ok();
     let module = "terraform/prod/modules/eu_gra11/main.tf";
     project.write(module, fresh.read(module));
-    let plan = root.plan_with(&["-refresh=false"]).actions();
+    let plan = planned(&root);
 
     let (mut surprises, mut differences) = (Vec::new(), 0);
     for (index, case) in cases.iter().enumerate() {
         let address = format!("module.eu_gra11.{}.c{index}", case.resource_type);
-        let planned = plan
-            .get(&address)
-            .and_then(|words| words.first())
-            .map_or("nothing", |word| word);
+        let planned = plan.get(&address).copied().unwrap_or("nothing");
         let foreseen = forecast.get(&index).map_or("nothing", String::as_str);
         let is_deliberate = DIFFERENCES.iter().any(|(resource_type, argument, _)| {
             case.resource_type == *resource_type && case.argument == *argument
@@ -113,6 +112,23 @@ fn the_forecast_is_the_plan_for_every_argument(engine: Engine) {
     println!("{} edits, {differences} differences", cases.len());
     assert!(surprises.is_empty(), "{}", surprises.join("\n"));
     assert!(cases.len() > 1000);
+}
+
+/// By address. The made-up state marks nothing as sensitive, and to mark a value is no change of it.
+fn planned(root: &Root) -> BTreeMap<String, &'static str> {
+    let plan = root.plan_with(&["-refresh=false"]);
+    let mut actions = plan.actions();
+    for resource in plan.json["resource_changes"].as_array().unwrap() {
+        if resource["change"]["before"] == resource["change"]["after"]
+            && resource["change"]["actions"] == json!(["update"])
+        {
+            actions.remove(resource["address"].as_str().unwrap());
+        }
+    }
+    actions
+        .into_iter()
+        .map(|(address, words)| (address, *words.first().unwrap()))
+        .collect()
 }
 
 /// What scaffold says of each edit, by its index. One that it refuses is `refused`.
@@ -164,6 +180,8 @@ fn write_entries<'a>(project: &Project, bodies: impl Iterator<Item = (&'a Case, 
     for (index, (case, body)) in bodies.enumerate() {
         let entry =
             json!({"type": case.resource_type, "args": body["args"], "blocks": body["blocks"]});
+        // No two entries are alike.
+        let entry = entry.to_string().replace("INDEX", &index.to_string());
         text += &format!("      c{index}: {entry}\n");
     }
     project.write("entries.yaml", text);
@@ -228,7 +246,9 @@ fn cases() -> Vec<Case> {
                 continue;
             }
             let mut before = body(row, Some(name));
-if resource_type == "openstack_networking_bgp_peer_v2" && name == "password" { before["args"]["auth_type"] = "md5".into(); }
+            if resource_type == "openstack_networking_bgp_peer_v2" && name == "password" {
+                before["args"]["auth_type"] = "md5".into();
+            }
             let mut add = |edit, after| {
                 let (resource_type, argument) = (resource_type.clone(), name.clone());
                 cases.push(Case {
@@ -296,7 +316,7 @@ fn sample(name: &str, field: &Value, which: usize) -> Value {
         (Some((_, values)), _) => json!(values[which]),
         _ if value_type.contains("number") => json!(which + 1),
         _ if value_type.contains("bool") => json!(which == 0),
-        _ => json!(["a", "b"][which]),
+        _ => json!(["aINDEX.", "bINDEX."][which]),
     };
     match value_type.split_once('(') {
         Some(("map", _)) => json!({"k": plain}),

@@ -13,6 +13,7 @@ mod support;
 mod texts;
 
 mod adopt;
+mod bound_edits;
 mod cases;
 mod ci_job;
 mod editor;

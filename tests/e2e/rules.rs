@@ -86,25 +86,42 @@ fn every_type_and_argument_in_the_table_exists() {
 /// The arguments that one field of a rule names. A new field has to be sorted in here.
 fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
     match field {
-        "unstudied" | "in_storage_region" | "makes_secret" | "region_check" | "adopt"
-        | "protect" | "ordered" | "destroy_last" | "held_by" | "named_by" | "name_kept_by" => {
-            Vec::new()
-        }
+        "unstudied" | "in_storage_region" | "order_plan" | "holds" | "makes_secret"
+        | "region_check" | "adopt" | "protect" | "ordered" | "destroy_last" | "held_by"
+        | "named_by" | "name_kept_by" => Vec::new(),
         "never_unset" => {
             let paths = value.as_object().unwrap().iter();
             paths
                 .flat_map(|(path, unset)| [vec![path.as_str()], texts(&unset["unless"])].concat())
                 .collect()
         }
-        "replaces" | "rebuilds" | "never_applied" | "grows_only" | "kept_when_unset" | "spans"
-        | "secrets" | "holds_states" => texts(value),
+        "replaces"
+        | "rebuilds"
+        | "never_applied"
+        | "grows_only"
+        | "kept_when_unset"
+        | "spans"
+        | "secrets"
+        | "replaces_when_toggled"
+        | "grows_by_one"
+        | "restated"
+        | "holds_states" => texts(value),
         "counted_by" | "repeats" => {
             let pairs = value.as_object().unwrap().iter();
             pairs
                 .flat_map(|(blocks, counter)| [blocks.as_str(), counter.as_str().unwrap()])
                 .collect()
         }
-        "cautions" => value
+        "values" | "unique" | "cautions_if" => {
+            let rows = value.as_array().unwrap().iter();
+            rows.flat_map(|row| {
+                ["args", "with", "unless", "edited"]
+                    .map(|key| texts(&row[key]))
+                    .concat()
+            })
+            .collect()
+        }
+        "cautions" | "spellings" | "tracks" | "ranks" => value
             .as_object()
             .unwrap()
             .keys()

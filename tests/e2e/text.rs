@@ -48,3 +48,22 @@ fn any_text_survives_as_text(engine: Engine) {
         assert_eq!(after["triggers_replace"], json!(text));
     }
 }
+
+#[test]
+#[ignore = "needs tests/e2e/run"]
+fn an_interpolation_of_several_lines_passes_fmt() {
+    let code = "\"a ${jsonencode({\n      long = 1\n b = {\n\n c = [1,\n2]\n d = {for k in [3] :\n k => k}\n},\n})} z\"";
+    let lines = format!("outputs: {{o: {{value: {{hcl: {code:?}}}}}}}");
+    let project = Project::generated(&format!(
+        "{}    preflight: false\n",
+        crate::inventories::with_stack(&lines)
+    ));
+    let root = Root::new(Engine::Tofu, project.path("terraform/prod"))
+        .envs(["username", "password"].map(|key| (format!("TF_VAR_eu_{key}"), "fake")));
+    root.run(&["fmt", "-check", "-diff"]).expect_ok();
+    root.apply();
+    assert_eq!(
+        root.outputs()["o"],
+        r#"a {"b":{"c":[1,2],"d":{"3":3}},"long":1} z"#
+    );
+}

@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::obstacles::{self, top_level};
 use super::report::Report;
 use crate::diagnostic::{Flag, list};
+use crate::hcl;
+use crate::lock::Fingerprint;
 use crate::lock::{Located, Resource};
 use crate::names::{Address, EntryName};
 use crate::providers;
+use crate::providers::{Condition, Replaces};
 use crate::regen::diff::Effect;
 use crate::regen::forecast::Action;
 use crate::regen::matching::Matching;
@@ -52,7 +55,7 @@ pub(super) fn decide(
                 record.on_purpose |= effect.replaces.is_empty();
             }
             Verdict::Updated => {
-                forecast_update(matching, new, &effect, report);
+                forecast_update(matching, old, new, &effect, report);
                 forecast_ignored(matching, new, &effect, report);
                 record.dormant = effect.dormant;
             }
@@ -169,7 +172,13 @@ fn forcing_entries<'a>(
         .collect()
 }
 
-fn forecast_update(matching: &Matching, new: Located, effect: &Effect, report: &mut Report) {
+fn forecast_update(
+    matching: &Matching,
+    old: Located,
+    new: Located,
+    effect: &Effect,
+    report: &mut Report,
+) {
     let changed = obstacles::top_level_names(effect.in_place());
     if changed.is_empty() {
         return;
@@ -181,6 +190,14 @@ fn forecast_update(matching: &Matching, new: Located, effect: &Effect, report: &
             .iter()
             .filter_map(|name| cautions.get(*name).cloned()),
     );
+    for caution in &new.rule().cautions_if {
+        if changed.contains(caution.edited.as_str())
+            && has(old, &caution.was)
+            && has(new, &caution.is)
+        {
+            clauses.push(caution.says.clone());
+        }
+    }
     if effect.doubtful.is_empty() {
         report.forecast(Action::Update, new, clauses.join("; "));
         return;
@@ -203,28 +220,42 @@ fn forecast_update(matching: &Matching, new: Located, effect: &Effect, report: &
     report.forecast(Action::Change, new, clauses.join("; "));
 }
 
+fn has(resource: Located, condition: &Condition) -> bool {
+    condition
+        .iter()
+        .all(|(path, code)| *resource.argument(path) == Fingerprint::of_code(&hcl::compact(code)))
+}
+
 fn forecast_ignored(matching: &Matching, new: Located, effect: &Effect, report: &mut Report) {
     if effect.ignored.is_empty() {
         return;
     }
-    let advice = if effect
-        .ignored
-        .iter()
-        .all(|path| new.rule().ignores_unset(path))
-    {
-        "an imported object keeps what the inventory does not state".to_owned()
-    } else if effect.ignored.iter().all(|path| {
-        new.argument(path).is_unset()
-            && providers::kept_within(&new.address.resource_type(), path).is_some()
-    }) {
-        "the object keeps the value that it has, until you state another".to_owned()
-    } else {
-        let target = matching.target().with_entry(&new.entry);
-        format!("to do it on purpose: `scaffold generate --replace {target}`")
-    };
+    let advice = advice_on_ignored(matching, new, &effect.ignored);
     let detail = format!(
         "{}: Terraform will do nothing; {advice}",
         list(&effect.ignored)
     );
     report.forecast(Action::Ignored, new, detail);
+}
+
+fn advice_on_ignored(matching: &Matching, new: Located, paths: &[String]) -> String {
+    let (resource_type, rule) = (new.address.resource_type(), new.rule());
+    let is_kept = |path: &String| {
+        new.argument(path).is_unset() && providers::kept_within(&resource_type, path).is_some()
+    };
+    let is_in_place = |path: &String| {
+        providers::replaces(&resource_type, path) == Replaces::No
+            && !providers::covers(&rule.rebuilds, path)
+    };
+    if paths
+        .iter()
+        .all(|path| rule.ignores_unset(path) || is_kept(path))
+    {
+        "the object keeps what the inventory does not state".to_owned()
+    } else if paths.iter().all(is_in_place) {
+        "the cloud can change that in place, so do it there".to_owned()
+    } else {
+        let target = matching.target().with_entry(&new.entry);
+        format!("to do it on purpose: `scaffold generate --replace {target}`")
+    }
 }

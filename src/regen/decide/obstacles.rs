@@ -12,6 +12,8 @@ pub(super) fn explain(obstacle: Obstacle, edited: Located, matching: &Matching) 
         Obstacle::Protection(paths) => protected(edited, paths),
         Obstacle::Holds(held) => holds(edited, &matching.name_of(held)),
         Obstacle::Loses(lost) => loses(edited, matching.find(lost).expect("it has a new name")),
+        Obstacle::Stale(path, used) => stale(edited, path, &matching.name_of(used)),
+        Obstacle::Skipping(paths) => skips(edited, paths),
         Obstacle::Rebuild(paths) => rebuilt(edited, paths),
         Obstacle::Shrinking(paths) => shrinks(edited, paths),
         Obstacle::Unsetting(path) => cannot_unset(edited, path),
@@ -86,6 +88,27 @@ fn shrinks(edited: Located, paths: &[String]) -> Diagnostic {
     error(Code::NeverApplied, message)
         .note("the plan would pass, and the apply would fail")
         .help("put the old value back, or add another entry and copy the data")
+}
+
+fn skips(edited: Located, paths: &[String]) -> Diagnostic {
+    let message = format!(
+        "{} of `{}` can go up only one minor version at a time",
+        top_level(paths),
+        edited.entry
+    );
+    error(Code::NeverApplied, message).note("the plan would pass, and the apply would fail").help("generate and apply each version in turn; if the cloud has the one before already, confirm that")
+}
+
+fn stale(edited: Located, path: &str, used: &str) -> Diagnostic {
+    let message = format!(
+        "`{}` would stay bound to the address that `{used}` has now",
+        edited.name()
+    );
+    error(Code::NeverApplied, message)
+        .note("the apply would pass, and no later plan would show it")
+        .help(format!(
+            "give it the new one as `{path}` in its `args`, in the same edit"
+        ))
 }
 
 fn cannot_unset(edited: Located, path: &str) -> Diagnostic {

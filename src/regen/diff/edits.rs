@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::effect::Effect;
 use super::removals::Removals;
+use super::resource_edit::ResourceEdit;
 use crate::diagnostic::Flag;
 use crate::lock::{Dependence, Fingerprint, Located, Resource};
 use crate::names::Address;
 use crate::providers::Replaces;
-use crate::providers::{self, Rule, covers, is_within};
+use crate::providers::{self, covers};
 use crate::regen::matching::Matching;
 
 pub(super) struct EditReader<'a> {
@@ -18,16 +19,6 @@ pub(super) struct EditReader<'a> {
     destinations: HashMap<&'a Address, &'a Address>,
     /// What is known so far of the whole stack, by new address.
     pub effects: BTreeMap<Address, Effect>,
-}
-
-/// One resource as it was and as it would be.
-#[derive(Clone, Copy)]
-struct ResourceEdit<'a> {
-    old: Located<'a>,
-    new: Located<'a>,
-    rule: &'static Rule,
-    /// The paths in its `ignore_changes`.
-    ignored: &'a [String],
 }
 
 impl<'a> EditReader<'a> {
@@ -61,7 +52,12 @@ impl<'a> EditReader<'a> {
             self.add_argument(edit, path, &mut effect);
         }
         if effect.replaces.is_empty() && !edit.is_returning() {
-            effect.holds = new.dependencies().find(|used| self.holds(edit, used));
+            let mut held = declared.holds.iter().cloned();
+            effect.holds = new
+                .dependencies()
+                .find(|used| self.holds(edit, used))
+                .or_else(|| held.find(|held| self.is_replaced(edit, held)));
+            effect.stale = self.left_behind(edit, &effect);
             effect.loses = self.renamed_under(edit);
             effect.is_forced = self.is_forced(new, &effect);
         }
@@ -81,11 +77,16 @@ impl<'a> EditReader<'a> {
             }
             return;
         }
-        if !self.differs(edit, applied, wanted) || edit.is_default_either_way(path, applied) {
+        let is_restated = self.matching.old.is_of_version_1 && covers(&rule.restated, path);
+        if is_restated
+            || !self.differs(edit, applied, wanted)
+            || edit.is_default_either_way(path, applied)
+        {
             return;
         }
         let name = path.trim_end_matches(".#").to_owned();
-        let cannot_unset = wanted.is_unset() && !self.can_unset(edit, path, applied);
+        let is_unset = wanted.is_unset() || edit.is_unset_in_a_block(path);
+        let cannot_unset = is_unset && !self.can_unset(edit, path, applied);
         // What is ignored only because it is left out was not ignored when it was taken out.
         let is_taken_out = cannot_unset && !generated.is_unset() && rule.ignores_unset(path);
         let is_kept = !cannot_unset && edit.is_kept(path);
@@ -97,14 +98,18 @@ impl<'a> EditReader<'a> {
             }
         } else if cannot_unset {
             effect.unsets.push(path.clone());
-        } else if replaces == Replaces::Yes {
+        } else if replaces == Replaces::Yes || edit.is_toggled(path, applied) {
             effect.replaces.push(name);
         } else if covers(&rule.rebuilds, path) {
             effect.rebuilds.push(name);
         } else if covers(&rule.never_applied, path) && !edit.is_recounted(path) {
             effect.never_applied.push(name);
-        } else if covers(&rule.grows_only, path) && wanted.is_less_than(applied) {
+        } else if (covers(&rule.grows_only, path) && wanted.is_less_than(applied))
+            || (rule.ranks.contains_key(path) && edit.measure_falls(path))
+        {
             effect.shrinks.push(name);
+        } else if rule.grows_by_one.contains(path) && wanted.skips_a_version(applied) {
+            effect.skips.push(name);
         } else if replaces != Replaces::No {
             effect.doubtful.push(name);
         } else {
@@ -202,6 +207,27 @@ impl<'a> EditReader<'a> {
                 .uses(used, &providers::rule(&used.resource_type()).held_by)
     }
 
+    /// An argument that would keep the old value of another resource, with that resource.
+    fn left_behind(&self, edit: ResourceEdit, effect: &Effect) -> Option<(String, Address)> {
+        let mut unedited = edit
+            .rule
+            .tracks
+            .iter()
+            .filter(|(path, _)| !effect.updates.contains(path));
+        unedited.find_map(|(path, tracked)| {
+            let is_edited = |used: &Address| {
+                self.effects
+                    .get(used)
+                    .is_some_and(|it| !it.is_replaced() && covers(&it.updates, &tracked.of))
+            };
+            let mut used = edit
+                .new
+                .argument(&tracked.through)
+                .addresses(edit.new.address);
+            used.find(is_edited).map(|used| (path.clone(), used))
+        })
+    }
+
     /// `applied` is the value that is taken out.
     fn can_unset(&self, edit: ResourceEdit, path: &str, applied: &Fingerprint) -> bool {
         let Some(unset) = edit.rule.never_unset.get(path) else {
@@ -257,55 +283,6 @@ impl<'a> EditReader<'a> {
         } else {
             !effect.dormant.is_empty() && approvals.is_given_by_entry(Flag::Replace, &new)
         }
-    }
-}
-
-impl ResourceEdit<'_> {
-    /// Whether it was to be destroyed, and has come back.
-    fn is_returning(self) -> bool {
-        self.old.fate.is_some()
-    }
-
-    fn ignores(self, path: &str) -> bool {
-        self.ignored
-            .iter()
-            .any(|ignored| ignored == "all" || is_within(path, ignored))
-    }
-
-    /// Whether the argument was taken out, and the provider then leaves it as it is.
-    fn is_kept(self, path: &str) -> bool {
-        if !self.new.argument(path).is_unset() {
-            return false;
-        }
-        let Some(kept) = providers::kept_within(&self.new.address.resource_type(), path) else {
-            return false;
-        };
-        // What stood in a block that is gone has gone with it.
-        let count = kept
-            .trim_end_matches(".#")
-            .rsplit_once('.')
-            .map(|(block, _)| format!("{block}.#"));
-        self.new.argument(&kept).is_unset()
-            && count.is_none_or(|count| self.old.argument(&count) == self.new.argument(&count))
-    }
-
-    /// Whether the edit only writes the argument's default out, or takes it away.
-    fn is_default_either_way(self, path: &str, applied: &Fingerprint) -> bool {
-        let Some(code) = providers::default_code(&self.new.address.resource_type(), path) else {
-            return false;
-        };
-        let default = Fingerprint::of_code(&code);
-        [applied, self.new.argument(path)]
-            .iter()
-            .all(|value| value.is_unset() || **value == default)
-    }
-
-    /// Whether this is a number of blocks, and the argument that counts them has changed with it.
-    fn is_recounted(self, path: &str) -> bool {
-        let counter = path
-            .strip_suffix(".#")
-            .and_then(|blocks| self.rule.counted_by.get(blocks));
-        counter.is_some_and(|counter| self.old.argument(counter) != self.new.argument(counter))
     }
 }
 

@@ -13,6 +13,7 @@ pub(in crate::regen) struct Effect {
     pub rebuilds: Vec<String>,
     pub never_applied: Vec<String>,
     pub shrinks: Vec<String>,
+    pub skips: Vec<String>,
     /// Paths in the rule's `never_unset`.
     pub unsets: Vec<String>,
     pub updates: Vec<String>,
@@ -26,6 +27,8 @@ pub(in crate::regen) struct Effect {
     pub holds: Option<Address>,
     /// A resource whose new name would have a later plan replace this one.
     pub loses: Option<Address>,
+    /// An argument that would go on naming what another resource had, and that resource.
+    pub stale: Option<(String, Address)>,
     /// Terraform would not replace it, but the user asked for that.
     pub is_forced: bool,
 }
@@ -38,6 +41,10 @@ pub(in crate::regen) enum Obstacle<'a> {
     Holds(&'a Address),
     /// It would no longer find this resource, which has a new name.
     Loses(&'a Address),
+    /// This argument would keep a value that this resource no longer has.
+    Stale(&'a str, &'a Address),
+    /// These versions cannot go up by so much at once.
+    Skipping(&'a [String]),
     /// These arguments wipe it in place.
     Rebuild(&'a [String]),
     /// These arguments can only grow.
@@ -65,6 +72,10 @@ impl Effect {
             Some(Obstacle::Rebuild(&self.rebuilds))
         } else if !self.shrinks.is_empty() {
             Some(Obstacle::Shrinking(&self.shrinks))
+        } else if !self.skips.is_empty() {
+            Some(Obstacle::Skipping(&self.skips))
+        } else if let Some((path, used)) = &self.stale {
+            Some(Obstacle::Stale(path, used))
         } else if let Some(path) = self.unsets.first() {
             Some(Obstacle::Unsetting(path))
         } else if !self.never_applied.is_empty() {
@@ -82,6 +93,7 @@ impl Effect {
             &self.rebuilds,
             &self.never_applied,
             &self.shrinks,
+            &self.skips,
             &self.unsets,
         ];
         all.into_iter().flatten()
@@ -96,7 +108,12 @@ impl Effect {
     pub fn can_be_done_by_hand(&self, rule: &Rule) -> bool {
         let is_unsent = matches!(
             self.obstacle(true),
-            Some(Obstacle::Unsetting(_) | Obstacle::NeverApplied(_))
+            Some(
+                Obstacle::Unsetting(_)
+                    | Obstacle::NeverApplied(_)
+                    | Obstacle::Skipping(_)
+                    | Obstacle::Stale(..)
+            )
         );
         is_unsent
             && self

@@ -64,7 +64,8 @@ fn edited<'a>(matching: &'a Matching) -> Vec<&'a Address> {
 fn users<'a>(matching: &'a Matching) -> HashMap<Address, Vec<&'a Address>> {
     let mut users: HashMap<Address, Vec<&Address>> = HashMap::new();
     for address in matching.sources.keys() {
-        for used in matching.new.at(address).dependencies() {
+        let held = matching.declared_at(address).holds.iter().cloned();
+        for used in matching.new.at(address).dependencies().chain(held) {
             users.entry(used).or_default().push(address);
         }
     }
