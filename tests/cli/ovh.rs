@@ -187,7 +187,7 @@ fn imports_get_the_providers_ids_and_ignore_what_would_replace_them() {
         (
             "eu_gra11",
             "ovh_cloud_project_gateway.app_gateway",
-            "network_id, subnet_id",
+            "network_id, subnet_id, model",
         ),
         (
             "eu_gra11",
