@@ -7,12 +7,12 @@
 mod assignments;
 mod body;
 mod checked;
+mod duplicates;
 mod ephemeral;
 mod limits;
 mod paths;
 mod references;
 mod relations;
-mod twins;
 mod types;
 mod values;
 
@@ -33,7 +33,7 @@ pub fn check(draft: &Draft, diagnostics: &mut Diagnostics) {
         }
         references::check(draft, diagnostics);
         ephemeral::check(draft, diagnostics);
-        twins::check(draft, diagnostics);
+        duplicates::check(draft, diagnostics);
     });
 }
 

@@ -39,6 +39,7 @@ pub fn read(state: &State, stack: &Stack) -> Vec<Object> {
     for resource in &state.resources {
         for instance in &resource.instances {
             let mut values = instance.attributes.as_object().cloned().unwrap_or_default();
+            take_off_appended(&resource.resource_type, &mut values);
             objects.push(Object {
                 address: resource.address_of(instance),
                 resource_type: resource.resource_type.clone(),
@@ -55,6 +56,20 @@ pub fn read(state: &State, stack: &Stack) -> Vec<Object> {
         }
     }
     objects
+}
+
+/// Gives each argument the value that was configured, since the provider would append to it again.
+fn take_off_appended(resource_type: &ResourceType, values: &mut Map<String, Value>) {
+    let Some(rule) = &providers::rule(resource_type).adopt else {
+        return;
+    };
+    for (name, ending) in &rule.appended {
+        if let Some(value) = values.get_mut(name)
+            && let Some(configured) = text(value).strip_suffix(ending)
+        {
+            *value = configured.into();
+        }
+    }
 }
 
 impl Object {

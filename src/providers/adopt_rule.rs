@@ -4,6 +4,8 @@
 //! unless it is blank or has its default. One that the provider also computes is left out, since a
 //! state does not tell who chose its value. These are the exceptions, each named by its path.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -18,6 +20,8 @@ pub struct AdoptRule {
     pub defaults: Map<String, Value>,
     /// The provider fills these in when they are left out. Only a raw resource states them.
     pub filled: Vec<String>,
+    /// What the provider puts at the end of an argument when it writes the state.
+    pub appended: BTreeMap<String, String>,
     /// Never written, since the rest says the same, or the provider does not compare them.
     pub skipped: Vec<String>,
     /// The state cannot give these back, or they may hold secrets. They are ignored for good.

@@ -299,7 +299,7 @@ types:
     <<: *engine_user
     ignore_imported:
       - {args: [roles], unset: true, why: &rights "Leaving the user's rights out would take them away."}
-    adopt: {unread: [password_reset]}
+    adopt: {unread: [password_reset], appended: {name: "@admin"}}
     ignore:
       - {args: [roles], named: admin, unset: true, why: &built_in "The built-in user keeps the rights that it came with."}
 

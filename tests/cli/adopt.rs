@@ -239,6 +239,27 @@ fn what_was_ordered_is_adopted_without_order_arguments() {
 }
 
 #[test]
+fn what_the_provider_appends_to_a_name_is_not_taken_for_a_part_of_it() {
+    let users_of = |engine: &str| {
+        let project = project(&[
+            resource(
+                "ovh_cloud_project_database.d",
+                json!({"id": uuid(1), "service_name": EU, "description": "shop", "engine": engine, "version": "8",
+                "plan": "essential", "flavor": "db1-4", "nodes": [{"region": "GRA"}]}),
+            ),
+            resource(
+                &format!("ovh_cloud_project_database_{engine}_user.u"),
+                json!({"id": uuid(2), "service_name": EU, "cluster_id": uuid(1), "name": "app@admin"}),
+            ),
+        ]);
+        project.run(ADOPT).ok();
+        stack(&project)["databases"]["shop"]["users"].to_string()
+    };
+    assert_eq!(users_of("mongodb"), r#"["app"]"#);
+    assert_has(&users_of("postgresql"), "app@admin");
+}
+
+#[test]
 fn what_is_left_stops_the_adoption_until_the_user_chooses() {
     let in_module = |resource: Value| with(resource, "", "module", json!("module.dns[\"a.b\"]"));
     let estate = [

@@ -198,7 +198,7 @@ fn a_value_that_is_read_back_otherwise_is_refused() {
 }
 
 #[test]
-fn twins_are_found_in_any_spelling() {
+fn duplicates_are_found_in_any_spelling() {
     let rules = "security_groups:\n  g:\n    rules:\n      - {protocol: vrrp, from: 10.0.0.0/8}\n      - ^{protocol: 112, from: 10.0.0.0/8}";
     refused(&with_stack(rules), "duplicate-rule", "remove one");
     let beside_kind = "security_groups: {g: {rules: [{ports: 22, from: 0.0.0.0/0}]}}

@@ -10,7 +10,7 @@ use crate::providers::Unique;
 use crate::render::{Draft, Part};
 
 pub(super) fn check(draft: &Draft, diagnostics: &mut Diagnostics) {
-    // The kinds find the twins among their own fields, and say more about them.
+    // The kinds find the duplicates among their own fields, and say more about them.
     if diagnostics.has_errors() {
         return;
     }
