@@ -59,7 +59,8 @@ fn a_replacement_spreads_through_blocks_and_references() {
 #[test]
 fn writing_a_default_out_changes_nothing() {
     let project = with_entry("{type: openstack_networking_addressscope_v2, name: s, args: {}}");
-    assert!(actions(project.edit("args: {}", "args: {ip_version: 4}")).is_empty());
+    assert!(actions(project.edit("args: {}", "args: {ip_version: '4'}")).is_empty());
+    assert!(actions(project.edit("ip_version: '4'", "ip_version: 4")).is_empty());
     assert_eq!(
         actions(project.edit("ip_version: 4", "ip_version: 6")),
         ["replace"]

@@ -70,8 +70,14 @@ fn a_generated_estate(engine: Engine) {
         .project
         .write("terraform/main/terraform.tfstate", state.to_string());
     let plan = estate.root("main").plan();
+    // More is protected once it is adopted, so the guard gains keys.
+    let guard_only_grows = plan
+        .actions_with_guard()
+        .values()
+        .flatten()
+        .all(|action| *action == "create");
     assert!(
-        plan.is_empty(),
+        plan.actions().is_empty() && guard_only_grows,
         "{plan:?}\n{}",
         estate.project.read("inventory.yaml")
     );

@@ -15,7 +15,59 @@ use crate::support::{Engine, Root, both_engines, schemas};
 both_engines!(the_forecast_is_the_plan_for_every_argument);
 
 /// Where the forecast is not the plan on purpose: the type, the argument and the reason.
-const DIFFERENCES: &[(&str, &str, &str)] = &[];
+const DIFFERENCES: &[(&str, &str, &str)] = &[
+    (
+        "openstack_compute_instance_v2",
+        "security_groups",
+        "refused: the instance would keep its groups",
+    ),
+    (
+        "openstack_compute_volume_attach_v2",
+        "device",
+        NEVER_APPLIED,
+    ),
+    (
+        "openstack_lb_listener_v2",
+        "client_authentication",
+        "the provider takes NONE for unset",
+    ),
+    (
+        "openstack_networking_floatingip_v2",
+        "subnet_id",
+        NEVER_APPLIED,
+    ),
+    (
+        "openstack_networking_floatingip_v2",
+        "subnet_ids",
+        NEVER_APPLIED,
+    ),
+    (
+        "openstack_networking_port_v2",
+        "security_group_ids",
+        "refused: the port would be in no group",
+    ),
+    (
+        "openstack_networking_router_v2",
+        "external_subnet_ids",
+        NEVER_APPLIED,
+    ),
+    (
+        "openstack_networking_subnet_v2",
+        "no_gateway",
+        "refused: the subnet would stay without a gateway",
+    ),
+    (
+        "openstack_objectstorage_account_v1",
+        "metadata",
+        "the provider keeps a map that is taken out",
+    ),
+    (
+        "openstack_objectstorage_container_v1",
+        "name",
+        NEVER_APPLIED,
+    ),
+];
+const NEVER_APPLIED: &str = "refused: the provider plans an update that it never carries out";
 
 /// Two values for an argument whose form the provider checks, by the end of its name.
 const FORMED: &[(&str, [&str; 2])] = &[
@@ -44,7 +96,8 @@ const FORMED: &[(&str, [&str; 2])] = &[
     ("method", ["get", "post"]),
     ("peer_ip", ["10.0.0.1", "10.0.0.2"]),
     ("pfs", ["group5", "group14"]),
-    ("phase1_negotiation_mode", ["main", "aggressive"]),
+    // The provider takes no other value.
+    ("phase1_negotiation_mode", ["main", "main"]),
     ("transform_protocol", ["esp", "ah"]),
     ("protocol", ["tcp", "udp"]),
     ("url", ["https://a.example", "https://b.example"]),
@@ -261,6 +314,9 @@ fn cases() -> Vec<Case> {
             };
             let mut changed = before.clone();
             changed["args"][name] = sample(name, field, 1);
+            if resource_type == "openstack_networking_bgp_peer_v2" && name == "auth_type" {
+                changed["args"]["password"] = sample("password", &row["fields"]["password"], 1);
+            }
             add(Edit::Changed, changed);
 
             // scaffold writes the region by itself.

@@ -189,7 +189,7 @@ fn an_approval_on_a_module_covers_its_plan(engine: Engine) {
     estate.review("prod", &root.plan()).exits(1);
     estate.project.run("generate --replace modules.disks").ok();
     estate.review("prod", &root.apply()).ok();
-    assert_settles(&estate);
+    assert!(root.plan().is_empty());
     assert_eq!(Vec::from_iter(volumes(&estate).into_keys()), ["a"]);
 }
 

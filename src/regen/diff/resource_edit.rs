@@ -1,5 +1,6 @@
 //! What can be told of an edit from one resource alone.
 
+use crate::hcl;
 use crate::lock::{Fingerprint, Located};
 use crate::providers::{self, Rule, covers, is_within};
 
@@ -67,10 +68,11 @@ impl ResourceEdit<'_> {
         let Some(code) = providers::default_code(&self.new.address.resource_type(), path) else {
             return false;
         };
-        let default = Fingerprint::of_code(&code);
+        // The engine reads `"4"` as 4 where it wants a number.
+        let spellings = [hcl::quote(&code), code].map(|code| Fingerprint::of_code(&code));
         [applied, self.new.argument(path)]
             .iter()
-            .all(|value| value.is_unset() || **value == default)
+            .all(|value| value.is_unset() || spellings.contains(value))
     }
 
     /// Whether this is a number of blocks, and the argument that counts them has changed with it.

@@ -22,7 +22,7 @@ impl Plan {
         all
     }
 
-    fn actions_with_guard(&self) -> BTreeMap<String, BTreeSet<&'static str>> {
+    pub fn actions_with_guard(&self) -> BTreeMap<String, BTreeSet<&'static str>> {
         let changes = self.json["resource_changes"]
             .as_array()
             .into_iter()
