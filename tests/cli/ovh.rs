@@ -202,7 +202,7 @@ fn imports_get_the_providers_ids_and_ignore_what_would_replace_them() {
         (
             "eu_gra11",
             "ovh_cloud_project_database.pg",
-            " ip_restrictions, deletion_protection, opensearch_acls_enabled, kafka_rest_api, kafka_schema_registry, ",
+            " ip_restrictions, deletion_protection, opensearch_acls_enabled, kafka_rest_api, kafka_schema_registry, nodes, ",
         ),
         (
             "eu_gra11",
