@@ -37,8 +37,10 @@ fn every_type_and_argument_in_the_table_exists() {
             {
                 missing.extend((!has(lookup, path)).then(|| format!("data.{name}.{path}")));
             }
-            let has_only_routes = rule.as_object().unwrap().keys().eq(["routes"]);
-            if has_only_routes && rule["routes"]["read"].is_null() && !lookup.is_null() {
+            let mut fields = rule.as_object().unwrap().keys();
+            let suits_a_lookup =
+                fields.all(|field| field == "routes" || field == "in_storage_region");
+            if suits_a_lookup && rule["routes"]["read"].is_null() && !lookup.is_null() {
                 continue;
             }
             // These have no shape, or only that of a data source.

@@ -105,7 +105,8 @@ fn is_refusal(error: &str) -> bool {
     REFUSALS.iter().any(|refusal| error.contains(refusal))
 }
 
-/// The stand-in checks only what the engine does by itself. A secret is scaffold's own concern.
+/// The stand-in checks only what the engine does by itself. A secret is scaffold's own concern,
+/// and a limit is the cloud's.
 fn is_beyond_the_engine(error: &str, case: &Case) -> bool {
     let by_provider = [
         "invalid-value",
@@ -117,7 +118,16 @@ fn is_beyond_the_engine(error: &str, case: &Case) -> bool {
     ];
     let is_stand_in = case.provider != "openstack" && !published_providers();
     error.contains("secret-in-inventory")
+        || is_a_limit(error, case.provider)
         || is_stand_in && by_provider.iter().any(|text| error.contains(text))
+}
+
+/// A limit is refused in the words that its provider's table has for it.
+fn is_a_limit(error: &str, provider: &str) -> bool {
+    let table =
+        std::fs::read_to_string(schemas::folder().join(format!("{provider}.yaml"))).unwrap();
+    let message = error.split('"').nth(3).unwrap();
+    table.contains(&format!("says: {message}"))
 }
 
 /// Two entries of each type. Three in four have a mistake, which may do no harm.
