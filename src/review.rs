@@ -127,9 +127,15 @@ impl Planned<'_> {
     fn replacement(&self) -> Option<Diagnostic> {
         let forcing = self.change.forcing_arguments();
         if self.is_replacing() {
-            return self.has_other_cause().then(|| {
-self.unapproved("replaces").note(format!("it is forced by {}, which is not what its replacement was approved for", list(forcing)))
-.help("undo what was changed outside Terraform, or approve this one too with `scaffold generate --replace TARGET`") });
+            if !self.has_other_cause() {
+                return None;
+            }
+            let cause = format!(
+                "it is forced by {}, which is not what its replacement was approved for",
+                list(forcing)
+            );
+            let help = "undo what was changed outside Terraform, or approve this one too with `scaffold generate --replace TARGET`";
+            return Some(self.unapproved("replaces").note(cause).help(help));
         }
         let cause = if forcing.is_empty() {
             "it is tainted, or `-replace` was given".to_owned()
@@ -213,7 +219,8 @@ self.unapproved("replaces").note(format!("it is forced by {}, which is not what 
             let message = format!("{address} has vanished, and is created anew");
             warning(Code::PlanUnapproved, message)
         };
-        Some(problem.note("the provider no longer finds it: it was deleted outside Terraform, or the credentials open another project"))
+        let note = "the provider no longer finds it: it was deleted outside Terraform, or the credentials open another project";
+        Some(problem.note(note))
     }
 
     fn fate(&self) -> Option<Fate> {

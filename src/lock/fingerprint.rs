@@ -132,8 +132,12 @@ impl Fingerprint {
 
     /// Whether both are versions, and there is a minor version between the earlier one and this.
     pub fn skips_a_version(&self, earlier: &Self) -> bool {
-        matches!((self.numbers().as_deref(), earlier.numbers().as_deref()),
-        (Some([major, minor, ..]), Some([old_major, old_minor, ..])) if major == old_major && minor.saturating_sub(*old_minor) > 1)
+        match (self.numbers().as_deref(), earlier.numbers().as_deref()) {
+            (Some([major, minor, ..]), Some([old_major, old_minor, ..])) => {
+                major == old_major && minor.saturating_sub(*old_minor) > 1
+            }
+            _ => false,
+        }
     }
 
     pub fn dependences<'a>(&'a self, owner: &'a Address) -> impl Iterator<Item = Dependence> + 'a {

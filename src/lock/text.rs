@@ -175,8 +175,9 @@ fn release(version: &str) -> Vec<u32> {
 }
 
 fn in_conflict(line: usize) -> Box<Diagnostic> {
-    error(Code::LockUnusable, format!("{FILE}:{line}: the lock has a merge conflict"))
-.help("resolve the inventory, leave the marks in the lock and the generated code, and run `scaffold generate`").into()
+    let message = format!("{FILE}:{line}: the lock has a merge conflict");
+    let help = "resolve the inventory, leave the marks in the lock and the generated code, and run `scaffold generate`";
+    error(Code::LockUnusable, message).help(help).into()
 }
 
 fn unusable(line: usize, cause: &str) -> Box<Diagnostic> {

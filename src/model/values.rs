@@ -223,11 +223,12 @@ impl<'a> Evaluator<'a, '_> {
         let found = self.finder.reference(&reference, from, span)?;
         if matches!(self.owner, Owner::Provider) && found.stack == self.finder.own {
             let message = "a provider cannot refer to an entry of its own stack";
+            let of_projects = "a stack that orders an account's project leaves that account out of its `accounts`";
             let problem = error(Code::InvalidValue, message)
                 .at(span)
                 .note("it is set up before anything in the stack exists")
                 .help("keep the entry in a stack of its own, and name that under `needs`")
-.help("a stack that orders an account's project leaves that account out of its `accounts`");
+                .help(of_projects);
             return Err(problem.into());
         }
         Ok(Node::code(&link_code(self.link(&found), &found.path)).value)

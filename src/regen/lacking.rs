@@ -32,7 +32,10 @@ pub fn lacking(stack: &str, branch: &StackRecord, decision: &Decision) -> Vec<Di
         }
     }
     let moves = unmoved.into_iter().map(|entry| {
-        error(Code::HistoryMissing, format!("`{stack}:{entry}` has another address now, and the code has no `moved` block for that"))
+        let message = format!(
+            "`{stack}:{entry}` has another address now, and the code has no `moved` block for that"
+        );
+        error(Code::HistoryMissing, message)
             .note("the plan would destroy it and create another; a reverted rename does this")
     });
     let releases = unreleased.into_iter().map(|entry| {

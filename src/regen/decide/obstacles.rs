@@ -96,7 +96,10 @@ fn skips(edited: Located, paths: &[String]) -> Diagnostic {
         top_level(paths),
         edited.entry
     );
-    error(Code::NeverApplied, message).note("the plan would pass, and the apply would fail").help("generate and apply each version in turn; if the cloud has the one before already, confirm that")
+    let help = "generate and apply each version in turn; if the cloud has the one before already, confirm that";
+    error(Code::NeverApplied, message)
+        .note("the plan would pass, and the apply would fail")
+        .help(help)
 }
 
 fn stale(edited: Located, path: &str, used: &str) -> Diagnostic {

@@ -178,7 +178,12 @@ impl<'a> EditReader<'a> {
         let mut replaced = value
             .addresses(owner)
             .filter(|it| self.matching.below.is_replaced(it));
-        replaced.any(|found| value.dependences(owner).any(|it| matches!(it, Dependence::Lookup { resource_type, .. } if resource_type == found.resource_type())))
+        replaced.any(|found| {
+            value.dependences(owner).any(|dependence| match dependence {
+                Dependence::Lookup { resource_type, .. } => resource_type == found.resource_type(),
+                _ => false,
+            })
+        })
     }
 
     /// Whether the value will be known only after the apply.
