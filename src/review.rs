@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
+use crate::estate::is_blank;
 use crate::lock::{self, Fate, Lock, Resource, StackRecord};
 use crate::names::Address;
 use crate::providers::{self, Rule};
@@ -150,9 +151,11 @@ impl Planned<'_> {
     /// An approval lifts the protection until the prune, and must not cover drift meanwhile.
     fn has_other_cause(&self) -> bool {
         let forcing = self.change.forcing_arguments();
-        let has_drifted = self
-            .drift
-            .is_some_and(|drift| forcing.iter().any(|name| drift.changes(name)));
+        let has_drifted = self.drift.is_some_and(|drift| {
+            forcing
+                .iter()
+                .any(|name| !says_the_same(drift.before(name), drift.after(name)))
+        });
         let is_on_purpose = self.known.is_some_and(|known| known.on_purpose);
         if self.has_seen_history {
             has_drifted
@@ -235,5 +238,24 @@ impl Planned<'_> {
         let address = &self.change.address;
         let message = format!("the plan {what} {address}, and nobody approved that");
         error(Code::PlanUnapproved, message)
+    }
+}
+
+/// The first refresh turns what was left out from null into `[]` or `""`, inside blocks too. The
+/// engines list that as drift, though nothing happened in the cloud.
+fn says_the_same(before: &Value, after: &Value) -> bool {
+    match (before, after) {
+        (Value::Array(old), Value::Array(new)) => {
+            old.len() == new.len()
+                && old
+                    .iter()
+                    .zip(new)
+                    .all(|(old, new)| says_the_same(old, new))
+        }
+        (Value::Object(old), Value::Object(new)) => {
+            let mut names = old.keys().chain(new.keys());
+            names.all(|name| says_the_same(&before[name], &after[name]))
+        }
+        _ => before == after || (is_blank(before) && is_blank(after)),
     }
 }

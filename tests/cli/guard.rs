@@ -171,6 +171,41 @@ fn a_lifted_protection_does_not_let_drift_through() {
 }
 
 #[test]
+fn blanks_that_a_refresh_fills_in_are_no_drift() {
+    let project = guarded();
+    project
+        .edit(
+            "a: {in: all,",
+            "a: {in: all, args: {availability_zone: other},",
+        )
+        .run("generate --replace volumes.a")
+        .ok();
+    let address = format!("{VOLUME}.a");
+    let replacement = change(
+        &address,
+        json!({"actions": ["delete", "create"], "replace_paths": [["scheduler_hints"]]}),
+    );
+    let refreshed_to = |hints| {
+        let before = json!({"scheduler_hints": [{"same_host": null, "query": null}]});
+        let drift = change(
+            &address,
+            json!({"actions": ["update"], "before": before, "after": {"scheduler_hints": hints}}),
+        );
+        json!({"resource_changes": replacement, "resource_drift": drift})
+    };
+    review(
+        &project,
+        refreshed_to(json!([{"same_host": [], "query": ""}])),
+    )
+    .ok();
+    for hints in [json!([{"same_host": ["b"], "query": ""}]), json!([])] {
+        review(&project, refreshed_to(hints))
+            .exits(1)
+            .says("not what its replacement was approved for");
+    }
+}
+
+#[test]
 fn a_lock_that_lacks_a_line_is_noticed() {
     let project = guarded();
     project.run("remove volumes.c --forget all").ok();
