@@ -13,14 +13,16 @@ mod lex;
 mod literal;
 mod name;
 mod parse;
+mod print;
 mod traversal;
 
-pub use block::{Block, Statement, print};
+pub use block::{Block, Statement};
 pub use check::{check, expression};
-pub use fixed::{FixedText, fixed_texts};
+pub use fixed::{FixedText, fixed_texts, holds_literal};
 pub use format::format;
 pub use lex::{LINK_END, LINK_START};
 pub use literal::{Piece, heredoc, key, quote, template, unquote};
 pub use name::{is_identifier, is_reserved, is_word};
 pub use parse::{parse, parse_block};
+pub use print::{Printer, print};
 pub use traversal::{compact, list_items, traversals, variables};

@@ -1,6 +1,5 @@
 //! Blocks and arguments. Expressions stay text.
 
-use super::format::format;
 use super::interpolation::on_one_line;
 use super::literal::unquote;
 
@@ -184,7 +183,7 @@ impl Block {
     }
 
     /// Blank lines end up around nested blocks and between groups, never doubled or at an end.
-    fn write(&self, out: &mut String) {
+    pub(super) fn write(&self, out: &mut String) {
         for comment in &self.comments {
             out.extend([comment, "\n"]);
         }
@@ -220,18 +219,4 @@ impl Block {
         }
         *out += "}\n";
     }
-}
-
-/// Blocks as a formatted file.
-pub fn print<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> String {
-    let mut text = String::new();
-    for block in blocks {
-        if !text.is_empty() {
-            text.push('\n');
-        }
-        block.write(&mut text);
-    }
-    // Formatting fails only on text that does not lex, and each expression was lexed or quoted
-    // on its way into a block.
-    format(&text).unwrap_or(text)
 }

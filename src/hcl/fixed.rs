@@ -3,11 +3,24 @@
 use hcl_edit::expr::Expression;
 use hcl_edit::template::{Element, Template};
 
+use super::lex::{self, TokenKind};
+
 /// The text of a value, without whatever the engine fills in.
 pub struct FixedText {
     pub text: String,
     /// Nothing is filled in.
     pub is_whole: bool,
+}
+
+/// Whether a string or a number stands anywhere in the code. This is much quicker than parsing it.
+pub fn holds_literal(code: &str) -> bool {
+    let tokens = lex::lex(code).unwrap_or_default();
+    tokens.iter().any(|token| {
+        matches!(
+            token.kind,
+            TokenKind::String | TokenKind::Heredoc | TokenKind::Number
+        )
+    })
 }
 
 /// One for a value, and one for each item of a list. `None` for code that may yield anything.

@@ -14,7 +14,20 @@ pub struct Traversal<'a> {
 /// Every traversal in an expression, those in interpolations too, in order.
 pub fn traversals(code: &str) -> Vec<Traversal<'_>> {
     let mut found = Vec::new();
-    if may_hold_traversal(code) {
+    if !may_hold_traversal(code) {
+        return found;
+    }
+    // Most of the rest are one traversal and nothing else, which needs no tokens either.
+    if code
+        .as_bytes()
+        .split(|&byte| byte == b'.')
+        .all(lex::is_name)
+    {
+        found.push(Traversal {
+            text: code,
+            range: 0..code.len(),
+        });
+    } else {
         collect(code, 0, &mut found);
     }
     found
@@ -112,4 +125,29 @@ pub fn list_items(code: &str) -> Vec<String> {
     items
         .map(|item| item.iter().map(|token| token.text).collect())
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lone_traversal_is_found_as_the_lexer_finds_it() {
+        let pieces = [
+            "a", "b_c", "d-e", "é", "1", "2e3", "-", ".", ".", ".", "*", " ",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let code: String = (0..random.usize(1..7))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
+            let mut lexed = Vec::new();
+            collect(&code, 0, &mut lexed);
+            assert_eq!(ranges(traversals(&code)), ranges(lexed), "{code}");
+        }
+    }
+
+    fn ranges(found: Vec<Traversal>) -> Vec<Range<usize>> {
+        found.into_iter().map(|it| it.range).collect()
+    }
 }

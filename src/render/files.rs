@@ -20,9 +20,12 @@ pub fn is_generated(text: &str) -> bool {
     text.starts_with(HEADER_START)
 }
 
-/// Each file's text, by its path in the stack's folder.
 #[derive(Default)]
-pub(super) struct Files(BTreeMap<String, String>);
+pub(super) struct Files {
+    /// By the file's path in the stack's folder.
+    texts: BTreeMap<String, String>,
+    printer: hcl::Printer,
+}
 
 impl Files {
     pub fn add<'a>(
@@ -30,10 +33,10 @@ impl Files {
         path: impl Into<String>,
         blocks: impl IntoIterator<Item = &'a Block>,
     ) {
-        let code = hcl::print(blocks);
+        let code = self.printer.print(blocks);
         let gap = if code.is_empty() { "\n" } else { "\n\n" };
-        self.0
-            .insert(path.into(), ["# ", NOTICE, gap, &code].concat());
+        self.texts
+            .insert(path.into(), ["# ", NOTICE, gap, code].concat());
     }
 
     pub fn add_if_any(&mut self, path: impl Into<String>, blocks: &[Block]) {
@@ -44,11 +47,11 @@ impl Files {
 
     pub fn add_readme(&mut self, text: &str) {
         let text = format!("<!-- {NOTICE} -->\n\n{text}");
-        self.0.insert("README.md".to_owned(), text);
+        self.texts.insert("README.md".to_owned(), text);
     }
 
     pub fn into_texts(self) -> BTreeMap<String, String> {
-        self.0
+        self.texts
     }
 }
 

@@ -20,7 +20,7 @@ use crate::yaml::{Node, Type, Value};
 struct User<'a> {
     /// `None` in the root.
     place: Option<usize>,
-    /// One of its links has led to a secret.
+    /// One of its links has led to a secret outside its own module.
     reads_secret: Cell<bool>,
     /// The values that the block was made from, and the key above them. For errors.
     written: &'a Node,
@@ -137,14 +137,14 @@ fn connect_block(draft: &mut Draft, block: &mut Block, user: &User, diagnostics:
 fn resolve(draft: &mut Draft, item: usize, path: &str, user: &User) -> Result<String, Miss> {
     let Reached { part, attributes } = part_names::follow(draft, item, path)?;
     let part = &draft.parts[part];
-    let is_secret = part.is_secret(&draft.stack.shapes, attributes);
-    user.reads_secret.update(|so_far| so_far || is_secret);
     let owner = draft.item_of(part);
     let code = traversal(part, attributes);
     if user.place == Some(owner.place) {
         return Ok(code);
     }
 
+    let is_secret = part.is_secret(&draft.stack.shapes, attributes);
+    user.reads_secret.update(|so_far| so_far || is_secret);
     let wire = Wire {
         place: owner.place,
         output: output_name(draft, part, attributes),
