@@ -1,12 +1,23 @@
-//! Tells Cargo which folders `include_dir!` embeds, and finds the revision that CI jobs pin.
+//! Prepares the data that `include_dir!` embeds, and finds the revision that CI jobs pin.
 
+use std::error::Error;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-fn main() {
-    for folder in ["examples", "schemas", "src/providers", "templates"] {
+fn main() -> Result<(), Box<dyn Error>> {
+    for folder in [
+        "examples",
+        "schemas",
+        "src/catalog",
+        "src/providers",
+        "templates",
+    ] {
         println!("cargo::rerun-if-changed={folder}");
+    }
+    let out = env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR");
+    for name in ["catalog", "providers"] {
+        convert_folder(&Path::new("src").join(name), &Path::new(&out).join(name))?;
     }
     let revision = packaged_commit().or_else(checked_out_commit);
     let tag = concat!("v", env!("CARGO_PKG_VERSION"));
@@ -14,6 +25,32 @@ fn main() {
         "cargo::rustc-env=SCAFFOLD_REVISION={}",
         revision.as_deref().unwrap_or(tag)
     );
+    Ok(())
+}
+
+/// Writes each YAML file again as JSON. People write YAML, but parsing it would take a quarter of a
+/// small run.
+fn convert_folder(from: &Path, to: &Path) -> Result<(), Box<dyn Error>> {
+    // A file that has left the source must not linger from an earlier build.
+    if to.exists() {
+        fs::remove_dir_all(to)?;
+    }
+    fs::create_dir(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let path = entry.path();
+        if path.extension().is_some_and(|ending| ending == "yaml") {
+            let json = as_json(&path).map_err(|cause| format!("{}: {cause}", path.display()))?;
+            fs::write(to.join(entry.file_name()).with_extension("json"), json)?;
+        }
+    }
+    Ok(())
+}
+
+fn as_json(path: &Path) -> Result<String, Box<dyn Error>> {
+    let mut data: serde_yaml::Value = serde_yaml::from_str(&fs::read_to_string(path)?)?;
+    data.apply_merge()?;
+    Ok(serde_json::to_string(&data)?)
 }
 
 /// `cargo package` notes it in the crate.

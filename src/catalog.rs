@@ -20,6 +20,5 @@ pub use clouds::{
     subsidiaries,
 };
 pub use countries::country_name;
-pub use embedded::embedded;
 pub use provider::{Api, Credential, PROVIDERS, Preflight, Provider, provider};
 pub use region::{Region, is_within, region};

@@ -7,8 +7,7 @@ use serde::Deserialize;
 
 use super::embedded::embedded;
 
-pub static BACKENDS: LazyLock<Vec<BackendType>> =
-    LazyLock::new(|| embedded(include_str!("backends.yaml")));
+pub static BACKENDS: LazyLock<Vec<BackendType>> = LazyLock::new(|| embedded("backends"));
 
 /// Settings, each with the environment variable that can stand in for it, if one can.
 type Secrets = BTreeMap<String, Option<String>>;

@@ -9,12 +9,8 @@ use super::cloud::{Cloud, Endpoint, Preset};
 use super::embedded::embedded;
 use super::region::StorageRegion;
 
-/// One line a cloud, in the order in which they are offered.
-const FILES: &[&str] = &[
-    include_str!("ovh.yaml"),
-    include_str!("openstack.yaml"),
-    include_str!("ibm.yaml"),
-];
+/// The name of each cloud's file, in the order in which they are offered.
+const FILES: &[&str] = &["ovh", "openstack", "ibm"];
 
 static PARSED: LazyLock<Vec<Cloud>> =
     LazyLock::new(|| FILES.iter().copied().map(embedded).collect());

@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use super::embedded::embedded;
 
-static NAMES: LazyLock<BTreeMap<String, String>> =
-    LazyLock::new(|| embedded(include_str!("countries.yaml")));
+static NAMES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| embedded("countries"));
 
 /// The code itself, for a country that has no region in the catalog.
 pub fn country_name(code: &str) -> &str {

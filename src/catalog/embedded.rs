@@ -1,9 +1,13 @@
-//! Reads the YAML data that is compiled into the program.
+//! Reads the data files beside this one, which `build.rs` has turned into JSON.
 
+use include_dir::{Dir, include_dir};
 use serde::de::DeserializeOwned;
 
-pub fn embedded<T: DeserializeOwned>(yaml: &str) -> T {
-    let mut data: serde_yaml::Value = serde_yaml::from_str(yaml).expect("embedded data is YAML");
-    data.apply_merge().expect("`<<` merges maps");
-    serde_yaml::from_value(data).expect("embedded data fits its type")
+static FOLDER: Dir = include_dir!("$OUT_DIR/catalog");
+
+/// The content of `NAME.yaml`.
+pub(super) fn embedded<T: DeserializeOwned>(name: &str) -> T {
+    let file = FOLDER.get_file(format!("{name}.json"));
+    let json = file.expect("the catalog has this file").contents();
+    serde_json::from_slice(json).expect("embedded data fits its type")
 }

@@ -7,8 +7,7 @@ use serde::Deserialize;
 use super::auth::Auth;
 use super::embedded::embedded;
 
-pub static PROVIDERS: LazyLock<Vec<Provider>> =
-    LazyLock::new(|| embedded(include_str!("providers.yaml")));
+pub static PROVIDERS: LazyLock<Vec<Provider>> = LazyLock::new(|| embedded("providers"));
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -159,7 +159,9 @@ fn opens_code(bytes: &[u8], at: usize) -> bool {
 fn string_length(bytes: &[u8], depth: usize) -> Option<usize> {
     let mut at = 1;
     loop {
-        at += match *bytes.get(at)? {
+        let mut rest = bytes.get(at..)?.iter();
+        at += rest.position(|byte| matches!(byte, b'"' | b'\n' | b'\\' | b'{'))?;
+        at += match bytes[at] {
             b'"' => return Some(at + 1),
             b'\n' => return None,
             b'\\' => 2,

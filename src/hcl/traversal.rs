@@ -105,6 +105,9 @@ fn is_layout(token: &Token) -> bool {
 
 /// The names of the variables that an expression reads.
 pub fn variables(code: &str) -> Vec<&str> {
+    if !code.contains("var.") {
+        return Vec::new();
+    }
     traversals(code)
         .iter()
         .filter_map(|found| found.text.strip_prefix("var.")?.split('.').next())

@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 
 use include_dir::{Dir, File, include_dir};
 
-static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/providers");
+pub(super) static DERIVED: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/providers");
+/// `build.rs` has turned each YAML file into JSON.
+pub(super) static WRITTEN: Dir = include_dir!("$OUT_DIR/providers");
 
 /// One half of a provider's table, which is read when it is first asked for.
 pub(super) struct Half<T> {
@@ -20,12 +22,12 @@ impl<T> Half<T> {
     }
 }
 
-/// The files whose names have this ending, by provider.
-pub(super) fn halves<T>(ending: &str) -> BTreeMap<&'static str, Half<T>> {
+/// A folder's JSON files, by provider.
+pub(super) fn halves<T>(folder: &'static Dir) -> BTreeMap<&'static str, Half<T>> {
     let mut halves = BTreeMap::new();
-    for file in FOLDER.files() {
+    for file in folder.files() {
         let name = file.path().to_str().unwrap_or_default();
-        if let Some(provider) = name.strip_suffix(ending) {
+        if let Some(provider) = name.strip_suffix(".json") {
             let content = OnceLock::new();
             halves.insert(provider, Half { file, content });
         }

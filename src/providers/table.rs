@@ -8,11 +8,11 @@ use serde::Deserialize;
 use super::conventions::Conventions;
 use super::folder::{self, Half};
 use super::rule::Rule;
-use crate::catalog::embedded;
 use crate::names::ResourceType;
 
 /// By provider.
-static FILES: LazyLock<BTreeMap<&str, Half<Table>>> = LazyLock::new(|| folder::halves(".yaml"));
+static FILES: LazyLock<BTreeMap<&str, Half<Table>>> =
+    LazyLock::new(|| folder::halves(&folder::WRITTEN));
 
 static EMPTY: LazyLock<Table> = LazyLock::new(Table::default);
 
@@ -46,9 +46,13 @@ pub fn find(resource_type: &ResourceType) -> Option<&'static Rule> {
 /// An empty table for a provider that has none.
 pub(super) fn of(provider: &str) -> &'static Table {
     match FILES.get(provider) {
-        Some(file) => file.get_or_read(embedded),
+        Some(file) => file.get_or_read(read),
         None => &EMPTY,
     }
+}
+
+fn read(json: &str) -> Table {
+    serde_json::from_str(json).expect("a table fits its type")
 }
 
 #[cfg(test)]

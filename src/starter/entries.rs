@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::answers::{Answers, Member, StarterChoice};
 use super::templates;
-use crate::catalog::{self, CLOUDS};
+use crate::catalog::CLOUDS;
 
 pub const KEY_FILE: &str = "keys/ops.pub";
 
@@ -33,7 +33,7 @@ fn section(name: &str, members: Vec<&Member>, answers: &Answers) -> Value {
     for member in members {
         let template = format!("entries/{}.yaml", member.account.cloud.site_provider());
         let text = templates::render(&template, &conditions(member, answers));
-        let sections: Value = catalog::embedded(&text);
+        let sections: Value = serde_yaml::from_str(&text).expect("the template is YAML");
         if sections[name].is_object() {
             merge(
                 &mut by_kind,

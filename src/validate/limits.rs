@@ -35,13 +35,7 @@ fn offending_text(rule: &ValueRule, code: &str) -> Option<String> {
     if rule.excluded {
         return (!matches!(code, "[]" | "null")).then(String::new);
     }
-    if rule.by_name
-        && hcl::list_items(code)
-            .iter()
-            .map(String::as_str)
-            .chain([code])
-            .any(is_reference_to_id)
-    {
+    if rule.by_name && holds_reference_to_id(code) {
         return Some(String::new());
     }
     // No text is longer than its code, and long code is slow to read.
@@ -62,6 +56,15 @@ fn offending_text(rule: &ValueRule, code: &str) -> Option<String> {
         .into_iter()
         .find(|fixed| breaks(rule, fixed))
         .map(|fixed| fixed.text)
+}
+
+/// As the value, or as an item of its list.
+fn holds_reference_to_id(code: &str) -> bool {
+    code.contains(".id")
+        && (is_reference_to_id(code)
+            || hcl::list_items(code)
+                .iter()
+                .any(|item| is_reference_to_id(item)))
 }
 
 fn is_reference_to_id(code: &str) -> bool {

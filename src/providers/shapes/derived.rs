@@ -14,7 +14,8 @@ use crate::names::ResourceType;
 use crate::providers::folder::{self, Half};
 
 /// By provider.
-static FILES: LazyLock<BTreeMap<&str, Half<Derived>>> = LazyLock::new(|| folder::halves(".json"));
+static FILES: LazyLock<BTreeMap<&str, Half<Derived>>> =
+    LazyLock::new(|| folder::halves(&folder::DERIVED));
 
 pub(super) struct Derived {
     pub about: About,
