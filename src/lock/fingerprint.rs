@@ -112,7 +112,8 @@ impl Fingerprint {
 
     /// Whether it depends on a resource of another stack.
     pub fn is_foreign(&self) -> bool {
-        self.0.contains(":module.")
+        let mut after_colons = self.0.split(':').skip(1);
+        after_colons.any(|rest| rest.starts_with("module."))
     }
 
     /// Without what it depends on.
