@@ -28,8 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Writes each YAML file again as JSON. People write YAML, but parsing it would slow every
-/// start.
+/// Writes each YAML file again as JSON. People write YAML, but parsing it would slow every start.
 fn convert_folder(from: &Path, to: &Path) -> Result<(), Box<dyn Error>> {
     // A file that has left the source must not linger from an earlier build.
     if to.exists() {

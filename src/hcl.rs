@@ -18,7 +18,7 @@ mod traversal;
 
 pub use block::{Block, Statement};
 pub use check::{check, expression};
-pub use fixed::{FixedText, fixed_texts, holds_literal};
+pub use fixed::{FixedText, fixed_texts};
 pub use format::format;
 pub use lex::{LINK_END, LINK_START};
 pub use literal::{Piece, heredoc, key, quote, template, unquote};

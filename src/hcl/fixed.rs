@@ -3,24 +3,13 @@
 use hcl_edit::expr::Expression;
 use hcl_edit::template::{Element, Template};
 
-use super::lex::{self, TokenKind};
+use super::traversal::{is_only_names, list_items};
 
 /// The text of a value, without whatever the engine fills in.
 pub struct FixedText {
     pub text: String,
     /// Nothing is filled in.
     pub is_whole: bool,
-}
-
-/// Whether a string or a number stands anywhere in the code. This is much quicker than parsing it.
-pub fn holds_literal(code: &str) -> bool {
-    let tokens = lex::lex(code).unwrap_or_default();
-    tokens.iter().any(|token| {
-        matches!(
-            token.kind,
-            TokenKind::String | TokenKind::Heredoc | TokenKind::Number
-        )
-    })
 }
 
 /// One for a value, and one for each item of a list. `None` for code that may yield anything.
@@ -31,6 +20,13 @@ pub fn fixed_texts(code: &str) -> Option<Vec<FixedText>> {
     // The full parser is slow, and a reference has no text.
     if code.starts_with(char::is_alphabetic) {
         return None;
+    }
+    // Nor has a list of references, but its items still count.
+    if code.starts_with('[') {
+        let items = list_items(code);
+        if items.iter().all(|item| is_only_names(item)) {
+            return Some(items.iter().map(|_| unknown()).collect());
+        }
     }
     let body = hcl_edit::parser::parse_body(&format!("x = {code}\n")).ok()?;
     Some(match &body.get_attribute("x")?.value {
@@ -46,10 +42,7 @@ fn fixed_text(value: &Expression) -> FixedText {
         Expression::Parenthesis(inner) => fixed_text(inner.inner()),
         Expression::StringTemplate(template) => literals(template),
         Expression::HeredocTemplate(heredoc) => literals(&heredoc.template),
-        _ => FixedText {
-            text: String::new(),
-            is_whole: false,
-        },
+        _ => unknown(),
     }
 }
 
@@ -69,5 +62,33 @@ fn whole(text: String) -> FixedText {
     FixedText {
         text,
         is_whole: true,
+    }
+}
+
+fn unknown() -> FixedText {
+    FixedText {
+        text: String::new(),
+        is_whole: false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_has_one_text_for_each_item() {
+        for (code, expected) in [
+            ("[]", vec![]),
+            ("[a.b.name, var.c]", vec!["", ""]),
+            ("[\n  a.b, # why\n  c.d,\n]", vec!["", ""]),
+            ("[f(a.b, c.d)]", vec![""]),
+            ("[[a.b, c.d]]", vec![""]),
+            ("[a.b, \"web\", 4]", vec!["", "web", "4"]),
+        ] {
+            let found = fixed_texts(code).unwrap();
+            let texts: Vec<_> = found.iter().map(|fixed| fixed.text.as_str()).collect();
+            assert_eq!(texts, expected, "{code}");
+        }
     }
 }

@@ -118,11 +118,6 @@ pub fn interpolations(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// Whether these bytes would be one token, and that a name.
-pub fn is_name(bytes: &[u8]) -> bool {
-    !matches!(bytes, [] | [b'0'..=b'9' | b'-', ..]) && bytes.iter().all(|&byte| is_name_byte(byte))
-}
-
 /// Looked up in a table, since most of what is lexed is names. Every byte beyond ASCII counts.
 fn is_name_byte(byte: u8) -> bool {
     const TABLE: [bool; 256] = {

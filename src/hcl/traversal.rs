@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::lex::{self, Token, TokenKind};
+use super::name::is_identifier;
 
 /// Names joined by dots, such as `var.size` or `openstack_networking_network_v2.app.id`.
 pub struct Traversal<'a> {
@@ -18,11 +19,7 @@ pub fn traversals(code: &str) -> Vec<Traversal<'_>> {
         return found;
     }
     // Most of the rest are one traversal and nothing else, which needs no tokens either.
-    if code
-        .as_bytes()
-        .split(|&byte| byte == b'.')
-        .all(lex::is_name)
-    {
+    if is_only_names(code) {
         found.push(Traversal {
             text: code,
             range: 0..code.len(),
@@ -31,6 +28,11 @@ pub fn traversals(code: &str) -> Vec<Traversal<'_>> {
         collect(code, 0, &mut found);
     }
     found
+}
+
+/// Whether the code is names joined by dots, and nothing else.
+pub(super) fn is_only_names(code: &str) -> bool {
+    code.split('.').all(is_identifier)
 }
 
 /// Most expressions are literals, and this saves lexing them. Code that starts with a string holds

@@ -112,6 +112,7 @@ impl Fingerprint {
 
     /// Whether it depends on a resource of another stack.
     pub fn is_foreign(&self) -> bool {
+        // Asked of every argument, and on texts this short it is quicker than `contains`.
         let mut after_colons = self.0.split(':').skip(1);
         after_colons.any(|rest| rest.starts_with("module."))
     }

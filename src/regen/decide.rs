@@ -35,13 +35,9 @@ pub(super) fn decide(mut matching: Matching, diff: Diff) -> Decision {
     arrivals::decide_moves(&matching, &mut report);
     removals::decide(&matching, &diff.removals, &mut report);
     let forgotten_modules = removals::decide_places(&matching, &diff.removals, &mut report);
-    // Only a resource that was edited or is gone can have given something up.
-    let may_hand_over = !diff.effects.is_empty() || matching.gone().next().is_some();
     let edited = edits::decide(&matching, diff.effects, &mut report);
     arrivals::decide_new(&matching, &mut report);
-    if may_hand_over {
-        handovers::decide(&matching, &mut report);
-    }
+    handovers::decide(&matching, &mut report);
     let retired = providers::to_retire(&matching, &diff.removals);
 
     let has_migrated = diff.state_move.is_some() || !diff.retargetings.is_empty();

@@ -44,10 +44,6 @@ fn offending_text(rule: &ValueRule, code: &str) -> Option<String> {
     if is_only_size && rule.max_bytes.is_some_and(|most| code.len() <= most) {
         return None;
     }
-    // References have no text, so only their number can break a rule.
-    if rule.max_items.is_none() && !hcl::holds_literal(code) {
-        return None;
-    }
     let texts = hcl::fixed_texts(code)?;
     if rule.max_items.is_some_and(|most| texts.len() > most) {
         return Some(String::new());
