@@ -46,6 +46,8 @@ pub struct StackOutcome {
     /// Whether it calls a module or needs a provider or backend that it did not before.
     pub needs_init: bool,
     pub has_history: bool,
+    /// The names of its accounts.
+    pub accounts: Vec<String>,
     /// The environment variables that planning it needs.
     pub environment: Vec<String>,
 }

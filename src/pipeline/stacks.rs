@@ -296,12 +296,14 @@ impl<'a> Run<'a> {
                 &mut self.refusals,
             );
         }
+        let accounts = draft.iter().flat_map(|draft| draft.stack.accounts());
         self.outcome.stacks.push(StackOutcome {
             name: name.clone(),
             is_changed: self.writes.changes(&record.folder),
             folder: record.folder.clone(),
             needs_init: on_disk.is_none_or(|was| !installed(&record).is_subset(&was.installed)),
             has_history: !record.is_over() && record.history_digest().is_some(),
+            accounts: accounts.map(|account| account.key.to_string()).collect(),
             environment: render::environment(draft, &record),
         });
         if !record.is_over() {

@@ -38,20 +38,21 @@ pub fn next_steps(
 /// With several accounts, each one's steps stand under its name, and then those of none.
 fn credential_steps(stacks: &[StackOutcome], accounts: &[&Account]) -> String {
     let names = variables(stacks, accounts);
+    let owners = account_names(stacks, accounts);
     let exports = |owner: Option<&str>| -> String {
-        let owned = names
-            .iter()
-            .filter(|name| owner_of(name, accounts) == owner);
+        let owned = names.iter().filter(|name| owner_of(name, &owners) == owner);
         owned.map(|name| export(name, accounts)).collect()
     };
     let mut groups: Vec<(String, String)> = Vec::new();
-    for account in accounts {
-        let steps = exports(Some(&account.name)) + &credentials_file(account).unwrap_or_default();
-        groups.push((format!("   For account `{}`:\n", account.name), steps));
+    for &owner in &owners {
+        let answered = accounts.iter().find(|account| account.name == owner);
+        let file = answered.and_then(|account| credentials_file(account));
+        let steps = exports(Some(owner)) + &file.unwrap_or_default();
+        groups.push((format!("   For account `{owner}`:\n"), steps));
     }
     groups.push(("   For all of them:\n".to_owned(), exports(None)));
     groups.retain(|(_, steps)| !steps.is_empty());
-    let has_headings = accounts.len() > 1;
+    let has_headings = owners.len() > 1;
     groups
         .into_iter()
         .map(|(heading, steps)| {
@@ -64,14 +65,23 @@ fn credential_steps(stacks: &[StackOutcome], accounts: &[&Account]) -> String {
         .collect()
 }
 
+/// In the order in which they were given. An example has no answers, so only its stacks know them.
+fn account_names<'a>(stacks: &'a [StackOutcome], answered: &[&'a Account]) -> Vec<&'a str> {
+    let mut names: Vec<&str> = answered.iter().map(|it| it.name.as_str()).collect();
+    for name in stacks.iter().flat_map(|stack| &stack.accounts) {
+        if !names.contains(&name.as_str()) {
+            names.push(name);
+        }
+    }
+    names
+}
+
 /// `TF_VAR_eu_2_api_key` is account `eu_2`'s, though `eu` fits too.
-fn owner_of<'a>(variable: &str, accounts: &[&'a Account]) -> Option<&'a str> {
+fn owner_of<'a>(variable: &str, accounts: &[&'a str]) -> Option<&'a str> {
     let owners = accounts
         .iter()
         .filter(|account| variable.starts_with(&variable_of(account, "")));
-    owners
-        .map(|account| account.name.as_str())
-        .max_by_key(|name| name.len())
+    owners.copied().max_by_key(|name| name.len())
 }
 
 /// Those of every stack, each account's together and a name before its secret.
@@ -101,7 +111,7 @@ fn credentials() -> impl Iterator<Item = &'static Credential> {
 fn export(name: &str, accounts: &[&Account]) -> String {
     let user_of = accounts
         .iter()
-        .find(|account| name == variable_of(account, "username"));
+        .find(|account| name == variable_of(&account.name, "username"));
     let value = user_of.and_then(|account| account.username.as_deref());
     let value = value.map_or("...".to_owned(), shell_word);
     let line = format!("     export {name}={value}\n");
@@ -111,14 +121,14 @@ fn export(name: &str, accounts: &[&Account]) -> String {
     }
 }
 
-fn variable_of(account: &Account, ending: &str) -> String {
-    format!("TF_VAR_{}_{ending}", account.name.to_snake_case())
+fn variable_of(account: &str, ending: &str) -> String {
+    format!("TF_VAR_{}_{ending}", account.to_snake_case())
 }
 
 fn source(name: &str, accounts: &[&Account]) -> Option<&'static str> {
     for account in accounts {
         for (ending, source) in &account.cloud.starter.credential_sources {
-            if name == variable_of(account, ending) {
+            if name == variable_of(&account.name, ending) {
                 return Some(source);
             }
         }

@@ -208,3 +208,26 @@ fn the_inventory_points_editors_at_the_schema() {
         assert_eq!(home.read(path), home.run("schema").ok().stdout);
     }
 }
+
+#[test]
+fn an_example_says_which_of_several_accounts_each_credential_is_for() {
+    for (example, accounts) in [
+        ("ovh-eu-us", ["eu", "us"]),
+        ("us-keypairs", ["eu", "us"]),
+        ("layered", ["test", "live"]),
+    ] {
+        let run = Project::empty().run(&format!("new . --example {example}"));
+        let text = run.ok().stdout;
+        for account in accounts {
+            let (_, steps) = text
+                .split_once(&format!("For account `{account}`:"))
+                .unwrap();
+            assert_has(
+                steps.split("   For ").next().unwrap(),
+                &format!("TF_VAR_{account}_"),
+            );
+        }
+    }
+    let alone = Project::empty().run("new . --example retired-image");
+    alone.ok().says("TF_VAR_eu_").never_says("For account");
+}
