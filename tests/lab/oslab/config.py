@@ -110,7 +110,7 @@ def neutron(lab: Lab, svc: Service) -> Sections:
     return {
         "DEFAULT": {
             "core_plugin": "ml2",
-            "service_plugins": "router",
+            "service_plugins": "router,network_ip_availability",  # octavia asks for free addresses
             "dhcp_agent_notification": False,
             "network_auto_schedule": False,
             "router_auto_schedule": False,
@@ -169,7 +169,20 @@ def nova(lab: Lab, svc: Service) -> Sections:
     }
 
 
-SPECIFIC = {f.__name__: f for f in (keystone, placement, glance, neutron, cinder, nova)}
+def octavia(lab: Lab, svc: Service) -> Sections:
+    return {
+        "controller_worker": {
+            "network_driver": "allowed_address_pairs_driver",
+            "compute_driver": "compute_noop_driver",
+        },
+        "certificates": {"cert_manager": "local_cert_manager", "storage_path": svc.dir},
+        "oslo_policy": {"policy_file": svc.dir / "policy.yaml"},
+        "service_auth": credentials(lab, svc),
+        "neutron": {"endpoint": lab.service("neutron", svc.site).url, "region_name": svc.site},
+    }
+
+
+SPECIFIC = {f.__name__: f for f in (keystone, placement, glance, neutron, cinder, nova, octavia)}
 
 
 def write_client_files(lab: Lab) -> None:

@@ -19,6 +19,7 @@ REGIONAL = {
     "cinder": ("volumev3", "/v3/%(project_id)s"),
     "glance": ("image", ""),
     "placement": ("placement", ""),
+    "octavia": ("load-balancer", ""),
 }
 KINDS = ["keystone", *REGIONAL]
 
