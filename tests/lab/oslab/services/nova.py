@@ -17,6 +17,7 @@ import nova.scheduler.manager  # preload
 import nova.virt.fake  # preload
 from nova import config, context, service
 from nova.db import migration
+from nova.network import model
 from nova.objects import host_mapping
 from oslo_config import cfg
 from oslo_log import log
@@ -39,6 +40,7 @@ def create_schema(svc: Service) -> None:
 def start(lab: Lab, svc: Service) -> Any:
     config.parse_args(sys.argv)
     log.setup(cfg.CONF, "nova")
+    model.VNIC_TYPES_SRIOV = ()  # a `direct` port would claim a PCI device, and the hosts have none
     admin = context.get_admin_context()
     cells = {"cell0": objects.CellMapping.CELL0_UUID, "nova": uuidutils.generate_uuid()}
     for name, uuid in cells.items():
