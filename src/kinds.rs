@@ -2,23 +2,30 @@
 //! the values that its template needs worked out, and its way back from a state.
 //!
 //! Each kind is the module of its name, which states a [`Definition`]. The other modules hold what
-//! kinds share: `subject`, `address`, `ibm` and `ovh`.
+//! kinds share: `subject`, `address`, `interface`, `ibm`, `openstack` and `ovh`.
 
 mod address;
 mod buckets;
 mod databases;
 mod definition;
 mod dns_records;
+mod floating_ips;
 mod ibm;
+mod images;
 mod instances;
+mod interface;
 mod keypairs;
 mod kube_clusters;
+mod load_balancers;
 mod modules;
 mod networks;
+mod openstack;
 mod ovh;
+mod ports;
 mod private_networks;
 mod registries;
 mod resources;
+mod routers;
 mod secrets_managers;
 mod security_groups;
 mod server_groups;
@@ -44,11 +51,16 @@ const DEFINITIONS: &[Definition] = &[
     vracks::DEFINITION,
     private_networks::DEFINITION,
     keypairs::DEFINITION,
+    images::DEFINITION,
+    routers::DEFINITION,
     networks::DEFINITION,
     security_groups::DEFINITION,
+    floating_ips::DEFINITION,
+    ports::DEFINITION,
     server_groups::DEFINITION,
     volumes::DEFINITION,
     instances::DEFINITION,
+    load_balancers::DEFINITION,
     kube_clusters::DEFINITION,
     databases::DEFINITION,
     buckets::DEFINITION,

@@ -22,7 +22,7 @@ pub use adopt_rule::AdoptRule;
 pub use conventions::{Conventions, RegionSource};
 pub use edits::{default_code, kept_within, replaces};
 pub use import::{IdForm, is_project_id, is_uuid};
-pub use paths::{covers, is_within};
+pub use paths::{covers, dotted, is_within};
 pub use rule::{Ignore, MadeSecret, Rule, Users};
 pub use shapes::{
     Field, Fields, Mode, Replaces, Shape, ShapeSource, Shapes, Syntax, ValueType, shape,

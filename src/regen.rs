@@ -15,6 +15,7 @@ mod decide;
 mod declared;
 mod diff;
 mod forecast;
+mod former;
 mod granted;
 mod hidden;
 mod lacking;

@@ -38,7 +38,7 @@ pub use draft::{Draft, Part, Provider, Referent, Remote, Role};
 pub use drafts::Drafts;
 pub use environment::environment;
 pub use files::{HEADER_START, is_generated};
-pub use lifecycle::ignored;
+pub use lifecycle::{ignored, ignored_in_one_block};
 pub use part_names::{Reached, follow};
 pub use remote_state::{code_of_read, configures};
 pub use renderer::Renderer;

@@ -8,10 +8,12 @@ mod editor;
 mod embedded;
 mod errors;
 mod inventory;
+mod key_field;
 mod kinds;
 mod resource_types;
 mod shape;
 
 pub use editor::editor;
 pub use inventory::{INVENTORY, is_key};
+pub use key_field::KeyField;
 pub use kinds::{KINDS, Kind, Scope, kind};

@@ -24,7 +24,7 @@ fn move_of(pair: &PairedPart, draft: &Draft) -> Move {
         from: pair.object.address.clone(),
         to: draft.address_of(pair.part),
         imported: is_like_import.then(|| pair.object.id().to_owned()),
-        is_protected: is_like_import && pair.part.protect.is_none(),
+        is_protected: is_like_import && pair.part.protect.is_none() && !pair.part.only_joins(),
     }
 }
 

@@ -6,6 +6,7 @@ use super::spot::Spot;
 use crate::diagnostic::{Code, error};
 use crate::model::{Model, Stack};
 use crate::names::{EntryName, Reference, split_stack};
+use crate::schema::KeyField;
 use crate::yaml::{Type, Value};
 
 /// A field's `[STACK:]KEY[.COPY]`, or the text of a `{ref}`.
@@ -41,12 +42,12 @@ pub fn below<'a>(holder: &Spot<'a>) -> Vec<Mention<'a>> {
 
 impl<'a> Mention<'a> {
     fn of_key(spot: Spot<'a>) -> Option<Self> {
-        let Value::Scalar(text, Type::Key(kinds)) = &spot.node.value else {
+        let Value::Scalar(text, Type::Key(field)) = &spot.node.value else {
             return None;
         };
         let (stack, name) = split_stack(text);
         let (key, after) = name.split_at(name.find('.').unwrap_or(name.len()));
-        let kinds = kinds.iter().filter_map(|kind| kind.as_str());
+        let kinds = KeyField(field).kinds().into_iter();
         Some(Self {
             stack: stack.map(str::to_owned),
             kinds: kinds.map(str::to_owned).collect(),

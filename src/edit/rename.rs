@@ -12,6 +12,7 @@ use super::{addresses, cloud_names};
 use crate::diagnostic::{Code, Diagnostic, error, list};
 use crate::model::{Model, Stack};
 use crate::names::{EntryName, PlaceId, Reference, Target};
+use crate::schema::KeyField;
 use crate::yaml::edit::YamlEdit;
 use crate::yaml::{Node, Pair, Type, Value};
 use crate::{schema, select};
@@ -256,12 +257,12 @@ fn homes_by_choice<'a>(
 
 /// For a field that names the entry as `KEY` or `KEY.COPY`, what follows the key.
 pub fn after_key_of<'a>(entry: &EntryName, field: &'a Node) -> Option<&'a str> {
-    let Value::Scalar(text, Type::Key(kinds)) = &field.value else {
+    let Value::Scalar(text, Type::Key(schema)) = &field.value else {
         return None;
     };
     let rest = text.strip_prefix(entry.key())?;
     let is_whole_key = rest.is_empty() || rest.starts_with('.');
-    (is_whole_key && kinds.iter().any(|kind| kind == entry.kind())).then_some(rest)
+    (is_whole_key && KeyField(schema).kinds().contains(&entry.kind())).then_some(rest)
 }
 
 fn refuse_taken(siblings: &[Pair], new: &str) -> Refusable {

@@ -1,6 +1,7 @@
 //! `--like`: an entry's fields at the old site, made fit for the new one.
 
 use std::collections::HashSet;
+use std::net::IpAddr;
 
 use super::arrival::Arrival;
 use super::assignment::FieldName;
@@ -57,7 +58,8 @@ pub fn copy(arrival: &mut Arrival, old: &Place, outline: &Outline, uncarried: &m
         if arrival.is_stated(&spot.path) || spot.path.iter().any(|it| FREE_TEXT.contains(&&**it)) {
             continue;
         }
-        if is_id(text) {
+        let is_found_by_address = spot.key() == "existing" && text.parse::<IpAddr>().is_ok();
+        if is_id(text) || is_found_by_address {
             uncarried.ids.push(arrival.field(&spot.path));
         } else if let Some(zone) = zone_like(text, old, arrival.site) {
             if zone.is_null() {

@@ -2,6 +2,7 @@
 
 use std::net::IpAddr;
 
+use heck::ToSnakeCase;
 use ipnet::IpNet;
 
 use super::subject::Subject;
@@ -15,6 +16,11 @@ pub(super) fn range_of(node: Option<&Node>) -> Option<IpNet> {
 
 pub(super) fn overlap(a: IpNet, b: IpNet) -> bool {
     a.contains(&b.network()) || b.contains(&a.network())
+}
+
+/// An address or a range as part of a resource's name.
+pub(super) fn as_part(text: &str) -> String {
+    text.replace("::", "_x_").to_snake_case()
 }
 
 fn is_host(address: IpAddr, range: IpNet) -> bool {

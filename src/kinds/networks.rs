@@ -7,16 +7,15 @@ use serde_json::{Value, json};
 
 use super::address::range_of;
 use super::definition::Definition;
+use super::openstack::{NETWORK, ROUTER, ROUTER_INTERFACE, SUBNET};
+use super::routers;
 use super::subject::Subject;
 use crate::diagnostic::{Code, error};
-use crate::estate::{Estate, Object, Row, text};
-use crate::model::link_code;
+use crate::estate::{Estate, Object, Row, link, linked_row, text};
+use crate::model::{Item, link_code};
 use crate::providers;
 use crate::yaml::Node;
 
-pub(super) const NETWORK: &str = "openstack_networking_network_v2";
-pub(super) const FLOATING_IP: &str = "openstack_networking_floatingip_v2";
-const ROUTER: &str = "openstack_networking_router_v2";
 pub(super) const PRIVATE_SUBNET: &str = "ovh_cloud_project_network_private_subnet_v2";
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -31,23 +30,45 @@ pub(super) const DEFINITION: Definition = Definition {
 fn prepare(subject: &mut Subject) {
     let fields = subject.fields;
     check_key(subject);
-    if subject.item.is_existing() {
-        return subject.set("name_is_id", providers::is_uuid(&subject.item.name));
+    if subject.look_up() {
+        let is_id = fields.text_of("subnet").is_some_and(providers::is_uuid);
+        return subject.set("subnet_is_id", is_id);
     }
     subnet(subject);
-    if fields.flag("router") == Some(true) {
-        subject.refuse_in_local_zone("routers", fields.span_of("router"));
-        subject.external_network(fields.span_of("router"));
-        if fields.flag("gateway") == Some(false) {
-            let problem = error(Code::ConflictingKeys, "a router needs the subnet's gateway")
-                .at(fields.span_of("gateway"));
-            subject.report(
-                problem
-                    .label(fields.span_of("router"), "routed here")
-                    .help("remove one of the two"),
-            );
-        }
+    if let Some(written) = fields.pair("subnet") {
+        let message = "`subnet` chooses among the subnets of an `existing` network";
+        let problem = error(Code::ConflictingKeys, message).at(written.span);
+        subject.report(problem.help("remove it; this network's subnet is made from `cidr`"));
     }
+    if let Some(router) = fields.get("router")
+        && router.boolean() != Some(false)
+    {
+        prepare_router(subject, router);
+    }
+}
+
+fn prepare_router(subject: &mut Subject, router: &Node) {
+    if router.boolean().is_some() {
+        subject.refuse_in_local_zone("routers", router.span);
+        subject.external_network(router.span);
+    } else {
+        subject.set("shared_router", router);
+        routers::join(subject, router);
+    }
+    if subject.fields.flag("gateway") == Some(false) {
+        let problem = error(Code::ConflictingKeys, "a router needs the subnet's gateway")
+            .at(subject.fields.span_of("gateway"));
+        subject.report(
+            problem
+                .label(router.span, "routed here")
+                .help("remove one of the two"),
+        );
+    }
+}
+
+/// Whether a network of either kind has a part `subnet`.
+pub(super) fn has_subnet(network: &Item) -> bool {
+    !network.is_existing() || network.kind.name != "networks" || network.fields.has("subnet")
 }
 
 pub(super) fn check_key(subject: &mut Subject) {
@@ -69,8 +90,12 @@ pub(super) fn route(subject: &Subject, index: usize) -> Option<Node> {
     } else {
         ("gateway", "gateway")
     };
-    let is_routed = network.fields.flag(switch) == Some(true) && !network.is_existing();
-    is_routed.then(|| Node::code(&link_code(index, part)))
+    let router = network.fields.get(switch)?;
+    // A needed stack's network does not show its router, which may then lead outside.
+    let is_routed = router.boolean().unwrap_or_else(|| {
+        network.kind.name == "networks" && subject.linked(router).is_none_or(routers::is_external)
+    });
+    (is_routed && !network.is_existing()).then(|| Node::code(&link_code(index, part)))
 }
 
 /// Checks `cidr`, `dns`, `pool` and `gateway`.
@@ -135,11 +160,7 @@ pub(super) fn gateway(network: &Node) -> Option<IpAddr> {
 }
 
 fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
-    let subnets = estate.free(
-        "openstack_networking_subnet_v2",
-        "network_id",
-        row.main().id(),
-    );
+    let subnets = estate.free(SUBNET, "network_id", row.main().id());
     let subnet = subnets
         .into_iter()
         .min_by_key(|subnet| subnet.get("ip_version").as_u64())?;
@@ -169,42 +190,25 @@ fn is_usual_pool(pool: &Value, range: IpNet, gateway: Option<IpAddr>) -> bool {
     range.addr().is_ipv6() || usual == ["start", "end"].map(|end| text(&pool[end]).parse().ok())
 }
 
-fn recognise_router<'a>(estate: &Estate<'a>, row: &mut Row<'a>, subnet: &Object) {
-    for interface in estate.free(
-        "openstack_networking_router_interface_v2",
-        "subnet_id",
-        subnet.id(),
-    ) {
-        for router in estate.free(ROUTER, "id", interface.text("router_id")) {
-            if reaches_outside(estate, row, router) {
-                row.objects.extend([router, interface]);
-                return row.set("router", true);
-            }
-        }
+/// A router that `routers` has left is this network's alone.
+fn recognise_router<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>, subnet: &Object) -> Option<()> {
+    let interface = estate
+        .free(ROUTER_INTERFACE, "subnet_id", subnet.id())
+        .pop()?;
+    let id = interface.text("router_id");
+    let shared = estate.row("routers", row.place, "id", id);
+    if let Some(own) = estate.free(ROUTER, "id", id).pop() {
+        routers::is_of_one_network(estate, row, own).then_some(())?;
+        row.objects.push(own);
+        row.set("router", true);
+    } else {
+        let looked_up = estate.all(ROUTER, "id", id).pop();
+        let name = looked_up.map_or(id, |router| router.text("name"));
+        let router = shared.or_else(|| estate.lookup("routers", row.place, name))?;
+        row.set("router", link(router));
     }
-}
-
-/// Whether the state shows that a router's gateway is on the account's external network.
-fn reaches_outside(estate: &Estate, row: &Row, router: &Object) -> bool {
-    let id = router.text("external_network_id");
-    let name = estate.place(row).account.external_network();
-    if estate
-        .all(NETWORK, "id", id)
-        .iter()
-        .any(|network| Some(network.text("name")) == name)
-    {
-        return true;
-    }
-    // A floating IP from that network is bound here, and no router leads anywhere else.
-    let has_bound_address = estate.of_type(FLOATING_IP).any(|address| {
-        address.place == router.place
-            && Some(address.text("pool")) == name
-            && !address.text("port_id").is_empty()
-    });
-    let has_other_gateway = estate.of_type(ROUTER).any(|other| {
-        other.place == router.place && !["", id].contains(&other.text("external_network_id"))
-    });
-    !id.is_empty() && has_bound_address && !has_other_gateway
+    row.objects.push(interface);
+    Some(())
 }
 
 /// The row of either kind of network that has this OpenStack ID.
@@ -217,15 +221,15 @@ pub(super) fn row_of(estate: &Estate, place: usize, id: &str) -> Option<usize> {
 }
 
 /// Whether a row of either kind of network is routed to the outside. A lookup may be.
-pub(super) fn may_be_routed(network: &Row) -> bool {
+pub(super) fn may_be_routed(estate: &Estate, network: &Row) -> bool {
     let switch = if network.kind == "networks" {
         "router"
     } else {
         "gateway"
     };
-    network.is_lookup()
-        || network
-            .fields
-            .get(switch)
-            .is_some_and(|value| value != false)
+    let leads_outside = |router: &Value| match linked_row(router) {
+        Some(shared) => !estate.rows[shared].fields.contains_key("external"),
+        None => router != false,
+    };
+    network.is_lookup() || network.fields.get(switch).is_some_and(leads_outside)
 }

@@ -129,7 +129,7 @@ impl<'a> Subject<'a> {
     /// The network that a key names. It must have a part `subnet`, which also makes its users wait.
     pub(super) fn subnet_owner(&mut self, key: &Node) -> Option<&'a Item> {
         let network = self.linked(key)?;
-        if network.is_existing() && network.kind.name == "networks" {
+        if !networks::has_subnet(network) {
             let problem = error(
                 Code::CannotLookUp,
                 format!("the subnet of `{}` is not known", network.key),
@@ -138,7 +138,7 @@ impl<'a> Subject<'a> {
                 .at(key.span)
                 .label(network.span, "only the network is looked up");
             self.report(
-                problem.help("move it to `private_networks`, which look their subnets up too"),
+                problem.help("name its `subnet`, or move it to `private_networks`, which look their subnets up too"),
             );
             return None;
         }

@@ -13,6 +13,9 @@ use crate::providers;
 use crate::source::Span;
 use crate::yaml::Node;
 
+/// Every port, or everyone.
+const ANY: &str = "any";
+
 /// Those that Neutron knows by name; the first five have ports.
 const PROTOCOLS: [&str; 24] = [
     "tcp",
@@ -73,19 +76,68 @@ fn prepare(subject: &mut Subject) {
         .iter()
         .filter(|rule| !rule.holds_invalid())
     {
-        let Some(rule) = rule(subject, written) else {
-            continue;
-        };
-        match first.insert(content(&rule), written.span) {
-            Some(other) => {
-                let problem =
-                    error(Code::DuplicateRule, "the group already has this rule").at(written.span);
-                subject.report(problem.label(other, "first given here").help("remove one"));
+        for rule in expand(subject, written) {
+            match first.insert(content(&rule), written.span) {
+                Some(other) => {
+                    let problem = error(Code::DuplicateRule, "the group already has this rule");
+                    let problem = problem.at(written.span).label(other, "first given here");
+                    subject.report(problem.help("remove one"));
+                }
+                None => rules.push(rule),
             }
-            None => rules.push(rule),
         }
     }
     subject.set("rules", rules);
+}
+
+/// One rule for each of the ports and each of the peers.
+fn expand(subject: &mut Subject, written: &Node) -> Vec<Node> {
+    let direction = match (written.has("from"), written.has("to")) {
+        (true, false) => "from",
+        (false, true) => "to",
+        _ => {
+            let message = "a rule has exactly one of `from` and `to`";
+            let help = "`from` allows inbound traffic and `to` outbound; `any` is everyone";
+            subject.report(
+                error(Code::ConflictingKeys, message)
+                    .at(written.span)
+                    .help(help),
+            );
+            return Vec::new();
+        }
+    };
+    let every_port = [Node::from(None::<Node>)];
+    let ports = written
+        .get("ports")
+        .map_or(&every_port[..], Node::one_or_many);
+    let peers = written.one_or_many_of(direction).iter();
+    let peers: Vec<Node> = peers.flat_map(|peer| spelt_out(peer, written)).collect();
+    let mut rules = Vec::new();
+    for port in ports {
+        for peer in &peers {
+            let pair = Node::map([("ports", port.clone()), (direction, peer.clone())]);
+            let single = written.with(written.overridden_by(&pair).value);
+            rules.extend(rule(subject, &single, direction));
+        }
+    }
+    rules
+}
+
+/// `any` is everyone of each IP version that the rule can have.
+fn spelt_out(peer: &Node, rule: &Node) -> Vec<Node> {
+    if peer.link().is_some() || peer.text() != Some(ANY) {
+        return vec![peer.clone()];
+    }
+    let protocol = rule.text_of("protocol").unwrap_or_default();
+    let ranges = match rule.text_of("ethertype") {
+        Some("IPv4") => &["0.0.0.0/0"][..],
+        None if !protocol.to_ascii_lowercase().contains("v6") => &["0.0.0.0/0", "::/0"],
+        _ => &["::/0"],
+    };
+    let ranges = ranges.iter();
+    ranges
+        .map(|&range| peer.with(Node::from(range).value))
+        .collect()
 }
 
 /// The rule's name, with one spelling for each protocol.
@@ -100,23 +152,13 @@ fn content(rule: &Node) -> String {
     }
 }
 
-fn rule(subject: &mut Subject, rule: &Node) -> Option<Node> {
-    let (direction, short, peer) =
-        match (rule.get("from"), rule.get("to")) {
-            (Some(peer), None) => ("ingress", "in", peer),
-            (None, Some(peer)) => ("egress", "out", peer),
-            _ => {
-                let problem = error(
-                    Code::ConflictingKeys,
-                    "a rule has exactly one of `from` and `to`",
-                )
-                .at(rule.span);
-                subject.report(problem.help(
-                    "`from` allows inbound traffic and `to` outbound; `0.0.0.0/0` is everyone",
-                ));
-                return None;
-            }
-        };
+/// A rule with one peer, under `field`, and at most one range of ports.
+fn rule(subject: &mut Subject, rule: &Node, field: &str) -> Option<Node> {
+    let peer = rule.get(field)?;
+    let (direction, short) = match field {
+        "from" => ("ingress", "in"),
+        _ => ("egress", "out"),
+    };
     let group = subject.linked(peer);
     let range = if group.is_some() {
         None
@@ -206,7 +248,7 @@ fn protocol(subject: &mut Subject, rule: &Node, is_ipv6: bool) -> Option<String>
 
 /// `Some(None)` is every port, which is how Neutron stores 1-65535.
 fn ports(subject: &mut Subject, rule: &Node, protocol: &str) -> Option<Option<(u16, u16)>> {
-    let Some(text) = rule.text_of("ports") else {
+    let Some(text) = rule.text_of("ports").filter(|text| *text != ANY) else {
         return Some(None);
     };
     let (first, last) = text.split_once('-').unwrap_or((text, text));

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::diagnostic::{nearest, warning};
-use crate::model::split_link;
 use crate::model::{Account, Item, Place, Region, Stack};
+use crate::model::{link_code, split_link};
 use crate::providers;
 use crate::source::Span;
 use crate::yaml::Node;
@@ -36,6 +36,11 @@ pub(super) struct Claim {
     pub span: Span,
 }
 
+/// Code for `[PART.]ATTRIBUTE` of the entry that a key names.
+pub(super) fn key_code(key: &Node, path: &str) -> Option<Node> {
+    Some(Node::code(&link_code(key.link()?, path)))
+}
+
 impl<'a> Subject<'a> {
     pub fn account(&self) -> &'a Account {
         &self.place.account
@@ -57,6 +62,20 @@ impl<'a> Subject<'a> {
     /// The item that a key names, which may be a needed stack's.
     pub fn linked(&self, key: &Node) -> Option<&'a Item> {
         key.link().map(|link| self.stack.linked(link))
+    }
+
+    /// Code for `[PART.]ATTRIBUTE` of this item.
+    pub fn own_code(&self, path: &str) -> Node {
+        Node::code(&link_code(self.index, path))
+    }
+
+    /// For a kind that `existing` finds by name or by UUID. Returns whether it is only looked up.
+    pub fn look_up(&mut self) -> bool {
+        let is_existing = self.item.is_existing();
+        if is_existing {
+            self.set("name_is_id", providers::is_uuid(&self.item.name));
+        }
+        is_existing
     }
 
     /// Takes a share of `what`, across all stacks. Returns the number of earlier claims, and the last of them.
@@ -116,7 +135,8 @@ impl<'a> Subject<'a> {
     /// The external network's name, which the value at `span` needs.
     pub fn external_network(&mut self, span: Span) -> Option<&'a str> {
         let account = self.account();
-        account.external_network().or_else(|| {
+        let own = self.fields.text_of("external_network");
+        own.or(account.external_network()).or_else(|| {
             let problem =
                 error(Code::MissingKey, format!("account `{}` does not name its external network", account.key));
             let help = "add `external_network` to the account; `openstack network list --external` shows it";

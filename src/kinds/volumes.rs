@@ -1,16 +1,12 @@
 //! `volumes`, and the volumes that instances have of their own.
 
 use super::definition::Definition;
+use super::images;
+use super::openstack::{ATTACHMENT, INSTANCE, VOLUME};
 use super::subject::Subject;
-
 use crate::diagnostic::{Code, error, nearest, warning};
 use crate::estate::{Estate, Object, Row};
-
 use crate::yaml::Node;
-
-pub(super) const VOLUME: &str = "openstack_blockstorage_volume_v3";
-pub(super) const ATTACHMENT: &str = "openstack_compute_volume_attach_v2";
-pub(super) const INSTANCE: &str = "openstack_compute_instance_v2";
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "volumes",
@@ -30,7 +26,9 @@ fn prepare(subject: &mut Subject) {
     if !subject.item.is_existing() {
         check_type(subject, subject.fields);
         subject.check_zone(subject.fields.get("zone"));
-        subject.set("image_is_id", subject.is_id("image"));
+        images::prepare_use(subject);
+        let image = images::id(subject);
+        subject.set("source_image", image);
     }
 }
 
@@ -98,7 +96,10 @@ fn has_zones(subject: &Subject) -> bool {
 
 fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
     let volume = row.main();
-    row.set("image", image_name(estate, volume.text("image_id")));
+    row.set(
+        "image",
+        images::named(estate, row.place, volume.text("image_id"), ""),
+    );
     row.set("zone", zone(volume));
     own_key(estate, volume).is_none().then_some(())
 }
@@ -128,11 +129,4 @@ pub(super) fn zone(object: &Object) -> &str {
     Some(object.text("availability_zone"))
         .filter(|zone| *zone != "nova")
         .unwrap_or_default()
-}
-
-/// An image's name, if a data source tells it, or else its ID.
-pub(super) fn image_name<'a>(estate: &Estate<'a>, id: &'a str) -> &'a str {
-    let images = estate.all("openstack_images_image_v2", "id", id);
-    let mut names = images.iter().map(|image| image.text("name"));
-    names.find(|name| !name.is_empty()).unwrap_or(id)
 }

@@ -24,7 +24,8 @@ impl Budget {
     ) -> Option<()> {
         let mut items = 1;
         for member in &kind.members {
-            items += fields.items_of(member).len() + fields.all_pairs_of(member).len();
+            let listed = fields.items_of(member).iter().map(combinations);
+            items += listed.sum::<usize>() + fields.all_pairs_of(member).len();
         }
         self.spend(items, weight(fields), span, diagnostics)
     }
@@ -53,6 +54,14 @@ impl Budget {
         diagnostics.push(problem.at(span).help("split it into several inventories"));
         None
     }
+}
+
+/// A member with lists in it, such as a rule, is a resource for each choice from them.
+fn combinations(member: &Node) -> usize {
+    let lengths = member.pairs().map(|pair| pair.value.items().len().max(1));
+    lengths
+        .fold(1, usize::saturating_mul)
+        .min(limits::ITEMS + 1)
 }
 
 /// About the bytes that a value will take.

@@ -77,7 +77,8 @@ impl<'a> Files<'a> {
         Ok(())
     }
 
-    fn path(&self, written: &str, span: Span) -> String {
+    /// The path that is written at `span`, from the project.
+    pub fn path(&self, written: &str, span: Span) -> String {
         let source = self.sources.get(span.file);
         folder::beside(source.map_or("", |source| &source.path), written)
     }

@@ -53,6 +53,43 @@ impl Finder<'_> {
         })
     }
 
+    /// Each copy of `[STACK:]KEY` where `from` is.
+    pub fn copies(
+        &self,
+        text: &str,
+        kinds: &[&str],
+        from: Referrer,
+        span: Span,
+    ) -> Result<Vec<Found>, Miss> {
+        let (stack, key) = split_stack(text);
+        let wanted = Wanted {
+            stack,
+            kinds,
+            key,
+            span,
+        };
+        let first = self.find(&wanted, |links| {
+            Ok((links.copies(key, kinds, from, span)?[0], String::new()))
+        })?;
+        let copies = self.links[first.stack].copies(key, kinds, from, span)?;
+        let found = |item| Found {
+            stack: first.stack,
+            item,
+            path: String::new(),
+        };
+        Ok(copies.into_iter().map(found).collect())
+    }
+
+    /// Whether `[STACK:]KEY[.COPY]` names an entry within this stack's reach.
+    pub fn is_key(&self, text: &str, kinds: &[&str]) -> bool {
+        let (stack, name) = split_stack(text);
+        let key = name.split_once('.').map_or(name, |(key, _)| key);
+        self.needed().chain([self.own]).any(|index| {
+            stack.is_none_or(|stack| *self.stacks[index].key == *stack)
+                && self.links[index].has(kinds, key)
+        })
+    }
+
     /// `from` is `None` in the root module.
     pub fn reference(
         &self,

@@ -77,16 +77,27 @@ impl<'a> Links<'a> {
             Some((key, copy)) => (key, Some(copy)),
             None => (text, None),
         };
-        let items = self.entry(kinds, key, span)?;
-        let here = self.near(items, &from.place.id);
-        if here.is_empty() {
-            return Err(self.elsewhere(items, from, span, ""));
-        }
-        let picked = self.pick_copy(here, copy, Some(from), span)?;
+        let here = self.copies(key, kinds, from, span)?;
+        let picked = self.pick_copy(&here, copy, Some(from), span)?;
         if copy.is_some() && !picked.is_named {
             return Err(self.unknown(kinds, text, span));
         }
         Ok(picked.item)
+    }
+
+    /// The items of an entry where `from` is. There is at least one.
+    pub fn copies(
+        &self,
+        key: &str,
+        kinds: &[&str],
+        from: Referrer,
+        span: Span,
+    ) -> Result<Vec<usize>, Miss> {
+        let items = self.entry(kinds, key, span)?;
+        match self.near(items, &from.place.id) {
+            [] => Err(self.elsewhere(items, from, span, "")),
+            here => Ok(here.to_vec()),
+        }
     }
 
     /// The item, and the path within it. `from` is `None` in the root module.

@@ -17,7 +17,7 @@ use super::stack::Stack;
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl;
 use crate::names::{Reference, split_stack};
-use crate::schema::{self, KINDS};
+use crate::schema::{self, KINDS, KeyField};
 use crate::source::Span;
 use crate::yaml::{Node, Pair, Type, Value};
 
@@ -150,6 +150,10 @@ impl<'a> Evaluator<'a, '_> {
             {
                 let source = self.files.module(path, value.span);
                 self.settled(value, source.map(|path| Node::from(path).value))
+            } else if item.kind.paths.iter().any(|name| name == field)
+                && let Some(path) = value.text()
+            {
+                value.with(Node::from(self.files.path(path, value.span)).value)
             } else {
                 self.value(value)
             }
@@ -158,9 +162,8 @@ impl<'a> Evaluator<'a, '_> {
 
     fn value(&mut self, node: &Node) -> Node {
         let result = match (&node.value, self.owner) {
-            (Value::Scalar(text, Type::Key(kinds)), Owner::Item(item)) => {
-                let kinds: Vec<&str> = kinds.iter().filter_map(|kind| kind.as_str()).collect();
-                self.key(text, &kinds, item, node.span)
+            (Value::Scalar(text, Type::Key(schema)), Owner::Item(item)) => {
+                self.key(text, KeyField(schema), item, node.span)
             }
             (Value::Computed(_), _) if node.holds_invalid() => Err(Miss::AlreadyReported),
             (Value::Computed(_), _) => self.computed(node),
@@ -202,15 +205,38 @@ impl<'a> Evaluator<'a, '_> {
     fn key(
         &mut self,
         text: &Rc<str>,
-        kinds: &[&str],
+        field: KeyField,
         item: &'a Item,
         span: Span,
     ) -> Result<Value, Miss> {
-        let found = self.finder.key(text, kinds, self.referrer(item), span)?;
+        let kinds = field.kinds();
+        if field.may_be_text(text) && !self.finder.is_key(text, &kinds) {
+            return Ok(Value::Scalar(text.clone(), Type::Text));
+        }
+        if field.means_every_copy() && !text.contains('.') {
+            return self.every_copy(text, &kinds, item, span);
+        }
+        let found = self.finder.key(text, &kinds, self.referrer(item), span)?;
         Ok(Value::Scalar(
             short_key(text, item),
             Type::Link(self.link(&found)),
         ))
+    }
+
+    /// A list with a link to each copy.
+    fn every_copy(
+        &mut self,
+        text: &Rc<str>,
+        kinds: &[&str],
+        item: &'a Item,
+        span: Span,
+    ) -> Result<Value, Miss> {
+        let mut links = Vec::new();
+        for found in self.finder.copies(text, kinds, self.referrer(item), span)? {
+            let value = Value::Scalar(text.clone(), Type::Link(self.link(&found)));
+            links.push(Node { value, span });
+        }
+        Ok(Value::List(links.into()))
     }
 
     fn reference(&mut self, text: &str, span: Span) -> Result<Value, Miss> {

@@ -50,6 +50,9 @@ types:
     ignore:
       - args: [image_name, image_id]
         why: "A changed, renamed or retired image would wipe the root disk in place."
+      - args: ["block_device[0].uuid"]
+        given: boot_image
+        why: "A newer or retired image would replace the instance."
       - args: [user_data]
         why: "User data runs once, and an edit would replace the instance."
       - {args: [network_mode], when: network_mode, why: "The network mode matters only at creation."}
@@ -77,7 +80,9 @@ types:
       skipped: [network.access_network, network.fixed_ip_v4, network.fixed_ip_v6, network.name]
       unread: [user_data, admin_pass, personality]
       loose: [image_name, image_id]
-    unique: [{args: [network.fixed_ip_v4], with: [network.uuid, network.name], is: address}]
+    unique:
+      - {args: [network.fixed_ip_v4], with: [network.uuid, network.name], is: address}
+      - {args: [network.port], is: port}
     values:
       - args: [user_data]
         # Nova takes 65,535 bytes of base64.
@@ -202,6 +207,8 @@ types:
 
   openstack_networking_router_interface_v2:
     import: {form: uuid}
+    cautions:
+      router_id: the network is cut off meanwhile, and the apply fails while a floating IP is bound on it
     adopt: {pinned: [subnet_id], borrows_id: true}
     unique: [{args: [subnet_id], is: subnet}]
 
@@ -245,7 +252,12 @@ types:
         unless: no_security_groups
         why: the port would be left in no group at all, which stops its traffic
         help: *other_group
+      port_security_enabled:
+        was: "false"
+        why: the port would stay without port security
+        help: "turn it on in so many words, as with `port_security: true`"
     cautions:
+      binding: the cloud may refuse this while an instance has the port
       fixed_ip: the live address changes
       security_group_ids: traffic that the new groups do not allow is cut
     held_by: {openstack_compute_instance_v2: [network]}
@@ -291,7 +303,12 @@ types:
         help: give its name, which `openstack network list` shows
 
   openstack_networking_floatingip_associate_v2:
+    only_joins: true
     import: {form: uuid}
+    kept_when_unset: [fixed_ip]
+    holds: {openstack_networking_router_interface_v2: null}
+    cautions:
+      port_id: open connections to the address are cut
     adopt: {borrows_id: true}
     tracks: *bound
     unique: [{args: [floating_ip], is: floating IP}]
@@ -316,9 +333,11 @@ types:
     import: {form: uuid}
     ignore_imported:
       - {args: [listener_id, loadbalancer_id], why: "An import may fill in the other of these two, which replaces the pool."}
-    adopt: {pinned: [alpn_protocols, tls_ciphers, tls_versions]}
+    adopt: {pinned: [alpn_protocols, tls_ciphers, tls_versions], loose: [listener_id], filled: [loadbalancer_id]}
+    unique: [{args: [listener_id], is: listener}]
 
   openstack_lb_member_v2:
+    only_joins: true
     import: {id: "{pool_id}/{id}", form: uuid}
     cautions:
       weight: 0 drains the member
@@ -344,9 +363,16 @@ types:
   openstack_images_image_v2:
     protect: the image's data goes with it
     import: {form: uuid}
+    ignore:
+      - {args: [image_cache_path], unset: true, why: "The default cache is in the home folder of whoever applies."}
     ignore_imported:
-      - args: [image_source_url, local_file_path, decompress]
+      - args: [image_source_url, local_file_path, decompress, web_download, verify_checksum]
         why: "An import does not read these back, and a difference replaces the image."
+    adopt:
+      defaults: {visibility: private}
+      skipped: [image_cache_path, image_source_username]
+      unread: [image_source_password]
+      loose: [local_file_path, decompress]
     cautions:
       name: instances that boot from it and do not ignore `image_name` are rebuilt
 
@@ -418,7 +444,7 @@ types:
     unique: [{args: [subnet_id, destination_cidr, next_hop], is: route}]
 
   openstack_networking_router_route_v2:
-    unstudied: true
+    import: {id: "{router_id}-route-{destination_cidr}-{next_hop}"}
     adopt: {import: "{id}"}
     holds: &interfaces {openstack_networking_router_interface_v2: router_id}
     unique: [{args: [router_id, destination_cidr, next_hop], is: route}]

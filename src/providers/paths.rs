@@ -7,6 +7,11 @@ pub fn covers(paths: &[String], argument: &str) -> bool {
         .any(|path| is_within(argument, path) || is_within(path, argument))
 }
 
+/// A path of `ignore_changes` as a record spells it: `network[0].name` is `network.0.name`.
+pub fn dotted(path: &str) -> String {
+    path.replace("].", ".").replace('[', ".")
+}
+
 /// Whether the argument is at `path`, or nested in it.
 pub fn is_within(argument: &str, path: &str) -> bool {
     argument

@@ -20,6 +20,8 @@ pub struct Rule {
     pub(super) unstudied: bool,
     /// What destroying it loses. A type that has this is protected by default.
     pub protect: Option<String>,
+    /// It only joins two objects, so as a part of an entry it is never protected.
+    pub only_joins: bool,
     /// Creating it places an order.
     pub ordered: bool,
     /// The `plan_code` of an order that states none, by realm.
@@ -135,6 +137,8 @@ pub struct Ignore {
     pub why: String,
     /// Only while this argument is set, and not to `false`.
     pub when: Option<String>,
+    /// Only where the kind has worked out this value for its template.
+    pub given: Option<String>,
     /// Only for a resource of this name.
     pub named: Option<String>,
     /// Only while this argument is left out.
@@ -153,6 +157,8 @@ pub struct NeverUnset {
     pub why: String,
     /// With none, the way is to do it by hand.
     pub help: Option<String>,
+    /// Only if it has this value.
+    pub was: Option<String>,
     /// An argument that takes its place.
     pub unless: Option<String>,
     /// Destroying what it refers to unsets it.

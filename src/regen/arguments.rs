@@ -10,7 +10,7 @@ use crate::lock::{self, Dependence, Fingerprint};
 use crate::names::Address;
 use crate::providers::{self, Rule};
 use crate::render::Remote;
-use crate::render::{Draft, Part, Referent, Role};
+use crate::render::{self, Draft, Part, Referent, Role};
 
 /// For each `existing` item, by its index, the resources of another stack that it finds.
 pub type Found = HashMap<usize, Vec<Address>>;
@@ -25,7 +25,10 @@ pub(super) fn fingerprints(
     address: &Address,
     found: &Found,
 ) -> BTreeMap<String, Fingerprint> {
-    let mut flattened = Flattened::default();
+    let mut flattened = Flattened {
+        apart: render::ignored_in_one_block(part),
+        ..Flattened::default()
+    };
     flattened.add(&part.block, "", 0);
     let mut arguments = BTreeMap::new();
     for (path, count) in flattened.counts {
@@ -90,6 +93,9 @@ struct Flattened<'a> {
     /// Each with the position of its block among those of that name.
     codes: BTreeMap<String, Vec<(usize, &'a str)>>,
     counts: BTreeMap<String, usize>,
+    /// Arguments of one block that get a fingerprint of their own, so that an edit of the same
+    /// argument in another block is told from theirs.
+    apart: Vec<&'a str>,
 }
 
 impl<'a> Flattened<'a> {
@@ -97,7 +103,8 @@ impl<'a> Flattened<'a> {
     fn add(&mut self, block: &'a Block, prefix: &str, position: usize) {
         for (name, code) in block.arguments() {
             if !prefix.is_empty() || name != "depends_on" {
-                let codes = self.codes.entry([prefix, name].concat()).or_default();
+                let path = self.path(prefix, position, name);
+                let codes = self.codes.entry(path).or_default();
                 codes.push((position, code));
             }
         }
@@ -108,6 +115,13 @@ impl<'a> Flattened<'a> {
             *count += 1;
             self.add(nested, &prefix, position);
         }
+    }
+
+    fn path(&self, prefix: &str, position: usize, name: &str) -> String {
+        let own = || format!("{prefix}{position}.{name}");
+        let mut apart = self.apart.iter().map(|path| providers::dotted(path));
+        let found = apart.find(|path| *path == own());
+        found.unwrap_or_else(|| [prefix, name].concat())
     }
 }
 

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::former::Former;
 use crate::names::{Address, EntryName, PlaceId};
 use crate::source::Span;
 
@@ -24,8 +25,8 @@ pub(super) struct DeclaredAccount {
 
 pub(super) struct DeclaredResource {
     pub span: Span,
-    /// The former `KIND.KEY`, and where that is said.
-    pub renamed_from: Option<(EntryName, Span)>,
+    /// The one that counts first.
+    pub renamed_from: Vec<Former>,
     pub is_first_copy: bool,
     pub has_import: bool,
     /// What `protect` says, if anything.

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::arguments::fingerprints;
 use super::arguments::{Found, of_remote};
 use super::declared::{Declared, DeclaredAccount, DeclaredResource};
+use super::former::formers;
 use super::hidden;
 use super::sides::Observed;
 use crate::catalog;
@@ -13,7 +14,7 @@ use crate::hcl::{self, Block};
 use crate::lock::{self, PlaceRecord, Resource, StackRecord};
 use crate::lock::{NeededState, Read};
 use crate::model::Stack;
-use crate::names::{Address, EntryName, PlaceId};
+use crate::names::{Address, PlaceId};
 use crate::render::{self, Draft, Part};
 
 pub fn observe(draft: &Draft, found: &Found) -> Observed {
@@ -51,8 +52,8 @@ pub fn observe(draft: &Draft, found: &Found) -> Observed {
 }
 
 pub fn is_protected(part: &Part) -> bool {
-    part.protect
-        .unwrap_or(part.rule().protect.is_some() || part.import.is_some())
+    let by_default = part.rule().protect.is_some() || part.import.is_some();
+    part.protect.unwrap_or(by_default) && !part.only_joins()
 }
 
 fn observe_needs(draft: &Draft, record: &mut StackRecord) {
@@ -97,11 +98,9 @@ fn declare_stack(stack: &Stack) -> Declared {
 
 fn declare_resource(draft: &Draft, part: &Part) -> DeclaredResource {
     let item = draft.item_of(part);
-    let former_key = item.fields.get("renamed_from");
     DeclaredResource {
         span: item.span,
-        renamed_from: former_key
-            .and_then(|key| Some((EntryName::new(&item.kind.name, key.text()?), key.span))),
+        renamed_from: formers(draft.stack, item),
         is_first_copy: item.is_first_copy,
         has_import: part.import.is_some(),
         protect: part.protect,

@@ -66,6 +66,8 @@ pub struct Part {
     pub ignore_changes: Vec<String>,
     /// The maps whose `type`, `args`, `blocks` or `ignore_changes` went into it, the winning one last.
     pub raw: Vec<Node>,
+    /// For the main resource, the names of the values that its kind worked out.
+    pub derived: Vec<&'static str>,
     /// The ID of its `import` block.
     pub import: Option<String>,
     rule: OnceCell<&'static providers::Rule>,
@@ -200,20 +202,22 @@ fn split_address(traversal: &str) -> (&str, &str) {
 }
 
 impl Part {
-    /// A block that the template of the item with this index and label rendered.
-    pub(super) fn new(item: usize, label: &str, block: Block) -> Self {
+    /// A block that the template of the item at this index rendered.
+    pub(super) fn new(index: usize, item: &Item, block: Block) -> Self {
         let (role, prefix) = match block.kind.as_str() {
             "resource" => (Role::Managed, ""),
             "module" => (Role::Managed, "module."),
             "data" => (Role::Lookup, "data."),
             _ => (Role::Output, "output."),
         };
-        let name = match block.name().strip_prefix(label) {
+        let name = match block.name().strip_prefix(&item.label) {
             Some(rest) if rest.is_empty() || rest.starts_with('_') => rest.trim_start_matches('_'),
             _ => block.name(),
         };
+        let derived = item.derived.iter().filter(|_| name.is_empty());
         Self {
-            item,
+            item: index,
+            derived: derived.map(|(name, _)| *name).collect(),
             name: name.to_owned(),
             role,
             address: format!("{prefix}{}", block.labels.join(".")),
@@ -228,6 +232,11 @@ impl Part {
 
     pub fn is_main(&self) -> bool {
         self.name.is_empty()
+    }
+
+    /// Whether it only joins two objects for its entry, so that nothing is lost with it.
+    pub fn only_joins(&self) -> bool {
+        !self.is_main() && self.rule().only_joins
     }
 
     pub fn is_module_call(&self) -> bool {

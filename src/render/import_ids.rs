@@ -33,7 +33,8 @@ pub(super) fn from_given(
     let has_own_slashes =
         mismatch.is_none() && providers::conventions(resource_type.provider()).is_global_id(id);
     // The provider's own compound ID passes as it is.
-    if slashes(pattern) > 0 && slashes(id) >= slashes(pattern) && !has_own_slashes {
+    let has_every_slash = slashes(pattern) > 0 && slashes(id) >= slashes(pattern);
+    if (has_every_slash && !has_own_slashes) || has_words_of(pattern, id) {
         return Ok(id.to_owned());
     }
     if !pattern.contains(OWN_ID) {
@@ -69,6 +70,12 @@ pub(super) fn from_other_imports(draft: &Draft, part: &Part, given: &GivenIds) -
 
 fn pattern_of(part: &Part) -> Option<&'static str> {
     part.rule().import.as_ref()?.id.as_deref()
+}
+
+/// For a pattern that joins its arguments by a word, such as `{router_id}-route-{next_hop}`.
+fn has_words_of(pattern: &str, id: &str) -> bool {
+    let mut joints = pattern.split(['{', '}']).step_by(2);
+    slashes(pattern) == 0 && joints.any(|joint| joint.len() > 1 && id.contains(joint))
 }
 
 fn slashes(text: &str) -> usize {

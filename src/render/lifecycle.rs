@@ -20,6 +20,13 @@ pub fn ignored(part: &Part, is_imported: bool) -> Vec<String> {
     paths
 }
 
+/// The arguments that the table has it ignore in one of several like blocks, as `BLOCK[N].NAME`.
+pub fn ignored_in_one_block(part: &Part) -> Vec<&str> {
+    let all = rules(part, false).flat_map(|rule| arguments(part, rule));
+    let paths = all.map(String::as_str);
+    paths.filter(|path| path.contains("].")).collect()
+}
+
 /// The table's reasons to ignore arguments that hold for this part.
 fn rules(part: &Part, is_imported: bool) -> impl Iterator<Item = &'static Ignore> {
     let rule = part.rule();
@@ -31,7 +38,9 @@ fn rules(part: &Part, is_imported: bool) -> impl Iterator<Item = &'static Ignore
 fn is_switched_on(part: &Part, ignore: &Ignore) -> bool {
     let is_on = |switch: &String| part.block.get(switch).is_some_and(|code| code != "false");
     let is_named = |name: &String| part.block.literal("name").as_ref() == Some(name);
+    let is_given = |name: &String| part.derived.contains(&name.as_str());
     ignore.when.as_ref().is_none_or(is_on)
+        && ignore.given.as_ref().is_none_or(is_given)
         && ignore.named.as_ref().is_none_or(is_named)
         && ignore
             .unless

@@ -22,7 +22,7 @@ pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut
         match templates.blocks(&template, &context(stack, index), &ALLOWED) {
             Ok(blocks) => {
                 for block in blocks {
-                    add(draft, Part::new(index, &item.label, block), diagnostics);
+                    add(draft, Part::new(index, item, block), diagnostics);
                 }
             }
             Err(problem) => diagnostics.push(problem.label(item.span, "for this entry")),

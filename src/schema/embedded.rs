@@ -13,7 +13,8 @@ pub(super) fn read(path: &str) -> Value {
     serde_json::from_slice(file.contents()).expect("embedded schemas are JSON")
 }
 
-/// Replaces each reference to `common.json` by what it names; keywords beside it win.
+/// Replaces each reference to `common.json` by what it names; keywords beside it win, and
+/// properties beside it are added.
 pub(super) fn inline(schema: &Value) -> Value {
     let Value::Object(keywords) = schema else {
         return schema.clone();
@@ -27,7 +28,11 @@ pub(super) fn inline(schema: &Value) -> Value {
         .map(|(key, value)| (key.clone(), inline(value)))
         .collect();
     if let Some((_, name)) = shared {
-        merge_missing(&mut inlined, inline(&COMMON["$defs"][name]));
+        let shared = inline(&COMMON["$defs"][name]);
+        if let Some(own) = inlined.get_mut("properties") {
+            merge_missing(own, shared["properties"].clone());
+        }
+        merge_missing(&mut inlined, shared);
     }
     inlined
 }

@@ -43,6 +43,9 @@ pub struct Kind {
     /// Fields that may be a map by region, as a short form of `per_region`.
     #[serde(default)]
     pub by_region: Vec<String>,
+    /// Fields that are a path, relative to the file that names it, for the engine to read.
+    #[serde(default)]
+    pub paths: Vec<String>,
     #[serde(skip)]
     pub(super) file: Value,
     #[serde(skip)]

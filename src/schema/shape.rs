@@ -2,8 +2,9 @@
 //!
 //! `22.10` is text where the schema wants text, `yes` a boolean where it wants one, and a choice
 //! matches in any letter case. `x-computed` says where a map is `{file}`, `{ref}`, `{format}` or
-//! `{hcl}` rather than data. `x-refers` marks the key of another entry, unless the text is one of
-//! the words in `x-unless`, where `address` stands for any IP address or range.
+//! `{hcl}` rather than data, unless it has the key in `x-plain`. `x-refers` marks the key of another
+//! entry, unless the text is one of the words in `x-unless`, where `address` stands for any IP
+//! address or range.
 
 use serde_json::Value as Json;
 
@@ -22,7 +23,7 @@ pub fn shape(node: &Node, schema: &'static Json, root: &'static Json) -> Node {
             Some(value) => node.with(value),
             None => node.clone(),
         },
-        Value::Map(pairs) if computed.is_some() => {
+        Value::Map(pairs) if computed.is_some() && !is_plain(node, schema) => {
             shape(&node.with(Value::Computed(pairs.clone())), schema, root)
         }
         _ => node.map_children(|pair, value| {
@@ -30,6 +31,10 @@ pub fn shape(node: &Node, schema: &'static Json, root: &'static Json) -> Node {
             shape(value, child(schema, key, root), root)
         }),
     }
+}
+
+fn is_plain(map: &Node, schema: &Json) -> bool {
+    schema["x-plain"].as_str().is_some_and(|key| map.has(key))
 }
 
 /// The schema of a key's value, or with no key, of a list's items. The only `$ref` is to the root.
@@ -76,9 +81,10 @@ fn scalar(text: &str, kind: Type, schema: &'static Json) -> Option<Value> {
     }
     let allows_text = allows(schema, "string");
     let allows_flag = allows(schema, "boolean") || choices.iter().any(Json::is_boolean);
-    // Where text would do as well, `yes` stays text.
+    let takes_key = schema["x-refers"].is_array();
+    // Where any text would do as well, `yes` stays text.
     if allows_flag
-        && (kind == Type::Bool || !allows_text)
+        && (kind == Type::Bool || !allows_text || takes_key)
         && let Some(flag) = flag(text)
     {
         return Some(Node::from(flag).value);
@@ -88,10 +94,8 @@ fn scalar(text: &str, kind: Type, schema: &'static Json) -> Option<Value> {
     {
         return Some(Node::from(number).value);
     }
-    if let Some(kinds) = schema["x-refers"].as_array()
-        && !is_exempt(text, schema)
-    {
-        return Some(Value::Scalar(text.into(), Type::Key(kinds)));
+    if takes_key && !is_exempt(text, schema) {
+        return Some(Value::Scalar(text.into(), Type::Key(schema)));
     }
     (allows_text && kind != Type::Text).then(|| Node::from(text).value)
 }

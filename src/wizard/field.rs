@@ -70,7 +70,7 @@ impl Field {
     /// The words that it takes, or each of its items does.
     pub fn words(self) -> Vec<String> {
         let one = self.one();
-        if one["type"] == "boolean" {
+        if one["type"] == "boolean" || one["type"][0] == "boolean" {
             return vec!["true".into(), "false".into()];
         }
         let choices = one["enum"].as_array().into_iter().flatten();

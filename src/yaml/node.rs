@@ -31,8 +31,8 @@ pub enum Type {
     Text,
     Number,
     Bool,
-    /// The key of an entry of one of these kinds.
-    Key(&'static [serde_json::Value]),
+    /// The key of an entry, with the schema that says of which kinds.
+    Key(&'static serde_json::Value),
     /// A key that was found: the number that `Stack::linked` takes.
     Link(usize),
     /// An HCL expression.
@@ -87,6 +87,13 @@ impl Node {
     pub fn text(&self) -> Option<&str> {
         match &self.value {
             Value::Scalar(text, kind) if *kind != Type::Code => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_code(&self) -> Option<&str> {
+        match &self.value {
+            Value::Scalar(code, Type::Code) => Some(code),
             _ => None,
         }
     }

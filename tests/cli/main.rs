@@ -17,6 +17,8 @@ mod adopt;
 mod backends;
 mod bound_edits;
 mod ci_job;
+mod cluster;
+mod cluster_edits;
 mod docs;
 mod engine;
 mod environments;

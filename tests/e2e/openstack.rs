@@ -1,10 +1,7 @@
 //! Every OpenStack kind and every way to sign in, on the lab.
 
-use std::collections::BTreeMap;
-
-use serde_json::{Value, json};
-
 use crate::estate::Estate;
+use crate::imported::imported;
 use crate::project::Project;
 use crate::support::{Engine, Lab, Root, both_engines};
 
@@ -44,74 +41,11 @@ fn every_kind_applies_and_imports(engine: Engine) {
     lab.delete_image("GRA11", &image);
     assert!(root.plan().is_empty(), "after the image is deleted");
 
-    let fresh = Project::example("openstack");
-    let (imports, count) = imports(&estate.project, &root.state());
-    let inventory = estate
-        .project
-        .read("inventory.yaml")
-        .replace("  main:\n", "  main:\n    use: imports\n");
-    fresh.write(
-        "inventory.yaml",
-        format!("{inventory}blueprints: {}\n", json!({"imports": imports})),
-    );
-    fresh.run("generate").ok().never_says("warning");
+    let fresh = imported(&estate, Project::example("openstack"));
     let root = estate.root_of(&fresh, "main");
-    let plan = root.plan();
-    assert_eq!(plan.actions().len(), count);
-    assert!(
-        plan.actions()
-            .values()
-            .all(|words| words.contains("import") && !words.contains("replace")),
-        "{plan:?}"
-    );
-    fresh
-        .run_with(&["review", "-"], &plan.json.to_string())
-        .ok();
-    root.apply_plan(&plan);
-    assert!(root.plan().is_empty(), "{:?}", root.plan());
     // The rules for imported resources outlive the import blocks.
     fresh.edit("    use: imports\n", "").run("generate").ok();
     assert!(!fresh.has("terraform/main/imports.tf") && root.plan().is_empty());
-}
-
-/// Each entry's `import`, by copy and part, from a state. Attachments are left to be derived.
-fn imports(project: &Project, state: &Value) -> (Value, usize) {
-    let resources = state["resources"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|resource| resource["mode"] == "managed" && resource["module"].is_string());
-    let ids: BTreeMap<String, &Value> = resources
-        .map(|resource| {
-            (
-                ["module", "type", "name"]
-                    .map(|key| resource[key].as_str().unwrap())
-                    .join("."),
-                &resource["instances"][0]["attributes"]["id"],
-            )
-        })
-        .collect();
-    let mut entries = json!({});
-    for line in project
-        .read("scaffold.lock")
-        .lines()
-        .filter_map(|line| line.strip_prefix("resource "))
-    {
-        let (address, record) = line.split_once(' ').unwrap();
-        let record: Value = serde_json::from_str(record).unwrap();
-        let (kind, key) = record["entry"].as_str().unwrap().split_once('.').unwrap();
-        let import = &mut entries[kind][key]["import"];
-        let import = match record["copy"].as_str() {
-            Some(copy) => &mut import[copy],
-            None => import,
-        };
-        if !address.contains("volume_attach") {
-            import[record["part"]
-                .as_str()
-                .unwrap_or(kind.trim_end_matches('s'))] = ids[address].clone();
-        }
-    }
-    (entries, ids.len())
 }
 
 fn preflight_fails_the_plan_in_our_words(engine: Engine) {

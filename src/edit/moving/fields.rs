@@ -34,7 +34,7 @@ pub(super) fn for_stack(entry: &Entry, to: &Stack, outline: &Outline, reading: &
         }
     }
     pin_mentions(&spot, entry, to, &reading.model, &mut fields);
-    rebase_paths(&spot, to, reading, &mut fields);
+    rebase_paths(&spot, entry, to, reading, &mut fields);
     drop_origins(&mut fields);
     if !has_same_places(entry.stack, to) {
         let places = entry.places.iter().map(|place| outline.selector(place));
@@ -68,12 +68,17 @@ fn pin_mentions(spot: &Spot, entry: &Entry, to: &Stack, model: &Model, fields: &
     }
 }
 
-/// A `{file}` is relative to the file that it is written in.
-fn rebase_paths(spot: &Spot, to: &Stack, reading: &Reading, fields: &mut Json) {
+/// A path is relative to the file that it is written in.
+fn rebase_paths(spot: &Spot, entry: &Entry, to: &Stack, reading: &Reading, fields: &mut Json) {
     let Some(new_file) = reading.sources.get(to.span.file) else {
         return;
     };
-    for (written, path) in spot.computed("file") {
+    let mut paths: Vec<Spot> = spot.computed("file").into_iter().map(|it| it.0).collect();
+    let mut own = spot.descendants();
+    own.retain(|it| entry.kind.paths.iter().any(|field| field == it.key()));
+    paths.extend(own);
+    for written in paths {
+        let path = written.node.text().unwrap_or_default();
         let Some(old_file) = reading.sources.get(written.node.span.file) else {
             continue;
         };

@@ -5,11 +5,10 @@ use std::net::IpAddr;
 use serde_json::{Map, Value, json};
 
 use crate::estate::{Estate, Object, Row, is_blank, link, linked_row, stated, text};
-use crate::kinds::{keypairs, networks, volumes};
+use crate::kinds::interface::adoption::{groups_of, network, port_fields};
+use crate::kinds::openstack::{ATTACHMENT, INSTANCE, PORT, VOLUME};
+use crate::kinds::{floating_ips, images, keypairs, volumes};
 use crate::providers;
-
-const PORT: &str = "openstack_networking_port_v2";
-const ASSOCIATION: &str = "openstack_networking_floatingip_associate_v2";
 
 pub(super) fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
     let instance = row.main();
@@ -66,25 +65,41 @@ fn boot<'a>(estate: &Estate<'a>, row: &mut Row<'a>, blocks: &mut Map<String, Val
     {
         return row.set("boot_volume", link(volume));
     }
+    if let [only] = devices
+        && is_root_volume(only)
+    {
+        row.set(
+            "image",
+            images::named(estate, row.place, text(&only["uuid"]), ""),
+        );
+        let root = stated([
+            ("size", &only["volume_size"]),
+            ("type", &only["volume_type"]),
+        ]);
+        return row.set("root_volume", root);
+    }
     // The provider puts a sentence in place of an image that is gone, or that there never was.
     let (id, name) = (instance.text("image_id"), instance.text("image_name"));
-    let is_named = !["", "Image not found"].contains(&name);
-    row.set(
-        "image",
-        providers::is_uuid(id).then(|| {
-            if is_named {
-                name
-            } else {
-                volumes::image_name(estate, id)
-            }
-        }),
-    );
+    if providers::is_uuid(id) {
+        let name = if name == "Image not found" { "" } else { name };
+        row.set("image", images::named(estate, row.place, id, name));
+    }
     if !devices.is_empty() {
         blocks.insert(
             "block_device".to_owned(),
             instance.blocks("block_device").into(),
         );
     }
+}
+
+/// Whether `root_volume` says all of a block device.
+fn is_root_volume(device: &Value) -> bool {
+    let unsaid = ["device_type", "disk_bus", "guest_format"];
+    device["source_type"] == "image"
+        && device["destination_type"] == "volume"
+        && device["delete_on_termination"] == true
+        && !is_blank(&device["volume_size"])
+        && unsaid.iter().all(|name| is_blank(&device[name]))
 }
 
 /// Returns the ports, if the instance has one of its own for every interface.
@@ -134,15 +149,19 @@ fn networks_item(
 ) -> Option<Value> {
     let id = port.map_or(text(&interface["uuid"]), |port| port.text("network_id"));
     let network = network(estate, row, id, text(&interface["name"]))?;
-    let pinned = match port {
-        Some(port) => text(&port.get("fixed_ip")[0]["ip_address"]),
-        None => pinned_address(estate, &network, text(&interface["fixed_ip_v4"])),
+    let mut fields = match port {
+        Some(port) => port_fields(port),
+        None => {
+            let pinned = pinned_address(estate, &network, text(&interface["fixed_ip_v4"]));
+            stated([("ip", &pinned.into())])
+        }
     };
-    if pinned.is_empty() {
-        Some(network)
-    } else {
-        Some(json!({"network": network, "ip": pinned}))
+    fields.extend(stated([("access", &interface["access_network"])]));
+    if fields.is_empty() {
+        return Some(network);
     }
+    fields.shift_insert(0, "network".to_owned(), network);
+    Some(fields.into())
 }
 
 fn network_of(item: &Value) -> &Value {
@@ -157,15 +176,6 @@ fn network_block(interface: &Value) -> Value {
         "port"
     };
     json!({name: interface[name]})
-}
-
-fn network(estate: &mut Estate, row: &Row, id: &str, name: &str) -> Option<Value> {
-    match networks::row_of(estate, row.place, id) {
-        Some(network) => Some(link(network)),
-        None if !estate.free(networks::NETWORK, "id", id).is_empty() => None,
-        None if estate.place(row).account.external_network() == Some(name) => Some("public".into()),
-        None => estate.lookup("networks", row.place, name).map(link),
-    }
 }
 
 /// The state does not say who chose an address, but Neutron picks none outside the pool.
@@ -184,12 +194,12 @@ fn pinned_address<'a>(estate: &Estate, network: &Value, address: &'a str) -> &'a
 
 fn security_groups(estate: &mut Estate, row: &mut Row, ports: &[&Object]) {
     let place = row.place;
-    let groups: Option<Vec<usize>> = match (ports.first(), row.main().list("security_groups")) {
-        (Some(port), _) => port
-            .list("security_group_ids")
-            .iter()
-            .map(|id| estate.row("security_groups", place, "id", text(id)))
-            .collect(),
+    let guarded = ports
+        .iter()
+        .find(|it| it.get("port_security_enabled") != false);
+    let port = guarded.or(ports.first());
+    let groups: Option<Vec<usize>> = match (port, row.main().list("security_groups")) {
+        (Some(port), _) => groups_of(estate, place, port),
         (None, [only]) if only == "default" => None,
         (None, names) => names
             .iter()
@@ -207,12 +217,12 @@ fn group_named(estate: &mut Estate, place: usize, name: &str) -> Option<usize> {
 
 fn attached_volumes<'a>(estate: &Estate<'a>, row: &mut Row<'a>) {
     let mut items = Vec::new();
-    let mut attachments = estate.free(volumes::ATTACHMENT, "instance_id", row.main().id());
+    let mut attachments = estate.free(ATTACHMENT, "instance_id", row.main().id());
     attachments.sort_by_key(|attachment| attachment.text("device"));
     for attachment in attachments {
         let id = attachment.text("volume_id");
         let own = estate
-            .free(volumes::VOLUME, "id", id)
+            .free(VOLUME, "id", id)
             .pop()
             .and_then(|volume| Some((volume, volumes::own_key(estate, volume)?)));
         if let Some(shared) = estate.row("volumes", row.place, "id", id) {
@@ -231,39 +241,19 @@ fn attached_volumes<'a>(estate: &Estate<'a>, row: &mut Row<'a>) {
 }
 
 /// The template binds the address to the first interface that may be routed, so it must be there now.
-fn floating_ip<'a>(estate: &Estate<'a>, row: &mut Row<'a>, ports: &[&Object]) -> Option<()> {
+fn floating_ip<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>, ports: &[&Object]) -> Option<()> {
     let instance = row.main();
     let items = row.fields.get("networks")?.as_array()?;
     if items.len() != instance.list("network").len() {
         return None;
     }
-    estate.place(row).account.external_network()?;
-    let at = items.iter().position(|item| {
-        linked_row(network_of(item))
-            .is_some_and(|network| networks::may_be_routed(&estate.rows[network]))
-    })?;
+    let is_routed = |item| floating_ips::is_routed_row(estate, network_of(item));
+    let at = items.iter().position(is_routed)?;
     let address = text(&instance.list("network")[at]["fixed_ip_v4"]);
-    let [associations, bound_directly] =
-        [ASSOCIATION, networks::FLOATING_IP].map(|binding| match ports.get(at) {
-            Some(port) => estate.free(binding, "port_id", port.id()),
-            None => bound_to_address(estate, binding, instance, address),
-        });
-    let association = associations.first().copied();
-    let candidates = match association {
-        Some(association) => estate.free(
-            networks::FLOATING_IP,
-            "address",
-            association.text("floating_ip"),
-        ),
-        None => bound_directly,
-    };
-    let floating = candidates
-        .into_iter()
-        .find(|floating| floating.place == instance.place)?;
-    row.objects.push(floating);
-    row.absorbed.extend(association);
-    row.set("floating_ip", true);
-    Some(())
+    floating_ips::recognise_bound(estate, row, |estate, binding| match ports.get(at) {
+        Some(port) => estate.free(binding, "port_id", port.id()),
+        None => bound_to_address(estate, binding, instance, address),
+    })
 }
 
 /// The bindings to an address of an instance whose ports Nova made.
@@ -286,7 +276,7 @@ fn bound_to_address<'a>(
 /// The number of instances at one's site with this address, which networks may have in common.
 fn holders_of(estate: &Estate, instance: &Object, address: &str) -> usize {
     let neighbours = estate
-        .of_type(volumes::INSTANCE)
+        .of_type(INSTANCE)
         .filter(|other| other.place == instance.place);
     neighbours
         .filter(|other| has_address(other, address))

@@ -18,9 +18,14 @@ pub(super) fn prepare(subject: &mut Subject) {
         attachments.extend(shared_volume(subject, item));
         for pair in item.pairs() {
             volumes::check_type(subject, &pair.value);
+            let usual_name = || format!("{}-{}", subject.item.name, pair.key).into();
             attachments.push(Node::map([
                 ("part", pair.key.to_snake_case().into()),
-                ("name", format!("{}-{}", subject.item.name, pair.key).into()),
+                (
+                    "name",
+                    pair.value.get("name").cloned().unwrap_or_else(usual_name),
+                ),
+                ("at_boot", pair.value.get("at_boot").into()),
                 ("own", pair.value.clone()),
                 (
                     "multiattach",
@@ -30,6 +35,14 @@ pub(super) fn prepare(subject: &mut Subject) {
         }
     }
     subject.set("attachments", attachments);
+}
+
+pub(super) fn has_one_at_boot(instance: &Node) -> bool {
+    let mut own = instance
+        .one_or_many_of("volumes")
+        .iter()
+        .flat_map(Node::pairs);
+    own.any(|volume| volume.value.flag("at_boot") == Some(true))
 }
 
 /// The attachment of a volume that is an entry of its own.

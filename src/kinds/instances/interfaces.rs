@@ -1,35 +1,40 @@
-//! An instance's interfaces, their fixed addresses, and its floating IP.
+//! An instance's interfaces: on networks, with ports of their own, or on `ports` entries.
+
+use std::net::IpAddr;
 
 use heck::ToSnakeCase;
 
 use crate::diagnostic::{Code, error, warning};
 use crate::kinds::address::{overlap, range_of};
-use crate::kinds::networks;
-use crate::kinds::subject::Subject;
-use crate::model::link_code;
+use crate::kinds::floating_ips;
+use crate::kinds::interface::{self, network_key};
+use crate::kinds::subject::{Subject, key_code};
 use crate::yaml::Node;
 
+/// The fields of an interface that Nova cannot set on a port that it makes itself.
+const PORT_FIELDS: [&str; 4] = ["port_name", "address_pairs", "vnic_type", "port_security"];
+
 pub(super) fn prepare(subject: &mut Subject) {
-    let written = written(subject);
-    let mut interfaces = Vec::new();
-    for (position, interface) in written.iter().enumerate() {
-        let key = network_key(interface);
-        let Some(name) = key.text() else { continue };
-        for other in &written[..position] {
-            check_apart(subject, key, network_key(other));
+    let mut interfaces: Vec<Node> = Vec::new();
+    for written in written(subject) {
+        let described = match written.get("port") {
+            Some(port) => on_port(subject, &written, port),
+            None => on_network(subject, &written),
+        };
+        let Some(described) = described else { continue };
+        let access = Node::map([("access", written.get("access").into())]);
+        let interface = Node {
+            span: network_key(&written).span,
+            ..described.overridden_by(&access)
+        };
+        for other in &interfaces {
+            check_apart(subject, &interface, other);
         }
-        if let Some(ip) = interface.get("ip") {
-            fixed_address(subject, ip, key);
-        }
-        interfaces.push(describe(subject, interface, name));
+        interfaces.push(interface);
     }
+    check_groups(subject, &interfaces);
     floating_ip(subject, &interfaces);
     subject.set("interfaces", interfaces);
-}
-
-/// An interface is a network's key, or a map that has one.
-fn network_key(interface: &Node) -> &Node {
-    interface.get("network").unwrap_or(interface)
 }
 
 /// The items of `networks`, or what stands for them when it is left out.
@@ -55,150 +60,144 @@ fn written(subject: &mut Subject) -> Vec<Node> {
     }
 }
 
-fn check_apart(subject: &mut Subject, key: &Node, other: &Node) {
-    let [own_range, other_range] =
-        [key, other].map(|key| range_of(subject.linked(key)?.fields.get("cidr")));
-    if other.text() == key.text()
-        || own_range
-            .zip(other_range)
-            .is_some_and(|(a, b)| overlap(a, b))
-    {
+fn has_own_ports(subject: &Subject) -> bool {
+    subject.fields.flag("ports") == Some(true)
+}
+
+fn on_network(subject: &mut Subject, written: &Node) -> Option<Node> {
+    if written.is_map() && !written.has("network") {
+        let problem = error(Code::MissingKey, "an interface needs `network` or `port`");
+        subject.report(problem.at(written.span).help("add `network`"));
+        return None;
+    }
+    let interface = interface::describe(subject, written)?;
+    let part = interface.text_of("part")?;
+    let port = if has_own_ports(subject) {
+        let usual_name = || format!("{}-{part}", subject.item.name).into();
+        Node::map([
+            (
+                "port_name",
+                written.get("port_name").cloned().unwrap_or_else(usual_name),
+            ),
+            ("port_id", subject.own_code(&format!("{part}_port.id"))),
+            ("fixed_ip", interface.get("ip").into()),
+        ])
+    } else {
+        check_needs_no_port(subject, written, &interface);
+        Node::map([("port_id", subject.own_code("floating_port.id"))])
+    };
+    Some(interface.overridden_by(&port))
+}
+
+fn check_needs_no_port(subject: &mut Subject, written: &Node, interface: &Node) {
+    let is_ipv6 = |ip: &&Node| matches!(ip.text().map(str::parse), Some(Ok(IpAddr::V6(_))));
+    let problem = if let Some(ip) = interface.get("ip").filter(is_ipv6) {
+        error(Code::InvalidAddress, "a fixed IPv6 address needs a port").at(ip.span)
+    } else if let Some(pair) = PORT_FIELDS.iter().find_map(|field| written.pair(field)) {
+        error(Code::MissingKey, format!("`{}` needs a port", pair.key)).at(pair.span)
+    } else {
+        return;
+    };
+    subject.report(problem.help("add `ports: true`"));
+}
+
+fn on_port(subject: &mut Subject, written: &Node, key: &Node) -> Option<Node> {
+    let (link, port) = (key.link()?, subject.linked(key)?);
+    if let Some(other) = written.without(&["port", "access"]).pairs().next() {
+        let message = format!("`{}` belongs to the port", other.key);
+        let problem = error(Code::ConflictingKeys, message).at(other.span);
+        subject.report(problem.help(format!("say it under `{}`", port.entry())));
+    }
+    let what = format!("port {:?}", subject.stack.origin(link));
+    if let Some((_, other)) = subject.claim(what, key.span) {
         let problem = error(
             Code::AddressClash,
-            "two interfaces of one instance have overlapping ranges",
+            format!("port `{}` is used twice", port.key),
         )
-        .at(key.span);
-        subject.report(
-            problem
-                .label(other.span, "the other one")
-                .help("give each network a range of its own"),
-        );
+        .at(key.span)
+        .label(other.span, "also here")
+        .help("give the port as many `copies`; to share its address, name it in `address_pairs`");
+        subject.report(problem);
     }
+    let network = port.fields.get("network").filter(|_| !port.is_existing());
+    let public = network.filter(|network| network.text() == Some("public"));
+    let ip = interface::stated_address(port, &port.fields).filter(|ip| ip.text().is_some());
+    Some(Node::map([
+        ("part", key.text()?.to_snake_case().into()),
+        ("port", key.clone()),
+        ("port_id", key_code(key, "id").into()),
+        ("fixed_ip", ip.into()),
+        ("network", network.filter(|it| it.link().is_some()).into()),
+        ("public_name", public.into()),
+    ]))
 }
 
-/// An interface as the template reads it.
-fn describe(subject: &mut Subject, interface: &Node, name: &str) -> Node {
-    let key = network_key(interface);
-    let network = subject.linked(key);
-    let public_name = match network {
-        Some(_) => None,
-        None => public_network(subject, key),
-    };
-    // Going through the subnet makes the instance wait for it.
-    let has_subnet =
-        network.is_some_and(|network| !network.is_existing() || network.kind.name != "networks");
-    let (network_id, subnet_id) = if has_subnet {
-        (
-            key_code(key, "subnet.network_id"),
-            key_code(key, "subnet.id"),
-        )
-    } else {
-        (key_code(key, "id"), None)
-    };
-    Node::map([
-        ("part", name.to_snake_case().into()),
-        ("network", network.map(|_| key).into()),
-        ("public_name", public_name.into()),
-        ("network_id", network_id.into()),
-        ("subnet_id", subnet_id.into()),
-        ("ip", interface.get("ip").into()),
-    ])
-}
-
-/// A reference to an attribute of the entry that a key names.
-fn key_code(key: &Node, path: &str) -> Option<Node> {
-    Some(Node::code(&link_code(key.link()?, path)))
-}
-
-fn public_network<'a>(subject: &mut Subject<'a>, key: &Node) -> Option<&'a str> {
-    let account = subject.account();
-    if let Some(preset) = account.preset.filter(|preset| preset.requires_floating_ip) {
+fn check_apart(subject: &mut Subject, own: &Node, other: &Node) {
+    let range = |it: &Node| range_of(subject.linked(it.get("network")?)?.fields.get("cidr"));
+    let ranges = range(own).zip(range(other));
+    // Ports that are entries have names of their own, so several may be on one network.
+    let are_on_networks = !own.has("port") && !other.has("port");
+    let overlaps = own.text_of("part") == other.text_of("part")
+        || ranges.is_some_and(|(own, other)| overlap(own, other));
+    if are_on_networks && overlaps {
+        let message = "two interfaces of one instance have overlapping ranges";
+        let problem = error(Code::AddressClash, message)
+            .at(own.span)
+            .label(other.span, "the other one")
+            .help("give each network a range of its own");
+        subject.report(problem);
+    }
+    if own.flag("access") == Some(true) && other.flag("access") == Some(true) {
         let problem = error(
-            Code::NotOffered,
-            format!(
-                "instances on {} cannot join the external network",
-                preset.name
-            ),
-        );
-        subject.report(
-            problem
-                .at(key.span)
-                .help("use a network with `router: true`, and `floating_ip: true`"),
-        );
+            Code::ConflictingKeys,
+            "an instance reports only one address",
+        )
+        .at(own.span_of("access"))
+        .label(other.span_of("access"), "the other one")
+        .help("keep `access` on one interface");
+        subject.report(problem);
     }
-    let flavor = subject.fields.text_of("flavor").unwrap_or_default();
-    if let Some(metal) = &account.cloud.metal
-        && flavor.starts_with(&metal.flavor_prefix)
-        && !account.node.has("external_network")
-    {
-        return Some(&metal.external_network);
-    }
-    subject.external_network(key.span)
 }
 
-fn fixed_address(subject: &mut Subject, ip: &Node, key: &Node) {
-    let network = subject.linked(key).map(|network| &network.fields);
-    let Some(address) = subject.address(ip, network.and_then(|network| network.get("cidr"))) else {
+/// Nova gives an instance's groups only to the ports that it makes, and then reads back those of
+/// all its ports, so beside a `ports` entry no plan would be empty.
+fn check_groups(subject: &mut Subject, interfaces: &[Node]) {
+    let groups = subject.fields.pair("security_groups");
+    let Some(groups) = groups.filter(|groups| !groups.value.items().is_empty()) else {
         return;
     };
-    let taken = subject.claim(
-        format!(
-            "address {} {:?} {address}",
-            subject.place.id,
-            key.link()
-                .map(|link| subject.stack.origin(link))
-                .ok_or(&subject.stack.key)
-        ),
-        ip.span,
-    );
-    let problem = |message: String| error(Code::AddressClash, message).at(ip.span);
-    if let Some((_, other)) = taken {
-        let problem =
-            problem(format!("{address} is given to two instances")).label(other.span, "also here");
-        subject.report(problem.help("give each its own, with `per_copy` for copies"));
-    } else if network.and_then(networks::gateway) == Some(address) {
-        subject.report(
-            problem(format!("{address} is the network's gateway")).help("choose another address"),
-        );
-    } else if address.is_ipv6() && subject.fields.flag("ports") != Some(true) {
-        subject.report(
-            error(Code::InvalidAddress, "a fixed IPv6 address needs a port")
-                .at(ip.span)
-                .help("add `ports: true`"),
-        );
-    }
+    let Some(port) = interfaces.iter().find_map(|it| it.get("port")) else {
+        return;
+    };
+    let help = if interfaces.iter().all(|it| it.has("port")) {
+        "give them to the port; `security_groups: null` drops inherited ones"
+    } else if !has_own_ports(subject) {
+        "add `ports: true`, and the other interfaces get them"
+    } else {
+        return;
+    };
+    let message = "an instance's security groups do not reach a `ports` entry";
+    let problem = error(Code::ConflictingKeys, message).at(groups.span);
+    subject.report(problem.label(port.span, "this one").help(help));
 }
 
-/// Neutron refuses the address until the subnet is routed, and nothing else would order the two.
+/// Its own, or else that of one of its `ports` entries.
 fn floating_ip(subject: &mut Subject, interfaces: &[Node]) {
-    let span = subject.fields.span_of("floating_ip");
-    if subject.fields.flag("floating_ip") != Some(true)
-        || subject
-            .fields
-            .get("networks")
-            .is_some_and(Node::holds_invalid)
-    {
-        return;
-    }
-    subject.refuse_in_local_zone("floating IPs", span);
-    subject.external_network(span);
-    let routed = interfaces.iter().find_map(|interface| {
-        let index = interface.get("network")?.link()?;
-        let route = networks::route(subject, index);
-        (route.is_some() || subject.stack.linked(index).is_existing())
-            .then(|| interface.overridden_by(&Node::map([("route", route.into())])))
-    });
-    match routed {
-        Some(interface) => subject.set("floating_interface", interface),
+    let of_port = |subject: &Subject, interface: &Node| {
+        let key = interface.get("port")?;
+        floating_ips::address_of(subject.linked(key)?, key.link()?)
+    };
+    match floating_ips::bind(subject, interfaces) {
+        Some(bound) if of_port(subject, bound).is_some() => {
+            let problem = error(Code::ConflictingKeys, "its port has a floating IP already")
+                .at(subject.fields.span_of("floating_ip"))
+                .label(bound.span_of("port"), "this one");
+            subject.report(problem.help("remove one of the two"));
+        }
+        Some(_) => {}
         None => {
-            let problem = error(
-                Code::MissingKey,
-                "a floating IP needs an interface on a routed private network",
-            )
-            .at(span);
-            subject.report(problem.help(
-                "add a network with `router: true`, or a private network with `gateway: true`",
-            ));
+            let address = interfaces.iter().find_map(|it| of_port(subject, it));
+            subject.set("floating_address", address);
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::yaml::{Node, Pair};
 
 /// Keys that hold for the entry as a whole, or for all copies at a place.
 const NOT_BY_REGION: [&str; 3] = ["in", "renamed_from", "per_region"];
-const NOT_BY_COPY: [&str; 5] = ["in", "renamed_from", "per_region", "per_copy", "copies"];
+const NOT_BY_COPY: [&str; 4] = ["in", "per_region", "per_copy", "copies"];
 
 /// The overrides of `per_region` that take in a place, from the widest to the narrowest.
 pub(super) fn at<'a>(place: &Place, entry: &'a Node) -> Vec<&'a Pair> {

@@ -239,10 +239,9 @@ impl<'a> EditReader<'a> {
             return true;
         };
         let mut used = applied.addresses(edit.old.address);
-        unset
-            .unless
-            .as_ref()
-            .is_some_and(|other| edit.new.args.contains_key(other))
+        let is_superseded = |other: &String| edit.new.args.contains_key(other);
+        unset.was.as_ref().is_some_and(|was| was != applied.value())
+            || unset.unless.as_ref().is_some_and(is_superseded)
             || (unset.unless_destroyed && used.any(|used| self.is_destroyed(&used)))
     }
 

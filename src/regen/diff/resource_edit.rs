@@ -21,9 +21,20 @@ impl ResourceEdit<'_> {
     }
 
     pub fn ignores(self, path: &str) -> bool {
-        self.ignored
-            .iter()
-            .any(|ignored| ignored == "all" || is_within(path, ignored))
+        self.ignored.iter().any(|ignored| {
+            ignored == "all" || is_within(path, ignored) || self.is_in_that_block(path, ignored)
+        })
+    }
+
+    /// For `ignored` as `BLOCK[0].NAME`: whether the path is that argument, and no other block's too.
+    fn is_in_that_block(self, path: &str, ignored: &str) -> bool {
+        let Some((block, name)) = ignored.split_once("[0].") else {
+            return false;
+        };
+        let count = format!("{block}.#");
+        let has_one = |resource: Located| resource.argument(&count).value() == "1";
+        path == providers::dotted(ignored)
+            || (path == format!("{block}.{name}") && has_one(self.old) && has_one(self.new))
     }
 
     /// Whether the argument was taken out, and the provider then leaves it as it is.

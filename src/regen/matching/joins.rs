@@ -82,7 +82,7 @@ fn gone_joins<'a>(matching: &'a Matching) -> HashMap<Join<'a>, Vec<Located<'a>>>
 
 /// Ports of several copies join the same network, so the owner must match too.
 fn has_same_owner(matching: &Matching, old: Located, new: Located) -> bool {
-    let renamed_from = matching.declared_at(new.address).renamed_from.as_ref();
-    let is_former_entry = renamed_from.is_some_and(|(former, _)| *former == old.entry);
+    let mut formers = matching.declared_at(new.address).renamed_from.iter();
+    let is_former_entry = formers.any(|former| former.entry == old.entry);
     (old.entry == new.entry || is_former_entry) && old.copy == new.copy
 }

@@ -7,6 +7,7 @@ use super::matched::{Matching, REUSE_HELP};
 use crate::diagnostic::{Code, Diagnostic, error, warning};
 use crate::lock::{Located, StackRecord};
 use crate::names::{Address, EntryName, PlaceId, ResourceType};
+use crate::regen::former::Former;
 use crate::source::Span;
 
 #[derive(Default)]
@@ -29,7 +30,7 @@ pub(super) fn find(matching: &Matching) -> Renames {
         }
         let candidates = [
             said.map(|(source, _)| source),
-            search.under_entry(new, &new.resource.entry),
+            search.in_slot(new, Slot::of(new)),
             search.undone_move(new),
             search.moved_on_branch(new),
         ];
@@ -47,7 +48,7 @@ pub(super) fn find(matching: &Matching) -> Renames {
 }
 
 /// What a resource is in the inventory, whatever its address.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Slot<'a> {
     place: &'a PlaceId,
     resource_type: ResourceType,
@@ -100,12 +101,8 @@ impl<'a> RenameSearch<'a> {
         !self.matching.new.resources.contains_key(source) && !self.taken.contains(source)
     }
 
-    /// The old resource that is to `entry` what `new` is to its own.
-    fn under_entry(&self, new: Located<'a>, entry: &'a EntryName) -> Option<&'a Address> {
-        let slot = Slot {
-            entry,
-            ..Slot::of(new)
-        };
+    /// The old resource in a slot that has the copy of `new`.
+    fn in_slot(&self, new: Located<'a>, slot: Slot<'a>) -> Option<&'a Address> {
         if let Some(source) = self.old_slots.get(&slot) {
             return Some(source);
         }
@@ -119,13 +116,41 @@ impl<'a> RenameSearch<'a> {
 
     /// What `renamed_from` points at, and where that is said.
     fn said_source(&self, new: Located<'a>) -> Option<(&'a Address, Span)> {
-        let (former, span) = self
-            .matching
-            .declared_at(new.address)
-            .renamed_from
-            .as_ref()?;
-        let source = self.under_entry(new, former)?;
-        (source != new.address).then_some((source, *span))
+        let mut formers = self.matching.declared_at(new.address).renamed_from.iter();
+        let (source, span) = formers.find_map(|it| Some((self.named_by(it, new)?, it.span)))?;
+        (source != new.address).then_some((source, span))
+    }
+
+    /// A part of the former entry can become only the main resource of the new one.
+    fn named_by(&self, former: &'a Former, new: Located<'a>) -> Option<&'a Address> {
+        let own = Slot {
+            entry: &former.entry,
+            ..Slot::of(new)
+        };
+        let of_copy = |copy, part| {
+            let slot = Slot {
+                copy,
+                part,
+                ..own.clone()
+            };
+            self.old_slots.get(&slot).copied()
+        };
+        let of_part = |part| {
+            let slot = Slot {
+                part,
+                ..own.clone()
+            };
+            self.in_slot(new, slot)
+        };
+        let is_main = new.part.is_empty();
+        match &former.within[..] {
+            [] if former.is_of_one_copy => of_copy("", own.part),
+            [] => of_part(own.part),
+            [name] if is_main => of_copy(name, "").or_else(|| of_part(name)),
+            [copy] => of_copy(copy, own.part),
+            [copy, part] if is_main => of_copy(copy, part),
+            _ => None,
+        }
     }
 
     fn undone_move(&self, new: Located) -> Option<&'a Address> {
@@ -169,9 +194,10 @@ fn misspelt(matching: &Matching) -> Vec<Diagnostic> {
     known.extend(matching.branch.into_iter().flat_map(entries));
     let mut doubts = Vec::new();
     for new in matching.new.live() {
-        let Some((former, span)) = &matching.declared_at(new.address).renamed_from else {
+        let Some(said) = matching.declared_at(new.address).renamed_from.first() else {
             continue;
         };
+        let former = &said.entry;
         if known.contains(&new.entry) || known.contains(former) {
             continue;
         }
@@ -182,7 +208,7 @@ fn misspelt(matching: &Matching) -> Vec<Diagnostic> {
             .collect();
         if !gone_keys.is_empty() {
             let message = format!("`{former}` was never generated, so nothing moves");
-            let doubt = warning(Code::UnknownReference, message).at(*span);
+            let doubt = warning(Code::UnknownReference, message).at(said.span);
             doubts.push(doubt.suggest(former.key(), gone_keys));
         }
     }

@@ -84,7 +84,7 @@ pub struct ApplicationCredential {
 }
 
 impl Tenant {
-    /// Calls `nova`, `neutron`, `cinder`, `glance` or `keystone` at a path under its catalog
+    /// Calls `nova`, `neutron`, `cinder`, `glance`, `octavia` or `keystone` at a path under its catalog
     /// endpoint, and panics on an error status. An empty answer is null.
     #[track_caller]
     pub fn api(
@@ -122,6 +122,8 @@ impl Tenant {
             "keypairs" => ("nova", "/os-keypairs".to_owned()),
             "server_groups" => ("nova", "/os-server-groups".to_owned()),
             "volumes" => ("cinder", "/volumes".to_owned()),
+            "images" => ("glance", format!("/v2/images?owner={}", self.project)),
+            "loadbalancers" => ("octavia", "/v2/lbaas/loadbalancers".to_owned()),
             "networks" | "subnets" | "security_groups" | "routers" | "floatingips" | "ports" => {
                 let collection = kind.replace('_', "-");
                 (

@@ -80,7 +80,9 @@ func (row *behaviour) add(path string, argument *schema.Schema) {
 	} else {
 		row.InPlace = append(row.InPlace, path)
 	}
-	if argument.Default != nil {
+	// A default in the home folder is another one for each user.
+	home, _ := os.UserHomeDir()
+	if argument.Default != nil && !strings.HasPrefix(fmt.Sprint(argument.Default), home+"/") {
 		row.Default[path] = fmt.Sprint(argument.Default)
 	}
 	row.Conflicts[path] = argument.ConflictsWith
