@@ -113,8 +113,11 @@ fn fixed_address(subject: &mut Subject, written: &Node) -> Option<Node> {
         if let Some((_, other)) = subject.claim(what, ip.span) {
             let problem =
                 problem(format!("{address} is given twice")).label(other.span, "also here");
-            subject
-                .report(problem.help("give each its own; for copies, write `ip: {from: ADDRESS}`"));
+            subject.report(
+                problem.help(
+                    "give each its own: for copies, with `ip: {from: ADDRESS}` or `per_copy`",
+                ),
+            );
         } else if network.and_then(networks::gateway) == Some(address) {
             let problem = problem(format!("{address} is the network's gateway"));
             subject.report(problem.help("choose another address"));

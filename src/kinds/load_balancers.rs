@@ -1,7 +1,9 @@
 //! `load_balancers`. Each listener has one pool, and that has its members and a health check.
 
 mod adoption;
+mod health_check;
 mod members;
+mod protocols;
 
 use std::collections::HashMap;
 
@@ -14,6 +16,7 @@ use super::{floating_ips, interface};
 use crate::diagnostic::{Code, error};
 use crate::source::Span;
 use crate::yaml::{Node, Pair};
+use protocols::{member_protocol, protocol, transport};
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "load_balancers",
@@ -45,26 +48,6 @@ fn prepare(subject: &mut Subject) {
     let written = subject.fields.pairs_of("listeners");
     let listeners: Vec<Node> = written.map(|pair| listener(subject, pair)).collect();
     subject.set("listeners", listeners);
-}
-
-fn protocol(listener: &Node) -> &str {
-    listener.text_of("protocol").unwrap_or("tcp")
-}
-
-/// What a protocol runs over.
-fn transport(protocol: &str) -> &str {
-    match protocol {
-        "udp" | "sctp" => protocol,
-        _ => "tcp",
-    }
-}
-
-/// The load balancer ends TLS, and speaks HTTP to the members.
-fn member_protocol(protocol: &str) -> &str {
-    match protocol {
-        "terminated_https" => "http",
-        _ => protocol,
-    }
 }
 
 fn check_ports(subject: &mut Subject) {
@@ -111,7 +94,7 @@ fn listener(subject: &mut Subject, pair: &Pair) -> Node {
         ),
         ("member_port", written.get("member_port").or(port).into()),
         ("method", method.to_uppercase().into()),
-        ("health_check", health_check(subject, written).into()),
+        ("health_check", health_check::of(subject, written).into()),
         ("members", members::of(subject, written).into()),
     ])
 }
@@ -154,55 +137,4 @@ fn allowed(subject: &mut Subject, written: &Node) -> Option<Node> {
         subject.report(problem.help("remove this range"));
     }
     Some(range.to_string().into())
-}
-
-/// The type of a health check that states none.
-fn usual_check(protocol: &str, has_path: bool) -> &str {
-    match (transport(protocol), member_protocol(protocol)) {
-        ("udp", _) if !has_path => "udp-connect",
-        (transport, _) if !has_path => transport,
-        (_, "https") => "https",
-        _ => "http",
-    }
-}
-
-/// Octavia checks UDP and SCTP members only in four ways, and others never by UDP or SCTP.
-fn check_fits(subject: &mut Subject, written: &Node, check_type: &str, transport: &str) {
-    let fits = match check_type {
-        "tcp" | "http" => true,
-        "udp-connect" | "sctp" => transport != "tcp",
-        _ => transport == "tcp",
-    };
-    if !fits {
-        let message = format!("members that speak {transport} cannot have a {check_type} check");
-        let problem = error(Code::InvalidValue, message).at(written.span_of("type"));
-        subject.report(problem.help("leave `type` out"));
-    }
-}
-
-fn health_check(subject: &mut Subject, listener: &Node) -> Option<Node> {
-    let unstated = Node::map([]);
-    let written = listener.get("health_check").unwrap_or(&unstated);
-    if written.boolean() == Some(false) {
-        return None;
-    }
-    let asks = written.pair("path").or(written.pair("codes"));
-    let usual = usual_check(protocol(listener), asks.is_some());
-    let check_type = written.text_of("type").unwrap_or(usual);
-    let is_http = check_type.starts_with("http");
-    if let Some(asks) = asks.filter(|_| !is_http) {
-        let message = format!("a {check_type} check has no `{}`", asks.key);
-        let problem = error(Code::ConflictingKeys, message).at(asks.span);
-        subject.report(problem.help("remove it, or make the check's `type` `http`"));
-    }
-    check_fits(subject, written, check_type, transport(protocol(listener)));
-    let or = |field: &str, usual: Node| written.get(field).cloned().unwrap_or(usual);
-    Some(Node::map([
-        ("type", check_type.to_uppercase().into()),
-        ("path", is_http.then(|| or("path", "/".into())).into()),
-        ("codes", or("codes", "200".into())),
-        ("interval", or("interval", 10.into())),
-        ("timeout", or("timeout", 5.into())),
-        ("retries", or("retries", 3.into())),
-    ]))
 }

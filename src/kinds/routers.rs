@@ -40,14 +40,9 @@ fn prepare(subject: &mut Subject) {
         let problem = error(Code::ConflictingKeys, message).at(network.span);
         subject.report(problem.help("remove one of the two"));
     }
-    if fields.has("routes") {
-        let networks = networks_of(subject);
-        let written = fields.items_of("routes").iter();
-        let routes: Vec<Node> = written
-            .filter_map(|written| route(subject, written, &networks))
-            .collect();
-        subject.set("routes", routes);
-    }
+    let written = fields.items_of("routes").iter();
+    let routes: Vec<Node> = written.filter_map(|it| route(subject, it)).collect();
+    subject.set("routes", routes);
 }
 
 /// Whether it leads to an external network. One that is looked up may.
@@ -71,10 +66,6 @@ pub(super) fn join(subject: &mut Subject, router: &Node) -> Option<()> {
     Some(())
 }
 
-fn networks_of<'a>(subject: &Subject<'a>) -> Vec<(usize, &'a Item)> {
-    on_router(&subject.stack.items, subject.index).collect()
-}
-
 /// Those of the items that name this router, each with its index.
 fn on_router(items: &[Item], router: usize) -> impl Iterator<Item = (usize, &Item)> {
     let names_it =
@@ -83,11 +74,11 @@ fn on_router(items: &[Item], router: usize) -> impl Iterator<Item = (usize, &Ite
     all.filter(move |(_, item)| item.kind.name == "networks" && names_it(item))
 }
 
-fn route(subject: &mut Subject, written: &Node, networks: &[(usize, &Item)]) -> Option<Node> {
+fn route(subject: &mut Subject, written: &Node) -> Option<Node> {
     let (to, via) = (written.get("to")?, written.get("via")?);
     let range = subject.range(to)?;
     let mut part = format!("route_{}", as_part(&range.to_string()));
-    let mut passed = networks.to_vec();
+    let mut passed: Vec<_> = on_router(&subject.stack.items, subject.index).collect();
     let mut next_hop = via.clone();
     if via.text().is_some() {
         let address = subject.address(via, None)?;

@@ -26,6 +26,17 @@ const EVERY_KIND: &[(&str, &[&str])] = &[
             "networks=[public, networks-1]",
         ],
     ),
+    ("images", &["file=disk.raw"]),
+    ("routers", &[]),
+    ("floating_ips", &[]),
+    ("ports", &["network=networks-1"]),
+    (
+        "load_balancers",
+        &[
+            "network=networks-1",
+            "listeners.web={port: 80, members: instances-1}",
+        ],
+    ),
     ("private_networks", &["cidr.GRA11=10.5.0.0/24"]),
     (
         "kube_clusters",

@@ -99,7 +99,7 @@ fn an_address_changes_hands_as_a_move_but_two_do_not_trade() {
     project.refuses("generate", "handed-over");
     project.write("inventory.yaml", two_servers("", "").replace(", y: {}", ""));
     project
-        .refuses("generate", "destroy-unapproved")
+        .refuses("generate", "removal-unapproved")
         .says("floating_ips.y");
 }
 
@@ -217,7 +217,7 @@ fn a_twin_of_the_cluster_gets_addresses_of_its_own() {
     let project = Project::example("cluster");
     project.run("generate").ok();
     project
-        .run("region add DE1 --like GRA11")
+        .run("region add eu DE1 --like GRA11")
         .ok()
         .never_says("warning");
     let code = project.read("terraform/main/modules/eu_de1/main.tf");

@@ -7,12 +7,63 @@ pub mod world;
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use serde_json::Value;
-use world::{REGIONS, World};
+use serde_json::{Value, json};
+use world::{DISKS, REGIONS, World};
 
 use crate::estate::{Estate, Forecast, actions};
 use crate::project::Project;
 use crate::support::{Engine, Plan, both_engines};
+
+/// The types that have an entry's name, each with its collection in the cloud.
+const MAIN_TYPES: [(&str, &str); 11] = [
+    ("openstack_compute_instance_v2", "servers"),
+    ("openstack_compute_keypair_v2", "keypairs"),
+    ("openstack_compute_servergroup_v2", "server_groups"),
+    ("openstack_blockstorage_volume_v3", "volumes"),
+    ("openstack_images_image_v2", "images"),
+    ("openstack_lb_loadbalancer_v2", "loadbalancers"),
+    ("openstack_networking_floatingip_v2", "floatingips"),
+    ("openstack_networking_network_v2", "networks"),
+    ("openstack_networking_port_v2", "ports"),
+    ("openstack_networking_router_v2", "routers"),
+    ("openstack_networking_secgroup_v2", "security_groups"),
+];
+
+/// What would hold a network or a router once it is forgotten, with the call that removes it by hand.
+const HOLDERS: [(&str, [&str; 3]); 6] = [
+    (
+        "openstack_compute_instance_v2",
+        ["nova", "DELETE", "/servers/{id}"],
+    ),
+    (
+        "openstack_lb_loadbalancer_v2",
+        [
+            "octavia",
+            "DELETE",
+            "/v2/lbaas/loadbalancers/{id}?cascade=true",
+        ],
+    ),
+    (
+        "openstack_networking_port_v2",
+        ["neutron", "DELETE", "/v2.0/ports/{id}"],
+    ),
+    (
+        "openstack_networking_floatingip_v2",
+        ["neutron", "DELETE", "/v2.0/floatingips/{id}"],
+    ),
+    (
+        "openstack_networking_router_route_v2",
+        ["neutron", "PUT", "/v2.0/routers/{router}"],
+    ),
+    (
+        "openstack_networking_router_interface_v2",
+        [
+            "neutron",
+            "PUT",
+            "/v2.0/routers/{router}/remove_router_interface",
+        ],
+    ),
+];
 
 both_engines!(random_edits_lose_nothing);
 
@@ -75,6 +126,9 @@ impl Run {
     fn start(engine: Engine, mut random: Rng) -> Self {
         let world = World::new(&mut random);
         let estate = Estate::on_lab(engine, Project::new(""));
+        DISKS
+            .iter()
+            .for_each(|disk| estate.project.write(disk, "disk"));
         let mut run = Self {
             estate,
             random,
@@ -153,10 +207,9 @@ impl Run {
         }
         // Whatever is forgotten, or replaced by a flag, would stand in the way of later edits.
         let must_apply = !self.flags.is_empty()
-            || plan
-                .actions()
-                .iter()
-                .any(|(address, words)| address.contains("instance") && words.contains("forget"));
+            || plan.actions().iter().any(|(address, words)| {
+                words.contains("forget") && HOLDERS.iter().any(|it| address.contains(it.0))
+            });
         if must_apply || self.random.usize(..10) < 6 {
             self.apply(&plan);
         } else {
@@ -258,10 +311,7 @@ impl Run {
                 change["change"]["actions"].to_string(),
                 &change["change"]["before"],
             );
-            // Subnets and rules have no entry's name, or none of their own.
-            let Some((id, region)) =
-                origin(before).filter(|_| change["type"] != "openstack_networking_subnet_v2")
-            else {
+            let Some((id, region)) = origin(&change["type"], before) else {
                 continue;
             };
             let said = |flags: &[&str]| {
@@ -299,21 +349,38 @@ impl Run {
             .as_array()
             .into_iter()
             .flatten();
-        for change in changes.filter(|change| change["change"]["actions"][0] == "forget") {
+        let forgotten = changes.filter(|change| change["change"]["actions"][0] == "forget");
+        for change in forgotten.clone() {
             let before = &change["change"]["before"];
-            let (Some((_, region)), Some(id)) = (origin(before), before["id"].as_str()) else {
-                continue;
-            };
-            if change["type"] == "openstack_compute_instance_v2" {
-                // This fails if it is gone. Left alone, it would hold its network.
-                self.estate
-                    .eu
-                    .api(region, "nova", "DELETE", &format!("/servers/{id}"), None);
-            } else if change["type"] != "openstack_networking_subnet_v2" {
-                self.unmanaged.insert(format!("{region} {id}"));
+            if let Some((_, region)) = origin(&change["type"], before)
+                && HOLDERS.iter().all(|it| change["type"] != it.0)
+            {
+                self.unmanaged
+                    .insert(format!("{region} {}", before["id"].as_str().unwrap()));
+            }
+        }
+        for (resource_type, call) in HOLDERS {
+            for change in forgotten.clone().filter(|it| it["type"] == resource_type) {
+                self.remove_by_hand(&change["change"]["before"], call);
             }
         }
         self.applied();
+    }
+
+    /// This fails if the object is gone.
+    fn remove_by_hand(&self, object: &Value, [service, method, path]: [&str; 3]) {
+        let text = |name: &str| object[name].as_str().unwrap_or_default();
+        let path = path
+            .replace("{id}", text("id"))
+            .replace("{router}", text("router_id"));
+        let body = match method {
+            "DELETE" => None,
+            _ if object["next_hop"].is_string() => Some(json!({"router": {"routes": []}})),
+            _ => Some(json!({"port_id": text("id")})),
+        };
+        self.estate
+            .eu
+            .api(text("region"), service, method, &path, body);
     }
 
     fn applied(&mut self) {
@@ -351,53 +418,38 @@ impl Run {
         let plan = self.plan();
         self.apply(&plan);
         let state = self.estate.root("main").state();
-        let resources = state["resources"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|resource| {
-                resource["mode"] == "managed"
-                    && resource["type"] != "openstack_networking_subnet_v2"
-            });
+        let resources = state["resources"].as_array().unwrap().iter();
         let managed = resources
-            .map(|resource| &resource["instances"][0]["attributes"])
-            .filter_map(|object| Some(format!("{} {}", origin(object)?.1, object["id"].as_str()?)));
+            .filter(|it| it["mode"] == "managed")
+            .filter_map(|resource| {
+                let object = &resource["instances"][0]["attributes"];
+                Some(format!(
+                    "{} {}",
+                    origin(&resource["type"], object)?.1,
+                    object["id"].as_str()?
+                ))
+            });
         let mut in_cloud = BTreeSet::new();
         for region in REGIONS {
-            for kind in [
-                "servers",
-                "keypairs",
-                "server_groups",
-                "volumes",
-                "networks",
-                "security_groups",
-            ] {
-                in_cloud.extend(
-                    self.estate
-                        .eu
-                        .names(region, kind)
-                        .into_values()
-                        .map(|id| format!("{region} {id}")),
-                );
+            for (_, kind) in MAIN_TYPES {
+                let mut found = self.estate.eu.names(region, kind);
+                // The other ports are those of instances, routers and load balancers.
+                found.retain(|name, _| kind != "ports" || entry_of(name).is_some());
+                in_cloud.extend(found.into_values().map(|id| format!("{region} {id}")));
             }
         }
         assert_eq!(in_cloud, managed.chain(self.unmanaged.clone()).collect());
     }
 }
 
-/// The entry and the region of an object.
-fn origin(object: &Value) -> Option<(usize, &'static str)> {
-    let id = object["name"]
-        .as_str()?
-        .strip_prefix('e')?
-        .split('x')
-        .next()?
-        .parse()
-        .ok()?;
-    Some((
-        id,
-        REGIONS
-            .into_iter()
-            .find(|region| object["region"] == *region)?,
-    ))
+/// The entry and the region of an entry's main object. A floating IP has only a description.
+fn origin(resource_type: &Value, object: &Value) -> Option<(usize, &'static str)> {
+    MAIN_TYPES.iter().find(|main| resource_type == main.0)?;
+    let name = object["name"].as_str().or(object["description"].as_str())?;
+    let region = REGIONS.into_iter().find(|it| object["region"] == *it)?;
+    Some((entry_of(name)?, region))
+}
+
+fn entry_of(name: &str) -> Option<usize> {
+    name.strip_prefix('e')?.split_once('x')?.0.parse().ok()
 }

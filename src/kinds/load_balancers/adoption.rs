@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::usual_check;
+use super::health_check::usual_type;
 use crate::estate::{Estate, Object, Row, as_key, link, stated};
 use crate::kinds::openstack::{INSTANCE, SUBNET};
 use crate::kinds::{floating_ips, interface};
@@ -78,7 +78,7 @@ fn health_check(monitor: &Object, protocol: &str) -> Value {
             &Value::Null
         }
     };
-    let is_usual = check_type == usual_check(protocol, is_http);
+    let is_usual = check_type == usual_type(protocol, is_http);
     Value::Object(stated([
         ("type", &(!is_usual).then_some(check_type.as_str()).into()),
         ("path", of_http("url_path")),

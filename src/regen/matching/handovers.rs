@@ -56,11 +56,10 @@ pub(in crate::regen) fn find<'a>(matching: &'a Matching) -> Vec<Handover<'a>> {
         );
     }
     let mut found = Vec::new();
-    for to in matching
-        .new
-        .live()
-        .filter(|new| !matching.is_newly_imported(new.address))
-    {
+    // An import takes nothing from anyone. But one that can be a move is, or the destruction of the
+    // old address would undo what was imported.
+    let may_take = |new: &Located| !new.protected || !matching.is_newly_imported(new.address);
+    for to in matching.new.live().filter(may_take) {
         for possession in possessions(to, |address| address) {
             if let Some(&from) = given.get(&possession)
                 && matching

@@ -4,14 +4,32 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 pub const REGIONS: [&str; 3] = ["GRA11", "SBG5", "DE1"];
-const KINDS: [&str; 6] = [
-    "keypairs",
-    "networks",
-    "security_groups",
-    "volumes",
-    "server_groups",
-    "instances",
+/// Each kind, with the kinds that it uses. Those come before it.
+const KINDS: [(&str, &[&str]); 11] = [
+    ("keypairs", &[]),
+    ("images", &[]),
+    ("routers", &[]),
+    ("networks", &["routers"]),
+    ("security_groups", &[]),
+    ("volumes", &[]),
+    ("server_groups", &[]),
+    ("floating_ips", &[]),
+    ("ports", &["networks"]),
+    (
+        "instances",
+        &[
+            "keypairs",
+            "images",
+            "networks",
+            "security_groups",
+            "server_groups",
+        ],
+    ),
+    ("load_balancers", &["networks"]),
 ];
+const PROTECTED: [&str; 5] = ["keypairs", "images", "volumes", "floating_ips", "instances"];
+/// The files that images come from.
+pub const DISKS: [&str; 2] = ["a.raw", "b.raw"];
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -35,14 +53,13 @@ pub struct Entry {
     protect: Option<bool>,
     /// Three knobs, which each kind reads in its own way.
     knobs: [usize; 3],
-    /// The IDs of the entries that an instance uses.
+    /// The IDs of the entries that it uses.
     uses: Vec<usize>,
 }
 
 impl Entry {
     pub fn is_protected(&self) -> bool {
-        self.protect
-            .unwrap_or(matches!(self.kind, "keypairs" | "volumes" | "instances"))
+        self.protect.unwrap_or(PROTECTED.contains(&self.kind))
     }
 }
 
@@ -56,7 +73,7 @@ impl World {
             entries: Vec::new(),
             next_id: 0,
         };
-        KINDS.iter().for_each(|kind| world.add(kind, random));
+        KINDS.iter().for_each(|&kind| world.add(kind, random));
         world
     }
 
@@ -93,7 +110,7 @@ impl World {
                 self.entries.retain(|entry| entry.region != Some(region));
                 "remove a region"
             }
-            3 | 4 if self.entries.len() < 9 => {
+            3 | 4 if self.entries.len() < KINDS.len() + 3 => {
                 self.add(KINDS[random.usize(..KINDS.len())], random);
                 "add an entry"
             }
@@ -151,23 +168,30 @@ impl World {
         random.choice(free.collect::<Vec<_>>()).map(str::to_owned)
     }
 
-    fn add(&mut self, kind: &'static str, random: &mut Rng) {
+    fn add(&mut self, (kind, used): (&'static str, &[&str]), random: &mut Rng) {
         let Some(key) = self.free_key(kind, random) else {
             return;
         };
-        let is_instance = kind == "instances";
         let first_of = |kind: &&str| {
             self.entries.iter().find(|entry| {
                 entry.kind == *kind && entry.copies.is_none() && entry.region.is_none()
             })
         };
-        let uses = ["keypairs", "networks", "security_groups", "server_groups"]
+        let uses = used
             .iter()
-            .filter(|_| is_instance)
             .filter_map(first_of)
             .map(|entry| entry.id)
             .collect();
-        let region = is_instance.then(|| self.regions[random.usize(..self.regions.len())]);
+        // These are slow to make, so each is in one region.
+        let region = match kind {
+            "instances" => Some(self.regions[random.usize(..self.regions.len())]),
+            "load_balancers" => self
+                .entries
+                .iter()
+                .find_map(|entry| entry.region)
+                .or(Some(self.regions[0])),
+            _ => None,
+        };
         self.entries.push(Entry {
             id: self.next_id,
             kind,
@@ -205,20 +229,72 @@ impl World {
         )
     }
 
+    fn used(&self, entry: &Entry, kind: &str) -> Option<&Entry> {
+        let mut all = self.entries.iter();
+        all.find(|other| other.kind == kind && entry.uses.contains(&other.id))
+    }
+
+    /// The first floating IP goes from one of those that can have it to the next, by its knob.
+    fn floating_ip_of(&self, entry: &Entry) -> Option<&str> {
+        let single = self.entries.iter().filter(|it| it.copies.is_none());
+        let address = single.clone().find(|it| it.kind == "floating_ips")?;
+        let is_routed = |it: &&Entry| {
+            self.used(it, "networks")
+                .is_some_and(|it| self.used(it, "routers").is_some())
+        };
+        let holders: Vec<&Entry> = single.filter(is_routed).collect();
+        let holder = holders.get((address.knobs[0] + address.knobs[1]) % holders.len().max(1))?;
+        (holder.id == entry.id).then_some(&address.key)
+    }
+
+    /// One through each of its networks.
+    fn routes_of(&self, router: &Entry) -> Vec<Value> {
+        let networks = self
+            .entries
+            .iter()
+            .filter(|it| it.uses.contains(&router.id));
+        let route = |it: &Entry| json!({"to": format!("172.16.{}.0/24", router.knobs[0]), "via": format!("10.{}.{}.9", it.id, it.knobs[0])});
+        networks
+            .filter(|it| it.copies.is_none())
+            .map(route)
+            .collect()
+    }
+
     fn fields(&self, entry: &Entry, public_key: &str) -> Value {
         let [a, b, c] = entry.knobs;
         let (name, renamed) = (format!("e{}x", entry.id), format!("e{}x{c}", entry.id));
-        let used = |kind: &str| {
-            self.entries
-                .iter()
-                .find(|other| other.kind == kind && entry.uses.contains(&other.id))
-                .map(|other| &other.key)
-        };
-        let either = |knob: usize, choices: [&'static str; 2]| choices[knob % 2];
+        let used = |kind: &str| self.used(entry, kind).map(|other| other.key.as_str());
+        let (network, floating_ip) = (
+            used("networks").unwrap_or("public"),
+            self.floating_ip_of(entry),
+        );
         match entry.kind {
             "keypairs" => json!({"name": renamed, "public_key": format!("{public_key}{}", a + b)}),
-            "networks" => {
-                json!({"name": name, "cidr": format!("10.{}.{a}.0/24", entry.id), "dns": [format!("192.0.2.{}", b + c + 1)]})
+            "images" => json!({"name": renamed, "file": either(a, DISKS), "min_ram": b}),
+            "routers" => {
+                json!({"name": renamed, "description": format!("router {b}"), "routes": self.routes_of(entry)})
+            }
+            // Copies have one range, and a router takes it only once.
+            "networks" => json!({
+                "name": name, "cidr": format!("10.{}.{a}.0/24", entry.id), "dns": [format!("192.0.2.{}", b + c + 1)],
+                "router": used("routers").filter(|_| entry.copies.is_none()),
+            }),
+            "floating_ips" => {
+                json!({"description": {"format": renamed + if entry.copies.is_some() { "-{copy}" } else { "" }}})
+            }
+            "ports" => json!({
+                "name": renamed, "network": network, "floating_ip": floating_ip, "address_pairs": [format!("192.0.2.{}", a + b + 1)],
+            }),
+            "load_balancers" => {
+                let near = self
+                    .entries
+                    .iter()
+                    .filter(|it| it.kind == "instances" && it.region == entry.region);
+                let members: Vec<&str> = near.map(|it| it.key.as_str()).collect();
+                json!({
+                    "name": renamed, "network": network, "floating_ip": floating_ip,
+                    "listeners": {"web": {"port": 80 + a, "members": members, "health_check": {"interval": 10 + b}}},
+                })
             }
             "security_groups" => json!({
                 "name": name, "description": format!("group {c}"),
@@ -231,10 +307,14 @@ impl World {
                 json!({"name": renamed, "policy": either(a + b, ["soft-affinity", "soft-anti-affinity"])})
             }
             _ => json!({
-                "name": renamed, "flavor": "d2-2", "image": either(a, ["Debian 12", "Ubuntu 24.04"]), "metadata": {"release": b},
-                "keypair": used("keypairs"), "networks": [used("networks").map_or("public", String::as_str)],
+                "name": renamed, "flavor": "d2-2", "image": either(a, [used("images").unwrap_or("Debian 12"), "Ubuntu 24.04"]), "metadata": {"release": b},
+                "keypair": used("keypairs"), "networks": [network], "floating_ip": floating_ip,
                 "security_groups": used("security_groups").map(|key| [key]), "server_group": used("server_groups"),
             }),
         }
     }
+}
+
+fn either(knob: usize, choices: [&str; 2]) -> &str {
+    choices[knob % 2]
 }
