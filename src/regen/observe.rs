@@ -103,7 +103,11 @@ fn declare_resource(draft: &Draft, part: &Part) -> DeclaredResource {
         renamed_from: formers(draft.stack, item),
         is_first_copy: item.is_first_copy,
         has_import: part.import.is_some(),
-        protect: part.protect,
+        protect: if part.only_joins() {
+            Some(false)
+        } else {
+            part.protect
+        },
         holds: hidden::held(draft, part),
         ignored: render::ignored(part, false),
         ignored_if_imported: render::ignored(part, true),
