@@ -13,6 +13,7 @@ mod support;
 mod texts;
 
 mod adopt;
+mod ansible;
 mod bound_edits;
 mod cases;
 mod ci_job;
@@ -37,4 +38,5 @@ mod remote_state;
 mod rules;
 mod text;
 mod validate;
+mod values;
 mod wizard;

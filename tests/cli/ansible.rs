@@ -1,0 +1,1 @@
+//! `ansible: true`, and the output that it gives.

@@ -1,0 +1,1 @@
+//! `*` in a `{ref}`, which gives a list with every copy.

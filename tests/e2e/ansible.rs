@@ -1,0 +1,1 @@
+//! The output `ansible_inventory`, read by the real Ansible.

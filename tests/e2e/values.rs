@@ -1,0 +1,1 @@
+//! `{json}` and `*`, as the engines work them out.
