@@ -25,4 +25,4 @@ pub use literal::{Piece, heredoc, key, quote, template, unquote};
 pub use name::{is_identifier, is_reserved, is_word};
 pub use parse::{parse, parse_block};
 pub use print::{Printer, print};
-pub use traversal::{compact, list_items, traversals, variables};
+pub use traversal::{compact, list_items, object_keys, traversals, variables};

@@ -18,7 +18,7 @@ pub fn fixed_texts(code: &str) -> Option<Vec<FixedText>> {
         return Some(vec![whole(text)]);
     }
     // The full parser is slow, and a reference has no text.
-    if code.starts_with(char::is_alphabetic) {
+    if code.starts_with(char::is_alphabetic) && !code.starts_with("jsonencode(") {
         return None;
     }
     // Nor has a list of references, but its items still count.
@@ -42,7 +42,20 @@ fn fixed_text(value: &Expression) -> FixedText {
         Expression::Parenthesis(inner) => fixed_text(inner.inner()),
         Expression::StringTemplate(template) => literals(template),
         Expression::HeredocTemplate(heredoc) => literals(&heredoc.template),
+        Expression::FuncCall(call) if call.name.name.as_str() == "jsonencode" => FixedText {
+            text: call.args.iter().map(texts_in).collect(),
+            is_whole: false,
+        },
         _ => unknown(),
+    }
+}
+
+/// Those of a list or an object, joined. Its JSON holds them all.
+fn texts_in(value: &Expression) -> String {
+    match value {
+        Expression::Array(items) => items.iter().map(texts_in).collect(),
+        Expression::Object(pairs) => pairs.iter().map(|(_, it)| texts_in(it.expr())).collect(),
+        _ => fixed_text(value).text,
     }
 }
 

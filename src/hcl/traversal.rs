@@ -132,6 +132,22 @@ pub fn list_items(code: &str) -> Vec<String> {
         .collect()
 }
 
+/// The keys of an object written out in braces. Anything else has none.
+pub fn object_keys(code: &str) -> Vec<String> {
+    let mut keys = Vec::new();
+    if !code.starts_with('{') {
+        return keys;
+    }
+    let mut depth = 0;
+    for pair in lex::lex(code).unwrap_or_default().windows(2) {
+        depth += pair[0].depth_change();
+        if depth == 1 && matches!(pair[1].text, "=" | ":") {
+            keys.push(pair[0].text.trim_matches('"').to_owned());
+        }
+    }
+    keys
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
