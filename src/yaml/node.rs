@@ -20,7 +20,7 @@ pub enum Value {
     Scalar(Rc<str>, Type),
     List(Rc<[Node]>),
     Map(Rc<[Pair]>),
-    /// `{file}`, `{ref}`, `{format}` or `{hcl}`, not evaluated yet.
+    /// `{file}`, `{ref}`, `{format}`, `{json}` or `{hcl}`, not evaluated yet.
     Computed(Rc<[Pair]>),
     /// Already reported as wrong; later checks pass over it.
     Invalid,

@@ -9,7 +9,7 @@ use crate::yaml::node::{Node, Value};
 pub fn plain(node: &Node) -> Json {
     match &node.value {
         Value::List(items) => items.iter().map(plain).collect(),
-        Value::Map(pairs) => pairs
+        Value::Map(pairs) | Value::Computed(pairs) => pairs
             .iter()
             .map(|pair| (&*pair.key, plain(&pair.value)))
             .collect(),
