@@ -17,6 +17,7 @@ mod guard;
 mod history;
 mod import_ids;
 mod imports;
+mod json_arguments;
 mod lifecycle;
 mod module;
 mod needed;

@@ -4,6 +4,7 @@
 //! another entry; see [`shape`].
 
 mod compiled;
+mod computed;
 mod editor;
 mod embedded;
 mod errors;
@@ -12,6 +13,7 @@ mod kinds;
 mod resource_types;
 mod shape;
 
+pub use computed::is_of_every_copy;
 pub use editor::editor;
 pub use inventory::{INVENTORY, is_key};
 pub use kinds::{KINDS, Kind, Scope, kind};

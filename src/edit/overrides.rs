@@ -8,7 +8,7 @@ use super::changes::Changes;
 use super::outline::{Entry, Outline};
 use super::spot::Spot;
 use crate::folder;
-use crate::model::Place;
+use crate::model::{Place, json};
 use crate::source::Sources;
 use crate::yaml::edit::{Edit, YamlEdit, plain};
 use crate::yaml::{Node, Pair, Value};
@@ -35,8 +35,10 @@ pub fn difference(present: &Node, wanted: &Node) -> Node {
     let mut pairs = Vec::new();
     for pair in wanted.pairs() {
         match present.get(&pair.key) {
-            Some(old) if old.to_json() == pair.value.to_json() => {}
-            Some(old) if old.is_map() && pair.value.is_map() => {
+            Some(old) if is_same(old, &pair.value) => {}
+            Some(old)
+                if old.is_map() && pair.value.is_map() && json::content(&pair.value).is_none() =>
+            {
                 pairs.push((&*pair.key, difference(old, &pair.value)));
             }
             _ => pairs.push((&*pair.key, pair.value.clone())),
@@ -45,6 +47,19 @@ pub fn difference(present: &Node, wanted: &Node) -> Node {
     let unwanted = present.pairs().filter(|pair| !wanted.has(&pair.key));
     pairs.extend(unwanted.map(|pair| (&*pair.key, Node::new(Value::Null))));
     Node::map(pairs)
+}
+
+/// A key that is null is unset, except in a `{json}`.
+fn is_same(a: &Node, b: &Node) -> bool {
+    let [in_a, in_b] = [a, b].map(|value| {
+        let mut documents = Vec::new();
+        value.find(&mut |node| {
+            documents.extend(json::content(node).map(plain));
+            false
+        });
+        documents
+    });
+    a.to_json() == b.to_json() && in_a == in_b
 }
 
 /// Writes each entry's override for a site. A field goes where its present value is written, such
@@ -176,15 +191,16 @@ impl<'a> Home<'a> {
 
 /// A value as another file must write it, since a path is relative to the file that names it.
 pub fn as_written_in(file: u32, value: &Node, sources: &Sources) -> Json {
-    plain(&with_paths_from(file, value, sources))
+    plain(&with_paths_from(file, value, false, sources))
 }
 
-fn with_paths_from(file: u32, node: &Node, sources: &Sources) -> Node {
+fn with_paths_from(file: u32, node: &Node, is_in_json: bool, sources: &Sources) -> Node {
+    let is_in_json = is_in_json || json::content(node).is_some();
     let is_computed = matches!(node.value, Value::Computed(_));
     node.map_children(|pair, child| {
         let key = pair.map_or("", |pair| &pair.key);
         let path = child.text().filter(|text| {
-            let is_local_module = key == "source" && text.starts_with('.');
+            let is_local_module = !is_in_json && key == "source" && text.starts_with('.');
             is_local_module || (is_computed && key == "file")
         });
         match (path, sources.get(child.span.file), sources.get(file)) {
@@ -193,7 +209,7 @@ fn with_paths_from(file: u32, node: &Node, sources: &Sources) -> Node {
             {
                 relative_to(&to.path, &folder::beside(&from.path, path)).into()
             }
-            _ => with_paths_from(file, child, sources),
+            _ => with_paths_from(file, child, is_in_json, sources),
         }
     })
 }

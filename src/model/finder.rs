@@ -1,5 +1,6 @@
 //! Decides which stack a key or a `{ref}` means: its own, or else one that it needs.
 
+use super::item::Placed;
 use super::links::{Links, Referrer};
 use super::miss::Miss;
 use super::needs::unknown_stack;
@@ -16,11 +17,10 @@ pub(super) struct Finder<'a> {
     pub own: usize,
 }
 
-pub(super) struct Found {
+pub(super) struct Found<T> {
     pub stack: usize,
-    pub item: usize,
-    /// What a `{ref}` names within the item.
-    pub path: String,
+    /// What that stack's [`Links`] gave.
+    pub target: T,
 }
 
 /// An entry that is looked for.
@@ -29,7 +29,21 @@ struct Wanted<'a> {
     stack: Option<&'a str>,
     kinds: &'a [&'a str],
     key: &'a str,
+    /// An entry with `copies: 0` will do.
+    may_be_empty: bool,
     span: Span,
+}
+
+impl<'a> Wanted<'a> {
+    fn by(reference: &'a Reference, kinds: &'a [&'a str], span: Span) -> Self {
+        Self {
+            stack: reference.stack.as_deref(),
+            kinds,
+            key: &reference.key,
+            may_be_empty: reference.is_of_every_copy(),
+            span,
+        }
+    }
 }
 
 impl Finder<'_> {
@@ -40,46 +54,53 @@ impl Finder<'_> {
         kinds: &[&str],
         from: Referrer,
         span: Span,
-    ) -> Result<Found, Miss> {
+    ) -> Result<Found<usize>, Miss> {
         let (stack, name) = split_stack(text);
         let wanted = Wanted {
             stack,
             kinds,
             key: name.split_once('.').map_or(name, |(key, _)| key),
+            may_be_empty: false,
             span,
         };
-        self.find(&wanted, |links| {
-            Ok((links.key(name, kinds, from, span)?, String::new()))
-        })
+        self.find(&wanted, |links| links.key(name, kinds, from, span))
     }
 
-    /// `from` is `None` in the root module.
+    /// The item, and the path within it. `from` is `None` in the root module.
     pub fn reference(
         &self,
         reference: &Reference,
         from: Option<Referrer>,
         span: Span,
-    ) -> Result<Found, Miss> {
-        let wanted = Wanted {
-            stack: reference.stack.as_deref(),
-            kinds: &[&reference.kind],
-            key: &reference.key,
-            span,
-        };
+    ) -> Result<Found<(usize, String)>, Miss> {
+        let kinds = [reference.kind.as_str()];
+        let wanted = Wanted::by(reference, &kinds, span);
         self.find(&wanted, |links| links.reference(reference, from, span))
     }
 
+    /// The items of a `{ref}` with `*`.
+    pub fn every_copy(
+        &self,
+        reference: &Reference,
+        from: Option<Referrer>,
+        span: Span,
+    ) -> Result<Found<Vec<usize>>, Miss> {
+        let kinds = [reference.kind.as_str()];
+        let wanted = Wanted::by(reference, &kinds, span);
+        self.find(&wanted, |links| links.every_copy(reference, from, span))
+    }
+
     /// Of several needed stacks that have the key, one may be alone in having it in the right place.
-    fn find(
+    fn find<T>(
         &self,
         wanted: &Wanted,
-        search: impl Fn(&Links) -> Result<(usize, String), Miss>,
-    ) -> Result<Found, Miss> {
+        search: impl Fn(&Links) -> Result<T, Miss>,
+    ) -> Result<Found<T>, Miss> {
         let mut found = Vec::new();
         let mut first_miss = None;
         for stack in self.candidates(wanted)? {
             match search(&self.links[stack]) {
-                Ok((item, path)) => found.push(Found { stack, item, path }),
+                Ok(target) => found.push(Found { stack, target }),
                 Err(miss) => first_miss = first_miss.or(Some(miss)),
             }
         }
@@ -147,6 +168,12 @@ impl Finder<'_> {
 
     fn has(&self, stack: usize, wanted: &Wanted) -> bool {
         self.links[stack].has(wanted.kinds, wanted.key)
+            || (wanted.may_be_empty && self.declared(stack, wanted).is_some())
+    }
+
+    fn declared(&self, stack: usize, wanted: &Wanted) -> Option<&Placed> {
+        let mut kinds = wanted.kinds.iter();
+        kinds.find_map(|kind| self.stacks[stack].entry(kind, wanted.key))
     }
 
     /// A mistake in `needs`, or in a needed stack as a whole, would make every key seem wrong too.
@@ -205,14 +232,16 @@ impl Finder<'_> {
         problem.suggest(wanted.key, keys).into()
     }
 
-    fn ambiguous(&self, wanted: &Wanted, found: &[Found]) -> Miss {
+    fn ambiguous<T>(&self, wanted: &Wanted, found: &[Found<T>]) -> Miss {
         let message = format!("`{}` is in several of the needed stacks", wanted.key);
         let mut problem = error(Code::AmbiguousStack, message).at(wanted.span);
         let mut prefixes = Vec::new();
-        for Found { stack, item, .. } in found {
-            let stack = &self.stacks[*stack];
-            problem = problem.label(stack.items[*item].span, format!("in `{}`", stack.key));
-            prefixes.push(format!("`{}:`", stack.key));
+        for Found { stack, .. } in found {
+            let key = &self.stacks[*stack].key;
+            if let Some(entry) = self.declared(*stack, wanted) {
+                problem = problem.label(entry.pair.span, format!("in `{key}`"));
+            }
+            prefixes.push(format!("`{key}:`"));
         }
         let help = format!("put {} in front", prefixes.join(" or "));
         problem.help(help).into()

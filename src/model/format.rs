@@ -56,6 +56,20 @@ pub(super) fn fill(
     Ok(filled.into_value())
 }
 
+/// For a `{format}` of a `{json}`, whose braces are its own.
+pub(super) fn check_none_given(with: &[Pair]) -> Result<(), Miss> {
+    let Some(given) = with.first() else {
+        return Ok(());
+    };
+    let problem = error(
+        Code::UnknownPlaceholder,
+        "nothing is filled into a `{json}`",
+    )
+    .at(given.span)
+    .help("put the value itself into the JSON, or a `{format}` that holds it");
+    Err(problem.into())
+}
+
 /// Outside a `{format}` a placeholder stays text, which is seldom meant.
 pub(super) fn warn_of_placeholders(node: &Node, diagnostics: &mut Diagnostics) {
     match &node.value {
@@ -120,12 +134,11 @@ fn not_text(node: &Node) -> Miss {
     if node.holds_invalid() {
         return Miss::AlreadyReported;
     }
-    error(
-        Code::InvalidValue,
-        "`format` works on text and single values",
-    )
-    .at(node.span)
-    .into()
+    let message = "`format` works on text and single values";
+    let problem = error(Code::InvalidValue, message).at(node.span);
+    problem
+        .help("`{json: ...}` makes text of a list or a map")
+        .into()
 }
 
 #[derive(Default)]

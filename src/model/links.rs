@@ -96,9 +96,52 @@ impl<'a> Links<'a> {
         from: Option<Referrer>,
         span: Span,
     ) -> Result<(usize, String), Miss> {
-        let Reference {
-            kind, key, path, ..
-        } = reference;
+        let found = self.copies(reference, from, span)?;
+        let path = &reference.path;
+        let picked = self.pick_copy(&found, path.first().map(String::as_str), from, span)?;
+        let within = if picked.is_named { &path[1..] } else { path };
+        Ok((picked.item, within.join(".")))
+    }
+
+    /// The items of a `{ref}` with `*`. With `copies: 0` there are none.
+    pub fn every_copy(
+        &self,
+        reference: &Reference,
+        from: Option<Referrer>,
+        span: Span,
+    ) -> Result<Vec<usize>, Miss> {
+        match self.copies(reference, from, span) {
+            Err(_) if self.has_no_copies(reference, from) => Ok(Vec::new()),
+            found => found,
+        }
+    }
+
+    /// Whether the entry is placed where a `{ref}` looks, and has no item there.
+    fn has_no_copies(&self, reference: &Reference, from: Option<Referrer>) -> bool {
+        let Some(entry) = self.stack.entry(&reference.kind, &reference.key) else {
+            return false;
+        };
+        let site = reference.site.as_deref();
+        let is_in_view = |place: &Place| match (site, from.map(|from| from.place)) {
+            (Some(site), _) => place.is_named_by(site),
+            (None, Some(here)) if here.id.is_site() && place.id.is_site() => place.id == here.id,
+            (None, Some(here)) => place.account.key == here.account.key,
+            (None, None) => true,
+        };
+        let items = self.entries.get(&(&*reference.kind, &*reference.key));
+        let mut places = entry.places.iter().map(|&place| &self.stack.places[place]);
+        items.is_none_or(|items| self.in_view(items, site, from).is_empty())
+            && places.any(is_in_view)
+    }
+
+    /// The copies at the one place that a `{ref}` means.
+    fn copies(
+        &self,
+        reference: &Reference,
+        from: Option<Referrer>,
+        span: Span,
+    ) -> Result<Vec<usize>, Miss> {
+        let Reference { kind, key, .. } = reference;
         let items = self.entry(&[kind], key, span)?;
         let found = self.in_view(items, reference.site.as_deref(), from);
         let (Some(&first), Some(&last)) = (found.first(), found.last()) else {
@@ -112,9 +155,7 @@ impl<'a> Links<'a> {
             let help = format!("write `{key}@SITE` with one of {}", self.places_of(items));
             return Err(problem.at(span).help(help).into());
         }
-        let picked = self.pick_copy(&found, path.first().map(String::as_str), from, span)?;
-        let within = if picked.is_named { &path[1..] } else { path };
-        Ok((picked.item, within.join(".")))
+        Ok(found)
     }
 
     /// The items of the entry that has this key, among these kinds.

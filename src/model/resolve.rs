@@ -63,7 +63,7 @@ fn stacks(
         stacks.push(resolver.stack(pair, diagnostics)?);
     }
     needs::resolve(&mut stacks, diagnostics);
-    values::evaluate(&mut stacks, &mut files, diagnostics);
+    values::evaluate(&mut stacks, &mut files, diagnostics)?;
     (!files.are_too_large()).then_some(stacks)
 }
 

@@ -1,17 +1,19 @@
-//! Works out `{file}`, `{ref}`, `{format}` and `{hcl}`, and links each key to its item.
+//! Works out `{file}`, `{ref}`, `{format}`, `{json}` and `{hcl}`, and links each key to its item.
 //!
-//! Only these four make code. Every other value stays text.
+//! Only these make code. Every other value stays text.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::borrowed::Borrower;
 use super::files::Files;
-use super::finder::{Finder, Found};
+use super::finder::Finder;
 use super::format::{self, BuiltIns};
 use super::item::Item;
+use super::json;
 use super::link_code::link_code;
 use super::links::{Links, Referrer};
+use super::listed::Listed;
 use super::miss::Miss;
 use super::stack::Stack;
 use crate::diagnostic::{Code, Diagnostics, error};
@@ -21,7 +23,13 @@ use crate::schema::{self, KINDS};
 use crate::source::Span;
 use crate::yaml::{Node, Pair, Type, Value};
 
-pub(super) fn evaluate(stacks: &mut [Stack], files: &mut Files, diagnostics: &mut Diagnostics) {
+/// `None` past a limit.
+pub(super) fn evaluate(
+    stacks: &mut [Stack],
+    files: &mut Files,
+    diagnostics: &mut Diagnostics,
+) -> Option<()> {
+    let mut listed = Listed::default();
     let links: Vec<Links> = stacks.iter().map(Links::new).collect();
     let mut all = Vec::new();
     for (own, stack) in stacks.iter().enumerate() {
@@ -36,6 +44,7 @@ pub(super) fn evaluate(stacks: &mut [Stack], files: &mut Files, diagnostics: &mu
                 borrower: Borrower::new(stack),
                 owner: Owner::Output,
                 files,
+                listed: &mut listed,
                 diagnostics,
             };
             all.push(evaluator.all());
@@ -48,6 +57,7 @@ pub(super) fn evaluate(stacks: &mut [Stack], files: &mut Files, diagnostics: &mu
     for (index, borrower) in borrowers.into_iter().enumerate() {
         stacks[index].borrowed = borrower.copies(&stacks[index], stacks);
     }
+    (!listed.are_too_many()).then_some(())
 }
 
 /// One stack's values, worked out.
@@ -92,6 +102,7 @@ struct Evaluator<'a, 'b> {
     borrower: Borrower,
     owner: Owner<'a>,
     files: &'a mut Files<'b>,
+    listed: &'a mut Listed,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -102,7 +113,7 @@ impl<'a> Evaluator<'a, '_> {
         self.owner = Owner::Output;
         let outputs = self.pairs(&stack.outputs);
         self.owner = Owner::Variable;
-        let variables = self.pairs(&stack.variables);
+        let variables = stack.variables.iter().map(|it| self.variable(it)).collect();
         self.owner = Owner::Provider;
         let providers = self.pairs(&stack.providers);
         let mut provider_args = HashMap::new();
@@ -132,6 +143,21 @@ impl<'a> Evaluator<'a, '_> {
             pair.value = self.value(&pair.value);
         }
         evaluated
+    }
+
+    fn variable(&mut self, variable: &Pair) -> Pair {
+        let is_text = variable
+            .value
+            .text_of("type")
+            .is_none_or(|it| it == "string");
+        let value = variable.value.map_children(|pair, value| match pair {
+            Some(pair) if is_text && &*pair.key == "default" => self.text(value),
+            _ => self.value(value),
+        });
+        Pair {
+            value,
+            ..variable.clone()
+        }
     }
 
     fn fields(&mut self, item: &'a Item) -> Node {
@@ -164,10 +190,33 @@ impl<'a> Evaluator<'a, '_> {
             }
             (Value::Computed(_), _) if node.holds_invalid() => Err(Miss::AlreadyReported),
             (Value::Computed(_), _) => self.computed(node),
+            (Value::List(items), _) if holds_unresolved(node) => Ok(self.list(items)),
             _ if holds_unresolved(node) => return node.map_children(|_, child| self.value(child)),
             _ => return node.clone(),
         };
         self.settled(node, result)
+    }
+
+    /// A raw value in a place where text is wanted, and so no map.
+    fn text(&mut self, node: &Node) -> Node {
+        let Some(content) = json::content(node) else {
+            return self.value(node);
+        };
+        let result = self.json(content);
+        self.settled(node, result)
+    }
+
+    /// A `*` among the items adds one for each copy.
+    fn list(&mut self, items: &[Node]) -> Value {
+        let mut all = Vec::with_capacity(items.len());
+        for item in items {
+            let value = self.value(item);
+            match item.value {
+                Value::Computed(_) => all.extend_from_slice(value.one_or_many()),
+                _ => all.push(value),
+            }
+        }
+        Value::List(all.into())
     }
 
     /// The node with its value, or marked invalid once its error is reported.
@@ -180,11 +229,15 @@ impl<'a> Evaluator<'a, '_> {
 
     fn computed(&mut self, node: &Node) -> Result<Value, Miss> {
         let Some(Pair { key, value, .. }) = operation(node) else {
-            let message = "a value is one of `{file}`, `{ref}`, `{format, with}` and `{hcl}`";
+            let message =
+                "a value is one of `{file}`, `{ref}`, `{format, with}`, `{json}` and `{hcl}`";
             return Err(invalid(message, node.span));
         };
         if &**key == "format" {
             return self.format(value, node.all_pairs_of("with"));
+        }
+        if &**key == "json" {
+            return self.json(value);
         }
         let Some(text) = value.text() else {
             return Err(invalid(&format!("`{key}` must be text"), value.span));
@@ -195,7 +248,7 @@ impl<'a> Evaluator<'a, '_> {
                 Type::Text,
             )),
             "hcl" => expression(text, value.span),
-            _ => self.reference(text, value.span),
+            _ => self.reference(text, value.span, node),
         }
     }
 
@@ -209,19 +262,38 @@ impl<'a> Evaluator<'a, '_> {
         let found = self.finder.key(text, kinds, self.referrer(item), span)?;
         Ok(Value::Scalar(
             short_key(text, item),
-            Type::Link(self.link(&found)),
+            Type::Link(self.link(found.stack, found.target)),
         ))
     }
 
-    fn reference(&mut self, text: &str, span: Span) -> Result<Value, Miss> {
+    /// `text` is written at `span`, inside `whole`.
+    fn reference(&mut self, text: &str, span: Span, whole: &Node) -> Result<Value, Miss> {
         let from = match self.owner {
             Owner::Item(item) => Some(self.referrer(item)),
             Owner::Output | Owner::Provider => None,
             Owner::Variable => return Err(invalid("a variable cannot refer to an entry", span)),
         };
         let reference = parse_reference(text, span)?;
-        let found = self.finder.reference(&reference, from, span)?;
-        if matches!(self.owner, Owner::Provider) && found.stack == self.finder.own {
+        if !reference.is_of_every_copy() {
+            let found = self.finder.reference(&reference, from, span)?;
+            self.check_reach(found.stack, span)?;
+            let (item, path) = found.target;
+            return Ok(self.code(found.stack, item, &path));
+        }
+        if self.listed.are_too_many() {
+            return Err(Miss::AlreadyReported);
+        }
+        let found = self.finder.every_copy(&reference, from, span)?;
+        self.check_reach(found.stack, span)?;
+        self.listed.add(found.target.len(), span)?;
+        let path = reference.path[1..].join(".");
+        let copies = found.target.into_iter();
+        let codes = copies.map(|item| whole.with(self.code(found.stack, item, &path)));
+        Ok(Value::List(codes.collect()))
+    }
+
+    fn check_reach(&self, stack: usize, span: Span) -> Result<(), Miss> {
+        if matches!(self.owner, Owner::Provider) && stack == self.finder.own {
             let message = "a provider cannot refer to an entry of its own stack";
             let of_projects = "a stack that orders an account's project leaves that account out of its `accounts`";
             let problem = error(Code::InvalidValue, message)
@@ -231,7 +303,11 @@ impl<'a> Evaluator<'a, '_> {
                 .help(of_projects);
             return Err(problem.into());
         }
-        Ok(Node::code(&link_code(self.link(&found), &found.path)).value)
+        Ok(())
+    }
+
+    fn code(&mut self, stack: usize, item: usize, path: &str) -> Value {
+        Node::code(&link_code(self.link(stack, item), path)).value
     }
 
     fn referrer(&self, item: &'a Item) -> Referrer<'a> {
@@ -241,18 +317,35 @@ impl<'a> Evaluator<'a, '_> {
         }
     }
 
-    fn link(&mut self, found: &Found) -> usize {
-        if found.stack == self.finder.own {
-            found.item
+    fn link(&mut self, stack: usize, item: usize) -> usize {
+        if stack == self.finder.own {
+            item
         } else {
-            self.borrower.link(found.stack, found.item)
+            self.borrower.link(stack, item)
+        }
+    }
+
+    fn json(&mut self, content: &Node) -> Result<Value, Miss> {
+        format::warn_of_placeholders(content, self.diagnostics);
+        let content = self.value(content);
+        match self.owner {
+            Owner::Variable => json::written_out(&content),
+            _ => json::encoded(&content),
         }
     }
 
     fn format(&mut self, format: &Node, with: &[Pair]) -> Result<Value, Miss> {
+        // This is how to say that text is wanted, where nothing else does.
+        if let Some(content) = json::content(format) {
+            format::check_none_given(with)?;
+            return self.json(content);
+        }
         let format = self.value(format);
         format::text_of(&format)?;
-        let with = self.pairs(with);
+        let mut with = with.to_vec();
+        for pair in &mut with {
+            pair.value = self.text(&pair.value);
+        }
         format::fill(&format, &with, &self.built_ins(), self.files)
     }
 
@@ -289,10 +382,14 @@ fn short_key(text: &Rc<str>, item: &Item) -> Rc<str> {
 
 fn parse_reference(text: &str, span: Span) -> Result<Reference, Miss> {
     let Some(reference) = Reference::parse(text) else {
-        return Err(invalid(
-            "a reference is `KIND.KEY[@SITE][.PART].ATTRIBUTE`",
-            span,
-        ));
+        let message = "a reference is `KIND.KEY[@SITE][.PART].ATTRIBUTE`";
+        let mut problem = error(Code::InvalidValue, message).at(span);
+        if text.contains('*') {
+            problem = problem.help(
+                "`*` follows the key for every copy, and `[*]` an attribute for each of its items",
+            );
+        }
+        return Err(problem.into());
     };
     let kind = &reference.kind;
     if schema::kind(kind).is_none() {

@@ -4,6 +4,9 @@ use std::fmt;
 
 use crate::hcl::{is_identifier, is_word};
 
+/// In the place of a copy, it stands for each of them.
+const EVERY_COPY: &str = "*";
+
 /// `[STACK:]KIND.KEY[@SITE][.COPY][.PART][.ATTRIBUTE]`. The site may also come last.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reference {
@@ -21,10 +24,12 @@ impl Reference {
         let (text, site) = take_out_site(text);
         let (names, indexing) = text.split_at(text.find('[').unwrap_or(text.len()));
         let mut names: Vec<String> = names.split('.').map(str::to_owned).collect();
+        let stars = usize::from(names.get(2).is_some_and(|name| name == EVERY_COPY));
         // A kind and a key, and then an attribute if there is something to index.
-        let fewest_names = if indexing.is_empty() { 2 } else { 3 };
-        let is_valid = names.len() >= fewest_names
-            && names.iter().all(|name| is_word(name))
+        let fewest_words = if indexing.is_empty() { 2 } else { 3 };
+        let words = names.iter().filter(|name| is_word(name)).count();
+        let is_valid = words >= fewest_words
+            && words + stars == names.len()
             && stack.is_none_or(is_word)
             && site.is_none_or(is_selector)
             && indexing.split('[').skip(1).all(is_index_step);
@@ -42,6 +47,10 @@ impl Reference {
             site: site.map(str::to_owned),
             path,
         })
+    }
+
+    pub fn is_of_every_copy(&self) -> bool {
+        self.path.first().is_some_and(|name| name == EVERY_COPY)
     }
 }
 

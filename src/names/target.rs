@@ -47,7 +47,7 @@ impl Target {
             site,
             path,
         } = Reference::parse(rest)?;
-        if stack.is_some() || path.len() > 2 || rest.contains('[') {
+        if stack.is_some() || path.len() > 2 || rest.contains(['[', '*']) {
             return None;
         }
         Some(Self {

@@ -2,23 +2,29 @@
 
 use super::draft::{Draft, Part, Role};
 use super::part_names::{self, PartNames};
-use super::value;
+use super::{json_arguments, value};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block, Statement};
+use crate::model::json;
+use crate::providers::Shapes;
 use crate::yaml::{Node, Pair};
 
 pub(super) fn apply(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     let is_stack_unprotected = draft.stack.node.flag("protect") == Some(false);
+    let shapes = &draft.stack.shapes;
     let mut names = PartNames::default();
     for (index, item) in draft.stack.items.iter().enumerate() {
         let range = draft.parts_of(index);
         let parts = &mut draft.parts[range];
         if let Some(main) = part_names::find(parts, item, "") {
-            overlay(&mut parts[main], &item.fields, diagnostics);
+            overlay(&mut parts[main], &item.fields, shapes, diagnostics);
+        }
+        for input in item.fields.pairs_of("inputs") {
+            json::warn_of_maps(&input.value, diagnostics);
         }
         for pair in item.fields.pairs_of("parts") {
             if let Some(part) = names.find(parts, item, pair) {
-                overlay(&mut parts[part], &pair.value, diagnostics);
+                overlay(&mut parts[part], &pair.value, shapes, diagnostics);
             }
         }
         for part in parts.iter_mut().filter(|part| part.role == Role::Managed) {
@@ -33,7 +39,8 @@ pub(super) fn apply(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     names.report(diagnostics);
 }
 
-fn overlay(part: &mut Part, raw: &Node, diagnostics: &mut Diagnostics) {
+fn overlay(part: &mut Part, raw: &Node, shapes: &Shapes, diagnostics: &mut Diagnostics) {
+    let raw = &json_arguments::encode(raw, part, shapes, diagnostics);
     check_meta_arguments(raw, diagnostics);
     let is_raw_entry = raw.text_of("type") == Some(part.resource_type().as_str());
     if is_raw_entry

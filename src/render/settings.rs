@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::{raw, value};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block};
-use crate::model::Backend;
+use crate::model::{Backend, Stack, json};
 use crate::source::Span;
 use crate::yaml::{Node, Pair, Type, Value};
 
@@ -13,6 +13,7 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     if let Some(backend) = &stack.backend {
         draft.backend = Some(backend_block(backend, diagnostics));
     }
+    warn_of_json(stack, diagnostics);
     for pair in &stack.variables {
         let block = variable_block(pair, diagnostics);
         draft.variables.insert(pair.key.to_string(), block);
@@ -29,6 +30,26 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
             mark_sensitive(&mut block, &pair.value, diagnostics);
         }
         draft.outputs.push(block);
+    }
+}
+
+/// No shape says what an output or a provider takes.
+fn warn_of_json(stack: &Stack, diagnostics: &mut Diagnostics) {
+    let mut arguments: Vec<&Pair> = Vec::new();
+    for output in &stack.outputs {
+        arguments.extend(output.value.pair("value"));
+    }
+    for provider in &stack.providers {
+        arguments.extend(provider.value.pairs_of("args"));
+        for blocks in provider.value.pairs_of("blocks") {
+            arguments.extend(blocks.value.one_or_many().iter().flat_map(Node::pairs));
+        }
+    }
+    for provider in stack.provider_args.values().flat_map(Node::pairs) {
+        arguments.extend(provider.value.pairs());
+    }
+    for argument in arguments {
+        json::warn_of_maps(&argument.value, diagnostics);
     }
 }
 
@@ -106,14 +127,23 @@ fn check_output(draft: &Draft, output: &Node, diagnostics: &mut Diagnostics) {
 /// Where an output reads a variable that is `sensitive`, or `ephemeral`.
 fn reads_marked(draft: &Draft, output: &Node, mark: &str) -> Option<Span> {
     let found = output.find(&mut |node| match &node.value {
-        // A function such as `nonsensitive` may lift the mark.
-        Value::Scalar(code, Type::Code) if !code.contains('(') => hcl::variables(code)
+        Value::Scalar(code, Type::Code) if !may_lift_marks(code) => hcl::variables(code)
             .into_iter()
             .filter_map(|name| draft.variables.get(name))
             .any(|variable| variable.get(mark) == Some("true")),
         _ => false,
     });
     found.map(|node| node.span)
+}
+
+/// Any function may, but for that of a `{json}`, whose texts may hold brackets too.
+fn may_lift_marks(code: &str) -> bool {
+    const LIFTERS: [&str; 3] = ["nonsensitive(", "issensitive(", "ephemeralasnull("];
+    if code.contains("jsonencode(") {
+        LIFTERS.iter().any(|call| code.contains(call))
+    } else {
+        code.contains('(')
+    }
 }
 
 /// For an output that holds a secret. The engine refuses to plan one that is not marked.

@@ -113,24 +113,42 @@ fn connect_block(draft: &mut Draft, block: &mut Block, user: &User, diagnostics:
     for statement in &mut block.body {
         match statement {
             Statement::Block(nested) => connect_block(draft, nested, user, diagnostics),
-            Statement::Argument { name, code } => {
-                let only_waits = name == "depends_on";
-                while let Some(link) = split_link(code) {
-                    let resolved = match draft.stack.borrowed_by(link.item) {
-                        Some(borrowed) => read(draft, borrowed, &link.path, only_waits, user),
-                        None => resolve(draft, link.item, &link.path, user),
-                    };
-                    let resolved = resolved.unwrap_or_else(|miss| {
-                        let span = link_span(user.written, link.item, Some(&link.path));
-                        miss.at(span.unwrap_or(user.key)).report(diagnostics);
-                        "null".to_owned()
-                    });
-                    *code = [link.before, &resolved, link.after].concat();
-                }
+            Statement::Argument { name, code } if code.contains(LINK_START) => {
+                *code = connected(draft, code, name == "depends_on", user, diagnostics);
             }
-            Statement::Comment(_) | Statement::Blank => {}
+            Statement::Argument { .. } | Statement::Comment(_) | Statement::Blank => {}
         }
     }
+}
+
+fn connected(
+    draft: &mut Draft,
+    code: &str,
+    only_waits: bool,
+    user: &User,
+    diagnostics: &mut Diagnostics,
+) -> String {
+    let (mut done, mut rest) = (String::new(), code);
+    // The copies that a `*` lists fail alike, and are reported once.
+    let mut missed = None;
+    while let Some(link) = split_link(rest) {
+        let resolved = match draft.stack.borrowed_by(link.item) {
+            Some(borrowed) => read(draft, borrowed, &link.path, only_waits, user),
+            None => resolve(draft, link.item, &link.path, user),
+        };
+        let resolved = resolved.unwrap_or_else(|miss| {
+            let wanted = Some((draft.stack.linked(link.item).span, link.path.clone()));
+            if missed != wanted && matches!(miss, Miss::Problem(_)) {
+                let span = link_span(user.written, link.item, Some(&link.path));
+                miss.at(span.unwrap_or(user.key)).report(diagnostics);
+                missed = wanted;
+            }
+            "null".to_owned()
+        });
+        done.extend([link.before, &resolved]);
+        rest = link.after;
+    }
+    done + rest
 }
 
 /// The code by which the user reads `path` of an item.

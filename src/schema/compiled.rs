@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use jsonschema::Validator;
 use serde_json::Value;
 
-use super::{errors, shape};
+use super::{computed, errors, shape};
 use crate::diagnostic::Diagnostics;
 use crate::source::Span;
 use crate::yaml::Node;
@@ -28,6 +28,7 @@ impl Schema {
     /// pass, since a blueprint or an override may yet supply them.
     pub fn check(&'static self, node: &Node, diagnostics: &mut Diagnostics) -> Node {
         let shaped = shape::shape(node, &self.json, &self.json);
+        let shaped = computed::check(&shaped, &self.json, diagnostics);
         errors::wrong_values(&self.json, self.validator(), shaped, diagnostics)
     }
 

@@ -8,9 +8,11 @@ mod choices;
 
 use serde_json::{Map, Value, json};
 
+use super::computed::takes_every_copy;
 use super::embedded::{COMMON, inline, merge_missing};
 use super::inventory::INVENTORY;
 use super::kinds::KINDS;
+use super::shape::allows;
 use crate::catalog;
 use accounts::offer_catalog;
 use choices::one_of;
@@ -114,6 +116,9 @@ impl Loosener<'_> {
             );
             loosened["examples"] = choices.clone().into();
         }
+        if takes_every_copy(schema) && !allows(schema, "object") {
+            offer_every_copy(&mut loosened);
+        }
         loosened
     }
 
@@ -123,6 +128,20 @@ impl Loosener<'_> {
         }
         self.schema(schema, is_partial)
     }
+}
+
+/// A list may be a `{ref}` with `*` as a whole.
+fn offer_every_copy(list: &mut Value) {
+    if let Some(types) = list["type"].as_array_mut() {
+        types.push("object".into());
+    }
+    list["properties"] = json!({"ref": {
+        "description": "An attribute of every copy of an entry: KIND.KEY.*[.PART].ATTRIBUTE.",
+        "type": "string",
+        "pattern": r"\.\*",
+        "patternErrorMessage": "a reference with `*` for the copy",
+    }});
+    list["additionalProperties"] = false.into();
 }
 
 /// Any scalar is text where text is wanted, and null unsets a value.

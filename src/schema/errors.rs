@@ -38,6 +38,8 @@ pub fn wrong_values(
         match problem.kind() {
             // A blueprint or an override may yet supply it.
             Failure::Required { .. } => {}
+            // A `{ref}` with `*`, in the place of a list.
+            Failure::Type { .. } if matches!(at.node.value, Value::Computed(_)) => {}
             Failure::AdditionalProperties { unexpected } => {
                 unknown_keys(unexpected, &at, &mut wrong, diagnostics)
             }

@@ -1,9 +1,9 @@
 //! Lets the schema settle what YAML leaves open.
 //!
 //! `22.10` is text where the schema wants text, `yes` a boolean where it wants one, and a choice
-//! matches in any letter case. `x-computed` says where a map is `{file}`, `{ref}`, `{format}` or
-//! `{hcl}` rather than data. `x-refers` marks the key of another entry, unless the text is one of
-//! the words in `x-unless`, where `address` stands for any IP address or range.
+//! matches in any letter case. `x-computed` says where a map is `{file}`, `{ref}`, `{format}`,
+//! `{json}` or `{hcl}` rather than data. `x-refers` marks the key of another entry, unless the text
+//! is one of the words in `x-unless`, where `address` stands for any IP address or range.
 
 use serde_json::Value as Json;
 
@@ -47,7 +47,8 @@ pub fn child<'a>(schema: &'a Json, key: Option<&str>, root: &'a Json) -> &'a Jso
     }
 }
 
-/// A raw value, in which only the keys tell a computed value from a map.
+/// A raw value, in which only the keys tell a computed value from a map. A `{json}` stays a
+/// map until it is known whether text is wanted.
 fn anything(node: &Node) -> Node {
     let shaped = node.map_children(|_, value| anything(value));
     let Value::Map(pairs) = &shaped.value else {
@@ -96,7 +97,7 @@ fn scalar(text: &str, kind: Type, schema: &'static Json) -> Option<Value> {
     (allows_text && kind != Type::Text).then(|| Node::from(text).value)
 }
 
-fn allows(schema: &Json, json_type: &str) -> bool {
+pub fn allows(schema: &Json, json_type: &str) -> bool {
     match &schema["type"] {
         Json::Array(types) => types.iter().any(|allowed| allowed == json_type),
         only => only == json_type,

@@ -107,6 +107,8 @@ fn is_meta(name: &str) -> bool {
 }
 
 /// True of an `{hcl}`. A `{ref}` and a `{format}` hold a link, and are meant to have a value.
+/// A `{json}` always has one.
 fn may_be_null(value: &Node) -> bool {
-    matches!(&value.value, Value::Scalar(code, Type::Code) if !code.contains(LINK_START))
+    matches!(&value.value, Value::Scalar(code, Type::Code)
+        if !code.contains(LINK_START) && !code.starts_with("jsonencode("))
 }

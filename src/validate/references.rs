@@ -1,5 +1,7 @@
 //! The attributes that a `{ref}` or an `ignore_changes` names.
 
+use std::collections::HashSet;
+
 use super::checked::Checked;
 use super::paths;
 use crate::diagnostic::{Diagnostic, Diagnostics, Held};
@@ -10,27 +12,35 @@ use crate::render::{self, Draft, Reached, Role};
 use crate::source::Span;
 use crate::yaml::{Node, Type, Value};
 
+/// The links that were wrong, by position, item and path. Many copies may hold the same ones.
+type Reported = HashSet<(Span, usize, String)>;
+
 /// Every `{ref}` of the stack's entries and outputs.
 pub(super) fn check(draft: &Draft, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
     let items = stack.items.iter().filter(|item| !item.is_broken);
     let outputs = stack.outputs.iter().map(|pair| &pair.value);
+    let mut reported = Reported::new();
     for written in items.map(|item| &item.fields).chain(outputs) {
         written.find(&mut |node| {
-            check_links(draft, node, diagnostics);
+            check_links(draft, node, &mut reported, diagnostics);
             false
         });
     }
 }
 
-fn check_links(draft: &Draft, node: &Node, diagnostics: &mut Diagnostics) {
+fn check_links(draft: &Draft, node: &Node, reported: &mut Reported, diagnostics: &mut Diagnostics) {
     let Value::Scalar(code, Type::Code) = &node.value else {
         return;
     };
     let mut rest: &str = code;
     while let Some(link) = split_link(rest) {
-        if let Some(problem) = check_link(draft, link.item, &link.path) {
+        let key = (node.span, link.item, link.path);
+        if !reported.contains(&key)
+            && let Some(problem) = check_link(draft, link.item, &key.2)
+        {
             diagnostics.push(problem.at(node.span));
+            reported.insert(key);
         }
         rest = link.after;
     }

@@ -46,7 +46,15 @@ fn fix(node: &Node, wanted: &ValueType, field: &Field) -> String {
     match (wanted, &node.value) {
         (ValueType::List(_) | ValueType::Set(_), _) => "put it in brackets: `[...]`".to_owned(),
         (ValueType::Map(_) | ValueType::Object, _) => "write `{KEY: VALUE}`".to_owned(),
+        // The items that a `*` lists all stand where it does.
+        (_, Value::List(items)) if items.first().is_some_and(|item| item.span == node.span) => {
+            "name one copy in place of `*`; where text is wanted, `{json: {ref: ...}}` gives the list as JSON".to_owned()
+        }
         (_, Value::List(_)) => "give one value, with no brackets".to_owned(),
+        (ValueType::String, Value::Map(_)) => {
+            "give one value; a map is one only as `{ref}`, `{format}`, `{file}`, `{json}` or `{hcl}`"
+                .to_owned()
+        }
         (_, Value::Map(_)) => {
             "give one value; a map is one only as `{ref}`, `{format}`, `{file}` or `{hcl}`"
                 .to_owned()

@@ -24,7 +24,8 @@ pub(super) fn for_stack(entry: &Entry, to: &Stack, outline: &Outline, reading: &
     let mut fields = plain(written);
     for text in spot.descendants_where(&|node| node.text().is_some_and(|it| it.contains("{stack}")))
     {
-        if matches!(text.key(), "name" | "existing" | "format") {
+        let is_in_json = text.path.iter().any(|step| step == "json");
+        if text.key() == "format" || (matches!(text.key(), "name" | "existing") && !is_in_json) {
             let filled = text
                 .node
                 .text()
