@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use crate::diagnostic::Diagnostics;
 use crate::model::{Item, Place, Stack};
+use crate::schema::is_of_every_copy;
 use crate::source::{Sources, Span};
 use crate::yaml::edit::{path_to, plain};
 use crate::yaml::{self, Node, Pair, Type, Value, write};
@@ -94,7 +95,10 @@ impl<'a> Origins<'a> {
     /// Code and a file's text are shown as the `{ref}`, `{hcl}` or `{file}` that gave them.
     fn value(&mut self, node: &Node) -> Json {
         match &node.value {
-            Value::List(items) => items.iter().map(|item| self.value(item)).collect(),
+            Value::List(items) => match self.written_at(node.span) {
+                Some(written) if written.find(&mut is_of_every_copy).is_some() => plain(written),
+                _ => items.iter().map(|item| self.value(item)).collect(),
+            },
             Value::Map(_) => node
                 .pairs()
                 .map(|pair| (&*pair.key, self.value(&pair.value)))
