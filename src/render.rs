@@ -5,6 +5,7 @@
 //! (lifecycle rules, history) and prints. So the lock always describes the code that is written.
 
 mod aliases;
+mod ansible;
 mod credentials;
 mod draft;
 mod drafts;

@@ -25,6 +25,8 @@ pub struct Draft<'a> {
     pub variables: BTreeMap<String, Block>,
     pub outputs: Vec<Block>,
     pub checks: Vec<Block>,
+    /// The output that `ansible: true` asks for.
+    pub ansible: Option<Block>,
     /// One for each of the stack's needs.
     pub needed: Vec<Rc<Draft<'a>>>,
     /// The values that it reads from those, by the variable that takes each into a module.
@@ -128,6 +130,7 @@ impl<'a> Draft<'a> {
             variables: BTreeMap::new(),
             outputs: Vec::new(),
             checks: Vec::new(),
+            ansible: None,
             needed,
             remotes: BTreeMap::new(),
         }

@@ -41,6 +41,8 @@ pub(super) fn context(
     context.insert("environment", &environment(draft, record));
     context.insert("routes", &routes::by_account(draft, record));
     context.insert("has_history", &has_history);
+    let has_ansible = draft.is_some_and(|draft| draft.ansible.is_some());
+    context.insert("ansible", &has_ansible);
     let needs = draft.iter().flat_map(|draft| &draft.stack.needs);
     let needed_by = draft.iter().flat_map(|draft| &draft.stack.needed_by);
     context.insert("needs", &needs.map(|need| &*need.key).collect::<Vec<_>>());

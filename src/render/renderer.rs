@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::draft::Draft;
 use super::imports::{self, Imported};
 use super::templates::Templates;
-use super::{graph, needed, parts, providers, raw, root, settings, wires};
+use super::{ansible, graph, needed, parts, providers, raw, root, settings, wires};
 use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;
 use crate::lock::StackRecord;
@@ -39,6 +39,7 @@ impl Renderer {
             raw::apply(&mut draft, diagnostics);
             settings::render(&mut draft, diagnostics);
             wires::connect(&mut draft, diagnostics);
+            ansible::render(&mut draft, diagnostics);
             providers::render(&mut draft, &self.templates, diagnostics);
             wires::connect_providers(&mut draft, diagnostics);
             needed::check(&draft, diagnostics);

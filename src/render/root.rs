@@ -45,6 +45,7 @@ pub(super) fn files(
         }
         outputs = gathered.into_blocks();
         add_own_outputs(draft, &mut outputs, diagnostics);
+        outputs.extend(draft.ansible.clone());
         files.add_if_any("imports.tf", &import_blocks(draft));
     }
     let marker = record.marker(project, name);

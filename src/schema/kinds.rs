@@ -43,6 +43,9 @@ pub struct Kind {
     /// Fields that may be a map by region, as a short form of `per_region`.
     #[serde(default)]
     pub by_region: Vec<String>,
+    /// For a kind of machines: the keys of its output that may hold one's address, the best first.
+    #[serde(default)]
+    pub host_address: Vec<String>,
     #[serde(skip)]
     pub(super) file: Value,
     #[serde(skip)]
@@ -69,6 +72,10 @@ impl Kind {
             file,
             ..kind
         }
+    }
+
+    pub fn has_hosts(&self) -> bool {
+        !self.host_address.is_empty()
     }
 
     /// An entry, or an override of one: the kind's own fields and those that all kinds share.
