@@ -2,6 +2,7 @@
 //!
 //! Nothing here skips: without its tools, a test fails.
 
+mod ansible;
 mod lab;
 mod ovh_mock;
 mod plan;
@@ -10,6 +11,7 @@ mod root;
 mod s3;
 pub mod schemas;
 
+pub use ansible::AnsibleInventory;
 pub use lab::{Lab, Tenant};
 pub use ovh_mock::OvhMock;
 pub use plan::Plan;
