@@ -39,14 +39,14 @@ fn walk(
     if !schema.is_object() || schema["x-computed"] == "deep" {
         return node.clone();
     }
+    if let Some(problem) = misfit(node, owner, schema) {
+        diagnostics.push(problem.at(node.span));
+        return node.with(Value::Invalid);
+    }
     if is_of_every_copy(node) && takes_every_copy(schema) {
         // Taken for a map, it may have had its text marked as a key.
         let as_text = node.map_children(|_, text| text.with(Node::from(text.text()).value));
         return node.with(Value::Computed(as_text.all_pairs().into()));
-    }
-    if let Some(problem) = misfit(node, owner, schema) {
-        diagnostics.push(problem.at(node.span));
-        return node.with(Value::Invalid);
     }
     node.map_children(|pair, value| {
         let schema = child(schema, pair.map(|pair| &*pair.key), root);
@@ -65,9 +65,17 @@ fn misfit(node: &Node, owner: Option<&Pair>, schema: &Json) -> Option<Diagnostic
         )
     } else if !is_of_every_copy(node) {
         return None;
+    } else if takes_every_copy(schema) || (is_computed && owner.is_none()) {
+        if Reference::parse(node.text_of("ref")?)?.path.len() > 1 {
+            return None;
+        }
+        (
+            format!("{subject} takes values, and `*` alone lists whole resources"),
+            "add an attribute, as in `*.id`",
+        )
     } else if is_computed {
         (
-            format!("`{}` takes one value, and `*` gives a list", owner?.key),
+            format!("{subject} takes one value, and `*` gives a list"),
             "name one copy in place of `*`; where text is wanted, `{json: {ref: ...}}` gives the list as JSON",
         )
     } else if names_entries(schema) || names_entries(&schema["items"]) {

@@ -6,6 +6,7 @@ use jsonschema::Validator;
 use jsonschema::error::ValidationErrorKind as Failure;
 use serde_json::Value as Json;
 
+use super::computed::takes_every_copy;
 use super::shape::child;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, nearest};
 use crate::source::Span;
@@ -182,6 +183,9 @@ fn wrong_value(failure: &Failure, at: &Offender) -> Diagnostic {
         }
         (Failure::Type { .. }, Some(_)) if at.schema["type"] == "array" => {
             problem.help("write a list of one in brackets")
+        }
+        (Failure::Type { .. }, None) if at.node.has("ref") && takes_every_copy(at.schema) => {
+            problem.help("put it in brackets, or write `KEY.*` for every copy")
         }
         (Failure::Constant { .. }, _) => problem.help("a higher version needs a newer scaffold"),
         _ => problem,

@@ -223,6 +223,27 @@ fn each_mistake_is_reported_at_its_line_and_its_advice_passes() {
     let groups = "\n    security_groups:\n      ssh: {copies: 2}";
     let rows = [
         (
+            with_instance("tags: ?"),
+            "^{ref: instances.node.*}",
+            &every[1..],
+            "invalid-value",
+            "as in `*.id`",
+        ),
+        (
+            with_instance("tags: [a, ?]"),
+            "^{ref: instances.node.*}",
+            &every[1..],
+            "invalid-value",
+            "as in `*.id`",
+        ),
+        (
+            with_instance("tags: ?"),
+            "^{ref: instances.node.a.id}",
+            &every[1..],
+            "invalid-value",
+            "write `KEY.*`",
+        ),
+        (
             with_instance("user_data: ?"),
             every,
             one,
