@@ -5,6 +5,7 @@
 //! (lifecycle rules, history) and prints. So the lock always describes the code that is written.
 
 mod aliases;
+mod ansible;
 mod credentials;
 mod draft;
 mod drafts;
@@ -17,6 +18,7 @@ mod guard;
 mod history;
 mod import_ids;
 mod imports;
+mod json_arguments;
 mod lifecycle;
 mod module;
 mod needed;

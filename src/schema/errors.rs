@@ -6,6 +6,7 @@ use jsonschema::Validator;
 use jsonschema::error::ValidationErrorKind as Failure;
 use serde_json::Value as Json;
 
+use super::computed::takes_every_copy;
 use super::shape::child;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, nearest};
 use crate::source::Span;
@@ -38,6 +39,8 @@ pub fn wrong_values(
         match problem.kind() {
             // A blueprint or an override may yet supply it.
             Failure::Required { .. } => {}
+            // A `{ref}` with `*`, in the place of a list.
+            Failure::Type { .. } if matches!(at.node.value, Value::Computed(_)) => {}
             Failure::AdditionalProperties { unexpected } => {
                 unknown_keys(unexpected, &at, &mut wrong, diagnostics)
             }
@@ -180,6 +183,9 @@ fn wrong_value(failure: &Failure, at: &Offender) -> Diagnostic {
         }
         (Failure::Type { .. }, Some(_)) if at.schema["type"] == "array" => {
             problem.help("write a list of one in brackets")
+        }
+        (Failure::Type { .. }, None) if at.node.has("ref") && takes_every_copy(at.schema) => {
+            problem.help("put it in brackets, or write `KEY.*` for every copy")
         }
         (Failure::Constant { .. }, _) => problem.help("a higher version needs a newer scaffold"),
         _ => problem,

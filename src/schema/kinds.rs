@@ -46,6 +46,9 @@ pub struct Kind {
     /// Fields that are a path, relative to the file that names it, for the engine to read.
     #[serde(default)]
     pub paths: Vec<String>,
+    /// For a kind of machines: the keys of its output that may hold one's address, the best first.
+    #[serde(default)]
+    pub host_address: Vec<String>,
     #[serde(skip)]
     pub(super) file: Value,
     #[serde(skip)]
@@ -72,6 +75,10 @@ impl Kind {
             file,
             ..kind
         }
+    }
+
+    pub fn has_hosts(&self) -> bool {
+        !self.host_address.is_empty()
     }
 
     /// An entry, or an override of one: the kind's own fields and those that all kinds share.
