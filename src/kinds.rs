@@ -17,6 +17,8 @@ mod modules;
 mod networks;
 mod ovh;
 mod private_networks;
+mod project_users;
+mod projects;
 mod registries;
 mod resources;
 mod secrets_managers;
@@ -42,6 +44,7 @@ use subject::{Claims, Subject};
 /// A state is recognised in this order, so each kind comes after those that it refers to.
 const DEFINITIONS: &[Definition] = &[
     vracks::DEFINITION,
+    projects::DEFINITION,
     private_networks::DEFINITION,
     keypairs::DEFINITION,
     networks::DEFINITION,
@@ -52,6 +55,7 @@ const DEFINITIONS: &[Definition] = &[
     kube_clusters::DEFINITION,
     databases::DEFINITION,
     buckets::DEFINITION,
+    project_users::DEFINITION,
     registries::DEFINITION,
     dns_records::DEFINITION,
     vpcs::DEFINITION,

@@ -11,6 +11,19 @@ use crate::diagnostic::Held;
 use crate::diagnostic::{Code, error};
 use crate::estate::{Estate, Object, Row, as_key, same, text, texts};
 
+/// What a user may do in a bucket.
+pub(super) const READ_ONLY: &[&str] = READ_WRITE.split_at(3).0;
+pub(super) const READ_WRITE: &[&str] = &[
+    "s3:GetBucketLocation",
+    "s3:GetObject",
+    "s3:ListBucket",
+    "s3:PutObject",
+    "s3:DeleteObject",
+    "s3:AbortMultipartUpload",
+    "s3:ListBucketMultipartUploads",
+    "s3:ListMultipartUploadParts",
+];
+
 pub(super) const DEFINITION: Definition = Definition {
     kind: "buckets",
     prepare,
@@ -98,7 +111,7 @@ fn check_local_zone(subject: &mut Subject) {
     }
 }
 
-fn is_bucket_name(name: &str) -> bool {
+pub(super) fn is_bucket_name(name: &str) -> bool {
     (3..=63).contains(&name.len())
         && name.split('.').all(is_label)
         && name.parse::<Ipv4Addr>().is_err()
@@ -180,16 +193,6 @@ fn recognise_users<'a>(estate: &Estate<'a>, row: &mut Row<'a>) {
 
 /// The access that a policy gives to a bucket, if it gives exactly what the template's would.
 fn access(policy: &Object, bucket: &str) -> Option<&'static str> {
-    const ACTIONS: [&str; 8] = [
-        "s3:GetBucketLocation",
-        "s3:GetObject",
-        "s3:ListBucket",
-        "s3:PutObject",
-        "s3:DeleteObject",
-        "s3:AbortMultipartUpload",
-        "s3:ListBucketMultipartUploads",
-        "s3:ListMultipartUploadParts",
-    ];
     let policy: Value = serde_json::from_str(policy.text("policy")).ok()?;
     let [statement] = &policy["Statement"].as_array()?[..] else {
         return None;
@@ -201,7 +204,7 @@ fn access(policy: &Object, bucket: &str) -> Option<&'static str> {
     let is_plain = statement["Effect"] == "Allow"
         && statement.get("Condition").is_none()
         && same(&statement["Resource"], &resources);
-    let levels = [("read-only", &ACTIONS[..3]), ("read-write", &ACTIONS[..])];
+    let levels = [("read-only", READ_ONLY), ("read-write", READ_WRITE)];
     let level = levels
         .into_iter()
         .find(|(_, actions)| same(&json!(actions), &json!(texts(&statement["Action"]))));

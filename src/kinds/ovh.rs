@@ -1,5 +1,5 @@
-//! What OVHcloud's managed services have in common: the second name of a region, the network that
-//! they join, who may reach them, and their users and pools.
+//! What OVHcloud's managed services have in common: how they are ordered, the second name of a
+//! region, the network that they join, who may reach them, and their users and pools.
 
 use heck::ToSnakeCase;
 use serde_json::{Map, Value};
@@ -43,6 +43,27 @@ fn member(key: &str, span: Span, value: &Node) -> Node {
 }
 
 impl<'a> Subject<'a> {
+    /// Whether the entry orders a service. It must, unless the service is there already.
+    pub(super) fn check_order(&mut self, service: &str, id: &str) -> bool {
+        let is_ordered = self.fields.flag("order") == Some(true);
+        let is_present = self.fields.has("import") || self.item.is_existing();
+        if is_ordered && is_present {
+            let problem = error(
+                Code::ConflictingKeys,
+                format!("a {service} is ordered or already there, not both"),
+            );
+            self.report(problem.at(self.fields.span_of("order")).help(format!(
+                "remove `order`: an imported {service} can then never be bought again"
+            )));
+        } else if !is_ordered && !is_present && !self.item.is_broken {
+            let problem = error(Code::MissingKey, "nothing is ordered unasked").at(self.item.span);
+            self.report(problem.help(format!(
+                "add `import: {id}` to adopt a {service}, or `order: true` to order one"
+            )));
+        }
+        is_ordered
+    }
+
     /// Buckets, databases and registries know a site by another name than compute does.
     pub(super) fn need_storage_region(&mut self) {
         let Some(region) = self.region().filter(|region| region.storage.is_none()) else {

@@ -59,7 +59,7 @@ fn prepare(subject: &mut Subject) {
 }
 
 /// An order names what it buys, where there is only one thing to buy.
-fn set_plan(subject: &mut Subject, resource_type: &ResourceType) {
+pub(super) fn set_plan(subject: &mut Subject, resource_type: &ResourceType) {
     let realm = subject.account().endpoint.map(|endpoint| &endpoint.realm);
     let code = realm.and_then(|realm| providers::rule(resource_type).order_plan.get(realm));
     subject.set("plan_code", code.map(String::as_str));

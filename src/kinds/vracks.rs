@@ -17,23 +17,7 @@ pub(super) const DEFINITION: Definition = Definition {
 
 fn prepare(subject: &mut Subject) {
     let fields = subject.fields;
-    let is_ordered = fields.flag("order") == Some(true);
-    let is_present = fields.has("import") || subject.item.is_existing();
-    if is_ordered && is_present {
-        let problem = error(
-            Code::ConflictingKeys,
-            "a vRack is ordered or already there, not both",
-        )
-        .at(fields.span_of("order"));
-        subject.report(
-            problem.help("remove `order`: an imported vRack can then never be bought again"),
-        );
-    } else if !is_ordered && !is_present && !subject.item.is_broken {
-        let problem = error(Code::MissingKey, "nothing is ordered unasked").at(subject.item.span);
-        subject.report(
-            problem.help("add `import: pn-NNNNNN` to adopt a vRack, or `order: true` to order one"),
-        );
-    }
+    let is_ordered = subject.check_order("vRack", "pn-NNNNNN");
     if let Some(form) = IdForm::Vrack
         .mismatch(&subject.item.name)
         .filter(|_| subject.item.is_existing())

@@ -80,6 +80,9 @@ types:
       lookup: ["GET /cloud/project/{service_name}", "GET /cloud/project/{service_name}/*"]
     order_plan: {world: project.2018, us: project}
 
+  ovh_cloud_projects:
+    routes: {lookup: [GET /cloud/project, "GET /cloud/project/*"]}
+
   ovh_cloud_project_region:
     routes: {read: ["GET P/region/{region}"], create: [POST P/region], lookup: ["GET P/region/{name}"]}
 
@@ -196,11 +199,17 @@ types:
         unset: true
         why: "Leaving out what the pool was created with would replace it."
       - {args: [template], unset: true, why: *clears}
-    kept_when_unset: [desired_nodes, min_nodes, max_nodes]
+    kept_when_unset: [desired_nodes, min_nodes, max_nodes, attach_floating_ips]
     cautions:
       flavor_name: add a pool under a new key, apply, and only then remove the old one
       max_nodes: the apply may fail while the pool has more nodes than that
-    adopt: {pinned: [anti_affinity, autoscale, monthly_billed, name], filled: [min_nodes, max_nodes]}
+    cautions_if:
+      - edited: attach_floating_ips
+        was: {attach_floating_ips.enabled: "true"}
+        says: the nodes' public addresses are released at once
+    adopt:
+      pinned: [anti_affinity, autoscale, monthly_billed, name]
+      filled: [min_nodes, max_nodes, attach_floating_ips]
     routes:
       read: ["GET P/kube/*/nodepool/{id}"]
       create: ["POST P/kube/*/nodepool"]
@@ -347,19 +356,38 @@ types:
       lookup: *bucket
     unique: [{args: [name], is: name}]
 
+  ovh_cloud_project_storage_object_bucket_lifecycle_configuration:
+    import: {id: "{service_name}/{region_name}/{container_name}"}
+    in_storage_region: true
+    cautions:
+      rules: they hold for the objects that are there too, and what expires is deleted
+    adopt: {borrows_id: true}
+    routes:
+      read: &rules ["GET P/region/{region_name}/storage/*/lifecycle"]
+      update: ["PUT P/region/{region_name}/storage/*/lifecycle"]
+      delete: ["DELETE P/region/{region_name}/storage/*/lifecycle"]
+      lookup: *rules
+    unique: [{args: [container_name], is: bucket}]
+
   ovh_cloud_project_user:
     makes_secret: {}
     import: {id: "{service_name}/{id}", form: number}
     ignore_imported:
       - {args: [description], why: "Another description would replace the user, and end its keys."}
       - {args: [role_names], why: "An import does not read the roles back, and sending these would take the others away."}
-    cautions: *password_reset
+    cautions:
+      <<: *password_reset
+      role_names: the user loses every role that is not named
     adopt: {unread: [password_reset]}
     routes:
       read: ["GET P/user/{id}", "GET P/user/{id}/openrc"]
       create: [GET P/role, POST P/user]
       update: [GET P/role, "PUT P/user/{id}/role", "POST P/user/{id}/regeneratePassword"]
       delete: ["DELETE P/user/{id}"]
+      lookup: ["GET P/user/{user_id}"]
+
+  ovh_cloud_project_users:
+    routes: {lookup: [GET P/user]}
 
   ovh_cloud_project_user_s3_credential:
     makes_secret: {}
@@ -376,6 +404,7 @@ types:
     routes: {read: ["GET P/user/*/policy"], update: &set_policy ["POST P/user/*/policy"], delete: *set_policy}
     ignore_imported:
       - {args: [policy], unwritten: true, why: "An imported user keeps the policy that it has."}
+    unique: [{args: [user_id], is: user}]
 
   ovh_cloud_project_containerregistry:
     protect: all its images go with it
@@ -701,7 +730,6 @@ types:
 
   ovh_cloud_project_storage_object: *with_bucket
   ovh_cloud_project_storage_objects: *with_bucket
-  ovh_cloud_project_storage_object_bucket_lifecycle_configuration: *with_bucket
   ovh_cloud_project_storage_replication_job: *with_bucket
   ovh_cloud_project_region_storage_presign: *with_bucket
 

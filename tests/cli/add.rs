@@ -41,6 +41,8 @@ const EVERY_KIND: &[(&str, &[&str])] = &[
         ],
     ),
     ("buckets", &["name=\"{stack}-assets\""]),
+    ("projects", &["order=true"]),
+    ("project_users", &["roles=[compute_operator]"]),
     ("registries", &[]),
     (
         "dns_records",

@@ -14,12 +14,12 @@ stacks:
 ";
 const ADOPT: &str = "adopt --state old.json";
 
-fn uuid(number: u32) -> String {
+pub fn uuid(number: u32) -> String {
     format!("{number:08x}-0000-4000-8000-000000000000")
 }
 
 /// `address` is `TYPE.NAME`, and the provider is the type's.
-fn resource(address: &str, attributes: Value) -> Value {
+pub fn resource(address: &str, attributes: Value) -> Value {
     let (resource_type, name) = address.split_once('.').unwrap();
     let provider = format!(
         "provider[\"registry.terraform.io/some/{}\"]",
@@ -58,11 +58,11 @@ fn project_in(inventory: &str, resources: &[Value]) -> Project {
     project
 }
 
-fn project(resources: &[Value]) -> Project {
+pub fn project(resources: &[Value]) -> Project {
     project_in(INVENTORY, resources)
 }
 
-fn stack(project: &Project) -> Value {
+pub fn stack(project: &Project) -> Value {
     serde_yaml::from_str::<Value>(&project.read("inventory.yaml")).unwrap()["stacks"]["prod"].take()
 }
 
@@ -216,10 +216,7 @@ fn what_was_ordered_is_adopted_without_order_arguments() {
         stack["vracks"],
         json!({"core": {"attach": true, "import": "pn-000001"}})
     );
-    assert_eq!(
-        stack["resources"],
-        json!({"p-project": {"type": "ovh_cloud_project", "args": {"description": "Shop"}, "import": EU}})
-    );
+    assert_eq!(stack["projects"], json!({"Shop": {"import": EU}}));
     let pools = json!({"general": {"flavor": "b3-8", "nodes": {"min": 1, "max": 5}}});
     assert_eq!(
         stack["kube_clusters"],

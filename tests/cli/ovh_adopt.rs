@@ -1,0 +1,1 @@
+//! `adopt`, for OVHcloud's users, lifecycle rules and node pools.

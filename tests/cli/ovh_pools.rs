@@ -1,0 +1,1 @@
+//! The finer settings of a managed Kubernetes cluster's node pools.

@@ -1,0 +1,1 @@
+//! OVHcloud's `project_users`: roles, keys and policies.
