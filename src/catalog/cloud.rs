@@ -54,6 +54,8 @@ pub struct Cloud {
     pub flavors: Vec<String>,
     pub metal: Option<Metal>,
     pub volumes: Option<Volumes>,
+    /// The roles that a project's user can have.
+    pub roles: Vec<String>,
     /// By plan, the ranges that a managed Kubernetes cluster uses inside.
     pub kube_ranges: BTreeMap<String, Vec<String>>,
 

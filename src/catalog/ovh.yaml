@@ -142,6 +142,10 @@ volumes:
   types: [classic, classic-luks, classic-multiattach, high-speed, high-speed-luks, high-speed-gen2, high-speed-gen2-luks]
   multiattach_type: classic-multiattach
   multiattach_instances: 16
+# From the provider's documentation.
+roles: [administrator, ai_training_operator, ai_training_read, authentication, backup_operator, compute_operator,
+  image_operator, infrastructure_supervisor, key-manager_operator, key-manager_read, load-balancer_operator,
+  network_operator, network_security_operator, objectstore_operator, volume_operator]
 # What a managed Kubernetes cluster uses inside for pods and services, by plan.
 kube_nodes: {free: 100, standard: 500}
 kube_ranges:

@@ -30,6 +30,7 @@ fn prepare(subject: &mut Subject) {
         let is_number = IdForm::Number.mismatch(&subject.item.name).is_none();
         return subject.set("by_id", is_number);
     }
+    check_roles(subject);
     check_s3_role(subject);
     check_policy(subject);
     let account = subject.account();
@@ -46,6 +47,26 @@ fn prepare(subject: &mut Subject) {
         "stated_arguments",
         Node::map(stated.map(|(part, names)| (part, names.into()))),
     );
+}
+
+/// Only a warning, since OVHcloud adds roles.
+fn check_roles(subject: &mut Subject) {
+    let known = &subject.account().cloud.roles;
+    for role in subject.fields.one_or_many_of("roles") {
+        if let Some(name) = role.text()
+            && known.iter().all(|known| known != name)
+        {
+            let problem = warning(
+                Code::MayFail,
+                format!("a project is not known to have a role `{name}`"),
+            );
+            subject.report(
+                problem
+                    .at(role.span)
+                    .suggest(name, known.iter().map(String::as_str)),
+            );
+        }
+    }
 }
 
 fn check_s3_role(subject: &mut Subject) {
