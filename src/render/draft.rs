@@ -64,6 +64,8 @@ pub struct Part {
     pub block: Block,
     pub protect: Option<bool>,
     pub ignore_changes: Vec<String>,
+    /// Arguments that its kind manages, though its type's rules would ignore them.
+    pub stated: Vec<String>,
     /// The maps whose `type`, `args`, `blocks` or `ignore_changes` went into it, the winning one last.
     pub raw: Vec<Node>,
     /// The ID of its `import` block.
@@ -220,6 +222,7 @@ impl Part {
             block,
             protect: None,
             ignore_changes: Vec::new(),
+            stated: Vec::new(),
             raw: Vec::new(),
             import: None,
             rule: OnceCell::new(),

@@ -43,6 +43,7 @@ fn arguments<'a>(part: &'a Part, ignore: &'a Ignore) -> impl Iterator<Item = &'a
     let all = ignore.args.iter();
     all.filter(move |name| !(ignore.unset && is_set(&part.block, name)))
         .filter(move |name| !(ignore.unwritten && part.written(name).is_some()))
+        .filter(move |name| !part.stated.contains(name))
 }
 
 fn is_set(block: &Block, name: &str) -> bool {

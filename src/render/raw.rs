@@ -5,6 +5,7 @@ use super::part_names::{self, PartNames};
 use super::value;
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block, Statement};
+use crate::model::Item;
 use crate::yaml::{Node, Pair};
 
 pub(super) fn apply(draft: &mut Draft, diagnostics: &mut Diagnostics) {
@@ -23,6 +24,7 @@ pub(super) fn apply(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         }
         for part in parts.iter_mut().filter(|part| part.role == Role::Managed) {
             take_lifecycle(part);
+            part.stated = stated_arguments(item, &part.name);
             if is_stack_unprotected {
                 part.protect = Some(false);
             } else if let Some(protect) = item.fields.flag("protect") {
@@ -31,6 +33,15 @@ pub(super) fn apply(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         }
     }
     names.report(diagnostics);
+}
+
+/// What the item's kind has worked out under that name, for this part.
+fn stated_arguments(item: &Item, part: &str) -> Vec<String> {
+    let mut derived = item.derived.iter();
+    let by_part = derived.find(|(name, _)| *name == "stated_arguments");
+    let names = by_part.map_or(&[][..], |(_, by_part)| by_part.items_of(part));
+    let names = names.iter().filter_map(Node::text);
+    names.map(str::to_owned).collect()
 }
 
 fn overlay(part: &mut Part, raw: &Node, diagnostics: &mut Diagnostics) {
