@@ -156,7 +156,7 @@ pub(super) fn broken(model: &Model, compared: &Compared, lock: &Lock) -> Vec<Dia
             let name = (
                 lost.entry.kind(),
                 &lost.place,
-                lost.argument("name").value().to_owned(),
+                lost.cloud_name().value().to_owned(),
             );
             let mut looking = lookers.get(&name).into_iter().flatten();
             if let Some((stack, item)) = looking.find(|(stack, _)| *stack.key != **manager) {

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use super::fingerprint::Fingerprint;
 use super::resource::Resource;
 use crate::names::Address;
 use crate::providers::{self, Rule, Users};
@@ -15,6 +16,12 @@ pub struct Located<'a> {
 impl<'a> Located<'a> {
     pub fn rule(self) -> &'static Rule {
         providers::rule(&self.address.resource_type())
+    }
+
+    /// What it is called in the cloud.
+    pub fn cloud_name(self) -> &'a Fingerprint {
+        let argument = self.rule().name_in.as_deref();
+        self.resource.argument(argument.unwrap_or("name"))
     }
 
     /// Each of its pending moves, from one address to the next.

@@ -71,6 +71,7 @@ types:
     <<: *ordered
     protect: destroying it terminates the project, and everything in it
     import: {form: project}
+    name_in: description
     adopt: {pinned: [description], skipped: [order, payment_mean, plan, plan_option], id: project_id}
     routes:
       read: ["GET /cloud/project/{id}"]
@@ -372,6 +373,7 @@ types:
   ovh_cloud_project_user:
     makes_secret: {}
     import: {id: "{service_name}/{id}", form: number}
+    name_in: description
     ignore_imported:
       - {args: [description], why: "Another description would replace the user, and end its keys."}
       - {args: [role_names], why: "An import does not read the roles back, and sending these would take the others away."}

@@ -79,6 +79,8 @@ pub struct Rule {
     pub secrets: Vec<String>,
     /// The provider makes a secret for it, which the state then holds.
     pub makes_secret: Option<MadeSecret>,
+    /// The argument that holds its name, where that is not `name`.
+    pub name_in: Option<String>,
     /// It is a bucket that a backend can keep states in, and this argument is its name.
     pub holds_states: Option<String>,
     /// Its region is the storage region of its site.

@@ -94,7 +94,7 @@ impl Matching<'_> {
         self.below.has_new_name(address)
             || self
                 .source_of(address)
-                .is_some_and(|old| old.argument("name") != self.new.at(address).argument("name"))
+                .is_some_and(|old| old.cloud_name() != self.new.at(address).cloud_name())
     }
 
     /// Whether it carries on in an entry of another key.
