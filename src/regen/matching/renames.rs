@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::matched::{Matching, REUSE_HELP};
 use crate::diagnostic::{Code, Diagnostic, error, warning};
+use crate::estate::RAW;
 use crate::lock::{Located, StackRecord};
 use crate::names::{Address, EntryName, PlaceId, ResourceType};
 use crate::source::Span;
@@ -124,8 +125,18 @@ impl<'a> RenameSearch<'a> {
             .declared_at(new.address)
             .renamed_from
             .as_ref()?;
-        let source = self.under_entry(new, former)?;
+        let source = self
+            .under_entry(new, former)
+            .or_else(|| self.as_raw(new, former.key()))?;
         (source != new.address).then_some((source, *span))
+    }
+
+    /// The `resources` entry of this key, if it is gone and a kind now writes its type.
+    fn as_raw(&self, new: Located<'a>, key: &str) -> Option<&'a Address> {
+        let entry = self.old_entries.get(&EntryName::new(RAW, key))?;
+        let is_new = !self.matching.sources.contains_key(new.address);
+        self.under_entry(new, entry)
+            .filter(|source| is_new && self.is_free(source))
     }
 
     fn undone_move(&self, new: Located) -> Option<&'a Address> {
