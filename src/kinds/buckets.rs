@@ -1,5 +1,7 @@
 //! `buckets`.
 
+mod lifecycle;
+
 use std::net::Ipv4Addr;
 
 use serde_json::{Map, Value, json};
@@ -77,6 +79,7 @@ fn prepare(subject: &mut Subject) {
         subject.set("replica_region", region);
     }
     subject.set("users", ovh::written_members(fields.get("users")));
+    lifecycle::prepare(subject);
 }
 
 fn check_local_zone(subject: &mut Subject) {
@@ -161,6 +164,7 @@ fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
         bucket.get("encryption")["sse_algorithm"] == "AES256",
     );
     recognise_users(estate, row);
+    lifecycle::recognise(estate, row);
     Some(())
 }
 
