@@ -34,6 +34,7 @@ pub fn settle(
 ) -> Sequence {
     reads::follow_renames(compared);
     refusals.extend(claims::broken(model, compared, lock));
+    refusals.extend(claims::expiring_states(model, lock));
     refusals.extend(left_out::find(compared, lock));
     refusals.extend(reads::keep_let_go(compared, lock));
     reads::offer(compared, lock);

@@ -50,6 +50,11 @@ impl Settings {
         Some(self.get("bucket")?.first()?)
     }
 
+    /// The name of the state within that bucket.
+    pub fn key(&self) -> Option<&str> {
+        Some(self.get("key")?.first()?)
+    }
+
     pub(super) fn get(&self, path: &str) -> Option<&[String]> {
         self.values.get(path).map(Vec::as_slice)
     }

@@ -167,6 +167,37 @@ pub(super) fn broken(model: &Model, compared: &Compared, lock: &Lock) -> Vec<Dia
     refusals
 }
 
+/// Refuses each rule of a bucket that would delete a state, once that has not been written for a while.
+pub(super) fn expiring_states(model: &Model, lock: &Lock) -> Vec<Diagnostic> {
+    let mut refusals = Vec::new();
+    for (_, _, bucket) in items(model) {
+        let lists = bucket.derived.iter();
+        let lists = lists.filter(|(name, _)| *name == "expiring_prefixes");
+        for prefix in lists.flat_map(|(_, prefixes)| prefixes.items()) {
+            let Some(keeper) = keeper_under(lock, &bucket.name, prefix.text()) else {
+                continue;
+            };
+            let message = format!("this rule would delete the state of stack `{keeper}`");
+            let help = "give it a `prefix` that the backend's `key` does not start with, or move `expire` under `noncurrent`";
+            refusals.push(error(Code::UsedByStack, message).at(prefix.span).help(help));
+        }
+    }
+    refusals
+}
+
+fn keeper_under<'a>(lock: &'a Lock, bucket: &str, prefix: Option<&str>) -> Option<&'a str> {
+    let (bucket, prefix) = (bucket.to_ascii_lowercase(), prefix?);
+    // The text rules most backends out, and is far quicker than parsing them.
+    let stacks = lock.stacks.iter();
+    let mut stacks = stacks.filter(|(_, record)| record.backend.contains(&bucket));
+    let (name, _) = stacks.find(|(_, record)| {
+        let settings = Settings::recorded(&record.backend);
+        settings.bucket() == Some(&bucket)
+            && settings.key().is_some_and(|key| key.starts_with(prefix))
+    })?;
+    Some(name)
+}
+
 fn holds_state(manager: &str, loss: &Loss, keeper: &str) -> Diagnostic {
     let message = format!(
         "{}, and it holds the state of stack `{keeper}`",
