@@ -1,19 +1,15 @@
-//! `kube_clusters`, and their node pools.
+//! `kube_clusters`.
 
-use serde_json::{Map, Value, json};
+mod pools;
 
 use super::address::{overlap, range_of};
 use super::definition::Definition;
 use super::subject::Subject;
 use super::{networks, ovh};
-use crate::diagnostic::{Held, list};
-
-use crate::diagnostic::{Code, error, warning};
-use crate::estate::{Estate, Object, Row, members, stated};
+use crate::diagnostic::{Code, Held, error, warning};
+use crate::estate::{Estate, Row, members};
 use crate::model::Region;
 use crate::yaml::Node;
-
-const TEMPLATE_FIELDS: [&str; 3] = ["labels", "annotations", "taints"];
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "kube_clusters",
@@ -36,10 +32,7 @@ fn prepare(subject: &mut Subject) {
     network(subject, region);
     check_ranges(subject, plan);
     subject.allow_or_anyone();
-    let pools: Vec<Node> = ovh::written_members(subject.fields.get("pools"))
-        .iter()
-        .map(|member| pool(subject, region, member))
-        .collect();
+    let pools = pools::prepare(subject, region, plan);
     check_size(subject, plan, &pools);
     subject.set("pools", pools);
 }
@@ -160,7 +153,7 @@ fn check_size(subject: &mut Subject, plan: &str, pools: &[Node]) {
     };
     let sizes = pools.iter().filter_map(|pool| pool.get("nodes"));
     let nodes = sizes
-        .filter_map(|nodes| nodes.get("min").unwrap_or(nodes).integer())
+        .filter_map(|nodes| fewest(nodes).integer())
         .fold(0, i64::saturating_add);
     if nodes > most {
         let problem = error(
@@ -178,81 +171,10 @@ fn check_size(subject: &mut Subject, plan: &str, pools: &[Node]) {
     }
 }
 
-/// The provider sends a pool's labels, annotations and taints as one, so to state one of them would
-/// clear the others on a pool that exists.
-fn check_imported_template(subject: &mut Subject, pool: &Node) {
-    let import = subject.fields.get("import");
-    let part = pool.text_of("part").unwrap_or_default();
-    let is_imported = import.is_some_and(|ids| ids.has(part));
-    let (stated, unstated): (Vec<_>, Vec<_>) = TEMPLATE_FIELDS
-        .into_iter()
-        .partition(|field| pool.has(field));
-    if is_imported && !stated.is_empty() && !unstated.is_empty() {
-        let problem = error(
-            Code::MissingKey,
-            format!(
-                "the first apply would clear the {} of this imported pool",
-                list(unstated)
-            ),
-        );
-        let held = Held::item(subject.index).part(part).arguments(["template"]);
-        subject.report(
-            problem
-                .at(pool.span)
-                .help("state those too, as `[]` or `{}` if it has none")
-                .unless_held(held),
-        );
-    }
-}
-
-/// The provider reads a taint back with an empty value, so one with none would differ on every plan.
-fn with_values(taints: &Node) -> Node {
-    taints.map_children(|_, taint| {
-        if taint.is_map() && !taint.has("value") {
-            taint.overridden_by(&Node::map([("value", "".into())]))
-        } else {
-            taint.clone()
-        }
-    })
-}
-
-fn pool(subject: &mut Subject, region: &Region, pool: &Node) -> Node {
-    subject.check_zone(pool.get("zone"));
-    subject.check_flavor(pool.get("flavor"));
-    check_imported_template(subject, pool);
-    if let Some(zone) = region.zones.first().filter(|_| !pool.has("zone")) {
-        let problem = error(
-            Code::MissingKey,
-            format!("a pool in {} names one zone", region.name),
-        )
-        .at(pool.span);
-        subject.report(problem.help(format!(
-            "add `zone: {zone}`, and a pool for each further zone"
-        )));
-    }
-    let limit = |key: &str| pool.get("nodes")?.get(key)?.integer();
-    if let Some((min, max)) = limit("min")
-        .zip(limit("max"))
-        .filter(|(min, max)| min > max)
-    {
-        let problem = error(
-            Code::InvalidValue,
-            format!("`min` is {min}, which is more than `max`, {max}"),
-        );
-        subject.report(
-            problem
-                .at(pool.span_of("nodes"))
-                .help("lower `min`, or raise `max`"),
-        );
-    }
-    // The name becomes part of the nodes' host names.
-    let name = pool
-        .text_of("name")
-        .map(|name| name.to_ascii_lowercase().replace('_', "-"));
-    pool.overridden_by(&Node::map([
-        ("name", name.into()),
-        ("taints", pool.get("taints").map(with_values).into()),
-    ]))
+fn fewest(nodes: &Node) -> &Node {
+    let is_fixed = nodes.flag("autoscale") == Some(false);
+    let limit = nodes.get(if is_fixed { "desired" } else { "min" });
+    limit.unwrap_or(nodes)
 }
 
 fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
@@ -285,42 +207,8 @@ fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
     let pools = estate.free("ovh_cloud_project_kube_nodepool", "kube_id", cluster.id());
     row.set(
         "pools",
-        members(&pools, |pool| pool.text("name"), pool_fields),
+        members(&pools, |pool| pool.text("name"), pools::fields),
     );
     row.objects.extend(pools);
     Some(())
-}
-
-fn pool_fields(pool: &Object) -> Map<String, Value> {
-    let range = json!({"min": pool.get("min_nodes"), "max": pool.get("max_nodes")});
-    let template = &pool.get("template")[0];
-    let mut fields = stated([("flavor", pool.get("flavor_name"))]);
-    fields.insert(
-        "nodes".to_owned(),
-        if pool.is("autoscale") {
-            range
-        } else {
-            pool.get("desired_nodes").clone()
-        },
-    );
-    fields.extend(stated([
-        ("monthly_billed", pool.get("monthly_billed")),
-        ("anti_affinity", pool.get("anti_affinity")),
-        ("labels", &template["metadata"][0]["labels"]),
-        ("annotations", &template["metadata"][0]["annotations"]),
-        ("taints", &template["spec"][0]["taints"]),
-    ]));
-    if TEMPLATE_FIELDS
-        .iter()
-        .any(|field| fields.contains_key(*field))
-    {
-        for (field, empty) in TEMPLATE_FIELDS
-            .into_iter()
-            .zip([json!({}), json!({}), json!([])])
-        {
-            fields.entry(field).or_insert(empty);
-        }
-    }
-    fields.extend(stated([("zone", &pool.get("availability_zones")[0])]));
-    fields
 }
