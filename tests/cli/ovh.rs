@@ -5,6 +5,7 @@ use serde_json::json;
 use crate::inventories::{OTHER_UUID, UUID, with_stack};
 use crate::mistakes::refused;
 use crate::project::{Project, assert_has};
+use crate::validate::passes;
 
 const CREATED: &str = include_str!("../inventories/ovh-created.yaml");
 const IMPORTED: &str = include_str!("../inventories/ovh-imported.yaml");
@@ -17,7 +18,7 @@ const DATABASE: &str = "engine: postgresql, version: 17, plan: essential, flavor
 
 /// One block of a module of the only stack.
 #[track_caller]
-fn block(project: &Project, module: &str, address: &str) -> String {
+pub fn block(project: &Project, module: &str, address: &str) -> String {
     let (path, code) = project
         .tree()
         .into_iter()
@@ -28,6 +29,25 @@ fn block(project: &Project, module: &str, address: &str) -> String {
         .split_once(&header)
         .unwrap_or_else(|| panic!("no {address} in {path}:\n{code}"));
     rest.split_once("\n}\n").unwrap().0.to_owned()
+}
+
+/// In `text`, `<WRONG|RIGHT>` draws one warning at its `^`, and then follows the advice.
+#[track_caller]
+pub fn heeded(text: &str, code: &str, fix: &str) {
+    let (before, rest) = text.split_once('<').unwrap();
+    let (wrong, rest) = rest.split_once('|').unwrap();
+    let (right, after) = rest.split_once('>').unwrap();
+    let marked = format!("{before}{wrong}{after}");
+    let lines: Vec<&str> = marked.split_once('^').unwrap().0.lines().collect();
+    let (line, column) = (lines.len(), lines[lines.len() - 1].len() + 1);
+    let run = Project::new(&marked.replace('^', ""))
+        .run("check")
+        .ok()
+        .says(&format!("warning[{code}]"))
+        .says(&format!("inventory.yaml:{line}:{column}\n"))
+        .says(fix);
+    assert_eq!(run.stderr.matches("warning[").count(), 1, "{}", run.stderr);
+    passes(&format!("{before}{right}{after}").replace('^', ""));
 }
 
 fn in_regions(regions: &str, lines: &str) -> String {

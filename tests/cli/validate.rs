@@ -17,7 +17,7 @@ fn raw(entry: &str) -> String {
 
 /// In `text`, `<WRONG|RIGHT>` is a mistake with its `^`, and what the advice makes of it.
 #[track_caller]
-fn mended(text: &str, code: &str, fix: &str) {
+pub fn mended(text: &str, code: &str, fix: &str) {
     let (before, rest) = text.split_once('<').unwrap();
     let (wrong, rest) = rest.split_once('|').unwrap();
     let (right, after) = rest.split_once('>').unwrap();
@@ -26,7 +26,7 @@ fn mended(text: &str, code: &str, fix: &str) {
 }
 
 #[track_caller]
-fn passes(inventory: &str) {
+pub fn passes(inventory: &str) {
     let run = Project::new(inventory).run("check").ok();
     assert_eq!(run.stderr, "");
 }

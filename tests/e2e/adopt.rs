@@ -88,6 +88,7 @@ fn every_ovh_kind(engine: Engine) {
     let values = json!({
         "ovh_cloud_project_network_private": {"regions_openstack_ids": ids},
         "ovh_vrack": {"id": "pn-000001", "service_name": "pn-000001"},
+        "ovh_cloud_project": {"project_id": "4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d"},
         "ovh_cloud_project_kube": {"plan": "free", "version": "1.33", "update_policy": "ALWAYS_UPDATE", "kube_proxy_mode": "iptables"},
     });
     // The stand-in would give both networks the same IDs.
@@ -102,6 +103,8 @@ fn every_ovh_kind(engine: Engine) {
         "kube_clusters",
         "databases",
         "buckets",
+        "projects",
+        "project_users",
         "registries",
         "dns_records",
     ] {

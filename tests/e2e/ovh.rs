@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use crate::inventories::with_stack;
 use crate::project::Project;
 use crate::support::{Engine, OvhMock, Plan, Root, both_engines, published_providers};
 
@@ -12,6 +13,8 @@ both_engines!(
     every_kind_is_imported_or_looked_up,
     an_imported_vrack_is_never_replaced,
     planning_an_import_orders_nothing,
+    raw_entries_become_kinds_by_moves_alone,
+    a_later_stack_is_applied_in_an_ordered_project,
     an_ordered_vrack_survives_being_imported_again,
     a_private_network_gains_and_loses_a_region,
     a_private_network_is_not_imported_without_one_of_its_regions,
@@ -106,6 +109,15 @@ fn every_kind_is_created(engine: Engine) {
         policy["Statement"][0]["Resource"][1],
         "arn:aws:s3:::acme-assets-gra11/*"
     );
+    let policy = &change(
+        &again,
+        "module.eu.ovh_cloud_project_user_s3_policy.backup_policy",
+    )["after"];
+    let policy: Value = serde_json::from_str(policy["policy"].as_str().unwrap()).unwrap();
+    assert_eq!(
+        policy["Statement"][1]["Resource"],
+        json!(["arn:aws:s3:::acme-archive", "arn:aws:s3:::acme-archive/*"])
+    );
 
     let outputs = root.run(&["output", "-json"]).json();
     let secret = outputs
@@ -120,12 +132,18 @@ fn every_kind_is_created(engine: Engine) {
             "bucket_keys",
             "database_passwords",
             "kubeconfigs",
+            "project_user_keys",
+            "project_user_logins",
             "registry_passwords"
         ]
     );
     assert_eq!(
         outputs["kubeconfigs"]["value"]["eu/GRA11"]["web"],
         cluster["kubeconfig"]
+    );
+    assert_eq!(
+        outputs["project_user_logins"]["value"]["eu"]["deploy"]["OS_PASSWORD"],
+        change(&again, "module.eu.ovh_cloud_project_user.deploy")["after"]["password"]
     );
 }
 
@@ -136,6 +154,14 @@ fn every_kind_is_imported_or_looked_up(engine: Engine) {
     values["data.ovh_cloud_project_containerregistries"] = json!({"result": [
         {"id": "elsewhere", "name": "tools", "region": "GRA"},
         {"id": "wanted", "name": "tools", "region": "SBG"},
+    ]});
+    values["data.ovh_cloud_projects"] = json!({"projects": [
+        {"service_name": "other", "description": "Acme shop"},
+        {"service_name": "wanted", "description": "Acme tools"},
+    ]});
+    values["data.ovh_cloud_project_users"] = json!({"users": [
+        {"user_id": "other", "description": "backup", "username": "user-a"},
+        {"user_id": "wanted", "description": "Monitoring", "username": "user-b"},
     ]});
     let root = root(engine, &project, "main", &values);
     root.lint();
@@ -149,13 +175,20 @@ fn every_kind_is_imported_or_looked_up(engine: Engine) {
     let again = root.plan();
     assert!(again.is_empty(), "{again:?}");
     let state = root.state();
-    let mut resources = state["resources"].as_array().unwrap().iter();
-    let found = resources
-        .find(|it| it["type"] == "ovh_cloud_project_containerregistry" && it["mode"] == "data");
-    assert_eq!(
-        found.unwrap()["instances"][0]["attributes"]["registry_id"],
-        "wanted"
-    );
+    for (lookup, name, argument) in [
+        (
+            "ovh_cloud_project_containerregistry",
+            "shared",
+            "registry_id",
+        ),
+        ("ovh_cloud_project", "by_name", "service_name"),
+        ("ovh_cloud_project_user", "by_name", "user_id"),
+    ] {
+        let mut resources = state["resources"].as_array().unwrap().iter();
+        let found = resources.find(|it| it["type"] == lookup && it["name"] == name);
+        let attributes = &found.unwrap()["instances"][0]["attributes"];
+        assert_eq!(attributes[argument], "wanted", "{lookup}");
+    }
 }
 
 fn an_imported_vrack_is_never_replaced(engine: Engine) {
@@ -216,6 +249,50 @@ fn an_ordered_vrack_survives_being_imported_again(engine: Engine) {
     review(&project, &plan)
         .exits(1)
         .says(&format!("the plan replaces {CORE}"));
+}
+
+fn raw_entries_become_kinds_by_moves_alone(engine: Engine) {
+    let project = Project::generated(&with_stack(
+        "preflight: false
+buckets: {logs: {name: acme-logs}}
+resources:
+  old: {type: ovh_cloud_project, in: eu, order: true, args: {description: shop}}
+  robot: {type: ovh_cloud_project_user, in: eu, args: {description: ci}}
+  rules:
+    type: ovh_cloud_project_storage_object_bucket_lifecycle_configuration
+    in: GRA11
+    args:
+      container_name: {ref: buckets.logs.name}
+      rules: [{id: tidy, status: enabled, abort_incomplete_multipart_upload: {days_after_initiation: 7}}]",
+    ));
+    let root = root(engine, &project, "prod", &json!({}));
+    root.apply();
+    let kinds = with_stack(
+        "preflight: false
+buckets: {logs: {name: acme-logs, lifecycle: {tidy: {abort_uploads: 7}}}}
+projects: {shop: {order: true, renamed_from: old}}
+project_users: {ci: {renamed_from: robot}}",
+    );
+    project.write("inventory.yaml", kinds);
+    project.run("generate").ok();
+    let actions = actions(&root.apply());
+    assert!(
+        actions.len() == 3 && actions.iter().all(|it| it.starts_with("move ")),
+        "{actions:?}"
+    );
+}
+
+fn a_later_stack_is_applied_in_an_ordered_project(engine: Engine) {
+    const ID: &str = "4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d4d";
+    let project = Project::generated(include_str!("../inventories/ovh-projects.yaml"));
+    let values = json!({"ovh_cloud_project": {"project_id": ID}});
+    root(engine, &project, "projects", &values).apply();
+    let shop = root(engine, &project, "shop", &values);
+    shop.lint();
+    shop.apply();
+    let outputs = shop.run(&["output", "-json"]).json();
+    let login = &outputs["project_user_logins"]["value"]["shop"]["deploy"];
+    assert_eq!(login["OS_PROJECT_ID"], ID);
 }
 
 const VRACK: &str = "    vracks:\n      core: {order: true}\n    private_networks:";

@@ -8,6 +8,8 @@ stacks:
     preflight: false
     vracks:
       core: {order: true, attach: new}
+    projects:
+      shop: {order: true, name: Acme shop, vrack: core, deletion_protection: true}
     private_networks:
       app:
         in: all
@@ -32,11 +34,21 @@ stacks:
             nodes: {min: 0, max: 5}
             labels: {example.com/role: burst}
             taints: [{key: burst, effect: NoSchedule}]
+          tuned:
+            flavor: b3-8
+            nodes: {min: 1, max: 4, desired: 2}
+            scale_down: {threshold: 0.35, unneeded_seconds: 300, unready_seconds: 900}
+            finalizers: [example.com/drain]
+          retiring:
+            flavor: b3-8
+            nodes: {min: 0, max: 10, desired: 1, autoscale: false}
+            unschedulable: true
       wide:
         in: EU-WEST-PAR
         network: app
         pools:
           a: {flavor: b3-8, nodes: 1, zone: eu-west-par-a}
+          b: {flavor: b3-8, nodes: 1, zone: eu-west-par-b, floating_ips: true, timeouts: {create: 1h30m}}
     databases:
       pg:
         in: GRA11
@@ -77,7 +89,34 @@ stacks:
         tags: {team: web}
         users: {app: read-write, cdn: read-only}
         replicate_to: {bucket: {ref: buckets.archive@EU-WEST-PAR.name}, region: EU-WEST-PAR}
+        lifecycle:
+          logs:
+            prefix: logs/
+            tags: {keep: "no"}
+            larger_than: 1024
+            smaller_than: 1048576
+            transitions: {STANDARD_IA: 30, DEEP_ARCHIVE: 90}
+            expire: 365
+          tidy:
+            noncurrent: {transitions: {STANDARD_IA: 30}, expire: 90, keep: 3}
+            expire_markers: true
+            abort_uploads: 7
+          closing: {name: End of 2039, prefix: "", transitions: {GLACIER_IR: 2039-01-01}, expire: 2039-12-31, enabled: false}
       archive: {in: EU-WEST-PAR, name: acme-archive, object_lock: {mode: governance, days: 30}}
+    project_users:
+      deploy: {name: Deployments, roles: [compute_operator, network_operator]}
+      backup:
+        roles: objectstore_operator
+        password_reset: 2030-01
+        s3_keys: [old, new]
+        read_only: [{ref: buckets.assets.name}, acme-elsewhere]
+        read_write: [{ref: buckets.archive.name}]
+      audit:
+        roles: [objectstore_operator]
+        s3_keys: [main]
+        policy:
+          Statement:
+            - {Effect: Allow, Action: ["s3:GetObject"], Resource: ["arn:aws:s3:::acme-archive/${aws:username}/*"]}
     registries:
       images:
         in: GRA11

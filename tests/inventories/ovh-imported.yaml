@@ -8,6 +8,10 @@ stacks:
     preflight: false
     vracks:
       core: {import: pn-000001, attach: true}
+    projects:
+      shop: {import: 2b2b2b2b2b2b4b2b2b2b2b2b2b2b2b2b, name: Acme shop}
+      by-id: {existing: 3c3c3c3c3c3c4c3c3c3c3c3c3c3c3c3c}
+      by-name: {existing: Acme tools}
     private_networks:
       app:
         in: all
@@ -27,7 +31,18 @@ stacks:
         allow: [192.0.2.0/24]
         pools:
           base: {flavor: b3-8, nodes: {min: 1, max: 3}, monthly_billed: true}
-        import: {cluster: 00000000-0000-4000-8000-000000000006, base: 00000000-0000-4000-8000-000000000007}
+          tuned:
+            flavor: b3-8
+            nodes: {min: 1, max: 3}
+            scale_down: {threshold: 0.4}
+            unschedulable: true
+            labels: {}
+            annotations: {}
+            taints: []
+        import:
+          cluster: 00000000-0000-4000-8000-000000000006
+          base: 00000000-0000-4000-8000-000000000007
+          tuned: 00000000-0000-4000-8000-00000000000e
       shared: {in: SBG5, existing: 00000000-0000-4000-8000-000000000008}
     databases:
       pg:
@@ -48,8 +63,17 @@ stacks:
         in: GRA11
         name: acme-assets
         users: {app: read-write}
+        lifecycle: {logs: {prefix: logs/, expire: 30}}
         import: {bucket: acme-assets, app: 1234, app_credential: 0a0a0a0a}
       shared: {in: SBG5, existing: acme-shared}
+    project_users:
+      backup:
+        roles: [objectstore_operator]
+        s3_keys: [main]
+        read_only: [acme-assets]
+        import: {user: 2345, main_credential: 0b0b0b0b}
+      by-id: {existing: 3456}
+      by-name: {existing: Monitoring}
     registries:
       images:
         in: GRA11
