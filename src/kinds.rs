@@ -23,6 +23,8 @@ mod openstack;
 mod ovh;
 mod ports;
 mod private_networks;
+mod project_users;
+mod projects;
 mod registries;
 mod resources;
 mod routers;
@@ -49,6 +51,7 @@ use subject::{Claims, Subject};
 /// A state is recognised in this order, so each kind comes after those that it refers to.
 const DEFINITIONS: &[Definition] = &[
     vracks::DEFINITION,
+    projects::DEFINITION,
     private_networks::DEFINITION,
     keypairs::DEFINITION,
     images::DEFINITION,
@@ -64,6 +67,7 @@ const DEFINITIONS: &[Definition] = &[
     kube_clusters::DEFINITION,
     databases::DEFINITION,
     buckets::DEFINITION,
+    project_users::DEFINITION,
     registries::DEFINITION,
     dns_records::DEFINITION,
     vpcs::DEFINITION,

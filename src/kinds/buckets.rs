@@ -1,5 +1,7 @@
 //! `buckets`.
 
+mod lifecycle;
+
 use std::net::Ipv4Addr;
 
 use serde_json::{Map, Value, json};
@@ -10,6 +12,19 @@ use super::subject::Subject;
 use crate::diagnostic::Held;
 use crate::diagnostic::{Code, error};
 use crate::estate::{Estate, Object, Row, as_key, same, text, texts};
+
+/// What a user may do in a bucket.
+pub(super) const READ_ONLY: &[&str] = READ_WRITE.split_at(3).0;
+pub(super) const READ_WRITE: &[&str] = &[
+    "s3:GetBucketLocation",
+    "s3:GetObject",
+    "s3:ListBucket",
+    "s3:PutObject",
+    "s3:DeleteObject",
+    "s3:AbortMultipartUpload",
+    "s3:ListBucketMultipartUploads",
+    "s3:ListMultipartUploadParts",
+];
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "buckets",
@@ -64,6 +79,7 @@ fn prepare(subject: &mut Subject) {
         subject.set("replica_region", region);
     }
     subject.set("users", ovh::written_members(fields.get("users")));
+    lifecycle::prepare(subject);
 }
 
 fn check_local_zone(subject: &mut Subject) {
@@ -98,7 +114,7 @@ fn check_local_zone(subject: &mut Subject) {
     }
 }
 
-fn is_bucket_name(name: &str) -> bool {
+pub(super) fn is_bucket_name(name: &str) -> bool {
     (3..=63).contains(&name.len())
         && name.split('.').all(is_label)
         && name.parse::<Ipv4Addr>().is_err()
@@ -148,6 +164,7 @@ fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
         bucket.get("encryption")["sse_algorithm"] == "AES256",
     );
     recognise_users(estate, row);
+    lifecycle::recognise(estate, row);
     Some(())
 }
 
@@ -180,16 +197,6 @@ fn recognise_users<'a>(estate: &Estate<'a>, row: &mut Row<'a>) {
 
 /// The access that a policy gives to a bucket, if it gives exactly what the template's would.
 fn access(policy: &Object, bucket: &str) -> Option<&'static str> {
-    const ACTIONS: [&str; 8] = [
-        "s3:GetBucketLocation",
-        "s3:GetObject",
-        "s3:ListBucket",
-        "s3:PutObject",
-        "s3:DeleteObject",
-        "s3:AbortMultipartUpload",
-        "s3:ListBucketMultipartUploads",
-        "s3:ListMultipartUploadParts",
-    ];
     let policy: Value = serde_json::from_str(policy.text("policy")).ok()?;
     let [statement] = &policy["Statement"].as_array()?[..] else {
         return None;
@@ -201,7 +208,7 @@ fn access(policy: &Object, bucket: &str) -> Option<&'static str> {
     let is_plain = statement["Effect"] == "Allow"
         && statement.get("Condition").is_none()
         && same(&statement["Resource"], &resources);
-    let levels = [("read-only", &ACTIONS[..3]), ("read-write", &ACTIONS[..])];
+    let levels = [("read-only", READ_ONLY), ("read-write", READ_WRITE)];
     let level = levels
         .into_iter()
         .find(|(_, actions)| same(&json!(actions), &json!(texts(&statement["Action"]))));

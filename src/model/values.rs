@@ -295,7 +295,9 @@ impl<'a> Evaluator<'a, '_> {
             site: None,
             path: Vec::new(),
         };
-        let found = self.finder.every_copy(&reference, Some(self.referrer(item)), span)?;
+        let found = self
+            .finder
+            .every_copy(&reference, Some(self.referrer(item)), span)?;
         self.listed.add(found.target.len(), span)?;
         let links = found.target.into_iter().map(|copy| Node {
             value: Value::Scalar(text.clone(), Type::Link(self.link(found.stack, copy))),

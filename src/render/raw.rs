@@ -5,7 +5,7 @@ use super::part_names::{self, PartNames};
 use super::{json_arguments, value};
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{self, Block, Statement};
-use crate::model::json;
+use crate::model::{Item, json};
 use crate::providers::Shapes;
 use crate::yaml::{Node, Pair};
 
@@ -29,6 +29,7 @@ pub(super) fn apply(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         }
         for part in parts.iter_mut().filter(|part| part.role == Role::Managed) {
             take_lifecycle(part);
+            part.stated = stated_arguments(item, &part.name);
             if is_stack_unprotected {
                 part.protect = Some(false);
             } else if let Some(protect) = item.fields.flag("protect") {
@@ -37,6 +38,15 @@ pub(super) fn apply(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         }
     }
     names.report(diagnostics);
+}
+
+/// What the item's kind has worked out under that name, for this part.
+fn stated_arguments(item: &Item, part: &str) -> Vec<String> {
+    let mut derived = item.derived.iter();
+    let by_part = derived.find(|(name, _)| *name == "stated_arguments");
+    let names = by_part.map_or(&[][..], |(_, by_part)| by_part.items_of(part));
+    let names = names.iter().filter_map(Node::text);
+    names.map(str::to_owned).collect()
 }
 
 fn overlay(part: &mut Part, raw: &Node, shapes: &Shapes, diagnostics: &mut Diagnostics) {

@@ -213,6 +213,19 @@ top:
 }
 
 #[test]
+fn members_follow_the_copies_down_to_none() {
+    let project = Project::generated(&with_stack(&format!(
+        "instances: {{web: {{{SERVER}, copies: 1, protect: false}}}}
+load_balancers: {{lb: {{network: public, listeners: {{a: {{port: 80, members: web}}}}}}}}"
+    )));
+    project.edit("copies: 1", "copies: 0");
+    assert_eq!(
+        forecast(&project, "generate"),
+        ["destroy lb_a_member_web_1", "destroy web_1"]
+    );
+}
+
+#[test]
 fn a_twin_of_the_cluster_gets_addresses_of_its_own() {
     let project = Project::example("cluster");
     project.run("generate").ok();

@@ -10,7 +10,7 @@ use crate::estate::Estate;
 use crate::imported::imported;
 use crate::inventories::with_stack;
 use crate::project::Project;
-use crate::support::{Engine, Tenant, both_engines};
+use crate::support::{AnsibleInventory, Engine, Tenant, both_engines};
 
 both_engines!(
     a_cluster_applies_imports_and_survives_edits,
@@ -105,6 +105,11 @@ fn a_cluster_applies_imports_and_survives_edits(engine: Engine) {
     );
     estate.change("main", "generate");
     assert_eq!(server_behind(&tenant, &door), json!(servers["control-2"]));
+    let ansible = AnsibleInventory::of(&estate.root("main"));
+    assert_eq!(ansible.addresses["control-2.eu-gra11"], door);
+    assert_eq!(ansible.addresses["control-1.eu-gra11"], "10.1.0.11");
+    assert_eq!(ansible.groups["node"].len(), 5);
+    assert_eq!(ansible.groups["eu_gra11"].len(), 6);
     assert!(estate.root("main").plan().is_empty());
 }
 
