@@ -8,7 +8,11 @@
 //! A kind's recogniser says only what the kind has fields for. The draft that those entries render
 //! to is then held against the state, and every other difference becomes a raw argument. What a
 //! kind still cannot say is tried again as a `resources` entry, and failing that, left to the user.
+//!
+//! An empty plan is not enough: the entries must build the same again. `recipe` says once what copies
+//! have in common, and `untold` lists what no state tells.
 
+mod blame;
 mod choices;
 mod families;
 mod fold;
@@ -23,8 +27,11 @@ mod pairing;
 mod placement;
 mod places;
 mod reading;
+mod recipe;
 mod reconcile;
 mod selection;
+mod untold;
+mod user_data;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
 use crate::folder::Folder;
@@ -32,9 +39,10 @@ use crate::model::{Model, Stack};
 use crate::pipeline;
 use crate::source::Sources;
 use crate::state::State;
-pub use choices::{Assignment, Choices};
+pub use choices::{Assignment, Choices, UserData};
 pub use job::Adopted;
 use job::Job;
+pub use untold::Note;
 
 /// `None` when an error was reported.
 pub fn adopt(

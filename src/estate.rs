@@ -18,7 +18,7 @@ pub use arguments::Arguments;
 pub use importing::{Importing, importing};
 pub use key::{KEY_LENGTH, as_key, is_key_character};
 pub use object::Object;
-pub use row::{Failure, RAW, Row, link, linked_row, members};
+pub use row::{Failure, RAW, Row, Untold, link, linked_row, members};
 pub use values::{is_blank, one_or_many, same, stated, text, texts};
 
 use crate::model::{Place, Stack};
@@ -48,7 +48,7 @@ impl<'a> Estate<'a> {
     /// Returns the row's index.
     pub fn add(&mut self, row: Row<'a>) -> usize {
         let index = self.rows.len();
-        for object in row.objects.iter().chain(&row.absorbed) {
+        for object in &row.objects {
             self.owners.entry(object.address.as_str()).or_insert(index);
         }
         self.rows.push(row);

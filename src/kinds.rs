@@ -44,7 +44,8 @@ use std::collections::HashMap;
 use crate::diagnostic::Diagnostics;
 use crate::estate::{Estate, Failure, Object, RAW, Row};
 use crate::model::{Model, Stack};
-use crate::names::Address;
+use crate::names::{Address, ResourceType};
+use crate::schema;
 pub use definition::Definition;
 use subject::{Claims, Subject};
 
@@ -85,6 +86,15 @@ pub fn definition(kind: &str) -> &'static Definition {
         .iter()
         .find(|definition| definition.kind == kind);
     found.unwrap_or(&Definition::EMPTY)
+}
+
+/// The kind whose `existing` looks up an object of this type by its name.
+pub fn looking_up(resource_type: &ResourceType) -> Option<&'static str> {
+    let found = DEFINITIONS
+        .iter()
+        .find(|it| *resource_type == it.main_type)?;
+    let is_named = schema::kind(found.kind).is_some_and(|kind| kind.lookup && !kind.unnamed);
+    is_named.then_some(found.kind)
 }
 
 /// Has each item's kind check it, and work out what its template needs.

@@ -25,8 +25,7 @@ pub use import::{IdForm, is_project_id, is_uuid};
 pub use paths::{covers, dotted, is_within};
 pub use rule::{Ignore, MadeSecret, Rule, Users};
 pub use shapes::{
-    Field, Fields, Mode, Replaces, Shape, ShapeSource, Shapes, Syntax, ValueType, shape,
-    with_shapes,
+    Field, Fields, Mode, Replaces, Shape, ShapeSource, Shapes, Syntax, ValueType, with_shapes,
 };
 pub use table::{find, rule};
 pub use values::{Condition, Unique, ValueRule};

@@ -76,10 +76,10 @@ fn undone(record: &StackRecord, state: &State) -> BTreeSet<Address> {
     let vacated = vacated(record);
     let mut undone = BTreeSet::new();
     for resource in state.resources.iter().filter(|it| it.mode == Mode::Managed) {
-        let provider = record.providers.get(&resource.provider_address());
-        let is_retired = provider.is_some_and(|provider| provider.retired);
         let keyless = resource.address().without_keys();
         for instance in &resource.instances {
+            let provider = record.providers.get(&resource.provider_address(instance));
+            let is_retired = provider.is_some_and(|provider| provider.retired);
             let address = resource.address_of(instance);
             let is_vacated = vacated
                 .iter()

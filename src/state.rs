@@ -23,8 +23,9 @@ pub struct StateResource {
     #[serde(rename = "type")]
     pub resource_type: ResourceType,
     pub name: String,
-    /// `provider["HOST/NAMESPACE/NAME"].ALIAS`.
-    pub provider: String,
+    /// `provider["HOST/NAMESPACE/NAME"].ALIAS`. Empty if each instance has its own.
+    #[serde(default)]
+    provider: String,
     #[serde(default)]
     pub instances: Vec<Instance>,
 }
@@ -45,6 +46,8 @@ pub struct Instance {
     pub attributes: Value,
     /// Paths into the attributes.
     pub sensitive_attributes: Vec<Value>,
+    /// With `["KEY"]` after the alias, where OpenTofu's provider block has `for_each`.
+    provider: Option<String>,
     pub status: Option<String>,
     pub deposed: Option<String>,
 }
@@ -120,12 +123,17 @@ impl StateResource {
         }
     }
 
+    /// An instance's provider as the state spells it.
+    pub fn configuration<'a>(&'a self, instance: &'a Instance) -> &'a str {
+        instance.provider.as_deref().unwrap_or(&self.provider)
+    }
+
     /// The provider's type, and its alias after a dot.
-    pub fn provider_address(&self) -> ProviderAddress {
-        let (source, alias) = self
-            .provider
-            .rsplit_once("\"]")
-            .unwrap_or((&self.provider, ""));
+    pub fn provider_address(&self, instance: &Instance) -> ProviderAddress {
+        let whole = self.configuration(instance);
+        let quoted = whole.rsplit("provider[").next().unwrap_or(whole);
+        let (source, alias) = quoted.split_once("\"]").unwrap_or((quoted, ""));
+        let alias = alias.split('[').next().unwrap_or(alias);
         format!("{}{alias}", source.rsplit('/').next().unwrap_or_default()).into()
     }
 }

@@ -14,6 +14,15 @@ pub struct Choices {
     pub places: Vec<Assignment>,
     /// Stop managing what cannot be adopted.
     pub forget_rest: bool,
+    pub user_data: Vec<UserData>,
+}
+
+/// A file that the user takes for an entry's user data.
+pub struct UserData {
+    /// `[KIND.]KEY[.COPY]`, as `adopt` names it.
+    pub entry: String,
+    /// From the project's folder.
+    pub path: String,
 }
 
 /// `PROVIDER[.ALIAS]=ACCOUNT[/REGION]`. The region is for objects that do not say theirs.

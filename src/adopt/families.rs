@@ -1,11 +1,12 @@
 //! Rows that differ only by their site or by a number are a family, which becomes one entry.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use heck::ToSnakeCase;
 use serde_json::Value;
 
 use super::reading::{Reading, read};
+use super::user_data;
 use crate::estate::{Row, linked_row};
 use crate::kinds;
 use crate::model::Stack;
@@ -31,7 +32,10 @@ pub(super) fn gather(rows: &[Row], stack: &Stack) -> Vec<Family> {
         let has_copies = kinds::definition(rows[index].kind).has_copies;
         has_copies.then(|| (index, &reading.entry, Some(reading.copy.clone())))
     });
-    let mut found = by_name(rows, as_copies);
+    let named = by_name(rows, as_copies).into_iter();
+    let mut found: Vec<Family> = named
+        .flat_map(|family| family.by_role(rows, &readings))
+        .collect();
     found.retain(|family| family.are_copies(rows));
     left.retain(|index| !found.iter().any(|family| family.has(*index)));
     families.extend(found);
@@ -74,6 +78,28 @@ fn by_name<'a>(
     groups.into_values().collect()
 }
 
+/// What a row is for, as a text that is the same for rows of one role.
+fn role(row: &Row, is_numbered: bool, readings: &[Reading]) -> String {
+    let definition = kinds::definition(row.kind);
+    let of_named = definition.role_if_named.iter().filter(|_| !is_numbered);
+    let mut words = vec![user_data::has_user_data(row).to_string()];
+    for field in definition.role.iter().chain(of_named) {
+        let value = row.fields.get(*field).unwrap_or(&Value::Null);
+        for item in value
+            .as_array()
+            .map_or(std::slice::from_ref(value), Vec::as_slice)
+        {
+            let named = item.get("network").unwrap_or(item);
+            words.push(match linked_row(named) {
+                Some(other) => readings[other].stem.clone(),
+                None => named.to_string(),
+            });
+        }
+    }
+    words.sort();
+    words.join(" ")
+}
+
 impl Family {
     pub fn first(&self) -> usize {
         self.members[0].0
@@ -87,6 +113,25 @@ impl Family {
             .map(|(index, _)| rows[*index].place)
             .collect();
         places.len()
+    }
+
+    /// Copies that differ in role are families of their own. A copy's first site decides for it.
+    fn by_role(self, rows: &[Row], readings: &[Reading]) -> Vec<Self> {
+        let mut roles: HashMap<Option<String>, String> = HashMap::new();
+        let mut families: BTreeMap<String, Self> = BTreeMap::new();
+        for (index, copy) in self.members {
+            let is_numbered = copy
+                .as_ref()
+                .is_some_and(|copy| copy.parse::<u32>().is_ok());
+            let of_copy = roles.entry(copy.clone());
+            let role = of_copy.or_insert_with(|| role(&rows[index], is_numbered, readings));
+            let family = families.entry(role.clone()).or_insert_with(|| Self {
+                name: self.name.clone(),
+                members: Vec::new(),
+            });
+            family.members.push((index, copy));
+        }
+        families.into_values().collect()
     }
 
     fn has(&self, row: usize) -> bool {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value, json};
 
 use super::placement::{self, selector};
+use super::recipe;
 use crate::estate::Row;
 use crate::model::Stack;
 use crate::schema::KINDS;
@@ -97,6 +98,7 @@ fn entry(rows: &[&Row], stack: &Stack) -> Fields {
             take_common(&mut members, false),
         );
     }
+    add_lists_for_new_copies(rows, &rest, &mut entry);
     for (fields, name) in rest.iter_mut().zip(fixed_names) {
         fields.extend(name.map(|name| ("name".to_owned(), name)));
     }
@@ -117,6 +119,19 @@ fn entry(rows: &[&Row], stack: &Stack) -> Fields {
     }
     entry.extend(overrides.into_iter().chain(imports));
     entry
+}
+
+/// A list that each copy has one of its own of would be silently empty for the next.
+fn add_lists_for_new_copies(rows: &[&Row], rest: &[Fields], entry: &mut Fields) {
+    let of_copies = rest.iter().zip(rows).filter(|(_, row)| row.copy.is_some());
+    for (name, value) in of_copies.flat_map(|(own, _)| own) {
+        if let Value::Array(list) = value
+            && !entry.contains_key(name)
+            && rows.iter().all(|row| row.fields.contains_key(name))
+        {
+            entry.insert(name.clone(), recipe::for_any_copy(list));
+        }
+    }
 }
 
 fn site_of(row: &Row, stack: &Stack) -> String {
@@ -234,7 +249,8 @@ fn remove_where(all: &mut [&mut Fields], key: &str, value: &Value) {
 
 /// Whether an override merges with this value. It replaces a list or an expression.
 fn is_merged(value: &Value) -> bool {
-    value.is_object() && ["ref", "hcl"].iter().all(|form| value.get(form).is_none())
+    let forms = ["ref", "hcl", "file", "format"];
+    value.is_object() && forms.iter().all(|form| value.get(form).is_none())
 }
 
 pub(super) fn merge(fields: &mut Fields, patch: Value) {

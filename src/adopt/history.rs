@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::leftovers;
 use super::pairing::{PairedPart, Pairing};
+use crate::catalog;
 use crate::diagnostic::{Code, Diagnostics, error, list};
 use crate::estate::{Estate, Object};
 use crate::model::Stack;
@@ -30,15 +31,15 @@ fn move_of(pair: &PairedPart, draft: &Draft) -> Move {
 
 /// The objects that no resource stands for.
 pub(super) fn forgotten(estate: &Estate) -> Vec<Forgotten> {
-    let objects = [leftovers::left(estate), leftovers::absorbed(estate)].concat();
-    objects
+    leftovers::left(estate)
         .into_iter()
         .map(|object| forget(object, estate.stack))
         .collect()
 }
 
 fn forget(object: &Object, stack: &Stack) -> Forgotten {
-    let place = match object.place {
+    let is_of_account = catalog::is_cloud_provider(object.provider.provider());
+    let place = match object.place.filter(|_| is_of_account) {
         Some(index) => stack.places[index].id.clone(),
         None => PlaceId::nowhere(),
     };
@@ -53,7 +54,10 @@ fn forget(object: &Object, stack: &Stack) -> Forgotten {
 /// The `SOURCE` in a state's `provider["SOURCE"]`. It loses its host if that is an engine's own, so
 /// that the other engine finds the provider too.
 fn provider_source(configuration: &str) -> &str {
-    let quoted = configuration.rsplit("[\"").next().unwrap_or_default();
+    let quoted = configuration
+        .rsplit("provider[\"")
+        .next()
+        .unwrap_or_default();
     let source = quoted.split('"').next().unwrap_or_default();
     match source.split_once('/') {
         Some((host, rest)) if host.ends_with(".terraform.io") => rest,

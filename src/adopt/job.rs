@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::choices::Choices;
-use super::links::KnownIds;
+use super::links::{self, KnownIds, Lookup};
 use super::pairing::{FailedRows, Pairing, Patch};
-use super::{fold, history, imports, keys, leftovers, places, reconcile, selection};
+use super::untold::{self, Note};
+use super::user_data::Offer;
+use super::{blame, fold, history, imports, keys, leftovers, places, recipe, reconcile, selection};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::estate::{Estate, Row, object};
 use crate::folder::{Folder, Overlay};
@@ -14,7 +16,7 @@ use crate::regen::Adoption;
 use crate::render::Drafts;
 use crate::render::{Draft, Renderer};
 use crate::select;
-use crate::source::Sources;
+use crate::source::{Source, Sources};
 use crate::state::State;
 use crate::yaml::edit;
 use crate::{kinds, pipeline};
@@ -25,6 +27,7 @@ pub struct Adopted {
     pub adoption: Adoption,
     pub resources: usize,
     pub entries: usize,
+    pub untold: Vec<Note>,
 }
 
 pub(super) struct Job<'a> {
@@ -38,6 +41,8 @@ pub(super) struct Job<'a> {
 enum Setback {
     /// The next attempt writes these in another way, or leaves them out.
     Rows(FailedRows),
+    /// The next attempt has these too.
+    Lookups(Vec<Lookup>),
     Fatal(Box<Diagnostic>),
 }
 
@@ -56,12 +61,31 @@ impl Job<'_> {
         if diagnostics.has_errors() {
             return Ok(None);
         }
-        let mut failures = HashMap::new();
+        let offers = choices.user_data.iter().map(|it| Offer::read(it, folder));
+        let offers: Vec<Offer> = offers.collect::<Result<_, _>>()?;
+        let (mut failures, mut lookups) = (HashMap::new(), Vec::<Lookup>::new());
         loop {
             let mut estate = kinds::recognise(stack, &objects, &failures);
-            let rows = match self.attempt(&mut estate.rows) {
-                Ok(adopted) => return Ok(Some(self.finish(&estate, adopted, diagnostics))),
+            for Lookup {
+                kind,
+                place,
+                name,
+                id,
+            } in &lookups
+            {
+                if let Some(row) = estate.lookup(kind, *place, name) {
+                    estate.rows[row].found_id.clone_from(id);
+                }
+            }
+            let rows = match self.attempt(&mut estate, &offers, &lookups) {
+                Ok(adopted) => {
+                    return Ok(Some(self.finish(&estate, adopted, &offers, diagnostics)));
+                }
                 Err(Setback::Fatal(problem)) => return Err(problem),
+                Err(Setback::Lookups(more)) => {
+                    lookups.extend(more);
+                    continue;
+                }
                 Err(Setback::Rows(rows)) => rows,
             };
             let failed = rows.iter().filter_map(|&row| estate.rows[row].failure());
@@ -75,14 +99,29 @@ impl Job<'_> {
     }
 
     /// Renders the rows as they were recognised, adds what differs from the state, and renders again.
-    fn attempt(&self, rows: &mut [Row]) -> Result<Adopted, Setback> {
+    fn attempt(
+        &self,
+        estate: &mut Estate,
+        offers: &[Offer],
+        lookups: &[Lookup],
+    ) -> Result<Adopted, Setback> {
+        let rows = &mut estate.rows[..];
         keys::assign(rows, self.stack);
+        for offer in offers {
+            offer.give(rows, &self.source().path);
+        }
         let edited = self.write(rows)?;
         let (patches, ids) = self.with_draft(&edited, |draft| self.differences(draft, rows))?;
         for (row, patch) in patches {
             fold::merge(&mut rows[row].fields, patch);
         }
         ids.link(rows, self.stack);
+        let mut missing = links::missing_lookups(rows, estate.objects, self.stack);
+        missing.retain(|new| lookups.iter().all(|old| old.id != new.id));
+        if !missing.is_empty() {
+            return Err(Setback::Lookups(missing));
+        }
+        recipe::generalise(rows);
         let edited = self.write(rows)?;
         self.with_draft(&edited, |draft| self.settled(draft, rows, &edited))
     }
@@ -108,9 +147,10 @@ impl Job<'_> {
         edited: &BTreeMap<String, String>,
     ) -> Result<Adopted, FailedRows> {
         let pairing = Pairing::new(draft, rows)?;
-        let patches = reconcile::patches(&pairing);
-        if !patches.is_empty() {
-            return Err(patches.into_iter().map(|(row, _)| row).collect());
+        let mut failed = blame::invalid_rows(&pairing);
+        failed.extend(reconcile::patches(&pairing).into_iter().map(|(row, _)| row));
+        if !failed.is_empty() {
+            return Err(failed);
         }
         let moves = if self.choices.import {
             Vec::new()
@@ -126,6 +166,7 @@ impl Job<'_> {
             },
             resources: pairing.pairs.len(),
             entries: fold::entries(rows, self.stack).len(),
+            untold: untold::notes(&pairing),
         })
     }
 
@@ -133,11 +174,12 @@ impl Job<'_> {
         &self,
         estate: &Estate,
         mut adopted: Adopted,
+        offers: &[Offer],
         diagnostics: &mut Diagnostics,
     ) -> Adopted {
         leftovers::report(estate, self.choices, diagnostics);
-        if !diagnostics.has_errors() {
-            reconcile::report_ignored(&estate.rows, diagnostics);
+        for offer in offers {
+            offer.report(&estate.rows, diagnostics);
         }
         if !self.choices.import {
             adopted.adoption.forgotten = history::forgotten(estate);
@@ -146,10 +188,14 @@ impl Job<'_> {
         adopted
     }
 
+    fn source(&self) -> &Source {
+        let source = self.sources.get(self.stack.span.file);
+        source.expect("a stack comes from a file")
+    }
+
     /// The text of the stack's file with the rows in it, by its path.
     fn write(&self, rows: &[Row]) -> Result<BTreeMap<String, String>, Setback> {
-        let file = self.stack.span.file;
-        let source = self.sources.get(file).expect("a stack comes from a file");
+        let (file, source) = (self.stack.span.file, self.source());
         let edits = fold::edits(rows, self.stack);
         let text = edit::apply(&source.text, file, &edits).map_err(Setback::Fatal)?;
         Ok(BTreeMap::from([(source.path.clone(), text)]))

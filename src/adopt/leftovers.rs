@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::choices::Choices;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list, shell_word, warning};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, shell_word, warning};
 use crate::estate::{Estate, Object};
 use crate::providers;
 
@@ -13,26 +13,14 @@ pub(super) fn left<'a>(estate: &Estate<'a>) -> Vec<&'a Object> {
     objects.filter(|object| estate.is_free(object)).collect()
 }
 
-/// The objects whose work an argument of another resource takes over.
-pub(super) fn absorbed<'a>(estate: &Estate<'a>) -> Vec<&'a Object> {
-    let objects = estate.rows.iter().flat_map(|row| &row.absorbed);
-    objects.copied().collect()
-}
-
 pub(super) fn report(estate: &Estate, choices: &Choices, diagnostics: &mut Diagnostics) {
-    let (left, absorbed) = (left(estate), absorbed(estate));
-    let goes_ahead = choices.forget_rest || left.is_empty();
-    if !absorbed.is_empty() && !choices.import && goes_ahead {
-        let message = "associations are forgotten, and their floating IPs name the ports instead";
-        let addresses = list(absorbed.iter().map(|object| &object.address));
-        diagnostics.push(warning(Code::AdoptLeft, message).note(addresses));
-    }
+    let left = left(estate);
     if !left.is_empty() {
         let problem = what_becomes_of_them(choices, &estate.stack.folder);
         diagnostics.push(with_reasons(problem, &left));
     }
     if !choices.import {
-        report_unplannable(&[left, absorbed].concat(), diagnostics);
+        report_unplannable(&left, diagnostics);
     }
 }
 
@@ -69,12 +57,15 @@ fn with_reasons(mut problem: Diagnostic, left: &[&Object]) -> Diagnostic {
 }
 
 fn reason(object: &Object) -> String {
+    let provider = object.provider.provider();
     if let Some(successor) = providers::successor(&object.resource_type) {
         format!("of a type that the provider has removed, in favour of {successor}")
-    } else if object.place.is_none() {
-        format!("of the {} provider", object.provider.provider())
     } else if object.arguments().is_none() {
-        "of types whose arguments scaffold cannot tell from a state".to_owned()
+        format!("of the {provider} provider, of types that `provider_schemas` lacks")
+    } else if object.place.is_none() {
+        format!(
+            "of the {provider} provider, which has an alias or is not among the stack's `providers`"
+        )
     } else if !object.hidden.is_empty() && !object.can_be_raw() {
         "with a secret in an argument that they need".to_owned()
     } else {
@@ -97,8 +88,10 @@ fn report_unplannable(forgotten: &[&Object], diagnostics: &mut Diagnostics) {
     }
 }
 
-/// No engine reads a type that its provider lacks, or brings back a provider that a module configured.
+/// No engine reads a type that its provider lacks, or brings back a provider that a module
+/// configured, or that had `for_each`.
 fn is_unplannable(object: &Object) -> bool {
     providers::successor(&object.resource_type).is_some()
         || object.configuration.starts_with("module.")
+        || object.configuration.matches('[').count() > 1
 }

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::pairing::Pairing;
 use super::placement::selector;
-use crate::estate::{Object, Row};
+use crate::estate::{Object, Row, texts};
+use crate::kinds;
 use crate::model::Stack;
 use crate::names::Reference;
 use crate::providers::{self, Conventions};
@@ -29,6 +30,48 @@ struct NamingAttribute {
 /// The attribute that has each ID as its value. `None` for an ID that several objects have.
 pub(super) struct KnownIds(HashMap<String, Option<NamingAttribute>>);
 
+/// An object that raw arguments name by its ID, and that the old code looked up by its name.
+pub(super) struct Lookup {
+    pub kind: &'static str,
+    pub place: usize,
+    pub name: String,
+    pub id: String,
+}
+
+/// The UUIDs in a row's fields. They mean nothing in another region.
+pub(super) fn uuids<'a>(row: &'a Row) -> impl Iterator<Item = &'a str> {
+    let values = row
+        .fields
+        .iter()
+        .filter(|(name, _)| !name.starts_with("import"));
+    let all = values.flat_map(|(_, value)| texts(value));
+    let looked_up = Some(row.name.as_str()).filter(|_| row.is_lookup());
+    all.chain(looked_up).filter(|text| providers::is_uuid(text))
+}
+
+/// The lookups that would take the place of UUIDs.
+pub(super) fn missing_lookups(rows: &[Row], objects: &[Object], stack: &Stack) -> Vec<Lookup> {
+    let sources = objects
+        .iter()
+        .filter(|it| !it.is_managed && !it.text("name").is_empty());
+    let by_id: HashMap<&str, &Object> = sources.map(|source| (source.id(), source)).collect();
+    let mut missing = Vec::new();
+    for row in rows
+        .iter()
+        .filter(|row| stack.places[row.place].region.is_some())
+    {
+        for source in uuids(row).filter_map(|id| by_id.get(id)) {
+            missing.extend(kinds::looking_up(&source.resource_type).map(|kind| Lookup {
+                kind,
+                place: row.place,
+                name: source.text("name").to_owned(),
+                id: source.id().to_owned(),
+            }));
+        }
+    }
+    missing
+}
+
 impl KnownIds {
     pub fn new(pairing: &Pairing) -> Self {
         let mut ids = HashMap::new();
@@ -44,6 +87,15 @@ impl KnownIds {
                     .and_modify(|known| *known = None)
                     .or_insert(Some(attribute));
             }
+        }
+        for (index, row) in pairing.rows.iter().enumerate() {
+            ids.entry(row.found_id.clone())
+                .or_insert(Some(NamingAttribute {
+                    row: index,
+                    place: row.place,
+                    part: String::new(),
+                    name: "id",
+                }));
         }
         ids.remove("");
         Self(ids)

@@ -144,7 +144,10 @@ impl<'a> Pairing<'a> {
     /// A part's attribute: from its object if it has one, and else from its code.
     fn attribute(&self, index: usize, name: &str) -> Option<Value> {
         match self.pairs.get(&index) {
-            Some(pair) => pair.object.values.get(name).cloned(),
+            Some(pair) => match name.strip_suffix("[0]") {
+                Some(list) => pair.object.list(list).first().cloned(),
+                None => pair.object.values.get(name).cloned(),
+            },
             None => self.draft.parts[index].block.literal(name).map(Value::from),
         }
     }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::catalog;
 use crate::estate::{Row, one_or_many};
 use crate::model::{Place, Stack};
 use crate::schema::KINDS;
@@ -12,7 +13,9 @@ pub(super) fn of(rows: &[&Row], stack: &Stack) -> Option<Value> {
     let is_site = stack.places[rows[0].place].region.is_some();
     let (mut chosen, mut others) = (Vec::new(), Vec::new());
     for (index, place) in stack.places.iter().enumerate() {
-        if place.region.is_some() != is_site || !place.account.cloud.has_provider(provider) {
+        let has_provider =
+            !catalog::is_cloud_provider(provider) || place.account.cloud.has_provider(provider);
+        if place.region.is_some() != is_site || !has_provider {
             continue;
         }
         if rows.iter().any(|row| row.place == index) {

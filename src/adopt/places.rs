@@ -15,7 +15,7 @@ use crate::model::{Account, Place, Stack};
 use crate::names::{PlaceId, ProviderAddress};
 use crate::providers::{self, RegionSource};
 
-/// Gives each managed object of a cloud's provider its `place`.
+/// Gives a `place` to each managed object of a provider that the stack has.
 pub(super) fn assign(
     objects: &mut [Object],
     stack: &Stack,
@@ -31,6 +31,9 @@ pub(super) fn assign(
             let configuration = object.configuration.clone();
             let group = by_configuration.entry(configuration).or_default();
             group.push(object);
+        } else if object.is_managed && is_further(&object.provider, stack) {
+            // Such a provider belongs to no account, so any will do.
+            object.place = stack.places.iter().position(|place| place.region.is_none());
         }
     }
     for mut group in by_configuration.into_values() {
@@ -41,6 +44,14 @@ pub(super) fn assign(
             diagnostics.push(*problem);
         }
     }
+}
+
+/// Whether it is one of the stack's `providers`, which have no aliases.
+fn is_further(provider: &ProviderAddress, stack: &Stack) -> bool {
+    stack
+        .providers
+        .iter()
+        .any(|pair| *pair.key == *provider.as_str())
 }
 
 fn check_assignment(

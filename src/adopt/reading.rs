@@ -79,7 +79,15 @@ fn as_copy(stem: &str, instance_key: &Value) -> Option<CopyReading> {
     let (entry, copy) = if let Some(word) = word
         && let Some(entry) = without(stem, word)
     {
-        (entry, word.to_owned())
+        // `db1` beside `web1` is a role and its number.
+        let role = word.trim_end_matches(|c: char| c.is_ascii_digit());
+        match &word[role.len()..] {
+            number if role.is_empty() || number.is_empty() => (entry, word.to_owned()),
+            number => (
+                stem.replacen(word, role.trim_end_matches(['-', '_']), 1),
+                number.to_owned(),
+            ),
+        }
     } else if let Some(number) = number {
         (without(stem, number)?, number.to_owned())
     } else if !ending.is_empty() {

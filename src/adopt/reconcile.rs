@@ -1,14 +1,10 @@
 //! Holds each rendered resource against its object, and says the difference in raw arguments.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde_json::{Map, Value, json};
 
 use super::pairing::{PairedPart, Pairing, Patch};
-use crate::diagnostic::{Code, Diagnostics, list, warning};
-use crate::estate::{Arguments, Object, Row, is_blank, one_or_many, same};
-use crate::names::EntryName;
-use crate::render;
+use crate::estate::{Arguments, Object, is_blank, one_or_many, same};
+use crate::{hcl, render};
 
 /// What to merge into each row's fields, so that it plans no change.
 pub(super) fn patches(pairing: &Pairing) -> Vec<Patch> {
@@ -36,10 +32,21 @@ fn raw_fields(pairing: &Pairing, pair: &PairedPart) -> Map<String, Value> {
         fields.insert("args".to_owned(), args.into());
         fields.insert("blocks".to_owned(), blocks.into());
     }
+    let (object, rule) = (pair.object, pair.object.adopt_rule());
     let already_ignored = render::ignored(pair.part, true);
-    let mut ignored = unreadable(pair.object);
+    let mut ignored = unreadable(pair);
+    let others = rule.spent.iter().chain(&rule.drifting).map(String::as_str);
+    ignored.extend(
+        others.filter(|name| {
+            !is_blank(object.get(name)) || object.hidden.iter().any(|it| it == name)
+        }),
+    );
+    ignored.dedup();
     ignored.retain(|path| already_ignored.iter().all(|other| other != path));
     fields.insert("ignore_changes".to_owned(), ignored.into());
+    let mut unknown = unreadable(pair);
+    unknown.retain(|path| !pair.part.sets(path) && pair.part.unknown.iter().all(|it| it != path));
+    fields.insert("unknown".to_owned(), unknown.into());
     fields.retain(|_, value| !is_blank(value));
     fields
 }
@@ -105,40 +112,21 @@ fn is_filled(object: &Object, name: &str) -> bool {
     object.adopt_rule().filled.iter().any(|it| it == name)
 }
 
-/// The arguments that an object has, and that no entry may state.
-fn unreadable(object: &Object) -> Vec<&str> {
+/// The arguments that an object has, and that cannot be written from the state.
+pub(super) fn unreadable<'a>(pair: &PairedPart<'a>) -> Vec<&'a str> {
+    let object = pair.object;
     let Some(arguments) = object.arguments() else {
         return Vec::new();
     };
-    let unread = &object.adopt_rule().unread;
-    let mut paths: Vec<&str> = unread.iter().map(String::as_str).collect();
-    paths.retain(|name| !is_blank(object.get(name)));
+    let unread = object.adopt_rule().unread.iter().map(String::as_str);
+    let mut paths: Vec<&str> = unread.filter(|name| object.has_unread(name)).collect();
     for path in &object.hidden {
         let name = path.split('[').next().unwrap_or(path);
-        if arguments.has(name) || unread.iter().any(|unread| unread == name) {
+        // A reference says it without the secret.
+        let code = pair.part.block.get(name).unwrap_or_default();
+        if arguments.has(name) && (name != path || hcl::traversals(code).is_empty()) {
             paths.push(path);
         }
     }
     paths
-}
-
-/// Warns once of each argument that the entries ignore.
-pub(super) fn report_ignored(rows: &[Row], diagnostics: &mut Diagnostics) {
-    let mut entries_by_path: BTreeMap<&str, BTreeSet<EntryName>> = BTreeMap::new();
-    for row in rows {
-        for path in row.objects.iter().flat_map(|object| unreadable(object)) {
-            let entry = EntryName::new(row.kind, &row.key);
-            entries_by_path.entry(path).or_default().insert(entry);
-        }
-    }
-    for (path, entries) in entries_by_path {
-        let message = format!("`{path}` is not taken from the state, and is ignored for good");
-        let problem = warning(Code::AdoptIgnored, message)
-            .note(format!(
-                "the state has no value that is safe to write, for {}",
-                list(entries)
-            ))
-            .help("what runs keeps its value; add it to the entry before you replace one");
-        diagnostics.push(problem);
-    }
 }

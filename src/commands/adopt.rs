@@ -11,8 +11,8 @@ use super::options::Options;
 use super::outcome;
 use super::output::{self, counted};
 use super::prompt;
-use crate::adopt::{self, Adopted, Assignment, Choices};
-use crate::diagnostic::{Diagnostic, Diagnostics, WayOut};
+use crate::adopt::{self, Adopted, Assignment, Choices, Note, UserData};
+use crate::diagnostic::{Diagnostic, Diagnostics, WayOut, list};
 use crate::limits;
 use crate::pipeline::Request;
 use crate::source::Sources;
@@ -49,8 +49,19 @@ pub struct Args {
     #[arg(long, conflicts_with = "import")]
     forget_rest: bool,
 
+    /// Take a file as an entry's user data if its hash is the state's, as in `instances.web=web.yaml`
+    #[arg(long, value_name = "ENTRY=FILE", value_parser = entry_and_file)]
+    user_data: Vec<(String, PathBuf)>,
+
     #[command(flatten)]
     options: Options,
+}
+
+fn entry_and_file(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (entry, file) = text
+        .split_once('=')
+        .ok_or("write it as in `instances.web=web.yaml`")?;
+    Ok((entry.to_owned(), file.into()))
 }
 
 pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
@@ -59,7 +70,13 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
         .map_err(io::Error::other)
         .map_err(workspace::about(&args.state))?;
     let workspace = invocation.workspace()?;
+    let mut user_data = Vec::new();
+    for (entry, file) in args.user_data {
+        let path = workspace.path_of(&file).map_err(workspace::about(&file))?;
+        user_data.push(UserData { entry, path });
+    }
     let mut choices = Choices {
+        user_data,
         stack: args.stack,
         import: args.import,
         only: args.only,
@@ -131,6 +148,11 @@ fn write(
     };
     let mut outcome = regenerate(invocation, workspace, &adopted.edited, options, request)?;
     outcome.diagnostics.extend(findings);
+    if invocation.format != Format::Human {
+        outcome
+            .diagnostics
+            .extend(adopted.untold.iter().map(Note::as_warning));
+    }
     let status = outcome::report(invocation, &outcome, options)?;
     if invocation.format == Format::Human
         && adopted.resources > 0
@@ -150,8 +172,27 @@ fn write(
             .engine()
             .retell(&next_step(choices, &stack.folder));
         output::out(&format!("{verb} {resources} as {entries}.\n{next}\n"))?;
+        output::out(&untold(&adopted.untold))?;
     }
     Ok(status)
+}
+
+fn untold(notes: &[Note]) -> String {
+    let line = |note: &Note| {
+        format!(
+            "  - {}: {}\n    {}\n",
+            note.what,
+            list(&note.entries),
+            note.advice
+        )
+    };
+    match notes {
+        [] => String::new(),
+        _ => {
+            "\nBefore the first edit, see to what the state does not tell:\n".to_owned()
+                + &notes.iter().map(line).collect::<String>()
+        }
+    }
 }
 
 fn next_step(choices: &Choices, folder: &str) -> String {

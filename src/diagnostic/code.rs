@@ -79,6 +79,7 @@ pub enum Code {
     SharedState,
     StackLeftOut,
     StateMoved,
+    StillUnknown,
     StillUsed,
     StorageRegion,
     TabIndentation,

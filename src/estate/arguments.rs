@@ -6,35 +6,56 @@ use serde_json::{Map, Value};
 
 use super::values::{is_blank, one_or_many};
 use crate::names::ResourceType;
-use crate::providers::{self, AdoptRule, Field, Fields, Mode, RegionSource};
+use crate::providers::{self, AdoptRule, Field, Fields, Mode, RegionSource, Shapes, Syntax};
 
 /// The arguments of a resource type, or of one of its nested blocks.
-pub struct Arguments {
+pub struct Arguments<'a> {
     rule: &'static AdoptRule,
     /// What comes before a name in its path: nothing, or the blocks around it and a dot.
     prefix: String,
     /// Those that an entry may write, in the order in which it does.
-    fields: Vec<(&'static str, &'static Field)>,
+    fields: Vec<(&'a str, &'a Field)>,
+    /// Those that the provider works out when they are left out, and that no row has decided on.
+    undecided: Vec<&'a str>,
+    /// Whether a row or the provider's own code has told us the defaults.
+    knows_defaults: bool,
 }
 
-impl Arguments {
-    /// `None` for a type whose row has no `adopt`.
-    pub fn of(resource_type: &ResourceType) -> Option<Self> {
-        let rule = providers::rule(resource_type).adopt.as_ref()?;
-        let shape = providers::shape(Mode::Resource, resource_type)?;
+impl<'a> Arguments<'a> {
+    /// `None` for a type whose shape is not known.
+    pub fn of(
+        resource_type: &ResourceType,
+        rule: &'static AdoptRule,
+        shapes: &'a Shapes,
+    ) -> Option<Self> {
+        let shape = shapes.get(Mode::Resource, resource_type)?;
+        let is_studied = providers::rule(resource_type).adopt.is_some();
         let mut arguments = Self::new(rule, String::new(), &shape.fields);
-        arguments.fields.retain(|(name, field)| {
-            !comes_from_place(resource_type, name) && is_users_choice(rule, name, field)
+        arguments.knows_defaults = is_studied;
+        arguments.fields.retain(|(name, _)| {
+            !comes_from_place(resource_type, name) && !["id", "timeouts"].contains(name)
         });
-        Some(arguments)
+        let (chosen, others) = arguments
+            .fields
+            .into_iter()
+            .partition(|(name, field)| is_users_choice(rule, name, field));
+        let others: Vec<_> = others;
+        let projects = &providers::conventions(resource_type.provider()).project_attributes;
+        let mut undecided: Vec<&str> = others.into_iter().map(|(name, _)| name).collect();
+        undecided.retain(|name| !is_studied && projects.iter().all(|it| it != name));
+        Some(Self {
+            fields: chosen,
+            undecided,
+            ..arguments
+        })
     }
 
-    fn new(rule: &'static AdoptRule, prefix: String, all: &'static Fields) -> Self {
+    fn new(rule: &'static AdoptRule, prefix: String, all: &'a Fields) -> Self {
         let mut fields = Vec::new();
         for (name, field) in all {
             let path = format!("{prefix}{name}");
-            if field.is_settable() && !rule.skipped.contains(&path) && !rule.unread.contains(&path)
-            {
+            let never_written = [&rule.skipped, &rule.unread, &rule.spent];
+            if field.is_settable() && !never_written.iter().any(|it| it.contains(&path)) {
                 fields.push((name.as_str(), field));
             }
         }
@@ -43,16 +64,28 @@ impl Arguments {
             rule,
             prefix,
             fields,
+            undecided: Vec::new(),
+            knows_defaults: true,
         }
     }
 
+    pub fn undecided(&self) -> &[&'a str] {
+        &self.undecided
+    }
+
+    pub fn need_what_no_state_has(&self) -> bool {
+        self.fields
+            .iter()
+            .any(|(_, field)| field.required && field.write_only)
+    }
+
     /// The arguments that are not blocks.
-    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
         let plain = self.fields.iter().filter(|(_, field)| !field.is_block());
         plain.map(|(name, _)| *name)
     }
 
-    pub fn block_names(&self) -> impl Iterator<Item = &'static str> {
+    pub fn block_names(&self) -> impl Iterator<Item = &'a str> {
         let blocks = self.fields.iter().filter(|(_, field)| field.is_block());
         blocks.map(|(name, _)| *name)
     }
@@ -70,7 +103,7 @@ impl Arguments {
         if self.is_left_out(name, stored) {
             Value::Null
         } else {
-            without_nulls(stored)
+            settable(stored, self.field(name))
         }
     }
 
@@ -79,7 +112,10 @@ impl Arguments {
         let (Some(field), Some(bodies)) = (self.field(name), stored.as_array()) else {
             return Vec::new();
         };
-        let inner = Self::new(self.rule, self.path(name) + ".", &field.fields);
+        let inner = Self {
+            knows_defaults: self.knows_defaults,
+            ..Self::new(self.rule, self.path(name) + ".", &field.fields)
+        };
         bodies.iter().map(|body| inner.body(body)).collect()
     }
 
@@ -112,11 +148,15 @@ impl Arguments {
         let of_shape = self.field(name).and_then(|field| field.default.clone());
         match self.rule.defaults.get(&path).map(as_text).or(of_shape) {
             Some(default) => stored == "" || as_text(stored) == default,
+            // Left out, it might be `true`.
+            None if stored == false && !self.knows_defaults => self
+                .field(name)
+                .is_some_and(|field| !field.conflicts.is_empty()),
             None => is_blank(stored),
         }
     }
 
-    fn field(&self, wanted: &str) -> Option<&'static Field> {
+    fn field(&self, wanted: &str) -> Option<&'a Field> {
         let found = self.fields.iter().find(|(name, _)| *name == wanted);
         found.map(|(_, field)| *field)
     }
@@ -139,11 +179,7 @@ fn comes_from_place(resource_type: &ResourceType, name: &str) -> bool {
 /// Whether the stored value of a resource's own argument is taken to be what its code said.
 fn is_users_choice(rule: &AdoptRule, name: &str, field: &Field) -> bool {
     let mut named = rule.pinned.iter().chain(&rule.filled);
-    match name {
-        "id" | "timeouts" => false,
-        _ if !field.computed => true,
-        _ => rule.defaults.contains_key(name) || named.any(|named| named == name),
-    }
+    !field.computed || rule.defaults.contains_key(name) || named.any(|named| named == name)
 }
 
 /// A scalar as a shape states a default.
@@ -154,14 +190,22 @@ fn as_text(value: &Value) -> String {
     }
 }
 
-fn without_nulls(value: &Value) -> Value {
+/// A value without its nulls, and without the fields inside that only the provider sets.
+fn settable(value: &Value, field: Option<&Field>) -> Value {
+    let nested = field.filter(|field| field.syntax == Syntax::Nested);
     match value {
-        Value::Array(items) => items.iter().map(without_nulls).collect(),
-        Value::Object(pairs) => pairs
-            .iter()
-            .filter(|(_, value)| !value.is_null())
-            .map(|(key, value)| (key, without_nulls(value)))
-            .collect(),
+        Value::Array(items) => items.iter().map(|item| settable(item, field)).collect(),
+        Value::Object(pairs) => {
+            let mut kept = Map::new();
+            for (key, value) in pairs.iter().filter(|(_, value)| !value.is_null()) {
+                match nested.and_then(|nested| nested.fields.get(key)) {
+                    Some(inner) if !inner.is_settable() => {}
+                    // A key that is no field is one of a map of such objects.
+                    inner => _ = kept.insert(key.clone(), settable(value, inner.or(field))),
+                }
+            }
+            kept.into()
+        }
         other => other.clone(),
     }
 }
@@ -169,7 +213,6 @@ fn without_nulls(value: &Value) -> Value {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::providers::Shapes;
 
     #[test]
     fn every_exception_names_an_argument_of_its_type() {
@@ -189,6 +232,8 @@ mod tests {
                     &rule.filled,
                     &rule.skipped,
                     &rule.unread,
+                    &rule.spent,
+                    &rule.drifting,
                     &rule.loose,
                 ];
                 for path in lists.into_iter().flatten().chain(rule.defaults.keys()) {

@@ -18,7 +18,9 @@ pub fn importing(object: &Object, is_raw: bool) -> Importing {
     let own_pattern = object.adopt_rule().import.as_deref();
     let own_id = own_pattern.map(|pattern| filled(pattern, object));
     let Some(import) = &providers::rule(&object.resource_type).import else {
-        return own_id.map_or(Importing::Impossible, Importing::ById);
+        return own_id
+            .or_else(|| usual_id(object))
+            .map_or(Importing::Impossible, Importing::ById);
     };
     let id = match (own_id, &import.is) {
         (Some(id), _) => id,
@@ -33,6 +35,13 @@ pub fn importing(object: &Object, is_raw: bool) -> Importing {
         Some(pattern) if !is_raw && !pattern.contains("{id}") => Importing::Implied,
         _ => Importing::ById(id),
     }
+}
+
+/// Most types are imported by their ID. If this one is not, the first plan says so and changes nothing.
+fn usual_id(object: &Object) -> Option<String> {
+    let is_studied = providers::find(&object.resource_type).is_some();
+    let is_secret = providers::conventions(object.resource_type.provider()).ids_are_secrets;
+    (!is_studied && !is_secret && !object.id().is_empty()).then(|| object.id().to_owned())
 }
 
 /// The pattern, with each `{NAME}` replaced by that attribute.

@@ -1,15 +1,18 @@
 //! The instances in a state, one by one, with their secrets taken out.
 
+use std::rc::Rc;
 use std::sync::LazyLock;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value};
+use sha1_smol::Sha1;
 
 use super::arguments::Arguments;
 use super::secrets::Secrets;
-use super::values::text;
+use super::values::{is_blank, text};
 use crate::model::Stack;
 use crate::names::{Address, ProviderAddress, ResourceType};
-use crate::providers::{self, AdoptRule};
+use crate::providers::{self, AdoptRule, Shapes};
 use crate::state::{Mode, State};
 
 pub struct Object {
@@ -31,6 +34,9 @@ pub struct Object {
     pub hidden: Vec<String>,
     /// An index into the stack's places, once it has one.
     pub place: Option<usize>,
+    /// What the state has for each argument that is never read, to hold a file against.
+    withheld: Map<String, Value>,
+    shapes: Rc<Shapes>,
 }
 
 pub fn read(state: &State, stack: &Stack) -> Vec<Object> {
@@ -40,18 +46,24 @@ pub fn read(state: &State, stack: &Stack) -> Vec<Object> {
         for instance in &resource.instances {
             let mut values = instance.attributes.as_object().cloned().unwrap_or_default();
             take_off_appended(&resource.resource_type, &mut values);
+            let mut withheld = Map::new();
+            for name in &adopt_rule(&resource.resource_type).unread {
+                withheld.extend(values.get(name).map(|value| (name.clone(), value.clone())));
+            }
             objects.push(Object {
                 address: resource.address_of(instance),
                 resource_type: resource.resource_type.clone(),
                 label: resource.name.clone(),
                 key: instance.index_key.clone(),
-                provider: resource.provider_address(),
-                configuration: resource.provider.clone(),
+                provider: resource.provider_address(instance),
+                configuration: resource.configuration(instance).to_owned(),
                 is_managed: resource.mode == Mode::Managed,
                 is_doomed: instance.status.is_some() || instance.deposed.is_some(),
-                hidden: secrets.remove_from(&mut values),
+                hidden: secrets.remove_from(&resource.resource_type, instance, &mut values),
                 values,
                 place: None,
+                withheld,
+                shapes: stack.shapes.clone(),
             });
         }
     }
@@ -60,16 +72,22 @@ pub fn read(state: &State, stack: &Stack) -> Vec<Object> {
 
 /// Gives each argument the value that was configured, since the provider would append to it again.
 fn take_off_appended(resource_type: &ResourceType, values: &mut Map<String, Value>) {
-    let Some(rule) = &providers::rule(resource_type).adopt else {
-        return;
-    };
-    for (name, ending) in &rule.appended {
+    for (name, ending) in &adopt_rule(resource_type).appended {
         if let Some(value) = values.get_mut(name)
             && let Some(configured) = text(value).strip_suffix(ending)
         {
             *value = configured.into();
         }
     }
+}
+
+/// An empty one for a type whose row has none.
+fn adopt_rule(resource_type: &ResourceType) -> &'static AdoptRule {
+    static EMPTY: LazyLock<AdoptRule> = LazyLock::new(AdoptRule::default);
+    providers::rule(resource_type)
+        .adopt
+        .as_ref()
+        .unwrap_or(&EMPTY)
 }
 
 impl Object {
@@ -97,18 +115,33 @@ impl Object {
         }
     }
 
-    /// An empty one for a type whose row has none.
     pub fn adopt_rule(&self) -> &'static AdoptRule {
-        static EMPTY: LazyLock<AdoptRule> = LazyLock::new(AdoptRule::default);
-        providers::rule(&self.resource_type)
-            .adopt
-            .as_ref()
-            .unwrap_or(&EMPTY)
+        adopt_rule(&self.resource_type)
     }
 
-    /// `None` for a type that cannot be adopted.
-    pub fn arguments(&self) -> Option<Arguments> {
-        Arguments::of(&self.resource_type)
+    /// `None` for a type whose shape is not known.
+    pub fn arguments(&self) -> Option<Arguments<'_>> {
+        Arguments::of(&self.resource_type, self.adopt_rule(), &self.shapes)
+    }
+
+    /// Whether it has a value for an argument that is never read.
+    pub fn has_unread(&self, name: &str) -> bool {
+        self.withheld
+            .get(name)
+            .is_some_and(|value| !is_blank(value))
+    }
+
+    /// Whether such an argument was given this text, plain or in base64. The state has the text,
+    /// or its SHA-1.
+    pub fn was_given(&self, name: &str, text: &str) -> bool {
+        let Some(stored) = self.withheld.get(name) else {
+            return false;
+        };
+        let hash = |text: &str| Sha1::from(text).digest().to_string();
+        let spellings = [text.to_owned(), BASE64_STANDARD.encode(text)];
+        spellings
+            .iter()
+            .any(|it| stored == it || *stored == hash(it))
     }
 
     /// Its nested blocks of one name, as the inventory writes them.
@@ -125,6 +158,6 @@ impl Object {
             return false;
         };
         let needs_secret = self.hidden.iter().any(|path| arguments.is_required(path));
-        !self.adopt_rule().partial && !needs_secret
+        !self.adopt_rule().partial && !needs_secret && !arguments.need_what_no_state_has()
     }
 }

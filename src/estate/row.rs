@@ -23,10 +23,17 @@ pub struct Row<'a> {
     pub fields: Map<String, Value>,
     /// The main resource, then the parts, those of one type in the template's order. None for a lookup.
     pub objects: Vec<&'a Object>,
-    /// Objects whose work one of its arguments takes over.
-    pub absorbed: Vec<&'a Object>,
+    /// For a lookup that raw arguments refer to, the ID that it stands for.
+    pub found_id: String,
+    pub untold: Vec<&'static Untold>,
     pub key: String,
     pub copy: Option<String>,
+}
+
+/// Something that a state does not tell of a row, and what to do about it.
+pub struct Untold {
+    pub what: &'static str,
+    pub advice: &'static str,
 }
 
 /// The way of writing an object that was tried last, and failed.

@@ -10,13 +10,15 @@ use serde_json::{Map, Value};
 use super::values::{is_blank, texts};
 use crate::model::Stack;
 use crate::names::ResourceType;
+use crate::providers::{self, Field, Shapes};
 use crate::state::{Instance, State};
-use crate::{hcl, providers, secret};
+use crate::{catalog, hcl, secret};
 
 /// A shorter secret is hidden only where it is the whole value, since it would match by chance.
 const DISTINCTIVE_LENGTH: usize = 8;
 
-/// Often given through a sensitive variable, but no secret, and nothing can be adopted without them.
+/// In a cloud's own types. Often given through a sensitive variable, but no secret, and nothing can
+/// be adopted without them. Elsewhere an ID may be the secret itself, as that of a random string is.
 const PUBLIC_ATTRIBUTES: [&str; 6] = [
     "id",
     "region",
@@ -27,7 +29,10 @@ const PUBLIC_ATTRIBUTES: [&str; 6] = [
 ];
 
 /// The text of every secret in a state.
-pub(super) struct Secrets<'a>(BTreeSet<&'a str>);
+pub(super) struct Secrets<'a> {
+    texts: BTreeSet<&'a str>,
+    shapes: &'a Shapes,
+}
 
 impl<'a> Secrets<'a> {
     pub fn of(state: &'a State, stack: &'a Stack) -> Self {
@@ -35,11 +40,10 @@ impl<'a> Secrets<'a> {
         let mut public = BTreeSet::from([""]);
         public.extend(stack.accounts().filter_map(|account| account.project()));
         for resource in &state.resources {
-            let conventions = providers::conventions(resource.resource_type.provider());
             for instance in &resource.instances {
-                let values = secret_values(&resource.resource_type, instance);
-                secrets.extend(values.into_iter().flat_map(texts));
-                if !conventions.ids_are_secrets {
+                let values = secret_values(&resource.resource_type, instance, &stack.shapes);
+                secrets.extend(values.into_iter().flat_map(|(_, value)| texts(value)));
+                if catalog::is_cloud_provider(resource.resource_type.provider()) {
                     let values = PUBLIC_ATTRIBUTES.map(|name| instance.attributes[name].as_str());
                     public.extend(values.into_iter().flatten());
                 }
@@ -50,15 +54,29 @@ impl<'a> Secrets<'a> {
                 secrets.extend(output["value"].as_str());
             }
         }
-        Self(&secrets - &public)
+        Self {
+            texts: &secrets - &public,
+            shapes: &stack.shapes,
+        }
     }
 
     /// Returns the paths of what it removed: one key of a map, or else the whole attribute.
-    pub fn remove_from(&self, attributes: &mut Map<String, Value>) -> Vec<String> {
+    pub fn remove_from(
+        &self,
+        resource_type: &ResourceType,
+        instance: &Instance,
+        attributes: &mut Map<String, Value>,
+    ) -> Vec<String> {
+        let is_of_cloud = catalog::is_cloud_provider(resource_type.provider());
+        // A secret number is known only by its place.
+        let mut with_number = secret_values(resource_type, instance, self.shapes);
+        with_number.retain(|(_, value)| value.is_number() && !is_blank(value));
         let mut hidden = Vec::new();
         attributes.retain(|name, value| {
             hidden.extend(self.remove_keys(name, value));
-            let is_secret = !PUBLIC_ATTRIBUTES.contains(&name.as_str()) && self.holds(name, value);
+            let is_public = is_of_cloud && PUBLIC_ATTRIBUTES.contains(&name.as_str());
+            let has_number = with_number.iter().any(|(owner, _)| owner == name);
+            let is_secret = !is_public && (has_number || self.holds(name, value));
             if is_secret {
                 hidden.push(name.clone());
             }
@@ -100,31 +118,59 @@ impl<'a> Secrets<'a> {
     }
 
     fn is_in(&self, text: &str) -> bool {
-        let mut distinctive = self.0.iter().filter(|own| own.len() >= DISTINCTIVE_LENGTH);
-        self.0.contains(text)
+        let mut distinctive = self
+            .texts
+            .iter()
+            .filter(|own| own.len() >= DISTINCTIVE_LENGTH);
+        self.texts.contains(text)
             || secret::found_in(text).is_some()
             || distinctive.any(|secret| text.contains(secret))
     }
 }
 
-/// The values that the state marks as sensitive, and those that have a secret's name.
-fn secret_values<'a>(resource_type: &ResourceType, instance: &'a Instance) -> Vec<&'a Value> {
+/// The values that the state or the shape marks as sensitive, and those that have a secret's name,
+/// each with the attribute that it is in.
+fn secret_values<'a>(
+    resource_type: &ResourceType,
+    instance: &'a Instance,
+    shapes: &Shapes,
+) -> Vec<(&'a str, &'a Value)> {
     let mut values = Vec::new();
     for path in &instance.sensitive_attributes {
-        values.extend(follow(&instance.attributes, path));
+        let name = path[0]["value"].as_str().unwrap_or_default();
+        values.extend(follow(&instance.attributes, path).map(|value| (name, value)));
     }
     let listed = &providers::rule(resource_type).secrets;
-    let shape = providers::shape(providers::Mode::Resource, resource_type);
+    let shape = shapes.get(providers::Mode::Resource, resource_type);
     for (name, value) in instance.attributes.as_object().into_iter().flatten() {
-        let field = shape.and_then(|shape| shape.fields.get(name));
-        if listed.contains(name)
-            || field.is_some_and(|field| field.sensitive)
-            || secret::is_name(name)
-        {
-            values.push(value);
+        if listed.contains(name) || secret::is_name(name) {
+            values.push((name, value));
+        } else if let Some(field) = shape.and_then(|shape| shape.fields.get(name)) {
+            values.extend(
+                sensitive_in(value, field)
+                    .into_iter()
+                    .map(|value| (name.as_str(), value)),
+            );
         }
     }
     values
+}
+
+fn sensitive_in<'a>(value: &'a Value, field: &Field) -> Vec<&'a Value> {
+    match value {
+        _ if field.sensitive => vec![value],
+        _ if field.fields.is_empty() => Vec::new(),
+        Value::Array(items) => items
+            .iter()
+            .flat_map(|item| sensitive_in(item, field))
+            .collect(),
+        // A key that is no field is one of a map of such objects.
+        Value::Object(pairs) => pairs
+            .iter()
+            .flat_map(|(key, inner)| sensitive_in(inner, field.fields.get(key).unwrap_or(field)))
+            .collect(),
+        _ => Vec::new(),
+    }
 }
 
 fn is_plain(key: &str) -> bool {

@@ -19,6 +19,12 @@ pub struct Definition {
     pub(super) complete_rows: fn(&mut Estate),
     /// People run several alike, so `adopt` takes numbered names for copies of one entry.
     pub has_copies: bool,
+    /// The fields that tell what one is for. Those that differ in them are no copies of one entry.
+    pub role: &'static [&'static str],
+    /// More such fields, for those that are told apart by a word and not by a number.
+    pub role_if_named: &'static [&'static str],
+    /// Shortens the row at an index, once all rows have their keys.
+    pub tidy: fn(&mut [Row], usize),
     /// Another kind whose entries are named in the same fields, so that no key may be in both.
     pub shares_keys_with: Option<&'static str>,
     /// Words that mean something else where such an entry is named.
@@ -34,6 +40,9 @@ impl Definition {
         recognise: |_, _| Some(()),
         complete_rows: |_| {},
         has_copies: false,
+        role: &[],
+        role_if_named: &[],
+        tidy: |_, _| {},
         shares_keys_with: None,
         reserved_keys: &[],
     };

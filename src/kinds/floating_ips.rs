@@ -144,6 +144,10 @@ pub(super) fn recognise_bound<'a>(
         let managed = estate.row("floating_ips", row.place, "id", binding.id());
         let address = binding.text("floating_ip");
         let entry = managed.or_else(|| estate.lookup("floating_ips", row.place, address))?;
+        // Under the names of their holders, addresses get the same copies.
+        if managed.is_some() && !binding.key.is_null() {
+            estate.rows[entry].title.clone_from(&row.name);
+        }
         row.objects.push(binding);
         row.set("floating_ip", link(entry));
         return Some(());

@@ -16,6 +16,9 @@ pub(super) const DEFINITION: Definition = Definition {
     plain_fields: &[("flavor", "flavor_name")],
     recognise: adoption::recognise,
     has_copies: true,
+    role: &["security_groups", "networks"],
+    role_if_named: &["flavor", "image"],
+    tidy: adoption::drop_usual_port_names,
     ..Definition::EMPTY
 };
 

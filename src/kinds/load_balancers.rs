@@ -29,6 +29,7 @@ pub(super) const DEFINITION: Definition = Definition {
     ],
     recognise: adoption::recognise,
     complete_rows: adoption::add_members,
+    tidy: adoption::join_copies,
     ..Definition::EMPTY
 };
 

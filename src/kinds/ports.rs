@@ -6,7 +6,7 @@ use super::definition::Definition;
 use super::openstack::{INSTANCE, PORT};
 use super::subject::Subject;
 use super::{floating_ips, interface};
-use crate::estate::{Estate, Row, link};
+use crate::estate::{Estate, Row, link, text};
 use crate::yaml::Node;
 
 pub(super) const DEFINITION: Definition = Definition {
@@ -43,6 +43,8 @@ fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
         return None;
     }
     let network = interface::adoption::network(estate, row, port.text("network_id"), "")?;
+    let subnet_id = text(&port.get("fixed_ip")[0]["subnet_id"]);
+    interface::adoption::choose_subnet(estate, &network, subnet_id);
     row.set("network", network.clone());
     row.fields.extend(interface::adoption::port_fields(port));
     let groups = interface::adoption::groups_of(estate, row.place, port);

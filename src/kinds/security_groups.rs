@@ -51,6 +51,7 @@ pub(super) const DEFINITION: Definition = Definition {
     plain_fields: &[("description", "description")],
     recognise: adoption::recognise,
     complete_rows: adoption::add_rules,
+    reserved_keys: &[ANY],
     ..Definition::EMPTY
 };
 
@@ -111,22 +112,24 @@ fn expand(subject: &mut Subject, written: &Node) -> Vec<Node> {
         .get("ports")
         .map_or(&every_port[..], Node::one_or_many);
     let peers = written.one_or_many_of(direction).iter();
-    let peers: Vec<Node> = peers.flat_map(|peer| spelt_out(peer, written)).collect();
+    let peers: Vec<(Node, bool)> = peers.flat_map(|peer| spelt_out(peer, written)).collect();
     let mut rules = Vec::new();
     for port in ports {
-        for peer in &peers {
+        for (peer, is_any) in &peers {
             let pair = Node::map([("ports", port.clone()), (direction, peer.clone())]);
             let single = written.with(written.overridden_by(&pair).value);
-            rules.extend(rule(subject, &single, direction));
+            // A rule for anyone names no range, and the cloud keeps the difference.
+            let is_any = Node::map([("is_for_any", (*is_any).into())]);
+            rules.extend(rule(subject, &single, direction).map(|it| it.overridden_by(&is_any)));
         }
     }
     rules
 }
 
-/// `any` is everyone of each IP version that the rule can have.
-fn spelt_out(peer: &Node, rule: &Node) -> Vec<Node> {
+/// `any` is everyone of each IP version that the rule can have. Each comes with whether it was `any`.
+fn spelt_out(peer: &Node, rule: &Node) -> Vec<(Node, bool)> {
     if peer.link().is_some() || peer.text() != Some(ANY) {
-        return vec![peer.clone()];
+        return vec![(peer.clone(), false)];
     }
     let protocol = rule.text_of("protocol").unwrap_or_default();
     let ranges = match rule.text_of("ethertype") {
@@ -136,7 +139,7 @@ fn spelt_out(peer: &Node, rule: &Node) -> Vec<Node> {
     };
     let ranges = ranges.iter();
     ranges
-        .map(|&range| peer.with(Node::from(range).value))
+        .map(|&range| (peer.with(Node::from(range).value), true))
         .collect()
 }
 

@@ -1,12 +1,17 @@
 //! `volumes`, and the volumes that instances have of their own.
 
+pub(super) mod devices;
+
+use heck::ToKebabCase;
+
 use super::definition::Definition;
 use super::images;
 use super::openstack::{ATTACHMENT, INSTANCE, VOLUME};
 use super::subject::Subject;
 use crate::diagnostic::{Code, error, nearest, warning};
-use crate::estate::{Estate, Object, Row};
+use crate::estate::{Estate, Object, Row, as_key};
 use crate::yaml::Node;
+use devices::Device;
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "volumes",
@@ -101,27 +106,68 @@ fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
         images::named(estate, row.place, volume.text("image_id"), ""),
     );
     row.set("zone", zone(volume));
-    own_key(estate, volume).is_none().then_some(())
+    (own_key(estate, volume).is_none() && !is_own_root(estate, volume)).then_some(())
 }
 
-/// The key under which a volume is one instance's own: it serves no other, and is called `INSTANCE-KEY`.
-pub(super) fn own_key<'a>(estate: &Estate<'a>, volume: &'a Object) -> Option<&'a str> {
-    let [attachment] = estate.all(ATTACHMENT, "volume_id", volume.id())[..] else {
-        return None;
+/// The one server that has a volume, at boot or attached.
+fn only_user<'a>(estate: &Estate<'a>, volume: &Object) -> Option<&'a Object> {
+    let attachments = estate.all(ATTACHMENT, "volume_id", volume.id()).into_iter();
+    let mut users: Vec<_> = attachments
+        .map(|it| estate.all(INSTANCE, "id", it.text("instance_id")).pop())
+        .collect();
+    let has_it = |it: &&Object| {
+        it.list("block_device")
+            .iter()
+            .any(|device| device["uuid"] == volume.id())
     };
-    let instance = *estate
-        .all(INSTANCE, "id", attachment.text("instance_id"))
-        .first()?;
-    let key = volume
-        .text("name")
-        .strip_prefix(instance.text("name"))?
-        .strip_prefix('-')?;
-    let is_key = key.starts_with(|c: char| c.is_ascii_lowercase())
-        && key.chars().all(|c| c.is_ascii_alphanumeric());
+    users.extend(estate.of_type(INSTANCE).filter(has_it).map(Some));
+    match users[..] {
+        [Some(user)] if user.is_managed && zone(volume) == zone(user) => Some(user),
+        _ => None,
+    }
+}
+
+/// Whether one `count` or `for_each` key made both, so that the next server will want one too.
+fn are_made_together(volume: &Object, instance: &Object) -> bool {
+    !volume.key.is_null() && volume.key == instance.key
+}
+
+fn is_own_root(estate: &Estate, volume: &Object) -> bool {
+    let user = only_user(estate, volume).filter(|user| are_made_together(volume, user));
+    let root = user
+        .and_then(|user| devices::of(estate, user))
+        .map(|(root, _)| root);
+    matches!(root, Some(Device::Volume(root)) if root.id() == volume.id())
+        && !volume.text("image_id").is_empty()
+}
+
+/// The key under which a volume is one instance's own. It serves no other, and it is called
+/// `INSTANCE-KEY`, was made together with the instance, or is there at boot.
+pub(super) fn own_key(estate: &Estate, volume: &Object) -> Option<String> {
+    let instance = only_user(estate, volume)?;
+    let is_attached = !estate.all(ATTACHMENT, "volume_id", volume.id()).is_empty();
+    let is_at_boot = devices::of(estate, instance)
+        .is_some_and(|(_, others)| others.iter().any(|it| it.id() == volume.id()));
     let is_plain = ["image_id", "description"]
         .iter()
         .all(|name| volume.text(name).is_empty());
-    (instance.is_managed && is_key && is_plain && zone(volume) == zone(instance)).then_some(key)
+    if !is_plain || !(is_attached || is_at_boot) {
+        return None;
+    }
+    let ending = volume
+        .text("name")
+        .strip_prefix(&format!("{}-", instance.text("name")));
+    let is_key = |key: &&str| {
+        key.starts_with(|c: char| c.is_ascii_lowercase())
+            && key.chars().all(|c| c.is_ascii_alphanumeric())
+    };
+    match ending.filter(is_key) {
+        Some(key) => Some(key.to_owned()),
+        None if is_at_boot || are_made_together(volume, instance) => {
+            Some(as_key(&volume.label.to_kebab_case(), "volumes", &["root"]))
+        }
+        None => None,
+    }
 }
 
 /// `nova` is what a cloud without zones calls its only one.

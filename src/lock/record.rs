@@ -144,6 +144,7 @@ impl StackRecord {
         for (address, resource) in pending.chain(&self.removed) {
             let resource = Resource {
                 measures: BTreeMap::new(),
+                takes_along: BTreeSet::new(),
                 ..resource.clone()
             };
             lines.push(serde_json::to_string(&(address, resource)).unwrap_or_default());

@@ -60,6 +60,9 @@ pub struct Resource {
     /// the argument. It is 1 where it is left out, and is no part of the history marker.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub measures: BTreeMap<String, u32>,
+    /// The resources that the cloud deletes along with it. No part of the history marker either.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub takes_along: BTreeSet<Address>,
 }
 
 /// What becomes of a resource that has left the code.

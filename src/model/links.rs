@@ -244,7 +244,7 @@ impl<'a> Links<'a> {
                 item,
                 is_named: false,
             }),
-            _ => Err(self.several_copies(copies, span)),
+            _ => Err(self.several_copies(copies, from, span)),
         }
     }
 
@@ -256,14 +256,18 @@ impl<'a> Links<'a> {
             .find(|&item| self.stack.items[item].copy.as_deref() == Some(name))
     }
 
-    fn several_copies(&self, copies: &[usize], span: Span) -> Miss {
+    fn several_copies(&self, copies: &[usize], from: Option<Referrer>, span: Span) -> Miss {
         let key = &self.stack.items[copies[0]].key;
         let names = copies
             .iter()
             .filter_map(|&item| self.stack.items[item].copy.as_ref());
         let names = list(names.map(|copy| format!("{key}.{copy}")));
         let problem = error(Code::AmbiguousCopy, format!("`{key}` has several copies"));
-        problem.at(span).help(format!("name one of {names}")).into()
+        let mut problem = problem.at(span).help(format!("name one of {names}"));
+        if let Some(own) = from.and_then(|from| from.item.copy.as_ref()) {
+            problem = problem.help(format!("or give `{key}` a copy `{own}` too"));
+        }
+        problem.into()
     }
 
     fn unknown(&self, kinds: &[&str], key: &str, span: Span) -> Miss {

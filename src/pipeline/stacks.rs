@@ -186,8 +186,16 @@ impl<'a> Run<'a> {
         let mut new = draft
             .as_ref()
             .map(|draft| regen::observe(draft, &lookups.found(draft.stack, &self.compared.below)));
+        let adoption = self
+            .request
+            .adoption
+            .as_ref()
+            .filter(|it| it.stack == *name);
         if let Some(new) = &mut new {
             new.record.guard = self.model.guard == Some(true);
+            if let Some(adoption) = adoption {
+                adoption.prepare(new);
+            }
         }
         let (old, branch) = self.earlier(turn, new.as_ref());
         if is_tied {
@@ -210,9 +218,7 @@ impl<'a> Run<'a> {
                 .extend(regen::lacking(name, branch, &decision));
         }
         self.refusals.extend(decision.diagnostics);
-        if let Some(adoption) = &self.request.adoption
-            && adoption.stack == *name
-        {
+        if let Some(adoption) = adoption {
             adoption.apply(&mut decision.record, &mut decision.forecast);
         }
         if !self.opened.unrecorded.contains(&decision.record.folder) {

@@ -24,8 +24,13 @@ pub struct AdoptRule {
     pub appended: BTreeMap<String, String>,
     /// Never written, since the rest says the same, or the provider does not compare them.
     pub skipped: Vec<String>,
-    /// The state cannot give these back, or they may hold secrets. They are ignored for good.
+    /// The state cannot give these back, or they may hold secrets. They are ignored for good, and
+    /// `unknown` until the user gives them.
     pub unread: Vec<String>,
+    /// Ignored for good too, but a new object has no need of them.
+    pub spent: Vec<String>,
+    /// Something else may add to these while the object runs, so they are written and also ignored.
+    pub drifting: Vec<String>,
     /// Where a kind's template may differ from the state, to no effect on the object.
     pub loose: Vec<String>,
     /// Only its kind can write it: what is not `skipped` is too little for a raw resource.

@@ -24,7 +24,7 @@ pub struct Conventions {
     global_id_prefix: Option<String>,
     /// Attributes that are one of the fields between the colons of an ID, counted from 0.
     id_fields: BTreeMap<String, usize>,
-    /// The ID of an object is its secret.
+    /// The ID of an object is its secret, so it is never written.
     pub ids_are_secrets: bool,
 }
 

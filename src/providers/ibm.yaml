@@ -205,7 +205,8 @@ types:
       skipped: [availability, availability_policy, boot_volume, metadata_service, network_attachments,
         network_interfaces, primary_network_attachment, primary_network_interface, reservation_affinity, vcpu,
         volume_prototypes]
-      unread: [user_data, action, catalog_offering, cluster_network_attachments]
+      unread: [user_data, catalog_offering, cluster_network_attachments]
+      spent: [action]
       partial: true
     unique: [*in_vpc]
     values:

@@ -61,6 +61,11 @@ types:
         why: "An import does not read the rest back, and a difference replaces the instance."
       - {args: [metadata], unset: true, why: &clears "Leaving out what it has would clear that."}
     rebuilds: [image_id, image_name, personality]
+    takes_along: {of: openstack_blockstorage_volume_v3, block: block_device, through: uuid, when: delete_on_termination}
+    lost_if_unstated:
+      block: network
+      unless: [fixed_ip_v4, port]
+      says: it gets another address, so first give any that was chosen as `ip`
     kept_when_unset: [availability_zone]
     never_unset:
       security_groups:
@@ -111,6 +116,7 @@ types:
 
   openstack_blockstorage_volume_v3:
     protect: its data goes with it
+    outlives_owner: true
     import: {form: uuid}
     ignore:
       - {args: [image_id], why: "A newer or retired image would replace the volume."}
@@ -181,7 +187,7 @@ types:
     adopt:
       pinned: [cidr, ipv6_address_mode, ipv6_ra_mode, service_types]
       filled: [gateway_ip, allocation_pool]
-      unread: [prefix_length]
+      skipped: [prefix_length]
     unique: [{args: [network_id, cidr], is: range}]
     values:
       - &cidr
@@ -265,6 +271,7 @@ types:
       pinned: [dns_name, qos_policy_id]
       defaults: {admin_state_up: true, port_security_enabled: true}
       skipped: [binding]
+      drifting: [allowed_address_pairs]
     ignore:
       - args: [allowed_address_pairs]
         unset: true
@@ -339,9 +346,11 @@ types:
   openstack_lb_member_v2:
     only_joins: true
     import: {id: "{pool_id}/{id}", form: uuid}
+    ignore_imported:
+      - {args: [subnet_id], unset: true, why: "Leaving out the subnet that it has would replace the member."}
     cautions:
       weight: 0 drains the member
-    adopt: {defaults: {weight: 1}}
+    adopt: {defaults: {weight: 1}, filled: [subnet_id]}
     unique: [{args: [pool_id, address, protocol_port], is: address and port}]
 
   openstack_lb_monitor_v2:

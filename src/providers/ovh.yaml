@@ -282,7 +282,7 @@ types:
     import: {id: "{service_name}/{engine}/{cluster_id}/{id}", form: uuid}
     cautions: &password_reset
       password_reset: the old password stops working
-    adopt: {unread: [password_reset]}
+    adopt: {spent: [password_reset]}
     routes:
       read: ["GET P/database/{engine}/*/user/{id}"]
       create: ["GET P/database/{engine}/*/user", "POST P/database/{engine}/*/user"]
@@ -293,7 +293,7 @@ types:
   ovh_cloud_project_database_postgresql_user: &engine_user
     import: {id: "{service_name}/{cluster_id}/{id}", form: uuid}
     cautions: *password_reset
-    adopt: {pinned: [roles], unread: [password_reset]}
+    adopt: {pinned: [roles], spent: [password_reset]}
     routes:
       read: ["GET P/database/*/*/user/{id}"]
       create: ["GET P/database/*/*/user", "POST P/database/*/*/user"]
@@ -303,13 +303,13 @@ types:
 
   ovh_cloud_project_database_clickhouse_user:
     <<: *engine_user
-    adopt: {unread: [password_reset]}
+    adopt: {spent: [password_reset]}
 
   ovh_cloud_project_database_mongodb_user:
     <<: *engine_user
     ignore_imported:
       - {args: [roles], unset: true, why: &rights "Leaving the user's rights out would take them away."}
-    adopt: {unread: [password_reset], appended: {name: "@admin"}}
+    adopt: {spent: [password_reset], appended: {name: "@admin"}}
     ignore:
       - {args: [roles], named: admin, unset: true, why: &built_in "The built-in user keeps the rights that it came with."}
 
@@ -317,7 +317,7 @@ types:
     <<: *engine_user
     ignore_imported:
       - {args: [acls], unset: true, why: *rights}
-    adopt: {unread: [password_reset]}
+    adopt: {spent: [password_reset]}
     ignore:
       - {args: [acls], named: avnadmin, unset: true, why: *built_in}
 
@@ -325,7 +325,7 @@ types:
     <<: *engine_user
     ignore_imported:
       - {args: [categories, commands, keys], unset: true, why: *rights}
-    adopt: {pinned: [channels], unread: [password_reset]}
+    adopt: {pinned: [channels], spent: [password_reset]}
     ignore:
       - {args: [categories, commands, keys], named: default, unset: true, why: *built_in}
 
@@ -380,7 +380,7 @@ types:
     cautions:
       <<: *password_reset
       role_names: the user loses every role that is not named
-    adopt: {unread: [password_reset]}
+    adopt: {spent: [password_reset]}
     routes:
       read: ["GET P/user/{id}", "GET P/user/{id}/openrc"]
       create: [GET P/role, POST P/user]

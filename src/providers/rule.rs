@@ -22,6 +22,9 @@ pub struct Rule {
     pub protect: Option<String>,
     /// It only joins two objects, so as a part of an entry it is never protected.
     pub only_joins: bool,
+    /// As a part of an entry it outlives the main resource, so `--replace` of the entry does not
+    /// replace it over an edit that is ignored.
+    pub outlives_owner: bool,
     /// Creating it places an order.
     pub ordered: bool,
     /// The `plan_code` of an order that states none, by realm.
@@ -67,6 +70,8 @@ pub struct Rule {
     /// Types that it keeps from being deleted without referring to them: one that it `depends_on`,
     /// and if an argument is given, one that has the same value in it.
     pub holds: BTreeMap<String, Option<String>>,
+    pub takes_along: Option<TakesAlong>,
+    pub lost_if_unstated: Option<Lost>,
     /// A list of regions; dropping one deletes the object there, in place.
     pub spans: Option<String>,
     /// Types that keep it from being deleted while they use it.
@@ -88,7 +93,7 @@ pub struct Rule {
     /// Its region is the storage region of its site.
     pub in_storage_region: bool,
     pub region_check: Option<RegionCheck>,
-    /// Only a type that has this can be adopted.
+    /// Without it, a type is adopted by its shape alone.
     pub adopt: Option<AdoptRule>,
     pub routes: Routes,
 }
@@ -120,6 +125,26 @@ pub struct Tracked {
     /// The argument that refers to the other resource, and the argument of that one.
     pub through: String,
     pub of: String,
+}
+
+/// The cloud deletes another object along with this one: that of type `of`, which a `block` refers
+/// to in `through`, if the block sets `when`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TakesAlong {
+    pub of: String,
+    pub block: String,
+    pub through: String,
+    pub when: String,
+}
+
+/// What the replacement of an imported object loses, if a `block` has none of the arguments in `unless`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lost {
+    pub block: String,
+    pub unless: Vec<String>,
+    pub says: String,
 }
 
 /// A lookup of an imported object that `spans` regions. It stops a plan that would drop one unasked.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::forecast::{self, Action, Change};
+use super::sides::Observed;
 use crate::catalog;
 use crate::hcl::{self, Block};
 use crate::lock::{Fate, Located, Provider, Resource, StackRecord};
@@ -33,6 +34,15 @@ pub struct Forgotten {
 }
 
 impl Adoption {
+    /// The comparison will take the adopted resources for new ones, though they lack nothing.
+    pub fn prepare(&self, new: &mut Observed) {
+        for moved in &self.moves {
+            if let Some(declared) = new.declared.resources.get_mut(&moved.to) {
+                declared.unknown.clear();
+            }
+        }
+    }
+
     /// `record` and `forecast` are the comparison's, which took the adopted resources for new ones.
     pub fn apply(&self, record: &mut StackRecord, forecast: &mut Vec<Change>) {
         let adopted: HashSet<&Address> = self.moves.iter().map(|moved| &moved.to).collect();

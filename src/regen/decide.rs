@@ -9,6 +9,7 @@ mod location;
 mod obstacles;
 mod providers;
 mod removals;
+mod renewals;
 mod report;
 
 use super::below::Changes;
@@ -37,6 +38,7 @@ pub(super) fn decide(mut matching: Matching, diff: Diff) -> Decision {
     let forgotten_modules = removals::decide_places(&matching, &diff.removals, &mut report);
     let edited = edits::decide(&matching, diff.effects, &mut report);
     arrivals::decide_new(&matching, &mut report);
+    renewals::decide(&matching, &diff.removals, &edited, &mut report);
     handovers::decide(&matching, &mut report);
     let retired = providers::to_retire(&matching, &diff.removals);
 

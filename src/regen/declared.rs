@@ -33,6 +33,10 @@ pub(super) struct DeclaredResource {
     pub protect: Option<bool>,
     /// What it keeps from being deleted, without referring to it.
     pub holds: Vec<Address>,
+    /// What it lists as `unknown`, and does not give.
+    pub unknown: Vec<String>,
+    /// What a replacement would lose, since its code does not state it.
+    pub unstated: Option<&'static str>,
     /// The arguments that it ignores as it stands.
     pub ignored: Vec<String>,
     /// Those that it ignores if it is imported, or once was.

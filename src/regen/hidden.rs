@@ -1,9 +1,9 @@
 //! What a comparison needs of a rendered block, and its fingerprints do not show.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::names::Address;
-use crate::render::{Draft, Part};
+use crate::render::{Draft, Part, Role};
 
 /// See [`crate::lock::Resource::measures`].
 pub(super) fn measures(draft: &Draft, part: &Part) -> BTreeMap<String, u32> {
@@ -53,4 +53,32 @@ pub(super) fn held(draft: &Draft, part: &Part) -> Vec<Address> {
         .filter(is_held)
         .map(|other| draft.address_of(other))
         .collect()
+}
+
+/// See [`crate::lock::Resource::takes_along`].
+pub(super) fn taken_along(draft: &Draft, part: &Part) -> BTreeSet<Address> {
+    let Some(rule) = &part.rule().takes_along else {
+        return BTreeSet::new();
+    };
+    let mut blocks: Vec<_> = part
+        .block
+        .blocks()
+        .filter(|it| it.kind == rule.block)
+        .collect();
+    blocks.retain(|block| block.get(&rule.when).is_some_and(|code| code != "false"));
+    let codes = blocks
+        .into_iter()
+        .filter_map(|block| block.get(&rule.through));
+    let used = codes.flat_map(|code| draft.parts_in(draft.item_of(part).place, code));
+    let taken =
+        used.filter(|it| it.role == Role::Managed && it.resource_type() == rule.of.as_str());
+    taken.map(|it| draft.address_of(it)).collect()
+}
+
+/// What the rule says that a replacement loses, if one of the part's blocks leaves that to the cloud.
+pub(super) fn unstated(part: &Part) -> Option<&'static str> {
+    let rule = part.rule().lost_if_unstated.as_ref()?;
+    let mut blocks = part.block.blocks().filter(|block| block.kind == rule.block);
+    let is_unstated = blocks.any(|block| rule.unless.iter().all(|name| block.get(name).is_none()));
+    is_unstated.then_some(&rule.says)
 }

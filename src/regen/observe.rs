@@ -109,6 +109,13 @@ fn declare_resource(draft: &Draft, part: &Part) -> DeclaredResource {
             part.protect
         },
         holds: hidden::held(draft, part),
+        unknown: part
+            .unknown
+            .iter()
+            .filter(|path| !part.sets(path))
+            .cloned()
+            .collect(),
+        unstated: hidden::unstated(part),
         ignored: render::ignored(part, false),
         ignored_if_imported: render::ignored(part, true),
     }
@@ -125,6 +132,7 @@ fn observe_resource(draft: &Draft, part: &Part, address: &Address, found: &Found
         imported: part.import.clone(),
         regions: spanned_regions(part),
         args: fingerprints(draft, part, address, found),
+        takes_along: hidden::taken_along(draft, part),
         measures: hidden::measures(draft, part),
         ..Resource::default()
     }

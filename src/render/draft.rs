@@ -68,6 +68,8 @@ pub struct Part {
     pub ignore_changes: Vec<String>,
     /// Arguments that its kind manages, though its type's rules would ignore them.
     pub stated: Vec<String>,
+    /// The arguments that the inventory lists as `unknown`, whether or not it now gives them.
+    pub unknown: Vec<String>,
     /// The maps whose `type`, `args`, `blocks` or `ignore_changes` went into it, the winning one last.
     pub raw: Vec<Node>,
     /// For the main resource, the names of the values that its kind worked out.
@@ -230,6 +232,7 @@ impl Part {
             protect: None,
             ignore_changes: Vec::new(),
             stated: Vec::new(),
+            unknown: Vec::new(),
             raw: Vec::new(),
             import: None,
             rule: OnceCell::new(),
@@ -243,6 +246,15 @@ impl Part {
     /// Whether it only joins two objects for its entry, so that nothing is lost with it.
     pub fn only_joins(&self) -> bool {
         !self.is_main() && self.rule().only_joins
+    }
+
+    /// Whether it has an argument or a block, or with `NAME["KEY"]`, that key of a map.
+    pub fn sets(&self, path: &str) -> bool {
+        let Some((name, key)) = path.split_once('[') else {
+            return self.block.body.iter().any(|it| it.name() == Some(path));
+        };
+        let key = hcl::unquote(key.trim_end_matches(']')).unwrap_or_default();
+        hcl::object_keys(self.block.get(name).unwrap_or_default()).contains(&key)
     }
 
     pub fn is_module_call(&self) -> bool {

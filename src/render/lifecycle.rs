@@ -50,14 +50,9 @@ fn is_switched_on(part: &Part, ignore: &Ignore) -> bool {
 
 fn arguments<'a>(part: &'a Part, ignore: &'a Ignore) -> impl Iterator<Item = &'a String> {
     let all = ignore.args.iter();
-    all.filter(move |name| !(ignore.unset && is_set(&part.block, name)))
+    all.filter(move |name| !(ignore.unset && part.sets(name)))
         .filter(move |name| !(ignore.unwritten && part.written(name).is_some()))
         .filter(move |name| !part.stated.contains(name))
-}
-
-fn is_set(block: &Block, name: &str) -> bool {
-    let mut statements = block.body.iter();
-    statements.any(|statement| statement.name() == Some(name))
 }
 
 /// A lookup as it is written. That of an imported private network may find only the regions that the

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::disk::Disk;
 use super::links;
@@ -41,6 +41,15 @@ impl Workspace {
             inventory::FILE,
             start.display()
         )))
+    }
+
+    /// A file that the command line names, as the inventory would.
+    pub fn path_of(&self, file: &Path) -> io::Result<String> {
+        let whole = file.canonicalize()?;
+        let inside = whole.strip_prefix(&self.root).ok().and_then(Path::to_str);
+        let outside =
+            || io::Error::other("copy it into the project, so that every checkout has it");
+        Ok(inside.ok_or_else(outside)?.replace(MAIN_SEPARATOR, "/"))
     }
 
     /// `on_wait` is called if another run has the project.

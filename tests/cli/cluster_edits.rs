@@ -67,6 +67,27 @@ fn a_kept_root_volume_grows_and_is_protected() {
     )));
     project.edit("size: 9", "size: 10");
     assert_eq!(forecast(&project, "generate"), ["update web_root"]);
+    // Replacing the instance, for a new image or after one, leaves the disk alone.
+    project.edit("Debian 12", "Debian 13");
+    project
+        .copy()
+        .run("generate")
+        .ok()
+        .says("--replace prod:instances.web.root");
+    for expected in [&["ignored web_root", "replace web"][..], &["replace web"]] {
+        assert_eq!(
+            forecast(&project, "generate --replace instances.web"),
+            expected
+        );
+    }
+    assert_eq!(
+        forecast(
+            &project.copy(),
+            "generate --replace instances.web.root --replace instances.web"
+        )
+        .len(),
+        2
+    );
     project
         .edit("keep: true", "keep: false")
         .run("generate --replace instances.web")

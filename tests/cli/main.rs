@@ -14,6 +14,8 @@ mod texts;
 mod account;
 mod add;
 mod adopt;
+mod adopt_any_type;
+mod adopt_recipes;
 mod ansible;
 mod backends;
 mod bound_edits;

@@ -34,6 +34,7 @@ mod model;
 mod openstack;
 mod ovh;
 mod raw;
+mod recipe;
 mod regeneration;
 mod regions;
 mod remote_state;

@@ -1,24 +1,31 @@
 //! From a state's servers, with their ports, attachments and floating IPs, to `instances`.
 
+mod disks;
+
 use std::net::IpAddr;
 
+use heck::ToSnakeCase;
 use serde_json::{Map, Value, json};
 
-use crate::estate::{Estate, Object, Row, is_blank, link, linked_row, stated, text};
-use crate::kinds::interface::adoption::{groups_of, network, port_fields};
-use crate::kinds::openstack::{ATTACHMENT, INSTANCE, PORT, VOLUME};
-use crate::kinds::{floating_ips, images, keypairs, volumes};
-use crate::providers;
+use crate::estate::{Estate, Object, Row, Untold, is_blank, link, linked_row, stated, text};
+use crate::kinds::interface::adoption::{choose_subnet, groups_of, network, port_fields};
+use crate::kinds::openstack::{INSTANCE, PORT};
+use crate::kinds::{floating_ips, keypairs, volumes};
+
+const ADDRESS: Untold = Untold {
+    what: "whether a private address was chosen, or is the cloud's choice",
+    advice: "Give one that was chosen as `ip`, or a replacement gets another.",
+};
 
 pub(super) fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
     let instance = row.main();
     let mut blocks = Map::new();
-    boot(estate, row, &mut blocks);
+    let at_boot = disks::boot(estate, row, &mut blocks);
     let keypair = keypair(estate, row);
     row.set("keypair", keypair.map(link));
     let ports = interfaces(estate, row, &mut blocks);
     security_groups(estate, row, &ports);
-    attached_volumes(estate, row);
+    disks::attached(estate, row, at_boot);
     floating_ip(estate, row, &ports);
     row.set("server_group", server_group(estate, row).map(link));
     row.set("zone", volumes::zone(instance));
@@ -50,56 +57,6 @@ fn server_group(estate: &Estate, row: &Row) -> Option<usize> {
         }
         _ => None,
     }
-}
-
-fn boot<'a>(estate: &Estate<'a>, row: &mut Row<'a>, blocks: &mut Map<String, Value>) {
-    let instance = row.main();
-    let devices = instance.list("block_device");
-    let volume = match devices {
-        [only] if only["source_type"] == "volume" && only["delete_on_termination"] != true => {
-            estate.row("volumes", row.place, "id", text(&only["uuid"]))
-        }
-        _ => None,
-    };
-    if let Some(volume) = volume.filter(|&volume| estate.rows[volume].fields.contains_key("image"))
-    {
-        return row.set("boot_volume", link(volume));
-    }
-    if let [only] = devices
-        && is_root_volume(only)
-    {
-        row.set(
-            "image",
-            images::named(estate, row.place, text(&only["uuid"]), ""),
-        );
-        let root = stated([
-            ("size", &only["volume_size"]),
-            ("type", &only["volume_type"]),
-        ]);
-        return row.set("root_volume", root);
-    }
-    // The provider puts a sentence in place of an image that is gone, or that there never was.
-    let (id, name) = (instance.text("image_id"), instance.text("image_name"));
-    if providers::is_uuid(id) {
-        let name = if name == "Image not found" { "" } else { name };
-        row.set("image", images::named(estate, row.place, id, name));
-    }
-    if !devices.is_empty() {
-        blocks.insert(
-            "block_device".to_owned(),
-            instance.blocks("block_device").into(),
-        );
-    }
-}
-
-/// Whether `root_volume` says all of a block device.
-fn is_root_volume(device: &Value) -> bool {
-    let unsaid = ["device_type", "disk_bus", "guest_format"];
-    device["source_type"] == "image"
-        && device["destination_type"] == "volume"
-        && device["delete_on_termination"] == true
-        && !is_blank(&device["volume_size"])
-        && unsaid.iter().all(|name| is_blank(&device[name]))
 }
 
 /// Returns the ports, if the instance has one of its own for every interface.
@@ -143,16 +100,27 @@ fn interfaces<'a>(
 /// An interface as an item of `networks`.
 fn networks_item(
     estate: &mut Estate,
-    row: &Row,
+    row: &mut Row,
     interface: &Value,
     port: Option<&Object>,
 ) -> Option<Value> {
     let id = port.map_or(text(&interface["uuid"]), |port| port.text("network_id"));
     let network = network(estate, row, id, text(&interface["name"]))?;
     let mut fields = match port {
-        Some(port) => port_fields(port),
+        Some(port) => {
+            choose_subnet(
+                estate,
+                &network,
+                text(&port.get("fixed_ip")[0]["subnet_id"]),
+            );
+            let name = stated([("port_name", port.get("name"))]);
+            port_fields(port).into_iter().chain(name).collect()
+        }
         None => {
             let pinned = pinned_address(estate, &network, text(&interface["fixed_ip_v4"]));
+            if pinned.is_empty() && network != "public" {
+                row.untold.push(&ADDRESS);
+            }
             stated([("ip", &pinned.into())])
         }
     };
@@ -162,6 +130,21 @@ fn networks_item(
     }
     fields.shift_insert(0, "network".to_owned(), network);
     Some(fields.into())
+}
+
+pub(super) fn drop_usual_port_names(rows: &mut [Row], index: usize) {
+    let Row { name, fields, .. } = &mut rows[index];
+    let items = fields.get_mut("networks").and_then(Value::as_array_mut);
+    for item in items.into_iter().flatten() {
+        let network = network_of(item).clone();
+        if let Value::Object(own) = item {
+            let usual = format!("{name}-{}", text(&network).to_snake_case());
+            own.retain(|field, value| field != "port_name" || *value != usual);
+            if own.len() == 1 {
+                *item = network;
+            }
+        }
+    }
 }
 
 fn network_of(item: &Value) -> &Value {
@@ -199,7 +182,14 @@ fn security_groups(estate: &mut Estate, row: &mut Row, ports: &[&Object]) {
         .find(|it| it.get("port_security_enabled") != false);
     let port = guarded.or(ports.first());
     let groups: Option<Vec<usize>> = match (port, row.main().list("security_groups")) {
-        (Some(port), _) => groups_of(estate, place, port),
+        // The instance lists the groups of all its ports by name.
+        (Some(port), names) => groups_of(estate, place, port).or_else(|| {
+            let are_all = port.list("security_group_ids").len() == names.len();
+            let named = names
+                .iter()
+                .map(|name| are_all.then(|| group_named(estate, place, text(name)))?);
+            named.collect()
+        }),
         (None, [only]) if only == "default" => None,
         (None, names) => names
             .iter()
@@ -213,31 +203,6 @@ fn security_groups(estate: &mut Estate, row: &mut Row, ports: &[&Object]) {
 fn group_named(estate: &mut Estate, place: usize, name: &str) -> Option<usize> {
     let managed = estate.row("security_groups", place, "name", name);
     managed.or_else(|| estate.lookup("security_groups", place, name))
-}
-
-fn attached_volumes<'a>(estate: &Estate<'a>, row: &mut Row<'a>) {
-    let mut items = Vec::new();
-    let mut attachments = estate.free(ATTACHMENT, "instance_id", row.main().id());
-    attachments.sort_by_key(|attachment| attachment.text("device"));
-    for attachment in attachments {
-        let id = attachment.text("volume_id");
-        let own = estate
-            .free(VOLUME, "id", id)
-            .pop()
-            .and_then(|volume| Some((volume, volumes::own_key(estate, volume)?)));
-        if let Some(shared) = estate.row("volumes", row.place, "id", id) {
-            items.push(link(shared));
-        } else if let Some((volume, key)) = own {
-            items.push(
-                json!({key: stated([("size", volume.get("size")), ("type", volume.get("volume_type"))])}),
-            );
-            row.objects.push(volume);
-        } else {
-            continue;
-        }
-        row.objects.push(attachment);
-    }
-    row.set("volumes", items);
 }
 
 /// The template binds the address to the first interface that may be routed, so it must be there now.

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use heck::ToSnakeCase;
 
-use crate::diagnostic::{Code, error, warning};
+use crate::diagnostic::{Code, Held, error, warning};
 use crate::kinds::address::{overlap, range_of};
 use crate::kinds::floating_ips;
 use crate::kinds::interface::{self, network_key};
@@ -32,7 +32,9 @@ pub(super) fn prepare(subject: &mut Subject) {
         }
         interfaces.push(interface);
     }
-    check_groups(subject, &interfaces);
+    if !interfaces.is_empty() || subject.fields.items_of("networks").is_empty() {
+        check_groups(subject, &interfaces);
+    }
     floating_ip(subject, &interfaces);
     subject.set("interfaces", interfaces);
 }
@@ -166,6 +168,13 @@ fn check_groups(subject: &mut Subject, interfaces: &[Node]) {
     let Some(groups) = groups.filter(|groups| !groups.value.items().is_empty()) else {
         return;
     };
+    if interfaces.is_empty() && has_own_ports(subject) {
+        let message = "with `ports: true` the groups go on the ports, and there is none";
+        let problem = error(Code::ConflictingKeys, message)
+            .at(groups.span)
+            .help("name a network under `networks`, or remove `ports`");
+        return subject.report(problem.unless_held(Held::item(subject.index)));
+    }
     let Some(port) = interfaces.iter().find_map(|it| it.get("port")) else {
         return;
     };

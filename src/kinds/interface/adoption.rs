@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use crate::estate::{Estate, Object, Row, link, stated, text};
+use crate::estate::{Estate, Object, Row, link, linked_row, stated, text};
 use crate::kinds::networks;
-use crate::kinds::openstack::NETWORK;
+use crate::kinds::openstack::{NETWORK, SUBNET};
 
 /// A network as a field names it. `name` may be empty. `None` for one that no kind could say.
 pub(in crate::kinds) fn network(
@@ -24,6 +24,20 @@ pub(in crate::kinds) fn network(
         None if !estate.free(NETWORK, "id", id).is_empty() => None,
         None if estate.place(row).account.external_network() == Some(name) => Some("public".into()),
         None => estate.lookup("networks", row.place, name).map(link),
+    }
+}
+
+/// Has a network that is looked up name the subnet with this ID.
+pub(in crate::kinds) fn choose_subnet(estate: &mut Estate, network: &Value, id: &str) {
+    let source = estate.all(SUBNET, "id", id).pop();
+    let name = source
+        .map(|it| it.text("name"))
+        .filter(|name| !name.is_empty());
+    if let Some(row) = linked_row(network).map(|row| &mut estate.rows[row])
+        && row.is_lookup()
+        && !row.fields.contains_key("subnet")
+    {
+        row.set("subnet", name.unwrap_or(id));
     }
 }
 

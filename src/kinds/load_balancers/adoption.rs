@@ -1,5 +1,7 @@
 //! From a state's load balancers, with their listeners, pools, monitors and members.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value};
 
 use super::health_check::usual_type;
@@ -19,6 +21,11 @@ pub(super) fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Optio
     let network = interface::adoption::network(estate, row, id, "")?;
     row.fields
         .shift_insert(0, "network".to_owned(), network.clone());
+    interface::adoption::choose_subnet(estate, &network, balancer.text("vip_subnet_id"));
+    let flavor = estate
+        .all("openstack_lb_flavor_v2", "id", balancer.text("flavor_id"))
+        .pop();
+    row.set("flavor", flavor.map(|flavor| flavor.text("name")));
     // The state does not say who chose it, and clients may know it either way.
     row.set("ip", balancer.text("vip_address"));
     floating_ips::recognise_on_port(estate, row, &network, balancer.text("vip_port_id"));
@@ -145,7 +152,11 @@ fn instance_at(estate: &Estate, balancer: &Row, address: &str) -> Option<usize> 
             .iter()
             .position(is_near)
             .or((stored.len() == 1).then_some(0));
-        written.len() == stored.len() && at.is_some_and(|at| stored[at]["fixed_ip_v4"] == address)
+        // With several interfaces and no ports, only an engine could tell which address that is.
+        let is_plain = stored.len() == 1 || instance.fields.contains_key("ports");
+        is_plain
+            && written.len() == stored.len()
+            && at.is_some_and(|at| stored[at]["fixed_ip_v4"] == address)
     };
     let rows = estate
         .of_type(INSTANCE)
@@ -153,5 +164,37 @@ fn instance_at(estate: &Estate, balancer: &Row, address: &str) -> Option<usize> 
     match rows.filter(is_reached_there).collect::<Vec<_>>()[..] {
         [only] => Some(only),
         _ => None,
+    }
+}
+
+/// Members that are all the copies of an entry become its key, so that the next copy is one too.
+pub(super) fn join_copies(rows: &mut [Row], index: usize) {
+    let place = rows[index].place;
+    let mut copies: BTreeMap<String, Vec<Value>> = BTreeMap::new();
+    for row in rows
+        .iter()
+        .filter(|row| row.kind == "instances" && row.place == place)
+    {
+        if let Some(copy) = &row.copy {
+            copies
+                .entry(row.key.clone())
+                .or_default()
+                .push(format!("{}.{copy}", row.key).into());
+        }
+    }
+    let listeners = rows[index]
+        .fields
+        .get_mut("listeners")
+        .and_then(Value::as_object_mut);
+    for listener in listeners.into_iter().flat_map(Map::values_mut) {
+        let Some(members) = listener.get_mut("members").and_then(Value::as_array_mut) else {
+            continue;
+        };
+        for (key, all) in &copies {
+            if all.iter().all(|copy| members.contains(copy)) {
+                members.retain(|member| !all.contains(member));
+                members.push(key.as_str().into());
+            }
+        }
     }
 }

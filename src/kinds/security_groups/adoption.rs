@@ -56,20 +56,22 @@ fn rule(estate: &Estate, group: &Row, rule: &Object) -> Option<Value> {
     let is_inbound = rule.text("direction") == "ingress";
     let ports = ports(rule)?;
     let peer = peer(estate, group, rule)?;
-    let repeats_default = !is_inbound && protocol.is_empty() && text(&peer).ends_with("/0");
+    let is_everyone = peer == "any" || text(&peer).ends_with("/0");
+    let repeats_default = !is_inbound && protocol.is_empty() && is_everyone;
     if repeats_default && !group.fields.contains_key("default_egress") {
         return None;
     }
     // Ports imply TCP, and a range implies its IP version.
     let is_protocol_implied = protocol == "tcp" && !ports.is_null();
-    let needs_ethertype = rule.text("ethertype") == "IPv6" && peer.is_object();
+    let ethertype = rule.text("ethertype");
+    let needs_ethertype = peer == "any" || (ethertype == "IPv6" && peer.is_object());
     let fields = stated([
         (
             "protocol",
             &(!is_protocol_implied).then_some(protocol).into(),
         ),
         ("ports", &ports),
-        ("ethertype", &needs_ethertype.then_some("IPv6").into()),
+        ("ethertype", &needs_ethertype.then_some(ethertype).into()),
         (if is_inbound { "from" } else { "to" }, &peer),
         ("description", rule.get("description")),
     ]);
@@ -90,8 +92,7 @@ fn ports(rule: &Object) -> Option<Value> {
 fn peer(estate: &Estate, group: &Row, rule: &Object) -> Option<Value> {
     match (rule.text("remote_group_id"), rule.text("remote_ip_prefix")) {
         _ if !rule.text("remote_address_group_id").is_empty() => None,
-        ("", "") if rule.text("ethertype") == "IPv6" => Some("::/0".into()),
-        ("", "") => Some("0.0.0.0/0".into()),
+        ("", "") => Some("any".into()),
         ("", range) => Some(range.into()),
         (id, _) => estate
             .row("security_groups", group.place, "id", id)

@@ -57,12 +57,29 @@ pub(super) fn decide(
             Verdict::Updated => {
                 forecast_update(matching, old, new, &effect, report);
                 forecast_ignored(matching, new, &effect, report);
+                keep_taking_along(matching, old, &effect, &mut record);
                 record.dormant = effect.dormant;
             }
         }
         records.push((address, record));
     }
     records
+}
+
+/// An edit that is ignored leaves the object with the flag that it has.
+fn keep_taking_along(matching: &Matching, old: Located, effect: &Effect, record: &mut Resource) {
+    let Some(rule) = &old.rule().takes_along else {
+        return;
+    };
+    if effect
+        .dormant
+        .keys()
+        .any(|path| providers::is_within(path, &rule.block))
+    {
+        let destinations = matching.destinations();
+        let still_there = old.takes_along.iter().filter_map(|it| destinations.get(it));
+        record.takes_along = still_there.map(|&it| it.clone()).collect();
+    }
 }
 
 /// What was to be destroyed has come back, and the old object may still be there. Whoever takes a
@@ -107,7 +124,10 @@ fn verdict(
         return unaided;
     }
     let obstacle = effect.obstacle(old.protected || new.protected);
-    if obstacle.is_none() && !effect.is_replaced() && effect.ignored.is_empty() {
+    if obstacle.is_none()
+        && !effect.is_replaced()
+        && (effect.ignored.is_empty() || new.outlives_owner())
+    {
         return unaided;
     }
     let can_be_done_by_hand = effect.can_be_done_by_hand(new.rule());
@@ -143,10 +163,14 @@ fn forecast_replacement(matching: &Matching, new: Located, effect: &Effect, repo
         );
         return;
     }
+    let unstated = matching
+        .declared_at(new.address)
+        .unstated
+        .filter(|_| new.imported.is_some());
+    let loss = unstated.map_or(String::new(), |loss| format!("; {loss}"));
     if effect.replaces.is_empty() {
-        report
-            .forecast(Action::Replace, new, "on purpose")
-            .needs_replace_flag = true;
+        let change = report.forecast(Action::Replace, new, format!("on purpose{loss}"));
+        change.needs_replace_flag = true;
         return;
     }
     let mut detail = format!("forced by {}", top_level(&effect.replaces));
@@ -154,7 +178,7 @@ fn forecast_replacement(matching: &Matching, new: Located, effect: &Effect, repo
     if !through.is_empty() {
         detail += &format!(", through {}", list(through));
     }
-    report.forecast(Action::Replace, new, detail);
+    report.forecast(Action::Replace, new, detail + &loss);
 }
 
 /// The other entries that the replacing arguments refer to.
@@ -255,7 +279,13 @@ fn advice_on_ignored(matching: &Matching, new: Located, paths: &[String]) -> Str
     } else if paths.iter().all(is_in_place) {
         "the cloud can change that in place, so do it there".to_owned()
     } else {
-        let target = matching.target().with_entry(&new.entry);
+        let mut target = matching.target().with_entry(&new.entry);
+        if new.outlives_owner() {
+            let names = [&new.copy, &new.part]
+                .into_iter()
+                .filter(|it| !it.is_empty());
+            target.path.extend(names.cloned());
+        }
         format!("to do it on purpose: `scaffold generate --replace {target}`")
     }
 }

@@ -11,6 +11,7 @@ pub(super) fn explain(obstacle: Obstacle, edited: Located, matching: &Matching) 
     match obstacle {
         Obstacle::Protection(paths) => protected(edited, paths),
         Obstacle::Holds(held) => holds(edited, &matching.name_of(held)),
+        Obstacle::GoesWith(taker) => goes_with(edited, taker),
         Obstacle::Loses(lost) => loses(edited, matching.find(lost).expect("it has a new name")),
         Obstacle::Stale(path, used) => stale(edited, path, &matching.name_of(used)),
         Obstacle::Skipping(paths) => skips(edited, paths),
@@ -57,6 +58,16 @@ fn holds(holder: Located, held: &str) -> Diagnostic {
     let message = format!("`{held}` must be replaced, and cannot be while `{holder}` uses it");
     error(Code::ReplaceUnapproved, message)
         .help("add a new one under another key and move over to it, or replace both")
+}
+
+fn goes_with(taken: Located, taker: &str) -> Diagnostic {
+    let message = format!(
+        "the cloud would delete `{}` along with `{taker}`",
+        taken.name()
+    );
+    error(Code::ReplaceUnapproved, message)
+        .note("it is attached with `delete_on_termination`, which no plan shows and `prevent_destroy` does not stop")
+        .help("to keep it, turn that off in the cloud, and confirm that")
 }
 
 fn loses(user: Located, renamed: Located) -> Diagnostic {

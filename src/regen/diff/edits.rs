@@ -17,14 +17,21 @@ pub(super) struct EditReader<'a> {
     removed: &'a BTreeMap<Address, Resource>,
     /// New addresses by old ones.
     destinations: HashMap<&'a Address, &'a Address>,
+    /// By old address, the old resource that takes each along.
+    pub takers: BTreeMap<&'a Address, Located<'a>>,
     /// What is known so far of the whole stack, by new address.
     pub effects: BTreeMap<Address, Effect>,
 }
 
 impl<'a> EditReader<'a> {
     pub fn new(matching: &'a Matching, removals: &'a Removals) -> Self {
+        let mut takers = BTreeMap::new();
+        for old in matching.old.live() {
+            takers.extend(old.resource.takes_along.iter().map(|taken| (taken, old)));
+        }
         Self {
             matching,
+            takers,
             removed: &removals.removed,
             destinations: matching.destinations(),
             effects: BTreeMap::new(),
@@ -57,6 +64,7 @@ impl<'a> EditReader<'a> {
                 .dependencies()
                 .find(|used| self.holds(edit, used))
                 .or_else(|| held.find(|held| self.is_replaced(edit, held)));
+            effect.goes_with = self.going_taker(old.address).map(|taker| taker.name());
             effect.stale = self.left_behind(edit, &effect);
             effect.loses = self.renamed_under(edit);
             effect.is_forced = self.is_forced(new, &effect);
@@ -212,6 +220,16 @@ impl<'a> EditReader<'a> {
                 .uses(used, &providers::rule(&used.resource_type()).held_by)
     }
 
+    fn going_taker(&self, old: &Address) -> Option<Located<'a>> {
+        let taker = *self.takers.get(old)?;
+        let effect = self
+            .destinations
+            .get(taker.address)
+            .and_then(|new| self.effects.get(*new));
+        (self.is_destroyed(taker.address) || effect.is_some_and(Effect::is_replaced))
+            .then_some(taker)
+    }
+
     /// An argument that would keep the old value of another resource, with that resource.
     fn left_behind(&self, edit: ResourceEdit, effect: &Effect) -> Option<(String, Address)> {
         let mut unedited = edit
@@ -282,6 +300,8 @@ impl<'a> EditReader<'a> {
         let approvals = &self.matching.approvals;
         if approvals.is_on_purpose(&new) {
             true
+        } else if effect.obstacle(false).is_none() && new.outlives_owner() {
+            false
         } else if effect.obstacle(false).is_some() || !effect.ignored.is_empty() {
             approvals.for_resource(&[Flag::Unapplied, Flag::Replace], &new) == Some(Flag::Replace)
         } else {

@@ -25,6 +25,8 @@ pub(in crate::regen) struct Effect {
     pub ignored: Vec<String>,
     /// A resource that must be replaced, and cannot be while this one uses it.
     pub holds: Option<Address>,
+    /// The name of a resource that is destroyed or replaced, and takes this one along.
+    pub goes_with: Option<String>,
     /// A resource whose new name would have a later plan replace this one.
     pub loses: Option<Address>,
     /// An argument that would go on naming what another resource had, and that resource.
@@ -39,6 +41,8 @@ pub(in crate::regen) enum Obstacle<'a> {
     Protection(&'a [String]),
     /// It keeps this resource from being replaced.
     Holds(&'a Address),
+    /// The cloud deletes it along with the resource of this name.
+    GoesWith(&'a str),
     /// It would no longer find this resource, which has a new name.
     Loses(&'a Address),
     /// This argument would keep a value that this resource no longer has.
@@ -64,6 +68,8 @@ impl Effect {
     pub fn obstacle(&self, is_protected: bool) -> Option<Obstacle<'_>> {
         if !self.replaces.is_empty() {
             is_protected.then_some(Obstacle::Protection(&self.replaces))
+        } else if let Some(taker) = &self.goes_with {
+            Some(Obstacle::GoesWith(taker))
         } else if let Some(held) = &self.holds {
             Some(Obstacle::Holds(held))
         } else if let Some(lost) = &self.loses {
@@ -113,6 +119,7 @@ impl Effect {
                     | Obstacle::NeverApplied(_)
                     | Obstacle::Skipping(_)
                     | Obstacle::Stale(..)
+                    | Obstacle::GoesWith(_)
             )
         );
         is_unsent

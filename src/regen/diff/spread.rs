@@ -17,7 +17,7 @@ pub(super) fn effects(matching: &Matching, removals: &Removals) -> BTreeMap<Addr
     let mut reader = EditReader::new(matching, removals);
     let mut queue = edited(matching);
     let is_unchanged = queue.is_empty() && matching.sources.len() == matching.new.resources.len();
-    let users = if is_unchanged {
+    let mut users = if is_unchanged {
         HashMap::new()
     } else {
         users(matching)
@@ -26,6 +26,19 @@ pub(super) fn effects(matching: &Matching, removals: &Removals) -> BTreeMap<Addr
     for (used, users) in &users {
         if matching.sources.get(used) != Some(used) {
             queue.extend(users);
+        }
+    }
+    // What is taken along is reached against the direction of its reference.
+    if !reader.takers.is_empty() {
+        let destinations = matching.destinations();
+        for (taken, taker) in &reader.takers {
+            let Some(&taken) = destinations.get(taken) else {
+                continue;
+            };
+            match destinations.get(taker.address) {
+                Some(&taker) => users.entry(taker.clone()).or_default().push(taken),
+                None => queue.push(taken),
+            }
         }
     }
     while let Some(address) = queue.pop() {

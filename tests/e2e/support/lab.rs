@@ -56,6 +56,22 @@ impl Lab {
             .expect_ok();
     }
 
+    /// Only an administrator may read it. It is in base64.
+    pub fn user_data(&self, region: &str, server: &str) -> Value {
+        let path = format!("/servers/{server}");
+        let call = [
+            region,
+            "nova",
+            "GET",
+            &path,
+            "--microversion",
+            "2.67",
+            "--user",
+            "admin",
+        ];
+        self.verb("api", &call).expect_ok().json()["server"]["OS-EXT-SRV-ATTR:user_data"].clone()
+    }
+
     pub fn delete_image(&self, region: &str, id: &str) {
         self.verb("delete-image", &[region, id]).expect_ok();
     }
