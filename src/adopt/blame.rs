@@ -11,6 +11,8 @@ use crate::yaml::Node;
 pub(super) fn invalid_rows(pairing: &Pairing) -> FailedRows {
     let mut found = Diagnostics::default();
     validate::check(pairing.draft, &mut found);
+    // None of it was generated before, so nothing is spared.
+    found.settle(&pairing.draft.stack.key, |_| Some(false));
     let errors = found.into_sorted().into_iter().filter(Diagnostic::is_error);
     let spans: Vec<Span> = errors
         .filter_map(|it| Some(it.labels.first()?.span))

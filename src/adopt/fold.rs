@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::placement::{self, selector};
 use super::recipe;
-use crate::estate::Row;
+use crate::estate::{Row, merge};
 use crate::model::Stack;
 use crate::schema::KINDS;
 use crate::yaml::edit::{Edit, YamlEdit};
@@ -251,16 +251,6 @@ fn remove_where(all: &mut [&mut Fields], key: &str, value: &Value) {
 fn is_merged(value: &Value) -> bool {
     let forms = ["ref", "hcl", "file", "format"];
     value.is_object() && forms.iter().all(|form| value.get(form).is_none())
-}
-
-pub(super) fn merge(fields: &mut Fields, patch: Value) {
-    let Value::Object(patch) = patch else { return };
-    for (key, value) in patch {
-        match fields.get_mut(&key) {
-            Some(Value::Object(inner)) if value.is_object() => merge(inner, value),
-            _ => drop(fields.insert(key, value)),
-        }
-    }
 }
 
 /// The value of `copies` at one place: their number if they are 1, 2, 3, or else their names.

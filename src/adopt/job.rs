@@ -9,7 +9,7 @@ use super::untold::{self, Note};
 use super::user_data::Offer;
 use super::{blame, fold, history, imports, keys, leftovers, places, recipe, reconcile, selection};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
-use crate::estate::{Estate, Row, object};
+use crate::estate::{Estate, Row, merge, object};
 use crate::folder::{Folder, Overlay};
 use crate::model::Stack;
 use crate::regen::Adoption;
@@ -113,7 +113,7 @@ impl Job<'_> {
         let edited = self.write(rows)?;
         let (patches, ids) = self.with_draft(&edited, |draft| self.differences(draft, rows))?;
         for (row, patch) in patches {
-            fold::merge(&mut rows[row].fields, patch);
+            merge(&mut rows[row].fields, patch);
         }
         ids.link(rows, self.stack);
         let mut missing = links::missing_lookups(rows, estate.objects, self.stack);

@@ -3,9 +3,8 @@
 use serde_json::json;
 
 use super::choices::UserData;
-use super::fold;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, leak, list, warning};
-use crate::estate::{RAW, Row};
+use crate::estate::{RAW, Row, merge};
 use crate::folder::Folder;
 use crate::source::Span;
 use crate::{limits, secret};
@@ -47,7 +46,7 @@ impl<'a> Offer<'a> {
             } else {
                 field.clone()
             };
-            fold::merge(&mut row.fields, patch);
+            merge(&mut row.fields, patch);
         }
     }
 

@@ -56,3 +56,14 @@ pub fn one_or_many(mut bodies: Vec<Value>) -> Value {
         bodies.into()
     }
 }
+
+/// Maps merge, and anything else replaces.
+pub fn merge(fields: &mut Map<String, Value>, patch: Value) {
+    let Value::Object(patch) = patch else { return };
+    for (key, value) in patch {
+        match fields.get_mut(&key) {
+            Some(Value::Object(inner)) if value.is_object() => merge(inner, value),
+            _ => drop(fields.insert(key, value)),
+        }
+    }
+}

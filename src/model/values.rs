@@ -162,7 +162,7 @@ impl<'a> Evaluator<'a, '_> {
 
     fn fields(&mut self, item: &'a Item) -> Node {
         self.owner = Owner::Item(item);
-        let is_existing = item.is_existing();
+        let is_existing = item.is_existing() && item.kind.lookup;
         item.fields.map_children(|pair, value| {
             let field = pair.map_or("", |pair| &pair.key);
             if !matches!(field, "name" | "existing") {

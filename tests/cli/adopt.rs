@@ -359,7 +359,7 @@ fn no_secret_is_written_or_printed() {
         project
             .run(&format!("{ADOPT} {flags}"))
             .ok()
-            .says("adopt-ignored")
+            .says("the state does not tell")
             .says("`user_data`")
             .never_says("FAKE-SECRET");
         let stack = stack(&project);

@@ -185,7 +185,7 @@ fn a_file_is_taken_as_user_data_if_its_hash_matches() {
         &["adopt", "--state", "old.json", "--user-data", &outside],
         "",
     );
-    run.exits(1).says("copy it into the project");
+    run.exits(2).says("copy it into the project");
     // Known for one copy, it is still unknown for the next.
     project
         .run(&give("crew.2"))
@@ -339,7 +339,7 @@ fn plain_fields_take_the_place_of_raw_ones() {
 #[test]
 fn address_pairs_that_a_controller_adds_are_left_alone() {
     let (project, _) = adopted("ignored-address-pairs");
-    assert_has(&project.read(SITE), "allowed_address_pairs]");
+    assert_has(&project.read(SITE), "allowed_address_pairs, fixed_ip");
     let project = before("ignored-address-pairs");
     let pair = r#""allowed_address_pairs":[{"ip_address":"10.9.0.0/24","mac_address":""}]"#;
     project.edit_file("old.json", r#""allowed_address_pairs":[]"#, pair);
@@ -348,7 +348,7 @@ fn address_pairs_that_a_controller_adds_are_left_alone() {
         .ok()
         .says("who set `allowed_address_pairs`");
     assert_has(&project.read(SITE), "ip_address = \"10.9.0.0/24\"");
-    assert_has(&project.read(SITE), "allowed_address_pairs]");
+    assert_has(&project.read(SITE), "value_specs, allowed_address_pairs]");
 }
 
 #[test]

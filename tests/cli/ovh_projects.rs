@@ -140,9 +140,13 @@ fn a_raw_entry_that_stays_is_not_taken() {
         "inventory.yaml",
         shop("order: true, renamed_from: resources.old") + raw,
     );
+    project
+        .refuses("generate", "address-reused")
+        .says("`resources.old` is still in use");
+    project.edit(raw, "");
     assert_eq!(
-        project.forecast("generate"),
-        [format!("create module.eu.{SHOP}")]
+        project.forecast("generate")[0],
+        format!("move module.eu.{SHOP}")
     );
 }
 
