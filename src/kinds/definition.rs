@@ -2,6 +2,7 @@
 
 use super::subject::Subject;
 use crate::estate::{Estate, Row};
+use crate::model::Item;
 
 /// A kind states what it needs, and takes the rest from [`Definition::EMPTY`].
 pub struct Definition {
@@ -9,6 +10,8 @@ pub struct Definition {
     pub(super) kind: &'static str,
     /// Checks one item, and works out values for the template.
     pub(super) prepare: fn(&mut Subject),
+    /// Other code for a link to an item, from the link's number and its path. It may hold links.
+    pub code_for_link: fn(&Item, usize, &str) -> Option<String>,
     /// The type of its main resource. Empty if `adopt` does not look for one.
     pub(super) main_type: &'static str,
     /// Fields that only repeat an attribute of the main resource, each with that attribute.
@@ -29,6 +32,7 @@ impl Definition {
     pub(super) const EMPTY: Self = Self {
         kind: "",
         prepare: |_| {},
+        code_for_link: |_, _, _| None,
         main_type: "",
         plain_fields: &[],
         recognise: |_, _| Some(()),

@@ -12,9 +12,9 @@ use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{Block, LINK_END, LINK_START, Statement};
 use crate::lock::Offer;
 use crate::model::{Borrowed, Miss, link_code, split_link};
-use crate::providers;
 use crate::source::Span;
 use crate::yaml::{Node, Type, Value};
+use crate::{kinds, providers};
 
 /// A block that holds links.
 struct User<'a> {
@@ -132,6 +132,14 @@ fn connected(
     // The copies that a `*` lists fail alike, and are reported once.
     let mut missed = None;
     while let Some(link) = split_link(rest) {
+        let item = draft.stack.linked(link.item);
+        let code_for_link = kinds::definition(&item.kind.name).code_for_link;
+        if let Some(other) = code_for_link(item, link.item, &link.path) {
+            done += link.before;
+            done += &connected(draft, &other, only_waits, user, diagnostics);
+            rest = link.after;
+            continue;
+        }
         let resolved = match draft.stack.borrowed_by(link.item) {
             Some(borrowed) => read(draft, borrowed, &link.path, only_waits, user),
             None => resolve(draft, link.item, &link.path, user),
