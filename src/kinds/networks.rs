@@ -17,6 +17,7 @@ use crate::providers;
 use crate::yaml::Node;
 
 pub(super) const PRIVATE_SUBNET: &str = "ovh_cloud_project_network_private_subnet_v2";
+pub(super) const OLDER_PRIVATE_SUBNET: &str = "ovh_cloud_project_network_private_subnet";
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "networks",
@@ -218,6 +219,24 @@ pub(super) fn row_of(estate: &Estate, place: usize, id: &str) -> Option<usize> {
     estate
         .row("networks", place, "id", id)
         .or_else(|| private.find(|&row| estate.rows[row].place == place))
+        .or_else(|| row_with_older_subnet(estate, place, id))
+}
+
+/// The older subnet does not hold its network's OpenStack ID.
+fn row_with_older_subnet(estate: &Estate, place: usize, id: &str) -> Option<usize> {
+    estate.rows.iter().position(|row| match row.objects[..] {
+        [network, subnet, ..] if subnet.resource_type == OLDER_PRIVATE_SUBNET => {
+            row.place == place && openstack_id(network, subnet.text("region")) == Some(id)
+        }
+        _ => false,
+    })
+}
+
+/// Of a private network in one region. The state of an older provider has only the list.
+pub(super) fn openstack_id<'a>(network: &'a Object, region: &str) -> Option<&'a str> {
+    let mut listed = network.list("regions_attributes").iter();
+    let mapped = network.get("regions_openstack_ids")[region].as_str();
+    mapped.or_else(|| listed.find(|it| it["region"] == region)?["openstackid"].as_str())
 }
 
 /// Whether a row of either kind of network is routed to the outside. A lookup may be.
