@@ -205,8 +205,22 @@ impl<'a> EditReader<'a> {
             || (edit.is_returning() && self.matching.find(used).is_some_and(|it| it.replacing))
     }
 
+    /// No engine moves between types, so a part that takes another type is destroyed and created.
+    fn is_retyped(&self, edit: ResourceEdit, used: &Address) -> bool {
+        let Some(new) = self.matching.new.find(used) else {
+            return false;
+        };
+        edit.old.dependencies().any(|address| {
+            self.removed.get(&address).is_some_and(|old| {
+                !old.is_forgotten()
+                    && (&old.place, &old.entry, &old.part) == (&new.place, &new.entry, &new.part)
+                    && address.resource_type() != used.resource_type()
+            })
+        })
+    }
+
     fn holds(&self, edit: ResourceEdit, used: &Address) -> bool {
-        self.is_replaced(edit, used)
+        (self.is_replaced(edit, used) || self.is_retyped(edit, used))
             && edit
                 .new
                 .uses(used, &providers::rule(&used.resource_type()).held_by)
