@@ -1,13 +1,15 @@
 //! `private_networks`: the network, which belongs to the account, and its subnet at each site.
 
+mod older_subnet;
+
 use std::net::IpAddr;
 
 use super::address::range_of;
 use super::definition::Definition;
 use super::subject::Subject;
 use super::{networks, ovh};
-use crate::diagnostic::{Code, error};
-use crate::estate::{Estate, Row, text};
+use crate::diagnostic::{Code, error, warning};
+use crate::estate::{Estate, Object, Row, text};
 use crate::model::{Item, link_code};
 use crate::providers::IdForm;
 use crate::yaml::Node;
@@ -15,6 +17,7 @@ use crate::yaml::Node;
 pub(super) const DEFINITION: Definition = Definition {
     kind: "private_networks",
     prepare,
+    code_for_link: older_subnet::code_for_link,
     main_type: "ovh_cloud_project_network_private",
     plain_fields: &[("vlan", "vlan_id")],
     recognise,
@@ -165,6 +168,7 @@ fn site(subject: &mut Subject, whole: usize) {
         return;
     }
     networks::subnet(subject);
+    older_subnet::check(subject);
     match fields.get("import") {
         Some(import) if imported_id(network).is_none() => {
             let problem = error(
@@ -203,16 +207,23 @@ fn check_neighbours(subject: &mut Subject, whole: usize) {
             _ => continue,
         };
         let (here, there) = (&subject.place.id, &subject.stack.places[other.place].id);
-        let problem = error(
-            Code::AddressClash,
-            format!("{there} and {here} share a VLAN, and would both {clash}"),
-        );
+        let message = format!("{there} and {here} share a VLAN, and would both {clash}");
+        // Such subnets are adopted as they run, and only replacing one would part them.
+        let problem = if older_subnet::is_used_by(subject.item) && older_subnet::is_used_by(other) {
+            warning(Code::AddressClash, message)
+        } else {
+            error(Code::AddressClash, message)
+        };
         let problem = problem
             .at(subject.fields.span_of("cidr"))
             .label(other.fields.span_of("cidr"), "the other one");
-        return subject.report(
+        let is_refused = problem.is_error();
+        subject.report(
             problem.help("give `cidr` by region, or each region its own `pool` with `per_region`"),
         );
+        if is_refused {
+            return;
+        }
     }
 }
 
@@ -246,21 +257,11 @@ fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
 }
 
 fn recognise_site<'a>(estate: &Estate<'a>, whole: &Row<'a>, region: &str) -> Option<Row<'a>> {
-    let network = whole.main();
-    let id = text(&network.get("regions_openstack_ids")[region]);
-    let subnet = *estate
-        .free(networks::PRIVATE_SUBNET, "network_id", id)
-        .first()?;
     let place = *ovh::sites(estate, whole, region).first()?;
-    let mut row = Row::new(whole.kind, network, place);
+    let mut row = Row::new(whole.kind, whole.main(), place);
     row.fields = whole.fields.clone();
-    row.objects.push(subnet);
-    row.set("cidr", subnet.text("cidr"));
-    row.switch_off("dhcp", subnet.get("dhcp") == false);
-    if subnet.get("use_default_public_dns_resolver") == false {
-        row.set("dns", subnet.list("dns_nameservers"));
-    }
-    row.switch_off("gateway", subnet.get("enable_gateway_ip") == false);
+    let subnet = recognise_subnet(estate, &mut row, region)
+        .or_else(|| older_subnet::recognise(estate, &mut row, region))?;
     let gateways = estate.free("ovh_cloud_project_gateway", "subnet_id", subnet.id());
     if let Some(gateway) = gateways.first() {
         row.objects.push(gateway);
@@ -270,4 +271,23 @@ fn recognise_site<'a>(estate: &Estate<'a>, whole: &Row<'a>, region: &str) -> Opt
         }
     }
     Some(row)
+}
+
+fn recognise_subnet<'a>(
+    estate: &Estate<'a>,
+    row: &mut Row<'a>,
+    region: &str,
+) -> Option<&'a Object> {
+    let id = networks::openstack_id(row.main(), region)?;
+    let subnet = *estate
+        .free(networks::PRIVATE_SUBNET, "network_id", id)
+        .first()?;
+    row.objects.push(subnet);
+    row.set("cidr", subnet.text("cidr"));
+    row.switch_off("dhcp", subnet.get("dhcp") == false);
+    if subnet.get("use_default_public_dns_resolver") == false {
+        row.set("dns", subnet.list("dns_nameservers"));
+    }
+    row.switch_off("gateway", subnet.get("enable_gateway_ip") == false);
+    Some(subnet)
 }
