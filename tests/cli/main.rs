@@ -49,6 +49,7 @@ mod new_from;
 mod ovh;
 mod ovh_adopt;
 mod ovh_lifecycle;
+mod ovh_older_subnet;
 mod ovh_pools;
 mod ovh_projects;
 mod ovh_users;

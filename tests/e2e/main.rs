@@ -33,6 +33,7 @@ mod local_state;
 mod model;
 mod openstack;
 mod ovh;
+mod ovh_older_subnet;
 mod raw;
 mod regeneration;
 mod regions;
