@@ -4,7 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::pairing::{PairedPart, Pairing, Patch};
 use crate::estate::{Arguments, Object, is_blank, one_or_many, same};
-use crate::{hcl, render};
+use crate::hcl::{self, Block};
+use crate::render;
 
 /// What to merge into each row's fields, so that it plans no change.
 pub(super) fn patches(pairing: &Pairing) -> Vec<Patch> {
@@ -28,7 +29,7 @@ fn raw_fields(pairing: &Pairing, pair: &PairedPart) -> Map<String, Value> {
     let mut fields = Map::new();
     if let Some(arguments) = pair.object.arguments() {
         let args = differing_arguments(pairing, pair, &arguments);
-        let blocks = missing_blocks(pair, &arguments, pairing.is_raw(pair));
+        let blocks = missing_blocks(pairing, pair, &arguments);
         fields.insert("args".to_owned(), args.into());
         fields.insert("blocks".to_owned(), blocks.into());
     }
@@ -91,8 +92,14 @@ fn code_differs(pairing: &Pairing, pair: &PairedPart, name: &str, code: &str) ->
     }
 }
 
-/// Blocks that a template wrote are trusted to be right, if there are as many as in the state.
-fn missing_blocks(pair: &PairedPart, arguments: &Arguments, is_raw: bool) -> Map<String, Value> {
+/// Blocks that a template wrote are trusted to be right, if there are as many as in the state and
+/// they name the same objects.
+fn missing_blocks(
+    pairing: &Pairing,
+    pair: &PairedPart,
+    arguments: &Arguments,
+) -> Map<String, Value> {
+    let is_raw = pairing.is_raw(pair);
     let mut missing = Map::new();
     for name in arguments.block_names() {
         let stored = pair.object.blocks(name);
@@ -101,11 +108,26 @@ fn missing_blocks(pair: &PairedPart, arguments: &Arguments, is_raw: bool) -> Map
         // The provider makes one such block by itself.
         let provided = usize::from(is_filled && !is_raw);
         let says_nothing = is_filled && stored.iter().all(is_blank);
-        if stored.len() > rendered.count().max(provided) && !says_nothing {
+        let rendered: Vec<&Block> = rendered.collect();
+        let mut both = rendered.iter().zip(&stored);
+        let differs = both.any(|(block, stored)| names_another(pairing, pair, block, stored));
+        if differs || (stored.len() > rendered.len().max(provided) && !says_nothing) {
             missing.insert(name.to_owned(), one_or_many(stored));
         }
     }
     missing
+}
+
+/// Such as the first subnet of a network, for a port that is on its second.
+fn names_another(pairing: &Pairing, pair: &PairedPart, block: &Block, stored: &Value) -> bool {
+    let mut ids = block
+        .arguments()
+        .filter(|(name, _)| name.ends_with("_id") && !is_blank(&stored[name]));
+    ids.any(|(name, code)| {
+        pairing
+            .value(pair.part, code)
+            .is_some_and(|id| id != stored[name])
+    })
 }
 
 fn is_filled(object: &Object, name: &str) -> bool {

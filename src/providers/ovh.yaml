@@ -134,6 +134,7 @@ types:
     adopt:
       defaults: {dhcp: true, enable_gateway_ip: true, use_default_public_dns_resolver: true}
       filled: [gateway_ip, dns_nameservers]
+      naming_attributes: [network_id]
       import: "{network_id}/{id}"
     routes:
       read: ["GET P/region/{region}/network/*/subnet/{id}"]

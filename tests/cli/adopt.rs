@@ -282,6 +282,7 @@ fn what_is_left_stops_the_adoption_until_the_user_chooses() {
         .says("module.dns.aws_route53_record.www");
     refusal
         .says("a `volumes` entry")
+        .says("that no entry can say")
         .says("openstack_vpnaas_service_v2.vpn")
         .says("old.json --forget-rest");
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::inventories::SITE;
+use crate::inventories::{SITE, UUID};
 use crate::project::{Project, Run, assert_has};
 
 const INVENTORY: &str = "version: 1
@@ -349,6 +349,34 @@ fn address_pairs_that_a_controller_adds_are_left_alone() {
         .says("who set `allowed_address_pairs`");
     assert_has(&project.read(SITE), "ip_address = \"10.9.0.0/24\"");
     assert_has(&project.read(SITE), "value_specs, allowed_address_pairs]");
+}
+
+#[test]
+fn a_port_on_a_second_subnet_stays_there() {
+    let project = before("ignored-address-pairs");
+    let mut state: Value = serde_json::from_str(&project.read("old.json")).unwrap();
+    let resources = state["resources"].as_array_mut().unwrap();
+    let at =
+        |resources: &[Value], name| resources.iter().position(|it| it["name"] == name).unwrap();
+    let mut second = resources[at(resources, "s")].clone();
+    second["name"] = "second".into();
+    for (name, value) in [
+        ("id", UUID),
+        ("name", "second"),
+        ("cidr", "10.46.0.0/24"),
+        ("gateway_ip", "10.46.0.1"),
+    ] {
+        second["instances"][0]["attributes"][name] = value.into();
+    }
+    let port = at(resources, "p");
+    resources[port]["instances"][0]["attributes"]["fixed_ip"][0]["subnet_id"] = UUID.into();
+    resources.push(second);
+    project.write("old.json", state.to_string());
+    project.run(ADOPT).ok();
+    assert_has(
+        &project.read(SITE),
+        "subnet_id = openstack_networking_subnet_v2.second.id",
+    );
 }
 
 #[test]

@@ -100,6 +100,10 @@ pub fn of(tenant: &Tenant, region: &str, chosen: &BTreeSet<String>) -> BTreeSet<
             match collection {
                 "servers" => object["user_data"] = Lab::get().user_data(region, &id),
                 "pools" => object["targets"] = members(tenant, region, &id),
+                // The group on such a port is Octavia's own, which the project cannot see.
+                "ports" if object["device_owner"] == "Octavia" => {
+                    object["security_groups"] = Value::Null
+                }
                 _ => {}
             }
             let name = match collection {
@@ -197,6 +201,7 @@ fn plain(value: &Value, names: &BTreeMap<String, String>) -> String {
                     .collect(),
             )
         }
+        Value::Null => String::new(),
         other => other.to_string(),
     }
 }
