@@ -67,6 +67,7 @@ pub fn copy(arrival: &mut Arrival, old: &Place, outline: &Outline, uncarried: &m
             }
             arrival.set(&spot.path, &zone);
         } else if matches!(spot.key(), "name" | "existing")
+            && spot.node.boolean().is_none()
             && arrival.entry.kind.scope != Scope::Spanning
         {
             arrival.set(&spot.path, &name_like(text, old, arrival.site).into());

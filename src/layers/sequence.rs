@@ -9,7 +9,7 @@ use super::claims::{Lookups, standing};
 use super::order::Order;
 use super::versions::{Versions, ever_used, used_now};
 use crate::diagnostic::{Approval, Code, Diagnostic, Diagnostics, Flag, WayOut, error};
-use crate::lock::{Located, StackRecord};
+use crate::lock::{Located, Read, StackRecord};
 use crate::model::Model;
 use crate::names::{Address, Target};
 use crate::regen::Approvals;
@@ -126,7 +126,18 @@ fn going_first(
             .destroyed(&own)
             .or(versions.replaced(&own))
             .is_some();
-        for used in user.dependencies().filter(|used| still_used.contains(used)) {
+        // What it only waits for is in no argument, so any such resource that is read counts.
+        let holds = &user.rule().holds;
+        let reads = old
+            .live_reads()
+            .filter(|_| !holds.is_empty())
+            .map(Read::address);
+        let held = reads.filter(|it| holds.contains_key(it.resource_type().as_str()));
+        for used in user
+            .dependencies()
+            .chain(held)
+            .filter(|used| still_used.contains(used))
+        {
             let (Some(replaced), Some((lender, _))) =
                 (versions.replaced(&used), used.split_stack())
             else {

@@ -375,13 +375,13 @@ types:
     ignore:
       - {args: [image_cache_path], unset: true, why: "The default cache is in the home folder of whoever applies."}
     ignore_imported:
-      - args: [image_source_url, local_file_path, decompress, web_download, verify_checksum]
+      - args: [image_source_url, local_file_path, decompress, web_download, verify_checksum, image_cache_path]
         why: "An import does not read these back, and a difference replaces the image."
     adopt:
       defaults: {visibility: private}
       skipped: [image_cache_path, image_source_username]
       unread: [image_source_password]
-      loose: [local_file_path, decompress]
+      loose: [local_file_path, decompress, image_cache_path]
     cautions:
       name: instances that boot from it and do not ignore `image_name` are rebuilt
 

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::hcl;
 use crate::names::Address;
-use crate::render::{Draft, Part, Role};
+use crate::render::{Draft, Part, Referent, Role};
 
 /// See [`crate::lock::Resource::measures`].
 pub(super) fn measures(draft: &Draft, part: &Part) -> BTreeMap<String, u32> {
@@ -32,7 +33,8 @@ pub(super) fn held(draft: &Draft, part: &Part) -> Vec<Address> {
         return Vec::new();
     }
     let place = draft.item_of(part).place;
-    let awaited = draft.parts_in(place, part.block.get("depends_on").unwrap_or_default());
+    let depends_on = part.block.get("depends_on").unwrap_or_default();
+    let awaited = draft.parts_in(place, depends_on);
     let is_held = |other: &&Part| {
         let Some(shared) = holds.get(other.resource_type().as_str()) else {
             return false;
@@ -49,10 +51,28 @@ pub(super) fn held(draft: &Draft, part: &Part) -> Vec<Address> {
         .parts
         .iter()
         .map(|&index| &draft.parts[index]);
-    neighbours
+    let own = neighbours
         .filter(is_held)
-        .map(|other| draft.address_of(other))
-        .collect()
+        .map(|other| draft.address_of(other));
+    let mut foreign = in_needed_stacks(draft, place, depends_on);
+    foreign.retain(|other| holds.contains_key(other.resource_type().as_str()));
+    own.chain(foreign).collect()
+}
+
+/// The resources of needed stacks that code refers to.
+fn in_needed_stacks(draft: &Draft, place: usize, code: &str) -> Vec<Address> {
+    let mut addresses = Vec::new();
+    for traversal in hcl::traversals(code) {
+        if let Referent::Remote(remote) = draft.referent(place, traversal.text) {
+            addresses.push(
+                remote
+                    .offer
+                    .address
+                    .in_stack(&draft.stack.needs[remote.need].key),
+            );
+        }
+    }
+    addresses
 }
 
 /// See [`crate::lock::Resource::takes_along`].

@@ -247,6 +247,50 @@ load_balancers: {{lb: {{network: public, listeners: {{a: {{port: 80, members: we
 }
 
 #[test]
+fn a_binding_lets_go_before_another_stack_moves_its_network_to_a_new_router() {
+    let project = Project::generated(&with_stacks(
+        "net:
+  routers: {old: {}, new: {}}
+  networks: {app: {cidr: 10.1.0.0/24, router: old}}
+top:
+  needs: [net]
+  floating_ips: {door: {}}
+  ports: {edge: {network: app, floating_ip: door}}",
+    ));
+    project
+        .edit("router: old", "router: new")
+        .refuses("generate", "replace-unapproved")
+        .says("`ports.edge` uses it");
+    project
+        .run("generate --replace top:ports.edge")
+        .ok()
+        .says("-target=")
+        .says("edge_floating_ip_binding");
+}
+
+#[test]
+fn a_twin_looks_up_the_same_names_and_asks_for_an_address() {
+    let project = Project::generated(&with_stack("security_groups: {outside: {existing: true}}"));
+    project.run("region add eu SBG5 --like GRA11").ok();
+    assert_has(
+        &project.read(&SITE.replace("gra11", "sbg5")),
+        "name = \"outside\"",
+    );
+
+    let project = Project::generated(&with_stack("floating_ips: {door: {existing: 203.0.113.5}}"));
+    let (like, advice) = (
+        "region add eu SBG5 --like GRA11",
+        "--set floating_ips.door.existing=",
+    );
+    project.copy().run(like).ok().says(advice);
+    project.run(&format!("{like} {advice}203.0.113.6")).ok();
+    assert_has(
+        &project.read(&SITE.replace("gra11", "sbg5")),
+        "address = \"203.0.113.6\"",
+    );
+}
+
+#[test]
 fn a_twin_of_the_cluster_gets_addresses_of_its_own() {
     let project = Project::example("cluster");
     project.run("generate").ok();

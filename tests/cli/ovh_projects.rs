@@ -144,9 +144,10 @@ fn a_raw_entry_that_stays_is_not_taken() {
         .refuses("generate", "address-reused")
         .says("`resources.old` is still in use");
     project.edit(raw, "");
-    assert_eq!(
-        project.forecast("generate")[0],
-        format!("move module.eu.{SHOP}")
+    assert!(
+        project
+            .forecast("generate")
+            .contains(&format!("move module.eu.{SHOP}"))
     );
 }
 

@@ -138,7 +138,7 @@ fn a_new_image_rebuilds_no_server(engine: Engine) {
         engine,
         &format!(
             "images:
-  base: {{url: '{}', args: {{image_cache_path: cache}}}}
+  base: {{url: '{}'}}
   own: {{file: disks/own-1.raw, min_disk: 1, properties: {{hw_disk_bus: virtio}}}}
 volumes:
   data: {{size: 2, image: own}}

@@ -5,7 +5,7 @@
 #[path = "../split_world.rs"]
 mod split_world;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use serde_json::Value;
@@ -13,7 +13,8 @@ use split_world::{LAYERS, split};
 
 use crate::estate::{Estate, Forecast, actions};
 use crate::layers::{Layers, destroy_first, order_of};
-use crate::model::world::{REGIONS, World};
+use crate::model::world::{DISKS, World};
+use crate::model::{MAIN_TYPES, in_cloud};
 use crate::project::Project;
 use crate::support::{Engine, both_engines};
 
@@ -47,6 +48,9 @@ struct Run {
 impl Run {
     fn start(engine: Engine, world: World) -> Self {
         let estate = Estate::on_lab(engine, Project::new(""));
+        DISKS
+            .iter()
+            .for_each(|disk| estate.project.write(disk, "disk"));
         let mut run = Self {
             layers: Layers {
                 estate,
@@ -146,23 +150,12 @@ impl Run {
             assert!(plan.is_empty(), "{stack}: {plan:?}");
         }
         let managed = self.managed.values().flatten();
-        let is_listed = |address: &str| !address.contains("subnet") && !address.contains("_rule_");
+        let is_listed = |address: &str| MAIN_TYPES.iter().any(|it| address.contains(it.0));
         let managed = managed.filter(|(address, _)| is_listed(address));
-        let mut in_cloud = BTreeSet::new();
-        for region in REGIONS {
-            for kind in [
-                "servers",
-                "keypairs",
-                "server_groups",
-                "volumes",
-                "networks",
-                "security_groups",
-            ] {
-                let ids = self.layers.estate.eu.names(region, kind).into_values();
-                in_cloud.extend(ids.map(|id| format!("{region} {id}")));
-            }
-        }
-        assert_eq!(in_cloud, managed.map(|(_, id)| id.clone()).collect());
+        assert_eq!(
+            in_cloud(&self.layers.estate.eu),
+            managed.map(|(_, id)| id.clone()).collect()
+        );
     }
 }
 

@@ -12,10 +12,10 @@ use world::{DISKS, REGIONS, World};
 
 use crate::estate::{Estate, Forecast, actions};
 use crate::project::Project;
-use crate::support::{Engine, Plan, both_engines};
+use crate::support::{Engine, Plan, Tenant, both_engines};
 
 /// The types that have an entry's name, each with its collection in the cloud.
-const MAIN_TYPES: [(&str, &str); 11] = [
+pub const MAIN_TYPES: [(&str, &str); 11] = [
     ("openstack_compute_instance_v2", "servers"),
     ("openstack_compute_keypair_v2", "keypairs"),
     ("openstack_compute_servergroup_v2", "server_groups"),
@@ -429,17 +429,25 @@ impl Run {
                     object["id"].as_str()?
                 ))
             });
-        let mut in_cloud = BTreeSet::new();
-        for region in REGIONS {
-            for (_, kind) in MAIN_TYPES {
-                let mut found = self.estate.eu.names(region, kind);
-                // The other ports are those of instances, routers and load balancers.
-                found.retain(|name, _| kind != "ports" || entry_of(name).is_some());
-                in_cloud.extend(found.into_values().map(|id| format!("{region} {id}")));
-            }
-        }
-        assert_eq!(in_cloud, managed.chain(self.unmanaged.clone()).collect());
+        assert_eq!(
+            in_cloud(&self.estate.eu),
+            managed.chain(self.unmanaged.clone()).collect()
+        );
     }
+}
+
+/// The region and the ID of each entry's main object, by the cloud's word.
+pub fn in_cloud(tenant: &Tenant) -> BTreeSet<String> {
+    let mut in_cloud = BTreeSet::new();
+    for region in REGIONS {
+        for (_, kind) in MAIN_TYPES {
+            let mut found = tenant.names(region, kind);
+            // The other ports are those of instances, routers and load balancers.
+            found.retain(|name, _| kind != "ports" || entry_of(name).is_some());
+            in_cloud.extend(found.into_values().map(|id| format!("{region} {id}")));
+        }
+    }
+    in_cloud
 }
 
 /// The entry and the region of an entry's main object. A floating IP has only a description.

@@ -253,9 +253,10 @@ impl<'a> EditReader<'a> {
             .filter(|(path, _)| !effect.updates.contains(path));
         unedited.find_map(|(path, tracked)| {
             let is_edited = |used: &Address| {
-                self.effects
-                    .get(used)
-                    .is_some_and(|it| !it.is_replaced() && covers(&it.updates, &tracked.of))
+                // One that holds something is replaced, or the edit is refused.
+                let stays = |it: &&Effect| !it.is_replaced() && it.holds.is_none();
+                let effect = self.effects.get(used).filter(stays);
+                effect.is_some_and(|it| covers(&it.updates, &tracked.of))
             };
             let mut used = edit
                 .new

@@ -60,7 +60,12 @@ fn edited<'a>(matching: &'a Matching) -> Vec<&'a Address> {
     let mut edited = Vec::new();
     for (address, source) in &matching.sources {
         let (old, new) = (matching.old.at(source), matching.new.at(address));
-        let stands_on_other = new.args.values().any(Fingerprint::is_foreign);
+        let stands_on_other = new.args.values().any(Fingerprint::is_foreign)
+            || matching
+                .declared_at(address)
+                .holds
+                .iter()
+                .any(Address::is_foreign);
         if address != source
             || old.args != new.args
             || !old.dormant.is_empty()
