@@ -6,7 +6,6 @@ use std::net::Ipv4Addr;
 
 use serde_json::{Map, Value, json};
 
-use super::reading::find_word;
 use super::user_data;
 use crate::estate::Row;
 
@@ -99,34 +98,52 @@ fn generalise_values(mut values: Vec<&mut Value>, copies: &[String], name: &str,
             }
         }
         _ => {
-            let general = |(value, copy): (&&mut Value, &String)| match value.as_str()? {
-                text if is_text => with_placeholder(text, copy),
-                text if name == "ip" => counted(text, copy),
+            let texts = values
+                .iter()
+                .zip(copies)
+                .map(|(value, copy)| Some((value.as_str()?, copy.as_str())));
+            let general = match texts.collect::<Option<Vec<_>>>() {
+                Some(texts) if is_text => with_placeholder(&texts),
+                Some(texts) if name == "ip" => counted(&texts),
                 _ => None,
             };
-            let all: Option<Vec<Value>> = values.iter().zip(copies).map(general).collect();
-            if let Some(all) = all.filter(|all| all.iter().all(|it| *it == all[0])) {
-                values.into_iter().for_each(|value| *value = all[0].clone());
+            if let Some(general) = general {
+                values
+                    .into_iter()
+                    .for_each(|value| *value = general.clone());
             }
         }
     }
 }
 
-fn with_placeholder(text: &str, copy: &str) -> Option<Value> {
-    let at = find_word(text, copy, char::is_numeric)?;
-    let (before, after) = (&text[..at], &text[at + copy.len()..]);
-    let is_plain = !text.contains('{') && !before.ends_with(['$', '%']);
-    is_plain.then(|| json!({"format": format!("{before}{{copy}}{after}")}))
+/// The format that gives each of these texts for its copy.
+fn with_placeholder(texts: &[(&str, &str)]) -> Option<Value> {
+    let (first, copy) = *texts.first().filter(|(text, _)| !text.contains('{'))?;
+    let splits = first
+        .match_indices(copy)
+        .map(|(at, _)| (&first[..at], &first[at + copy.len()..]));
+    let mut plain = splits.filter(|(before, _)| !before.ends_with(['$', '%']));
+    let (before, after) = plain.find(|(before, after)| {
+        texts
+            .iter()
+            .all(|(text, copy)| *text == format!("{before}{copy}{after}"))
+    })?;
+    Some(json!({"format": format!("{before}{{copy}}{after}")}))
 }
 
-fn counted(address: &str, copy: &str) -> Option<Value> {
-    let offset = copy.parse::<u32>().ok()?.checked_sub(1)?;
-    let first = address
-        .parse::<Ipv4Addr>()
-        .ok()?
-        .to_bits()
-        .checked_sub(offset)?;
-    Some(json!({"from": Ipv4Addr::from_bits(first).to_string()}))
+/// The `from` that gives each of these addresses for its copy.
+fn counted(addresses: &[(&str, &str)]) -> Option<Value> {
+    let of_first_copy = |(address, copy): &(&str, &str)| {
+        let offset = copy.parse::<u32>().ok()?.checked_sub(1)?;
+        address
+            .parse::<Ipv4Addr>()
+            .ok()?
+            .to_bits()
+            .checked_sub(offset)
+    };
+    let first = of_first_copy(addresses.first()?)?;
+    let holds_for_all = addresses.iter().all(|it| of_first_copy(it) == Some(first));
+    holds_for_all.then(|| json!({"from": Ipv4Addr::from_bits(first).to_string()}))
 }
 
 /// A list that differs by copy, such as the interfaces, as a new copy should have it.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::definition::Definition;
 use super::subject::{Subject, key_code};
-use crate::diagnostic::{Code, error};
+use crate::diagnostic::{Code, error, warning};
 use crate::estate::{Estate, Row, link};
 use crate::hcl;
 use crate::yaml::Node;
@@ -128,6 +128,25 @@ pub(super) fn prepare_use(subject: &mut Subject) {
     if let Some(id) = entry {
         subject.set("image", id);
     }
+}
+
+/// Only a warning, since a volume that exists already keeps what it was filled from.
+pub(super) fn check_fits(subject: &mut Subject, volume: &Node) -> Option<()> {
+    let image = subject.linked(subject.fields.get("image")?)?;
+    let (least, size) = (image.fields.get("min_disk")?, volume.get("size")?);
+    if size.integer()? < least.integer()? {
+        let message = format!(
+            "image `{}` does not fit into a new volume of this size",
+            image.key
+        );
+        let problem = warning(Code::InvalidValue, message).at(size.span);
+        subject.report(
+            problem
+                .label(least.span, "it needs this much")
+                .help("raise `size`"),
+        );
+    }
+    Some(())
 }
 
 /// Code for the ID of an item's `image`. One that has only a name is looked up.

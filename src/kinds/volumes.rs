@@ -31,6 +31,7 @@ fn prepare(subject: &mut Subject) {
     if !subject.item.is_existing() {
         check_type(subject, subject.fields);
         subject.check_zone(subject.fields.get("zone"));
+        images::check_fits(subject, subject.fields);
         images::prepare_use(subject);
         let image = images::id(subject);
         subject.set("source_image", image);

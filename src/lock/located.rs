@@ -14,11 +14,6 @@ pub struct Located<'a> {
 }
 
 impl<'a> Located<'a> {
-    /// Whether it is a part that stays when its entry's main resource is replaced.
-    pub fn outlives_owner(self) -> bool {
-        !self.part.is_empty() && self.rule().outlives_owner
-    }
-
     pub fn rule(self) -> &'static Rule {
         providers::rule(&self.address.resource_type())
     }

@@ -116,7 +116,6 @@ types:
 
   openstack_blockstorage_volume_v3:
     protect: its data goes with it
-    outlives_owner: true
     import: {form: uuid}
     ignore:
       - {args: [image_id], why: "A newer or retired image would replace the volume."}

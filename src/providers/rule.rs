@@ -22,9 +22,6 @@ pub struct Rule {
     pub protect: Option<String>,
     /// It only joins two objects, so as a part of an entry it is never protected.
     pub only_joins: bool,
-    /// As a part of an entry it outlives the main resource, so `--replace` of the entry does not
-    /// replace it over an edit that is ignored.
-    pub outlives_owner: bool,
     /// Creating it places an order.
     pub ordered: bool,
     /// The `plan_code` of an order that states none, by realm.

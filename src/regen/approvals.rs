@@ -140,15 +140,17 @@ impl StackApprovals<'_> {
     /// The same, by the command line alone.
     pub fn given_at(&self, flags: &[Flag], resource: &Resource, place: &PlaceId) -> Option<Flag> {
         self.all.choose(flags, |target| {
-            self.reaches(target, place) && (target.entry.is_none() || names(target, resource))
+            self.reaches(target, place)
+                && (target.entry.is_none() || means(target, flags, resource))
         })
     }
 
     /// Whether `flag` is given with the resource's own entry. A wider target, such as a whole
     /// site, is not enough for what an earlier run changed.
     pub fn is_given_by_entry(&self, flag: Flag, resource: &Resource) -> bool {
-        let covers =
-            |target: &Target| self.reaches(target, &resource.place) && names(target, resource);
+        let covers = |target: &Target| {
+            self.reaches(target, &resource.place) && means(target, &[flag], resource)
+        };
         self.all.choose(&[flag], covers).is_some()
     }
 
@@ -157,13 +159,9 @@ impl StackApprovals<'_> {
         let mut wishes = self.all.0.iter().filter(|given| given.is_on_purpose);
         let wish = wishes.find(|given| {
             let target = &given.approval.target;
-            let names_part = target
-                .path
-                .last()
-                .is_some_and(|name| is_part(resource, name));
             self.reaches(target, &resource.place)
                 && names(target, resource)
-                && (resource.part.is_empty() || names_part)
+                && (resource.part.is_empty() || names_part(target, resource))
         });
         wish.inspect(|given| given.is_used.set(true)).is_some()
             || self.granted.is_on_purpose(resource)
@@ -192,6 +190,36 @@ impl StackApprovals<'_> {
 }
 
 /// Whether the target's entry, copy and part take this resource in.
+/// The target of a refusal. A kept part is replaced only by a target that names it.
+pub(super) fn target_of(stack: &str, resource: &Resource) -> Target {
+    let mut target = Target::stack(stack).with_entry(&resource.entry);
+    if is_kept_part(resource) {
+        let names = [&resource.copy, &resource.part].into_iter();
+        target
+            .path
+            .extend(names.filter(|it| !it.is_empty()).cloned());
+    }
+    target
+}
+
+fn is_kept_part(resource: &Resource) -> bool {
+    let kind = schema::kind(resource.entry.kind());
+    kind.is_some_and(|kind| kind.kept_parts.contains(&resource.part))
+}
+
+/// Whether a target with an entry covers a resource, for these flags.
+fn means(target: &Target, flags: &[Flag], resource: &Resource) -> bool {
+    let must_name_part = flags.contains(&Flag::Replace) && is_kept_part(resource);
+    names(target, resource) && (!must_name_part || names_part(target, resource))
+}
+
+fn names_part(target: &Target, resource: &Resource) -> bool {
+    target
+        .path
+        .last()
+        .is_some_and(|name| is_part(resource, name))
+}
+
 fn names(target: &Target, resource: &Resource) -> bool {
     target.entry.as_ref() == Some(&resource.entry)
         && match &target.path[..] {

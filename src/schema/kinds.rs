@@ -34,6 +34,12 @@ pub struct Kind {
     /// Fields whose every member is a resource too.
     #[serde(default)]
     pub members: Vec<String>,
+    /// Parts that are there to outlive the main resource, so `--replace` must name them.
+    #[serde(default)]
+    pub kept_parts: Vec<String>,
+    /// Fields that make something, which an entry that is only looked up cannot.
+    #[serde(default)]
+    pub only_if_managed: Vec<String>,
     /// Whether `existing` can find one.
     #[serde(default)]
     pub lookup: bool,

@@ -140,6 +140,24 @@ fn nothing_is_made_anew_until_user_data_is_given_or_declined() {
     project.edit("d2-2", "b3-8").run("generate").ok();
 }
 
+#[test]
+fn a_copy_that_is_split_off_takes_what_is_unknown_along() {
+    let (project, _) = adopted("user-data-lost");
+    let solo = "      solo: {name: crew-2, renamed_from: crew.2, flavor: d2-2, image: Debian 12, networks: [public]}\n";
+    project.write(
+        "inventory.yaml",
+        block_style(&project).replace("copies: 2", "copies: 1") + solo,
+    );
+    project
+        .refuses("generate", "still-unknown")
+        .says("copy that list");
+    project
+        .edit("solo: {", "solo: {unknown: [user_data], ")
+        .run("generate")
+        .ok();
+    project.refuses("generate --replace instances.solo", "still-unknown");
+}
+
 /// The inventory, with the one entry's fields on lines of their own.
 fn block_style(project: &Project) -> String {
     let fields = &stack(project)["instances"]["crew"];

@@ -129,6 +129,38 @@ fn routers_and_their_networks() {
 }
 
 #[test]
+fn what_would_do_nothing_or_not_fit_gets_a_warning() {
+    for (kind, entry, warning, fix) in [
+        (
+            "ports",
+            "{existing: vip, floating_ip: door}",
+            "`floating_ip` does nothing",
+            ", floating_ip: door",
+        ),
+        (
+            "networks",
+            "{existing: true, router: core}",
+            "`router` does nothing",
+            ", router: core",
+        ),
+        (
+            "images",
+            "{file: a.raw, min_disk: 30}\nvolumes:\n  a: {size: 20, image: x}",
+            "does not fit",
+            ", min_disk: 30",
+        ),
+    ] {
+        let project = Project::new(&with_entry(kind, entry));
+        project.run("check").says(warning);
+        project
+            .edit(fix, "")
+            .run("generate")
+            .ok()
+            .never_says("warning");
+    }
+}
+
+#[test]
 fn yes_is_still_true_where_a_key_would_do() {
     let project = Project::generated(&with_stack(&format!(
         "networks: {{app: {{cidr: 10.1.0.0/24, router: yes}}}}\ninstances: {{web: {}}}",

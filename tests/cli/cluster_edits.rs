@@ -67,6 +67,17 @@ fn a_kept_root_volume_grows_and_is_protected() {
     )));
     project.edit("size: 9", "size: 10");
     assert_eq!(forecast(&project, "generate"), ["update web_root"]);
+    let shrunk = project.copy();
+    shrunk
+        .edit("size: 10", "size: 5")
+        .edit("flavor:", "config_drive: true, flavor:");
+    let advice = "--replace prod:instances.web.root";
+    shrunk
+        .refuses("generate --replace instances.web", "never-applied")
+        .says(advice);
+    shrunk
+        .run(&format!("generate --replace instances.web {advice}"))
+        .ok();
     // Replacing the instance, for a new image or after one, leaves the disk alone.
     project.edit("Debian 12", "Debian 13");
     project
@@ -178,6 +189,27 @@ fn raw_resources_become_kinds_by_moves() {
         "    floating_ips: {door: {renamed_from: resources.ip}}\n    resources:",
     );
     assert_eq!(forecast(&project, "generate"), ["move door"]);
+}
+
+#[test]
+fn an_address_of_its_own_is_offered_to_a_new_entry() {
+    let project = Project::generated(&two_servers("floating_ip: true", ""));
+    let said = "renamed_from: instances.a.floating_ip";
+    project.edit("y: {}", "y: {}, z: {}");
+    project
+        .copy()
+        .edit("z: {}", &format!("z: {{{said}}}"))
+        .refuses("generate", "address-reused")
+        .says("take it out of its old entry");
+    project
+        .edit("floating_ip: true", "floating_ip: z")
+        .refuses("generate", "removal-unapproved")
+        .says(said);
+    project
+        .edit("z: {}", &format!("z: {{{said}}}"))
+        .run("generate")
+        .ok()
+        .says("was instances.a.floating_ip");
 }
 
 #[test]

@@ -39,7 +39,7 @@ stacks:
 fn a_flat_estate(engine: Engine) {
     let inventory = hand_written(engine, "flat", &["main.tf"]);
     assert!(
-        inventory.contains("floating_ip: true") && inventory.contains("router: true"),
+        inventory.contains("floating_ip: server") && inventory.contains("router: true"),
         "{inventory}"
     );
 }
@@ -52,7 +52,7 @@ fn modules_over_two_realms(engine: Engine) {
 fn copies_with_ports_and_boot_volumes(engine: Engine) {
     let inventory = hand_written(engine, "counted", &["main.tf"]);
     assert!(
-        inventory.contains("boot_volume: node-root") && inventory.contains("ports: true"),
+        inventory.contains("keep: true") && inventory.contains("node-{copy}-eth0"),
         "{inventory}"
     );
 }

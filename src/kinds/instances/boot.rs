@@ -14,6 +14,7 @@ pub(super) fn prepare(subject: &mut Subject) {
         boot_volume(subject, key);
     } else if let Some(root) = fields.get("root_volume") {
         volumes::check_type(subject, root);
+        images::check_fits(subject, root);
         subject.set("boot_multiattach", volumes::is_multiattach(subject, root));
         let is_kept = root.flag("keep") == Some(true);
         let image = images::id(subject);

@@ -46,12 +46,16 @@ pub(super) fn of(subject: &mut Subject, listener: &Node) -> Option<Node> {
     }
     check_fits(subject, written, check_type, transport(protocol(listener)));
     let or = |field: &str, usual: Node| written.get(field).cloned().unwrap_or(usual);
+    let interval = written
+        .get("interval")
+        .and_then(Node::integer)
+        .unwrap_or(10);
     Some(Node::map([
         ("type", check_type.to_uppercase().into()),
         ("path", is_http.then(|| or("path", "/".into())).into()),
         ("codes", or("codes", "200".into())),
-        ("interval", or("interval", 10.into())),
-        ("timeout", or("timeout", 5.into())),
+        ("interval", interval.into()),
+        ("timeout", or("timeout", interval.min(5).into())),
         ("retries", or("retries", 3.into())),
     ]))
 }

@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 
 use super::entry::Entry;
 use super::{import, name, overrides};
-use crate::diagnostic::{Code, Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostics, error, warning};
 use crate::limits;
 use crate::model::budget::Budget;
 use crate::model::item::{Item, is_existing};
@@ -24,6 +24,7 @@ pub(super) fn expand(
     let places = placement::places(entry.kind, entry.pair, entry.stack, diagnostics);
     overrides::check_places(entry, &places, diagnostics);
     overrides::check_keys(entry, diagnostics);
+    warn_of_unmade(entry, diagnostics);
     let mut expansion = Expansion {
         entry,
         budget,
@@ -45,6 +46,37 @@ pub(super) fn expand(
         }
     }
     Some((places, items))
+}
+
+/// Only where the stack itself says both. An override may well turn a managed entry into a lookup.
+fn warn_of_unmade(entry: &Entry, diagnostics: &mut Diagnostics) {
+    let kind = entry.kind;
+    if kind.only_if_managed.is_empty() || !is_existing(&entry.pair.value) {
+        return;
+    }
+    let written = entry
+        .stack
+        .node
+        .get(&kind.name)
+        .and_then(|it| it.get(&entry.pair.key));
+    let Some(written) = written.filter(|it| is_existing(it)) else {
+        return;
+    };
+    for pair in kind
+        .only_if_managed
+        .iter()
+        .filter_map(|field| written.pair(field))
+    {
+        let message = format!(
+            "`{}` does nothing for an entry that is only looked up",
+            pair.key
+        );
+        let problem = warning(Code::ConflictingKeys, message)
+            .at(pair.span)
+            .label(written.span_of("existing"), "looked up here")
+            .help("manage it with `import`, or write what it lacks under `resources`");
+        diagnostics.push(problem);
+    }
 }
 
 struct Expansion<'a> {

@@ -17,7 +17,17 @@ pub(super) fn decide_moves(matching: &Matching, report: &mut Report) {
         let renamed = matching
             .source_of(address)
             .filter(|old| old.entry != new.entry);
-        let detail = renamed.map(|old| format!("was {}", old.entry));
+        let detail = renamed.map(|old| {
+            let is_whole = (&old.copy, &old.part) == (&new.copy, &new.part);
+            format!(
+                "was {}",
+                if is_whole {
+                    old.entry.to_string()
+                } else {
+                    old.name()
+                }
+            )
+        });
         report.forecast(Action::Move, new, detail.unwrap_or_default());
     }
     for (address, source) in &matching.sources {

@@ -11,6 +11,7 @@ use crate::lock::{Located, Resource};
 use crate::names::{Address, EntryName};
 use crate::providers;
 use crate::providers::{Condition, Replaces};
+use crate::regen::approvals::target_of;
 use crate::regen::diff::Effect;
 use crate::regen::forecast::Action;
 use crate::regen::matching::Matching;
@@ -124,10 +125,7 @@ fn verdict(
         return unaided;
     }
     let obstacle = effect.obstacle(old.protected || new.protected);
-    if obstacle.is_none()
-        && !effect.is_replaced()
-        && (effect.ignored.is_empty() || new.outlives_owner())
-    {
+    if obstacle.is_none() && !effect.is_replaced() && effect.ignored.is_empty() {
         return unaided;
     }
     let can_be_done_by_hand = effect.can_be_done_by_hand(new.rule());
@@ -279,13 +277,7 @@ fn advice_on_ignored(matching: &Matching, new: Located, paths: &[String]) -> Str
     } else if paths.iter().all(is_in_place) {
         "the cloud can change that in place, so do it there".to_owned()
     } else {
-        let mut target = matching.target().with_entry(&new.entry);
-        if new.outlives_owner() {
-            let names = [&new.copy, &new.part]
-                .into_iter()
-                .filter(|it| !it.is_empty());
-            target.path.extend(names.cloned());
-        }
+        let target = target_of(matching.stack, &new);
         format!("to do it on purpose: `scaffold generate --replace {target}`")
     }
 }

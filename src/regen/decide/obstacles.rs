@@ -26,6 +26,9 @@ fn protected(edited: Located, paths: &[String]) -> Diagnostic {
     let message = format!("`{}` is protected, and would be replaced", edited.entry);
     let mut problem = error(Code::ReplaceUnapproved, message)
         .note(format!("a change of {} forces that", top_level(paths)));
+    if let Some(loss) = &edited.rule().protect {
+        problem = problem.note(loss);
+    }
     for caution in paths
         .iter()
         .filter_map(|path| edited.rule().cautions.get(path))
@@ -95,7 +98,12 @@ fn rebuilt(edited: Located, paths: &[String]) -> Diagnostic {
 }
 
 fn shrinks(edited: Located, paths: &[String]) -> Diagnostic {
-    let message = format!("{} of `{}` cannot shrink", top_level(paths), edited.entry);
+    let name = if edited.part.is_empty() {
+        edited.entry.to_string()
+    } else {
+        edited.name()
+    };
+    let message = format!("{} of `{name}` cannot shrink", top_level(paths));
     error(Code::NeverApplied, message)
         .note("the plan would pass, and the apply would fail")
         .help("put the old value back, or add another entry and copy the data")

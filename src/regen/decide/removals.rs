@@ -184,6 +184,15 @@ fn entry_left(matching: &Matching, old: Located, reason: &str) -> Refusal {
         .note(reason);
     if remaining.is_empty() {
         problem = problem.help(RENAME_HELP);
+    } else if matching
+        .new
+        .live()
+        .any(|new| may_take_over(matching, new, old))
+    {
+        let name = old.name();
+        problem = problem.help(format!(
+            "if a new entry is the same object, give that `renamed_from: {name}`"
+        ));
     }
     Refusal {
         problem,
@@ -236,4 +245,13 @@ fn region_deleted(matching: &Matching, lost: &LostRegion) -> Refusal {
         target: matching.target().with_entry(entry).at(&lost.site),
         concerns: Vec::new(),
     }
+}
+
+/// Whether `new` is the main resource of a new entry, and of the type of `old` at its place.
+fn may_take_over(matching: &Matching, new: Located, old: Located) -> bool {
+    new.part.is_empty()
+        && new.entry != old.entry
+        && new.place == old.place
+        && new.address.resource_type() == old.address.resource_type()
+        && !matching.sources.contains_key(new.address)
 }

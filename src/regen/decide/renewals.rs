@@ -28,6 +28,9 @@ pub(super) fn decide(
             check_known(matching, new, report);
         }
     }
+    for address in matching.moved.iter().filter(|_| matching.branch.is_none()) {
+        check_keeps_unknown(matching, matching.new.at(address), report);
+    }
     let renewed: HashSet<&Address> = replaced
         .iter()
         .filter_map(|it| matching.sources.get(*it))
@@ -62,6 +65,21 @@ fn check_known(matching: &Matching, new: Located, report: &mut Report) {
     .help("add it to the entry, which leaves what runs as it is")
     .help("to go without it, take it out of `unknown`");
     report.refuse_entry(new, problem, &[]);
+}
+
+/// A copy that becomes an entry of its own would forget what was unknown of it.
+fn check_keeps_unknown(matching: &Matching, new: Located, report: &mut Report) {
+    let mut formers = matching.declared_at(new.address).renamed_from.iter();
+    if let Some(former) = formers.find(|former| former.leaves_unknown) {
+        let message = format!(
+            "`{}` has an `unknown`, and `{}` would not",
+            former.entry, new.entry
+        );
+        let problem = error(Code::StillUnknown, message)
+            .at(former.span)
+            .help("copy that list; `unknown: []` says that nothing is missing");
+        report.refuse_entry(new, problem, &[]);
+    }
 }
 
 /// What stays in the inventory has an obstacle of its own.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::diagnostic::{Approval, Code, Diagnostic, Flag, WayOut, list};
 use crate::lock::Located;
 use crate::names::Target;
+use crate::regen::approvals::target_of;
 use crate::regen::forecast::{self, Action, Change};
 
 /// How many of the things that a refusal concerns are named.
@@ -75,7 +76,7 @@ impl<'a> Report<'a> {
         self.refuse(Refusal {
             problem,
             flags,
-            target: Target::stack(self.stack).with_entry(&resource.entry),
+            target: target_of(self.stack, &resource),
             concerns: vec![resource.address.to_string()],
         });
     }

@@ -315,8 +315,6 @@ impl<'a> EditReader<'a> {
         let approvals = &self.matching.approvals;
         if approvals.is_on_purpose(&new) {
             true
-        } else if effect.obstacle(false).is_none() && new.outlives_owner() {
-            false
         } else if effect.obstacle(false).is_some() || !effect.ignored.is_empty() {
             approvals.for_resource(&[Flag::Unapplied, Flag::Replace], &new) == Some(Flag::Replace)
         } else {

@@ -175,10 +175,18 @@ impl<'a> RenameSearch<'a> {
                 "remove the old one, apply and prune first; or drop a stale `renamed_from`",
             )
         } else if !self.old_entries.contains(entry) && !self.is_free(source) {
-            let former = &old.resources[source].entry;
+            let former = &old.resources[source];
+            let (former, help) = if (&former.copy, &former.part) == (&new.copy, &new.part) {
+                (former.entry.to_string(), REUSE_HELP)
+            } else {
+                (
+                    former.name(),
+                    "take it out of its old entry in the same edit",
+                )
+            };
             (
                 format!("`{former}` is still in use, so it cannot become `{entry}`"),
-                REUSE_HELP,
+                help,
             )
         } else {
             return None;
