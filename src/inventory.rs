@@ -4,7 +4,7 @@ mod includes;
 mod secrets;
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::folder::Folder;
@@ -67,7 +67,7 @@ pub fn load(
 /// A key with no value, such as `prod:`, stands for an empty map.
 pub fn or_empty(node: &Node) -> Node {
     if node.is_null() {
-        node.with(Value::Map(Rc::new([])))
+        node.with(Value::Map(Arc::new([])))
     } else {
         node.clone()
     }
@@ -119,7 +119,7 @@ fn check_included(document: &Node, diagnostics: &mut Diagnostics) {
 
 /// One section of every file, as one list.
 fn section(name: &str, documents: &[Node], diagnostics: &mut Diagnostics) -> Vec<Pair> {
-    let mut declared: HashMap<Rc<str>, Span> = HashMap::new();
+    let mut declared: HashMap<Arc<str>, Span> = HashMap::new();
     let mut pairs = Vec::new();
     for pair in documents.iter().flat_map(|file| file.all_pairs_of(name)) {
         if let Some(earlier) = declared.insert(pair.key.clone(), pair.span) {

@@ -2,7 +2,7 @@
 //! were merged from. All are indexed once here, so that an edit takes time linear in the inventory.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::reading::Reading;
 use super::spot::Spot;
@@ -16,9 +16,9 @@ pub struct Outline<'a> {
     /// The blueprints, and then the stacks.
     pub owners: Vec<Owner<'a>>,
     /// Those of every stack, in order.
-    pub entries: Vec<Rc<Entry<'a>>>,
+    pub entries: Vec<Arc<Entry<'a>>>,
     /// By stack, kind and key.
-    by_name: HashMap<[&'a str; 3], Rc<Entry<'a>>>,
+    by_name: HashMap<[&'a str; 3], Arc<Entry<'a>>>,
     /// The places of all accounts, by each selector that may name them, in lower case.
     places: HashMap<String, Vec<Place>>,
 }
@@ -37,7 +37,7 @@ pub struct Layer<'a> {
     pub origin: Origin,
     pub kind: &'static Kind,
     /// The entries that it goes into.
-    pub entries: Vec<Rc<Entry<'a>>>,
+    pub entries: Vec<Arc<Entry<'a>>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -122,7 +122,7 @@ impl<'a> Outline<'a> {
         kind: &'s str,
         key: &'s str,
     ) -> Option<&'s Entry<'s>> {
-        let by_name: &HashMap<[&str; 3], Rc<Entry>> = &self.by_name;
+        let by_name: &HashMap<[&str; 3], Arc<Entry>> = &self.by_name;
         by_name.get(&[stack, kind, key]).map(|entry| &**entry)
     }
 
@@ -178,7 +178,7 @@ impl<'a> Outline<'a> {
             let declaration = layers.first().or(own.get(&name)).cloned();
             layers.extend(spot.follow(&["defaults", kind]));
             layers.extend(own.get(&name).cloned());
-            let entry = Rc::new(Entry {
+            let entry = Arc::new(Entry {
                 stack,
                 kind: placed.kind,
                 key,
@@ -238,7 +238,7 @@ impl<'a> Outline<'a> {
         stacks: &[&'a Stack],
         kind: &'a Kind,
         key: &'a str,
-    ) -> Vec<Rc<Entry<'a>>> {
+    ) -> Vec<Arc<Entry<'a>>> {
         stacks
             .iter()
             .filter_map(|stack| self.by_name.get(&[&*stack.key, &kind.name, key]).cloned())

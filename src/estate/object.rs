@@ -1,6 +1,6 @@
 //! The instances in a state, one by one, with their secrets taken out.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -36,7 +36,7 @@ pub struct Object {
     pub place: Option<usize>,
     /// What the state has for each argument that is never read, to hold a file against.
     withheld: Map<String, Value>,
-    shapes: Rc<Shapes>,
+    shapes: Arc<Shapes>,
 }
 
 pub fn read(state: &State, stack: &Stack) -> Vec<Object> {

@@ -1,7 +1,7 @@
 //! The item that a kind is asked to prepare, and the checks that many kinds share.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::diagnostic::{nearest, warning};
@@ -31,7 +31,7 @@ pub(super) type Claims = HashMap<String, Vec<Claim>>;
 /// An earlier use of something that is scarce.
 #[derive(Clone)]
 pub(super) struct Claim {
-    pub stack: Rc<str>,
+    pub stack: Arc<str>,
     pub item: usize,
     pub span: Span,
 }

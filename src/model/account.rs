@@ -1,6 +1,6 @@
 //! One set of credentials and one project, with the catalog's facts filled in.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use heck::ToSnakeCase;
 
@@ -10,7 +10,7 @@ use crate::source::Span;
 use crate::yaml::Node;
 
 pub struct Account {
-    pub key: Rc<str>,
+    pub key: Arc<str>,
     pub span: Span,
     pub node: Node,
     pub cloud: &'static Cloud,
@@ -18,7 +18,7 @@ pub struct Account {
     /// What its `subsidiary` picks.
     pub endpoint: Option<&'static Endpoint>,
     pub preset: Option<&'static Preset>,
-    pub regions: Vec<Rc<Region>>,
+    pub regions: Vec<Arc<Region>>,
 }
 
 impl Account {

@@ -1,7 +1,7 @@
 //! A stack's `needs`: the stacks whose entries it may use, and that are applied before it.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use heck::ToSnakeCase;
 
@@ -14,7 +14,7 @@ const SHOWN: usize = 10;
 
 /// Gives each stack its needs and its layer. One that has no layer is left with no needs.
 pub(super) fn resolve(stacks: &mut [Stack], diagnostics: &mut Diagnostics) {
-    let indices: HashMap<Rc<str>, usize> = (0..stacks.len())
+    let indices: HashMap<Arc<str>, usize> = (0..stacks.len())
         .map(|index| (stacks[index].key.clone(), index))
         .collect();
     for index in 0..stacks.len() {
@@ -48,7 +48,7 @@ pub(super) fn resolve(stacks: &mut [Stack], diagnostics: &mut Diagnostics) {
 fn declared(
     stack: &Stack,
     stacks: &[Stack],
-    indices: &HashMap<Rc<str>, usize>,
+    indices: &HashMap<Arc<str>, usize>,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Need> {
     let mut needs: Vec<Need> = Vec::new();

@@ -1,6 +1,6 @@
 //! Where entries go: an account as a whole, or one of its sites.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use heck::ToSnakeCase;
 
@@ -12,8 +12,8 @@ use crate::source::Span;
 
 #[derive(Clone)]
 pub struct Place {
-    pub account: Rc<Account>,
-    pub region: Option<Rc<Region>>,
+    pub account: Arc<Account>,
+    pub region: Option<Arc<Region>>,
     pub id: PlaceId,
     /// The name of its module and of its provider alias: `eu` or `eu_gra11`.
     pub module: String,
@@ -21,7 +21,7 @@ pub struct Place {
 
 impl Place {
     /// The account, then each of its sites.
-    pub fn all_of(account: &Rc<Account>) -> Vec<Self> {
+    pub fn all_of(account: &Arc<Account>) -> Vec<Self> {
         let prefix = account.prefix();
         let mut places = vec![Self {
             account: account.clone(),

@@ -1,6 +1,6 @@
 //! The whole project, resolved.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::account::Account;
 use super::stack::Stack;
@@ -14,10 +14,10 @@ pub struct Model {
     pub guard: Option<bool>,
     /// The folder of all stacks.
     pub output: String,
-    pub accounts: Vec<Rc<Account>>,
+    pub accounts: Vec<Arc<Account>>,
     pub stacks: Vec<Stack>,
     /// Ours, with those of `provider_schemas` laid over them.
-    pub shapes: Rc<Shapes>,
+    pub shapes: Arc<Shapes>,
 }
 
 impl Model {

@@ -1,7 +1,7 @@
 //! Reads an account's regions, and checks them against the catalog and against the account.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use heck::ToSnakeCase;
 
@@ -13,7 +13,7 @@ use crate::source::Span;
 use crate::yaml::Node;
 
 /// A wrong region is kept, so that the entries which name it are not reported too.
-pub(super) fn resolve(account: &Account, diagnostics: &mut Diagnostics) -> Vec<Rc<Region>> {
+pub(super) fn resolve(account: &Account, diagnostics: &mut Diagnostics) -> Vec<Arc<Region>> {
     let mut first: HashMap<String, Span> = HashMap::new();
     let mut regions = Vec::new();
     for node in account.node.items_of("regions") {
@@ -29,7 +29,7 @@ pub(super) fn resolve(account: &Account, diagnostics: &mut Diagnostics) -> Vec<R
             continue;
         }
         diagnostics.extend(check(account, &region, node.is_map()));
-        regions.push(Rc::new(region));
+        regions.push(Arc::new(region));
     }
     regions
 }

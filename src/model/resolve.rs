@@ -1,7 +1,7 @@
 //! The steps from the inventory to the model, in their order.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::accounts;
 use super::files::Files;
@@ -27,7 +27,7 @@ pub fn resolve(
         .accounts
         .iter()
         .filter_map(|pair| accounts::resolve(pair, diagnostics))
-        .map(Rc::new)
+        .map(Arc::new)
         .collect();
     let name = inventory.root.text_of("name").unwrap_or_default();
     let mut model = Model {
@@ -37,10 +37,10 @@ pub fn resolve(
         output: output_folder(&inventory.root, diagnostics),
         accounts,
         stacks: Vec::new(),
-        shapes: Rc::default(),
+        shapes: Arc::default(),
     };
     match provider_schemas::shapes(&inventory.root, folder, diagnostics) {
-        Some(shapes) => model.shapes = Rc::new(shapes),
+        Some(shapes) => model.shapes = Arc::new(shapes),
         None => return model,
     }
     check_folders(&inventory.stacks, diagnostics);

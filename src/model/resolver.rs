@@ -1,7 +1,7 @@
 //! A stack's accounts, blueprints and settings.
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::account::Account;
 use super::backend::Backend;
@@ -20,7 +20,7 @@ use crate::yaml::{Node, Pair, Value};
 pub(super) struct Resolver<'a> {
     inventory: &'a Inventory,
     model: &'a Model,
-    accounts: HashMap<&'a str, &'a Rc<Account>>,
+    accounts: HashMap<&'a str, &'a Arc<Account>>,
     /// Every way to name a place of any stack, in lower case.
     selectors: HashSet<String>,
     providers: Node,
@@ -122,7 +122,7 @@ impl<'a> Resolver<'a> {
         &self,
         stack: &Node,
         diagnostics: &mut Diagnostics,
-    ) -> Vec<Option<&'a Rc<Account>>> {
+    ) -> Vec<Option<&'a Arc<Account>>> {
         let declared = || self.inventory.accounts.iter().map(|pair| &*pair.key);
         let Some(names) = stack.get("accounts") else {
             return declared()
@@ -169,7 +169,7 @@ impl<'a> Resolver<'a> {
 
 /// Reports the keys that a value of a top-level section lacks.
 pub(super) fn check_complete(section: &str, pair: &Pair, diagnostics: &mut Diagnostics) {
-    let alone = pair.value.with(Value::Map(Rc::new([pair.clone()])));
+    let alone = pair.value.with(Value::Map(Arc::new([pair.clone()])));
     let document = Node::map([
         ("version", 1.into()),
         ("name", "name".into()),

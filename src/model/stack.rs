@@ -1,7 +1,7 @@
 //! One stack, resolved: its places, its entries and their items.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::account::Account;
 use super::backend::Backend;
@@ -14,7 +14,7 @@ use crate::source::Span;
 use crate::yaml::{Node, Pair};
 
 pub struct Stack {
-    pub key: Rc<str>,
+    pub key: Arc<str>,
     pub span: Span,
     /// As written, without what its blueprints add.
     pub node: Node,
@@ -27,7 +27,7 @@ pub struct Stack {
     pub items: Vec<Item>,
     pub needs: Vec<Need>,
     /// The keys of the stacks that need it.
-    pub needed_by: Vec<Rc<str>>,
+    pub needed_by: Vec<Arc<str>>,
     /// 0 with no needs, else one more than the highest among them.
     pub layer: usize,
     /// The items of needed stacks that it links to. Their links follow those of its own items.
@@ -35,24 +35,24 @@ pub struct Stack {
     /// Whether its entries were placed. A mistake in its accounts or blueprints prevents that.
     pub(super) is_placed: bool,
     /// Entries that a mistake left with no place. What refers to them is not reported too.
-    pub(super) unplaced: Vec<(&'static Kind, Rc<str>)>,
+    pub(super) unplaced: Vec<(&'static Kind, Arc<str>)>,
     /// Raw provider arguments, by account and then by provider.
-    pub provider_args: HashMap<Rc<str>, Node>,
+    pub provider_args: HashMap<Arc<str>, Node>,
     /// The code for each `project` that is a `{ref}`, by account.
-    pub projects: HashMap<Rc<str>, Node>,
+    pub projects: HashMap<Arc<str>, Node>,
     /// The source and version of each provider that it may use, and any further one's settings.
     pub providers: Vec<Pair>,
     pub variables: Vec<Pair>,
     pub outputs: Vec<Pair>,
     /// The project's.
-    pub shapes: Rc<Shapes>,
+    pub shapes: Arc<Shapes>,
 }
 
 /// A stack that another one needs.
 pub struct Need {
     /// An index into the model's stacks.
     pub stack: usize,
-    pub key: Rc<str>,
+    pub key: Arc<str>,
     /// Where `needs` names it.
     pub span: Span,
 }
@@ -121,7 +121,7 @@ impl Stack {
         self.node.get("needs").map_or(&[], Node::one_or_many)
     }
 
-    pub fn accounts(&self) -> impl Iterator<Item = &Rc<Account>> {
+    pub fn accounts(&self) -> impl Iterator<Item = &Arc<Account>> {
         let wholes = self.places.iter().filter(|place| place.region.is_none());
         wholes.map(|place| &place.account)
     }

@@ -1,7 +1,7 @@
 //! No two stacks may keep their state in one place: each would destroy the other's resources.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::stack::Stack;
 use crate::backend::{Location, Settings};
@@ -14,7 +14,7 @@ pub(super) struct States(HashMap<Location, Holder>);
 
 #[derive(Clone)]
 struct Holder {
-    key: Rc<str>,
+    key: Arc<str>,
     span: Span,
     text: Span,
     settings: Settings,

@@ -3,7 +3,7 @@
 //! Only these make code. Every other value stays text.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::borrowed::Borrower;
 use super::files::Files;
@@ -66,8 +66,8 @@ struct Evaluated {
     outputs: Vec<Pair>,
     providers: Vec<Pair>,
     variables: Vec<Pair>,
-    provider_args: HashMap<Rc<str>, Node>,
-    projects: HashMap<Rc<str>, Node>,
+    provider_args: HashMap<Arc<str>, Node>,
+    projects: HashMap<Arc<str>, Node>,
     borrower: Borrower,
 }
 
@@ -257,7 +257,7 @@ impl<'a> Evaluator<'a, '_> {
 
     fn key(
         &mut self,
-        text: &Rc<str>,
+        text: &Arc<str>,
         field: KeyField,
         item: &'a Item,
         span: Span,
@@ -279,7 +279,7 @@ impl<'a> Evaluator<'a, '_> {
     /// A list with a link to each copy of `[STACK:]KEY`, as `*` would list them.
     fn every_copy(
         &mut self,
-        text: &Rc<str>,
+        text: &Arc<str>,
         kind: &str,
         item: &'a Item,
         span: Span,
@@ -406,7 +406,7 @@ impl<'a> Evaluator<'a, '_> {
 
 /// A key without its `STACK:`. Parts are named after keys, and must keep their names when a key
 /// gains its stack. The stack stays only where it tells two of the item's keys apart.
-fn short_key(text: &Rc<str>, item: &Item) -> Rc<str> {
+fn short_key(text: &Arc<str>, item: &Item) -> Arc<str> {
     let (Some(_), short) = split_stack(text) else {
         return text.clone();
     };

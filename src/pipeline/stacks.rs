@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::baselines::Baseline;
 use super::installed::installed;
@@ -51,7 +51,7 @@ pub(super) struct Run<'a> {
 struct Decided<'a> {
     name: String,
     /// `None` if it has left the inventory.
-    draft: Option<Rc<Draft<'a>>>,
+    draft: Option<Arc<Draft<'a>>>,
 }
 
 struct OnDisk {
@@ -156,7 +156,7 @@ impl<'a> Run<'a> {
         self.outcome.follow(sequence);
     }
 
-    fn draft(&mut self, stack: &'a Stack, drafts: &mut Drafts<'a>) -> Rc<Draft<'a>> {
+    fn draft(&mut self, stack: &'a Stack, drafts: &mut Drafts<'a>) -> Arc<Draft<'a>> {
         let draft = drafts.of(stack, &mut self.renderer, self.diagnostics);
         validate::check(&draft, self.diagnostics);
         // A lock is rebuilt only for code that is there already.
@@ -178,7 +178,7 @@ impl<'a> Run<'a> {
     fn compare(
         &mut self,
         turn: &Turn,
-        draft: Option<Rc<Draft<'a>>>,
+        draft: Option<Arc<Draft<'a>>>,
         is_tied: bool,
         lookups: &Lookups,
     ) -> Decided<'a> {

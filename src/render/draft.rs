@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::diagnostic::Held;
 use crate::hcl;
@@ -28,7 +28,7 @@ pub struct Draft<'a> {
     /// The output that `ansible: true` asks for.
     pub ansible: Option<Block>,
     /// One for each of the stack's needs.
-    pub needed: Vec<Rc<Draft<'a>>>,
+    pub needed: Vec<Arc<Draft<'a>>>,
     /// The values that it reads from those, by the variable that takes each into a module.
     pub remotes: BTreeMap<String, Remote>,
 }
@@ -126,7 +126,7 @@ pub enum Referent<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(stack: &'a Stack, needed: Vec<Rc<Self>>) -> Self {
+    pub(super) fn new(stack: &'a Stack, needed: Vec<Arc<Self>>) -> Self {
         Self {
             stack,
             parts: Vec::new(),

@@ -1,7 +1,7 @@
 //! The drafts of a project's stacks, each made after those that it needs.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::draft::Draft;
 use super::renderer::Renderer;
@@ -11,7 +11,7 @@ use crate::model::{Model, Stack};
 pub struct Drafts<'a> {
     model: &'a Model,
     /// Only those of layered stacks, so that a large flat project holds one draft at a time.
-    kept: HashMap<&'a str, Rc<Draft<'a>>>,
+    kept: HashMap<&'a str, Arc<Draft<'a>>>,
 }
 
 impl<'a> Drafts<'a> {
@@ -28,7 +28,7 @@ impl<'a> Drafts<'a> {
         stack: &'a Stack,
         renderer: &mut Renderer,
         diagnostics: &mut Diagnostics,
-    ) -> Rc<Draft<'a>> {
+    ) -> Arc<Draft<'a>> {
         if let Some(draft) = self.kept.get(&*stack.key) {
             return draft.clone();
         }
@@ -36,7 +36,7 @@ impl<'a> Drafts<'a> {
         for need in &stack.needs {
             needed.push(self.of(&self.model.stacks[need.stack], renderer, diagnostics));
         }
-        let draft = Rc::new(renderer.draft(stack, needed, diagnostics));
+        let draft = Arc::new(renderer.draft(stack, needed, diagnostics));
         if stack.is_layered() {
             self.kept.insert(&stack.key, draft.clone());
         }

@@ -1,7 +1,7 @@
 //! The steps of rendering, in their order.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::draft::Draft;
 use super::imports::{self, Imported};
@@ -30,7 +30,7 @@ impl Renderer {
     pub(super) fn draft<'a>(
         &mut self,
         stack: &'a Stack,
-        needed: Vec<Rc<Draft<'a>>>,
+        needed: Vec<Arc<Draft<'a>>>,
         diagnostics: &mut Diagnostics,
     ) -> Draft<'a> {
         diagnostics.in_stack(&stack.key, stack.span, stack.node.span, |diagnostics| {

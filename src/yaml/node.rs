@@ -3,7 +3,7 @@
 //! Nodes keep their spans through anchors, blueprints and overrides, so a check never has to
 //! work out where a value came from. Cloning one is cheap.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::source::Span;
 
@@ -17,11 +17,11 @@ pub struct Node {
 pub enum Value {
     Null,
     /// The text is always the one typed: `1.30` keeps its zero.
-    Scalar(Rc<str>, Type),
-    List(Rc<[Node]>),
-    Map(Rc<[Pair]>),
+    Scalar(Arc<str>, Type),
+    List(Arc<[Node]>),
+    Map(Arc<[Pair]>),
     /// `{file}`, `{ref}`, `{format}`, `{json}` or `{hcl}`, not evaluated yet.
-    Computed(Rc<[Pair]>),
+    Computed(Arc<[Pair]>),
     /// Already reported as wrong; later checks pass over it.
     Invalid,
 }
@@ -41,7 +41,7 @@ pub enum Type {
 
 #[derive(Clone, Debug)]
 pub struct Pair {
-    pub key: Rc<str>,
+    pub key: Arc<str>,
     pub span: Span,
     pub value: Node,
 }
@@ -272,7 +272,7 @@ impl Node {
     }
 }
 
-fn map_values(pairs: &[Pair], mut change: impl FnMut(Option<&Pair>, &Node) -> Node) -> Rc<[Pair]> {
+fn map_values(pairs: &[Pair], mut change: impl FnMut(Option<&Pair>, &Node) -> Node) -> Arc<[Pair]> {
     let changed = pairs.iter().map(|pair| Pair {
         value: change(Some(pair), &pair.value),
         ..pair.clone()

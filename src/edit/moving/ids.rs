@@ -1,7 +1,7 @@
 //! The IDs by which a new stack imports an entry's objects, from the state of the old one.
 
 use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list};
 use crate::edit::editor::Editor;
@@ -95,7 +95,7 @@ pub(super) fn check_same(
     }
 }
 
-fn draft<'a>(editor: &'a Editor, stack: &str) -> Refusable<Rc<Draft<'a>>> {
+fn draft<'a>(editor: &'a Editor, stack: &str) -> Refusable<Arc<Draft<'a>>> {
     let model = &editor.now.model;
     let stack = select::stack(model, stack)?;
     let mut found = Diagnostics::default();

@@ -1,6 +1,6 @@
 //! One entry's items.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use heck::ToSnakeCase;
 
@@ -185,7 +185,7 @@ fn label(key: &str, copy: Option<&str>) -> String {
 }
 
 /// An entry without `copies` has one copy, with no name.
-fn copies(fields: &Node, diagnostics: &mut Diagnostics) -> Vec<Option<Rc<str>>> {
+fn copies(fields: &Node, diagnostics: &mut Diagnostics) -> Vec<Option<Arc<str>>> {
     let Some(node) = fields.get("copies").filter(|node| !node.holds_invalid()) else {
         return vec![None];
     };
@@ -205,6 +205,6 @@ fn copies(fields: &Node, diagnostics: &mut Diagnostics) -> Vec<Option<Rc<str>>> 
         (1..=count).map(|n| Some(n.to_string().into())).collect()
     } else {
         let names = node.items().iter();
-        names.map(|name| name.text().map(Rc::from)).collect()
+        names.map(|name| name.text().map(Arc::from)).collect()
     }
 }

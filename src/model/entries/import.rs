@@ -1,6 +1,6 @@
 //! An item's own share of its entry's `import`.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::entry::Entry;
 use crate::model::place::Place;
@@ -13,7 +13,7 @@ pub(super) fn narrowed(
     fields: Node,
     place: &Place,
     copy: Option<&str>,
-    copies: &[Option<Rc<str>>],
+    copies: &[Option<Arc<str>>],
 ) -> Node {
     let Some(written) = fields.pair("import") else {
         return fields;
@@ -22,7 +22,7 @@ pub(super) fn narrowed(
         value: share(entry, &written.value, place, copy, copies).into(),
         ..written.clone()
     };
-    let only_import = fields.with(Value::Map(Rc::new([own])));
+    let only_import = fields.with(Value::Map(Arc::new([own])));
     fields.without(&["import"]).overridden_by(&only_import)
 }
 
@@ -32,7 +32,7 @@ fn share(
     import: &Node,
     place: &Place,
     copy: Option<&str>,
-    copies: &[Option<Rc<str>>],
+    copies: &[Option<Arc<str>>],
 ) -> Option<Node> {
     if import.pairs().next().is_none() {
         return Some(import.clone());
