@@ -24,5 +24,5 @@ pub use lex::{LINK_END, LINK_START};
 pub use literal::{Piece, heredoc, key, quote, template, unquote};
 pub use name::{is_identifier, is_reserved, is_word};
 pub use parse::{parse, parse_block};
-pub use print::{Printer, print};
+pub use print::print;
 pub use traversal::{compact, list_items, object_keys, traversals, variables};

@@ -1,6 +1,7 @@
 //! From a project's files to a list of what to write. Every command that generates comes through
 //! here, and nothing here touches the disk.
 
+mod ahead;
 mod baselines;
 mod installed;
 mod opening;

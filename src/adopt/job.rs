@@ -218,9 +218,8 @@ impl Job<'_> {
             .as_ref()
             .and_then(|model| Some((model, select::stack(model, &self.stack.key).ok()?)));
         match stack.zip(Renderer::new(&folder, &mut found)) {
-            Some(((model, stack), mut renderer)) => {
-                look(&Drafts::new(model).of(stack, &mut renderer, &mut found))
-                    .map_err(Setback::Rows)
+            Some(((model, stack), renderer)) => {
+                look(&Drafts::new(model).of(stack, &renderer, &mut found)).map_err(Setback::Rows)
             }
             None => Err(Setback::Fatal(cannot_render(found).into())),
         }

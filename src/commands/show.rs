@@ -27,7 +27,7 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
     let mut items = Vec::new();
     let mut text = String::new();
     if let Some(model) = pipeline::load(&workspace, &mut sources, &mut diagnostics)
-        && let Some(mut renderer) = Renderer::new(&workspace, &mut diagnostics)
+        && let Some(renderer) = Renderer::new(&workspace, &mut diagnostics)
     {
         // It is shown even with mistakes, since finding a value's origin is how some are mended.
         let target = select::with_bare_stack(&model, args.target);
@@ -35,7 +35,7 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
         match show::show(
             &model,
             &sources,
-            &mut renderer,
+            &renderer,
             &lock,
             &target,
             &mut diagnostics,

@@ -20,6 +20,8 @@ pub struct Diagnostics {
     spared: BTreeSet<usize>,
     /// The stack that is being checked.
     stack: Option<CheckedStack>,
+    /// While it is recording, each diagnostic as it came.
+    recording: Option<Vec<Diagnostic>>,
 }
 
 #[derive(Debug)]
@@ -44,8 +46,21 @@ impl CheckedStack {
 }
 
 impl Diagnostics {
+    /// Runs `check` apart from any run's diagnostics, as on another thread. What it reported can
+    /// then be added to them, with the same result as if it had reported there.
+    pub fn record<T>(check: impl FnOnce(&mut Self) -> T) -> (T, Vec<Diagnostic>) {
+        let mut own = Self {
+            recording: Some(Vec::new()),
+            ..Self::default()
+        };
+        (check(&mut own), own.recording.unwrap_or_default())
+    }
+
     /// One value reaches many sites and copies, and is reported once.
     pub fn push(&mut self, mut diagnostic: Diagnostic) {
+        if let Some(recording) = &mut self.recording {
+            recording.push(diagnostic.clone());
+        }
         let mut held = std::mem::take(&mut diagnostic.held);
         if !diagnostic.is_error() {
             held.clear();

@@ -26,7 +26,7 @@ struct NewNames {
 /// Makes a rename, then updates each `{hcl}` and each part's name that it left behind.
 pub fn rename_and_follow(editor: &mut Editor, rename: Changes) -> Refusable {
     let before = editor.apply_and_look_back(rename)?;
-    let Some(mut renderer) = Renderer::new(editor.folder, &mut Diagnostics::default()) else {
+    let Some(renderer) = Renderer::new(editor.folder, &mut Diagnostics::default()) else {
         return Ok(());
     };
     let outline = Outline::of(&editor.now);
@@ -43,11 +43,7 @@ pub fn rename_and_follow(editor: &mut Editor, rename: Changes) -> Refusable {
         for stack in &owner.stacks {
             if let Some(old) = former.get(&*stack.key) {
                 let names = by_stack.entry(&stack.key).or_insert_with(|| {
-                    NewNames::between(
-                        &mut renderer,
-                        (&before.model, old),
-                        (&editor.now.model, stack),
-                    )
+                    NewNames::between(&renderer, (&before.model, old), (&editor.now.model, stack))
                 });
                 names.follow(owner, &mut changes);
             }
@@ -67,7 +63,7 @@ fn may_name_code(owner: &Owner) -> bool {
 
 impl NewNames {
     fn between(
-        renderer: &mut Renderer,
+        renderer: &Renderer,
         (old_model, old): (&Model, &Stack),
         (new_model, new): (&Model, &Stack),
     ) -> Self {

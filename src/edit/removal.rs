@@ -164,10 +164,10 @@ fn written_outputs(outline: &Outline, stack: &Stack) -> Node {
 
 fn addresses_of(editor: &Editor, entry: &Entry) -> Vec<String> {
     let unheard = &mut Diagnostics::default();
-    let Some(mut renderer) = Renderer::new(editor.folder, unheard) else {
+    let Some(renderer) = Renderer::new(editor.folder, unheard) else {
         return Vec::new();
     };
-    let draft = Drafts::new(&editor.now.model).of(entry.stack, &mut renderer, unheard);
+    let draft = Drafts::new(&editor.now.model).of(entry.stack, &renderer, unheard);
     let parts = draft.parts.iter().filter(|part| part.role != Role::Output);
     parts
         .filter(|part| draft.item_of(part).entry() == entry.name())

@@ -1,7 +1,6 @@
 //! The instances in a state, one by one, with their secrets taken out.
 
-use std::sync::Arc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value};

@@ -1,6 +1,5 @@
 //! Blocks and arguments. Expressions stay text.
 
-use super::interpolation::on_one_line;
 use super::literal::unquote;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -180,43 +179,5 @@ impl Block {
                 _ => {}
             }
         }
-    }
-
-    /// Blank lines end up around nested blocks and between groups, never doubled or at an end.
-    pub(super) fn write(&self, out: &mut String) {
-        for comment in &self.comments {
-            out.extend([comment, "\n"]);
-        }
-        *out += &self.kind;
-        for label in &self.labels {
-            out.extend([" \"", label, "\""]);
-        }
-        *out += " {\n";
-        let body_start = out.len();
-        let mut wants_gap = false;
-        for statement in &self.body {
-            let is_block = statement.is_block();
-            if *statement == Statement::Blank {
-                wants_gap = true;
-                continue;
-            }
-            if (wants_gap || is_block) && out.len() > body_start {
-                out.push('\n');
-            }
-            wants_gap = is_block;
-            match statement {
-                Statement::Argument { name, code } => {
-                    out.extend([name, " = ", &*on_one_line(code), "\n"])
-                }
-                Statement::Comment(comment) => out.extend([comment, "\n"]),
-                Statement::Block(block) => block.write(out),
-                Statement::Blank => {}
-            }
-        }
-        if out.len() == body_start {
-            // An empty block is `{}`, on one line.
-            out.pop();
-        }
-        *out += "}\n";
     }
 }

@@ -6,45 +6,113 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::lex::{self, Token, TokenKind};
 
-/// A `key = value` line. Those that follow each other have their `=` aligned.
-struct Aligned<'a> {
-    /// With its indentation.
-    key: String,
-    /// From the `=` on.
-    value: &'a [Token<'a>],
+/// Text that is laid out line by line.
+#[derive(Default)]
+pub(super) struct Layout {
+    out: String,
+    /// Brackets that each enclosing line left open. A line indents once, however many it opens.
+    open: Vec<isize>,
+    /// The latest `key = value` lines, whose `=` are aligned once the last of them is known.
+    run: String,
+    /// For each of those lines, where its key ends in `run`, and where the line does.
+    ends: Vec<(usize, usize)>,
 }
 
 pub fn format(text: &str) -> Result<String, String> {
-    let tokens = lex::lex(text)?;
-    let mut out = String::with_capacity(text.len() + text.len() / 4);
-    // Brackets that each enclosing line left open. A line indents once, however many it opens.
-    let mut open: Vec<isize> = Vec::new();
-    let mut run: Vec<Aligned> = Vec::new();
-    for line in tokens.split_inclusive(|token| token.kind == TokenKind::Newline) {
-        let line = without_newline(line);
-        let indent = std::iter::repeat_n("  ", indent(line, &mut open));
-        match aligned_equals(line) {
-            Some(at) => {
-                let mut key = String::with_capacity(32);
-                key.extend(indent);
-                write_tokens(&line[..at], &mut key);
-                run.push(Aligned {
-                    key,
-                    value: &line[at..],
-                });
-            }
-            None => {
-                write_aligned(&mut run, &mut out);
-                if !line.is_empty() {
-                    out.extend(indent);
-                    write_tokens(line, &mut out);
-                }
-                out.push('\n');
+    let mut layout = Layout::default();
+    layout.code(text)?;
+    Ok(layout.finish())
+}
+
+impl Layout {
+    /// Whole lines of any code.
+    pub fn code(&mut self, text: &str) -> Result<(), String> {
+        let tokens = lex::lex(text)?;
+        for line in tokens.split_inclusive(|token| token.kind == TokenKind::Newline) {
+            let line = without_newline(line);
+            let level = indent(line, &mut self.open);
+            match aligned_equals(line) {
+                Some(at) => self.aligned(
+                    level,
+                    |run| write_tokens(&line[..at], run),
+                    |run| write_tokens(&line[at..], run),
+                ),
+                None if line.is_empty() => self.blank_line(),
+                None => self.unaligned(level, |out| write_tokens(line, out)),
             }
         }
+        Ok(())
     }
-    write_aligned(&mut run, &mut out);
-    Ok(out)
+
+    /// An argument whose value is on one line, and spaced as it must be.
+    pub fn argument(&mut self, name: &str, value: &str) {
+        self.aligned(
+            self.open.len(),
+            |run| *run += name,
+            |run| run.extend(["= ", value]),
+        );
+    }
+
+    /// A line that has no `=`, leaves no bracket open, and is spaced as it must be.
+    pub fn line(&mut self, text: &str) {
+        self.unaligned(self.open.len(), |out| *out += text);
+    }
+
+    pub fn blank_line(&mut self) {
+        self.unaligned(0, |_| {});
+    }
+
+    /// The lines that `body` adds are indented.
+    pub fn nested(&mut self, body: impl FnOnce(&mut Self)) {
+        self.open.push(1);
+        body(self);
+        self.open.pop();
+    }
+
+    pub fn finish(mut self) -> String {
+        self.end_run();
+        self.out
+    }
+
+    fn aligned(
+        &mut self,
+        level: usize,
+        key: impl FnOnce(&mut String),
+        value: impl FnOnce(&mut String),
+    ) {
+        pad(&mut self.run, 2 * level);
+        key(&mut self.run);
+        let key_end = self.run.len();
+        value(&mut self.run);
+        self.ends.push((key_end, self.run.len()));
+    }
+
+    fn unaligned(&mut self, level: usize, text: impl FnOnce(&mut String)) {
+        self.end_run();
+        pad(&mut self.out, 2 * level);
+        text(&mut self.out);
+        self.out.push('\n');
+    }
+
+    fn end_run(&mut self) {
+        let starts = std::iter::once(0).chain(self.ends.iter().map(|(_, end)| *end));
+        let lines = starts
+            .zip(&self.ends)
+            .map(|(start, &(key, end))| (&self.run[start..key], &self.run[key..end]));
+        let widest = lines.clone().map(|(key, _)| width(key)).max().unwrap_or(0);
+        for (key, value) in lines {
+            self.out += key;
+            pad(&mut self.out, widest - width(key) + 1);
+            self.out += value;
+            self.out.push('\n');
+        }
+        self.run.clear();
+        self.ends.clear();
+    }
+}
+
+fn pad(out: &mut String, spaces: usize) {
+    out.extend(std::iter::repeat_n(' ', spaces));
 }
 
 fn without_newline<'a>(line: &'a [Token<'a>]) -> &'a [Token<'a>] {
@@ -88,16 +156,6 @@ fn width(key: &str) -> usize {
         key.len()
     } else {
         key.graphemes(true).count()
-    }
-}
-
-fn write_aligned(run: &mut Vec<Aligned>, out: &mut String) {
-    let widest = run.iter().map(|line| width(&line.key)).max().unwrap_or(0);
-    for Aligned { key, value } in run.drain(..) {
-        *out += &key;
-        out.extend(std::iter::repeat_n(' ', widest - width(&key) + 1));
-        write_tokens(value, out);
-        out.push('\n');
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::ahead::{self, BATCH, Drafted, Settled};
 use super::baselines::Baseline;
 use super::installed::installed;
 use super::opening::{self, Opened};
@@ -16,7 +17,6 @@ use crate::layers::{self, Compared, Lookups};
 use crate::lock::{self};
 use crate::lock::{Lock, StackRecord};
 use crate::model::Model;
-use crate::model::Stack;
 use crate::precedent::Precedents;
 use crate::regen::Observed;
 use crate::regen::{self, Approvals, Previous, Sides};
@@ -121,24 +121,40 @@ impl<'a> Run<'a> {
             self.baseline.as_ref().map(|it| &it.lock),
         );
         let mut drafts = Drafts::new(self.model);
-        for (done, turn) in turns.iter().enumerate() {
-            progress(done, turns.len());
-            let draft = turn.stack.map(|stack| self.draft(stack, &mut drafts));
-            let names = [
-                turn.name.as_str(),
-                turn.former.as_ref().unwrap_or(&turn.name),
-            ];
-            let is_tied = order.has(names[0]) || order.has(names[1]);
-            if self.may_change(names, &turn.folder) {
-                let decided = self.compare(turn, draft, is_tied, &lookups);
-                if is_tied {
-                    self.waiting.push(decided);
-                } else {
-                    self.render(decided);
+        let is_tied = |turn: &Turn| turn.names().iter().any(|name| order.has(name));
+        let mut done = 0;
+        for batch in turns.chunks(BATCH) {
+            // After a mistake some checks keep quiet, which they cannot know on their own.
+            let is_clean = !self.diagnostics.has_errors();
+            let alone = |turn: &Turn<'a>| {
+                turn.stack
+                    .filter(|it| is_clean && !it.is_layered() && !is_tied(turn))
+            };
+            let stacks: Vec<_> = batch.iter().map(alone).collect();
+            let mut ready = Vec::new();
+            for (turn, drafted) in batch.iter().zip(ahead::drafts(&stacks, &self.renderer)) {
+                progress(done, turns.len());
+                done += 1;
+                let (draft, observed) = self.draft(turn, drafted, &mut drafts);
+                if self.may_change(turn.names(), &turn.folder) {
+                    let observe = |draft: &Draft| {
+                        regen::observe(draft, &lookups.found(draft.stack, &self.compared.below))
+                    };
+                    let new = observed.or_else(|| draft.as_deref().map(observe));
+                    let decided = self.compare(turn, draft, new, is_tied(turn));
+                    if is_tied(turn) {
+                        &mut self.waiting
+                    } else {
+                        &mut ready
+                    }
+                    .push(decided);
+                } else if is_tied(turn)
+                    && let Some(record) = self.opened.lock.stacks.get(turn.names()[1])
+                {
+                    self.compared.below.add(turn.names(), record, None);
                 }
-            } else if is_tied && let Some(record) = self.opened.lock.stacks.get(names[1]) {
-                self.compared.below.add(names, record, None);
             }
+            self.render(ready);
         }
         if self.diagnostics.has_errors() {
             return;
@@ -150,20 +166,48 @@ impl<'a> Run<'a> {
             self.approvals,
             &mut self.refusals,
         );
-        for decided in std::mem::take(&mut self.waiting) {
-            self.render(decided);
+        while !self.waiting.is_empty() {
+            let batch = self
+                .waiting
+                .drain(..self.waiting.len().min(BATCH))
+                .collect();
+            self.render(batch);
         }
         self.outcome.follow(sequence);
     }
 
-    fn draft(&mut self, stack: &'a Stack, drafts: &mut Drafts<'a>) -> Arc<Draft<'a>> {
-        let draft = drafts.of(stack, &mut self.renderer, self.diagnostics);
-        validate::check(&draft, self.diagnostics);
+    /// The stack's draft, checked, and its record if that was read off it ahead.
+    fn draft(
+        &mut self,
+        turn: &Turn<'a>,
+        drafted: Option<Drafted<'a>>,
+        drafts: &mut Drafts<'a>,
+    ) -> (Option<Arc<Draft<'a>>>, Option<Observed>) {
+        let Some(stack) = turn.stack else {
+            return (None, None);
+        };
+        let (draft, observed) = match drafted.filter(|_| !self.diagnostics.has_errors()) {
+            Some(Drafted {
+                draft,
+                found,
+                observed,
+            }) => {
+                let report = |diagnostics: &mut Diagnostics| diagnostics.extend(found);
+                self.diagnostics
+                    .in_stack(&stack.key, stack.span, stack.node.span, report);
+                (drafts.add(draft, self.diagnostics), observed)
+            }
+            None => {
+                let draft = drafts.of(stack, &self.renderer, self.diagnostics);
+                validate::check(&draft, self.diagnostics);
+                (draft, None)
+            }
+        };
         // A lock is rebuilt only for code that is there already.
         if !self.opened.unrecorded.contains(&stack.folder) {
             self.precedents.settle(&draft, self.diagnostics);
         }
-        draft
+        (Some(draft), observed)
     }
 
     /// `names` are a stack's name now, and in the lock.
@@ -179,13 +223,10 @@ impl<'a> Run<'a> {
         &mut self,
         turn: &Turn,
         draft: Option<Arc<Draft<'a>>>,
+        mut new: Option<Observed>,
         is_tied: bool,
-        lookups: &Lookups,
     ) -> Decided<'a> {
         let name = &turn.name;
-        let mut new = draft
-            .as_ref()
-            .map(|draft| regen::observe(draft, &lookups.found(draft.stack, &self.compared.below)));
         let adoption = self
             .request
             .adoption
@@ -271,22 +312,34 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn render(&mut self, decided: Decided) {
-        let Decided { name, draft } = decided;
+    fn render(&mut self, batch: Vec<Decided>) {
         if !self.is_last_pass() {
             return;
         }
-        let on_disk = self.on_disk.remove(&name).flatten();
-        let Some(mut record) = self.opened.lock.stacks.remove(&name) else {
-            return;
-        };
-        let draft = draft.as_deref();
-        let files = if record.is_over() {
-            BTreeMap::new()
-        } else {
-            self.renderer
-                .files(self.model, &name, draft, &record, self.diagnostics)
-        };
+        let mut settled = Vec::new();
+        for Decided { name, draft } in batch {
+            let record = self.opened.lock.stacks.remove(&name);
+            settled.extend(record.map(|record| Settled {
+                name,
+                draft,
+                record,
+            }));
+        }
+        let rendered = ahead::files(&settled, self.model, &self.renderer);
+        for (stack, (files, found)) in settled.into_iter().zip(rendered) {
+            self.diagnostics.extend(found);
+            self.write(stack, files);
+        }
+    }
+
+    /// Holds a stack's files against the disk, and puts its record back in the lock.
+    fn write(&mut self, stack: Settled, files: BTreeMap<String, String>) {
+        let Settled {
+            name,
+            draft,
+            mut record,
+        } = stack;
+        let (on_disk, draft) = (self.on_disk.remove(&name).flatten(), draft.as_deref());
         if self.opened.unrecorded.contains(&record.folder)
             && !self.writes.holds_exactly(&record.folder, &files)
         {

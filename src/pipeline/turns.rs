@@ -20,6 +20,11 @@ pub struct Turn<'a> {
 }
 
 impl Turn<'_> {
+    /// Its name now, and in the lock.
+    pub(super) fn names(&self) -> [&str; 2] {
+        [&self.name, self.former.as_ref().unwrap_or(&self.name)]
+    }
+
     /// Takes this stack out of a lock, under whichever name that has it.
     pub(super) fn take_from(&self, lock: &mut Lock) -> Option<Previous> {
         let renamed_from = self.renamed_from.as_ref();

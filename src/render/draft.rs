@@ -1,8 +1,7 @@
 //! A stack as blocks, before the lock has had its say.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::Held;
 use crate::hcl;
@@ -11,12 +10,15 @@ use crate::lock::Offer;
 use crate::model::{Item, Stack};
 use crate::names::{Address, ProviderAddress, ResourceType};
 use crate::providers;
+use crate::source::Span;
 use crate::yaml::{Node, Pair};
 
 pub struct Draft<'a> {
     pub stack: &'a Stack,
     /// The blocks of every item, in the order of the items.
     pub parts: Vec<Part>,
+    /// The index of each part that is imported, and where its ID is given.
+    pub(super) imports: Vec<(usize, Span)>,
     /// One for each of the stack's places.
     pub modules: Vec<Module>,
     pub providers: Vec<Provider>,
@@ -76,7 +78,7 @@ pub struct Part {
     pub derived: Vec<&'static str>,
     /// The ID of its `import` block.
     pub import: Option<String>,
-    rule: OnceCell<&'static providers::Rule>,
+    rule: OnceLock<&'static providers::Rule>,
 }
 
 /// What one place's module holds.
@@ -130,6 +132,7 @@ impl<'a> Draft<'a> {
         Self {
             stack,
             parts: Vec::new(),
+            imports: Vec::new(),
             modules: stack.places.iter().map(|_| Module::default()).collect(),
             providers: Vec::new(),
             backend: None,
@@ -235,7 +238,7 @@ impl Part {
             unknown: Vec::new(),
             raw: Vec::new(),
             import: None,
-            rule: OnceCell::new(),
+            rule: OnceLock::new(),
         }
     }
 

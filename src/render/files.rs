@@ -24,7 +24,6 @@ pub fn is_generated(text: &str) -> bool {
 pub(super) struct Files {
     /// By the file's path in the stack's folder.
     texts: BTreeMap<String, String>,
-    printer: hcl::Printer,
 }
 
 impl Files {
@@ -33,10 +32,10 @@ impl Files {
         path: impl Into<String>,
         blocks: impl IntoIterator<Item = &'a Block>,
     ) {
-        let code = self.printer.print(blocks);
+        let code = hcl::print(blocks);
         let gap = if code.is_empty() { "\n" } else { "\n\n" };
         self.texts
-            .insert(path.into(), ["# ", NOTICE, gap, code].concat());
+            .insert(path.into(), ["# ", NOTICE, gap, &code].concat());
     }
 
     pub fn add_if_any(&mut self, path: impl Into<String>, blocks: &[Block]) {

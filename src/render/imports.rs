@@ -28,11 +28,11 @@ struct Importer {
     span: Span,
 }
 
-pub(super) fn resolve(draft: &mut Draft, imported: &mut Imported, diagnostics: &mut Diagnostics) {
+pub(super) fn resolve(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     let given = GivenIds::read(draft, diagnostics);
     for (index, item) in draft.stack.items.iter().enumerate() {
         if let Some(import) = item.fields.pair("import") {
-            resolve_item(draft, index, import.span, &given, imported, diagnostics);
+            resolve_item(draft, index, import.span, &given, diagnostics);
         }
     }
 }
@@ -43,7 +43,6 @@ fn resolve_item(
     item: usize,
     key: Span,
     given: &GivenIds,
-    imported: &mut Imported,
     diagnostics: &mut Diagnostics,
 ) {
     let whole = draft.stack.whole_of(item);
@@ -74,7 +73,7 @@ fn resolve_item(
             },
             Some(GivenId::New) | None => continue,
         };
-        imported.add(draft, part, &id, span, diagnostics);
+        draft.imports.push((index, span));
         draft.parts[index].import = Some(id);
     }
     if !created.is_empty() {
@@ -102,6 +101,19 @@ fn incomplete(item: &Item, created: &[String]) -> Diagnostic {
 }
 
 impl Imported {
+    pub fn add_all(&mut self, draft: &Draft, diagnostics: &mut Diagnostics) {
+        for &(index, span) in &draft.imports {
+            let part = &draft.parts[index];
+            self.add(
+                draft,
+                part,
+                part.import.as_deref().unwrap_or_default(),
+                span,
+                diagnostics,
+            );
+        }
+    }
+
     fn add(
         &mut self,
         draft: &Draft,

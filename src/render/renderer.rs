@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::draft::Draft;
-use super::imports::{self, Imported};
 use super::templates::Templates;
-use super::{ansible, graph, needed, parts, providers, raw, root, settings, wires};
+use super::{ansible, graph, imports, needed, parts, providers, raw, root, settings, wires};
 use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;
 use crate::lock::StackRecord;
@@ -14,7 +13,6 @@ use crate::model::{Model, Stack};
 
 pub struct Renderer {
     templates: Templates,
-    imported: Imported,
 }
 
 impl Renderer {
@@ -22,13 +20,12 @@ impl Renderer {
     pub fn new(folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Self> {
         Some(Self {
             templates: Templates::load(folder, diagnostics)?,
-            imported: Imported::default(),
         })
     }
 
     /// `needed` holds the draft of each of the stack's needs.
-    pub(super) fn draft<'a>(
-        &mut self,
+    pub fn draft<'a>(
+        &self,
         stack: &'a Stack,
         needed: Vec<Arc<Draft<'a>>>,
         diagnostics: &mut Diagnostics,
@@ -44,7 +41,7 @@ impl Renderer {
             wires::connect_providers(&mut draft, diagnostics);
             needed::check(&draft, diagnostics);
             graph::check(&mut draft, diagnostics);
-            imports::resolve(&mut draft, &mut self.imported, diagnostics);
+            imports::resolve(&mut draft, diagnostics);
             draft
         })
     }

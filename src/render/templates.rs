@@ -1,10 +1,11 @@
 //! The built-in templates, and those of the project that replace them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io;
+use std::sync::OnceLock;
 
 use include_dir::{Dir, File, include_dir};
-use tera::{Context, Tera};
+use tera::{Context, Tera, TeraResult};
 
 use super::filters;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, leak, warning};
@@ -28,7 +29,10 @@ pub fn built_in_templates() -> impl Iterator<Item = (&'static str, &'static str)
 }
 
 pub struct Templates {
-    tera: Tera,
+    /// The built-in ones, each parsed when it is first used, since a run needs few of them.
+    built_in: HashMap<&'static str, OnceLock<Tera>>,
+    /// All of them, if the project has any of its own. Their mistakes must show at once.
+    with_own: Option<Tera>,
     overridden: Vec<String>,
 }
 
@@ -42,31 +46,44 @@ impl Templates {
             }
         };
         check_own(&own, diagnostics);
-        let mut tera = Tera::new();
-        tera.autoescape_on([".tf.tera"]);
-        tera.set_escape_fn(|text, out| out.write_all(hcl::quote(text).as_bytes()));
-        filters::register(&mut tera);
-        let mut all: Vec<(&str, &str)> = Vec::new();
-        for (name, text) in built_in_templates() {
-            if !own.contains_key(name) {
-                all.push((name, text));
+        let kept = built_in_templates().filter(|(name, _)| !own.contains_key(*name));
+        let kept: Vec<(&str, &str)> = kept.collect();
+        let all = kept
+            .into_iter()
+            .chain(own.iter().map(|(name, text)| (&**name, &**text)));
+        let with_own = match (!own.is_empty()).then(|| parse(all)).transpose() {
+            Ok(with_own) => with_own,
+            Err(cause) => {
+                let message = format!("a template in {TEMPLATE_FOLDER}/ does not load");
+                diagnostics
+                    .push(error(Code::Template, message).note(secret::mask(&cause.to_string())));
+                return None;
             }
-        }
-        all.extend(own.iter().map(|(name, text)| (&**name, &**text)));
-        if let Err(cause) = tera.add_raw_templates(all) {
-            let message = format!("a template in {TEMPLATE_FOLDER}/ does not load");
-            diagnostics.push(error(Code::Template, message).note(secret::mask(&cause.to_string())));
-            return None;
-        }
+        };
         Some(Self {
-            tera,
+            built_in: built_in_templates()
+                .map(|(name, _)| (name, OnceLock::new()))
+                .collect(),
+            with_own,
             overridden: own.into_keys().collect(),
         })
     }
 
+    fn holding(&self, name: &str) -> &Tera {
+        let with_includes = || {
+            let own = built_in_templates().find(|(known, _)| *known == name);
+            let text = own.map_or("", |(_, text)| text);
+            let included = built_in_templates().filter(|(other, _)| text.contains(other));
+            parse(included.chain(own)).expect("the built-in templates parse")
+        };
+        self.with_own
+            .as_ref()
+            .unwrap_or_else(|| self.built_in[name].get_or_init(with_includes))
+    }
+
     pub fn text(&self, name: &str, context: &Context) -> Result<String, Box<Diagnostic>> {
         let mut text = Bounded(Vec::with_capacity(4 << 10));
-        let result = self.tera.render_to(name, context, &mut text);
+        let result = self.holding(name).render_to(name, context, &mut text);
         if text.is_full() {
             let cause = format!("it renders more than {} MiB", limits::FILE_BYTES >> 20);
             return Err(fault(name, &cause));
@@ -92,6 +109,15 @@ impl Templates {
         }
         Ok(blocks)
     }
+}
+
+fn parse<'a>(templates: impl Iterator<Item = (&'a str, &'a str)>) -> TeraResult<Tera> {
+    let mut tera = Tera::new();
+    tera.autoescape_on([".tf.tera"]);
+    tera.set_escape_fn(|text, out| out.write_all(hcl::quote(text).as_bytes()));
+    filters::register(&mut tera);
+    tera.add_raw_templates(templates)?;
+    Ok(tera)
 }
 
 fn check_block(block: &Block, allowed: &[&str]) -> Result<(), String> {

@@ -18,7 +18,7 @@ use crate::source::Sources;
 pub fn show(
     model: &Model,
     sources: &Sources,
-    renderer: &mut Renderer,
+    renderer: &Renderer,
     lock: &Lock,
     target: &Target,
     diagnostics: &mut Diagnostics,

@@ -100,7 +100,7 @@ fn draft<'a>(editor: &'a Editor, stack: &str) -> Refusable<Arc<Draft<'a>>> {
     let stack = select::stack(model, stack)?;
     let mut found = Diagnostics::default();
     let draft = Renderer::new(editor.folder, &mut found)
-        .map(|mut renderer| Drafts::new(model).of(stack, &mut renderer, &mut found));
+        .map(|renderer| Drafts::new(model).of(stack, &renderer, &mut found));
     match found.into_sorted().into_iter().find(Diagnostic::is_error) {
         Some(mistake) => Err(mistake.into()),
         None => draft.ok_or_else(|| error(Code::Template, "the templates do not load").into()),
