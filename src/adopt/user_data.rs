@@ -95,13 +95,12 @@ impl<'a> Offer<'a> {
         }
     }
 
-    /// The old code may have read it from a checkout with other line ends.
+    /// The old code may have read it with other line ends, or with a byte order mark.
     fn fits(&self, row: &Row) -> bool {
-        let spellings = [self.text.clone(), self.text.replace('\n', "\r\n")];
-        has_user_data(row)
-            && spellings
-                .iter()
-                .any(|text| row.main().was_given(ARGUMENT, text))
+        let unmarked = [self.text.clone(), self.text.replace('\n', "\r\n")];
+        let marked = unmarked.clone().map(|text| format!("\u{feff}{text}"));
+        let mut spellings = unmarked.iter().chain(&marked);
+        has_user_data(row) && spellings.any(|text| row.main().was_given(ARGUMENT, text))
     }
 }
 

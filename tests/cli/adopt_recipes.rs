@@ -188,6 +188,14 @@ fn a_file_is_taken_as_user_data_if_its_hash_matches() {
         project.edit("copies: 2", "copies: 3").run("generate").ok();
         assert_eq!(project.read(SITE).matches("packages: [jq]").count(), 3);
     }
+    let (project, marked) = (before("user-data-lost"), format!("\u{feff}{USER_DATA}"));
+    let hash = |text: &str| sha1_smol::Sha1::from(text).digest().to_string();
+    project.write("init/crew.yaml", &marked);
+    project
+        .edit_file("old.json", &hash(USER_DATA), &hash(&marked))
+        .run(&give("crew"))
+        .ok();
+
     let project = before("user-data-lost");
     project.write("init/crew.yaml", "#cloud-config\n");
     project

@@ -171,6 +171,7 @@ instances:
     assert_eq!((servers_now, volumes_now), (servers, volumes));
     assert!(images.iter().all(|(name, id)| images_now[name] != *id));
     assert!(estate.root("main").plan().is_empty());
+    imported(&estate, Project::new(""));
 }
 
 fn a_port_and_an_address_outlive_their_server(engine: Engine) {
