@@ -1,8 +1,8 @@
 //! A schema that YAML is checked against.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use jsonschema::Validator;
+use jsonschema::{PatternCache, Validator};
 use serde_json::Value;
 
 use super::{computed, errors, shape};
@@ -38,7 +38,11 @@ impl Schema {
     }
 
     fn validator(&self) -> &Validator {
-        self.validator
-            .get_or_init(|| jsonschema::draft7::new(&self.json).expect("embedded schemas compile"))
+        // Every kind has the patterns of what all entries share.
+        static PATTERNS: LazyLock<PatternCache> = LazyLock::new(PatternCache::new);
+        self.validator.get_or_init(|| {
+            let options = jsonschema::draft7::options().with_pattern_cache(PATTERNS.clone());
+            options.build(&self.json).expect("embedded schemas compile")
+        })
     }
 }

@@ -93,9 +93,10 @@ impl Kind {
             let mut properties = inline(&self.file["properties"]);
             merge_missing(&mut properties, inline(&COMMON["$defs"]["entry"]["properties"]));
             let required = self.file.get("required").cloned().unwrap_or(json!([]));
-            Schema::new(json!({
-                "type": "object", "required": required, "properties": properties, "additionalProperties": false,
-            }))
+            let mut schema = json!({"type": "object", "required": required, "properties": null, "additionalProperties": false});
+            // `json!` would copy them.
+            schema["properties"] = properties;
+            Schema::new(schema)
         })
     }
 }

@@ -69,6 +69,7 @@ mod show;
 mod stored;
 mod team;
 mod templates;
+mod threads;
 mod twin;
 mod unknown_plans;
 mod validate;
