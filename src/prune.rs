@@ -81,9 +81,10 @@ fn undone(record: &StackRecord, state: &State) -> BTreeSet<Address> {
             let provider = record.providers.get(&resource.provider_address(instance));
             let is_retired = provider.is_some_and(|provider| provider.retired);
             let address = resource.address_of(instance);
-            let is_vacated = vacated
-                .iter()
-                .any(|old| address.is_within(old) || keyless.is_within(old));
+            let is_vacated = [&address, &keyless].into_iter().any(|inner| {
+                let mut outers = inner.with_enclosing();
+                outers.any(|outer| vacated.contains(&outer) && inner.is_within(&outer))
+            });
             if is_retired
                 || is_vacated
                 || is_stale_key(record, &keyless, instance)

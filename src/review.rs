@@ -1,6 +1,6 @@
 //! Holds a real plan against the lock, for what only a plan can show: the effects of drift.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -29,6 +29,10 @@ pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnos
         .iter()
         .filter(|drift| drift.actions() == ["delete"]);
     let vanished: HashSet<&Address> = deleted.map(|drift| &drift.address).collect();
+    let mut drifts = HashMap::new();
+    for drift in &plan.resource_drift {
+        drifts.entry(&drift.address).or_insert(drift);
+    }
     let marker = &plan.prior_state["values"]["outputs"][lock::MARKER]["value"];
     let history = record.history_digest();
     let has_seen_history = marker
@@ -45,10 +49,7 @@ pub fn review(record: &StackRecord, plan: &EnginePlan, diagnostics: &mut Diagnos
             rule: providers::rule(&change.resource_type),
             known: record_of(record, &change.address),
             has_vanished: change.addresses().any(|address| vanished.contains(address)),
-            drift: plan
-                .resource_drift
-                .iter()
-                .find(|drift| drift.address == change.address),
+            drift: drifts.get(&change.address).copied(),
             has_seen_history,
         };
         diagnostics.extend(match change.actions()[..] {
