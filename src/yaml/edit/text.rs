@@ -1,5 +1,7 @@
 //! A text under edit: finds where each edit belongs, and chooses the splices that make it.
 
+use std::collections::HashSet;
+
 use serde_json::Value as Json;
 
 use super::action::{Edit, YamlEdit};
@@ -15,6 +17,9 @@ use crate::yaml::write::{self, Indent};
 
 pub struct EditedText {
     text: String,
+    /// The end of the text, last piece first. No edit of this round reads it, and so no splice
+    /// has to move it.
+    set_aside: Vec<String>,
     tree: Tree,
     /// The text has changed from this offset on since it was parsed. Spans before it still hold.
     stale_from: u32,
@@ -29,6 +34,7 @@ impl EditedText {
             .is_some_and(|(line, _)| line.ends_with('\r'));
         Self {
             text: text.to_owned(),
+            set_aside: Vec::new(),
             tree: Tree::new(root.clone()),
             stale_from: u32::MAX,
             line_end: if is_crlf { "\r\n" } else { "\n" },
@@ -49,15 +55,33 @@ impl EditedText {
     pub fn make_all(&mut self, mut edits: Vec<&Edit>) -> Option<()> {
         while !edits.is_empty() {
             let mut waiting = Vec::new();
-            for edit in edits {
+            let mut queue = edits.into_iter().peekable();
+            while let Some(edit) = queue.next() {
                 let Some((cursor, rest)) = self.locate(edit) else {
                     waiting.push(edit);
                     continue;
                 };
                 let start = cursor.node.span.start;
-                let splices = self.splices(&cursor, rest, &edit.action)?;
+                let mut splices = self.splices(&cursor, rest, &edit.action)?;
+                // The first new key would make a map stale, so it gains them all at once.
+                if is_new_last_key(&cursor, rest, &edit.action) {
+                    let mut keys = HashSet::from([&rest[0]]);
+                    while let Some(&next) = queue.peek()
+                        && let Some((at, rest)) = self.locate(next)
+                        && std::ptr::eq(at.node, cursor.node)
+                        && is_new_last_key(&at, rest, &next.action)
+                    {
+                        queue.next();
+                        if keys.insert(&rest[0]) {
+                            splices.extend(self.splices(&at, rest, &next.action)?);
+                        } else {
+                            waiting.push(next);
+                        }
+                    }
+                }
                 self.stale_from = self.stale_from.min(start);
-                self.splice(splices)?;
+                self.splice(joined(splices))?;
+                self.set_end_aside();
             }
             self.reparse()?;
             edits = waiting;
@@ -75,7 +99,18 @@ impl EditedText {
         Some(())
     }
 
+    /// An edit before the stale text looks no further than the next member, past any comments.
+    fn set_end_aside(&mut self) {
+        const LINES_IN_SIGHT: usize = 3;
+        let mut end = self.stale_from as usize;
+        for _ in 0..LINES_IN_SIGHT {
+            end = self.text.next_line(self.text.next_token(end));
+        }
+        self.set_aside.push(self.text.split_off(end));
+    }
+
     fn reparse(&mut self) -> Option<()> {
+        self.text.extend(self.set_aside.drain(..).rev());
         let mut problems = Diagnostics::default();
         self.tree = Tree::new(parse(&self.text, 0, &mut problems)?);
         self.stale_from = u32::MAX;
@@ -149,6 +184,28 @@ impl EditedText {
         }
         replace_whole(cursor, rest, action)
     }
+}
+
+/// Whether the edit adds a pair to the end of a map in block style.
+fn is_new_last_key(cursor: &Cursor, rest: &[String], action: &YamlEdit) -> bool {
+    let goes_last = match action {
+        YamlEdit::Set(_) | YamlEdit::SetInStyle(_) => !rest.is_empty(),
+        YamlEdit::SetFirst(_) => rest.len() > 1,
+        _ => false,
+    };
+    goes_last && cursor.node.is_map() && cursor.is_open() && !cursor.is_flow()
+}
+
+/// Makes one of the insertions at one offset.
+fn joined(mut splices: Vec<Splice>) -> Vec<Splice> {
+    splices.dedup_by(|next, first| {
+        let is_same_spot = next.range.is_empty() && next.range == first.range;
+        if is_same_spot {
+            first.new.push_str(&next.new);
+        }
+        is_same_spot
+    });
+    splices
 }
 
 fn replace_whole(cursor: &Cursor, rest: &[String], action: &YamlEdit) -> Option<Vec<Splice>> {
