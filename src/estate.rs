@@ -4,15 +4,15 @@
 
 mod arguments;
 mod importing;
+mod index;
 mod key;
 pub mod object;
 mod row;
 mod secrets;
 mod values;
 
-use std::collections::HashMap;
-
-use serde_json::Value;
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
 pub use arguments::Arguments;
 pub use importing::{Importing, importing};
@@ -22,6 +22,7 @@ pub use row::{Failure, RAW, Row, Untold, link, linked_row, members};
 pub use values::{is_blank, merge, one_or_many, same, stated, text, texts};
 
 use crate::model::{Place, Stack};
+use index::Index;
 
 pub struct Estate<'a> {
     pub stack: &'a Stack,
@@ -29,8 +30,10 @@ pub struct Estate<'a> {
     pub rows: Vec<Row<'a>>,
     /// The row that has taken each object, by the object's address.
     owners: HashMap<&'a str, usize>,
-    /// The objects, by the text of each of their attributes.
-    by_text: HashMap<&'a str, Vec<&'a Object>>,
+    rows_by_kind: HashMap<&'static str, Vec<usize>>,
+    /// The row of each lookup, by its kind, place and name.
+    lookups: HashMap<(&'static str, usize, String), usize>,
+    index: Index<'a>,
 }
 
 impl<'a> Estate<'a> {
@@ -41,7 +44,9 @@ impl<'a> Estate<'a> {
             objects,
             rows: Vec::new(),
             owners: HashMap::new(),
-            by_text: index_by_text(objects),
+            rows_by_kind: HashMap::new(),
+            lookups: HashMap::new(),
+            index: Index::of(objects),
         }
     }
 
@@ -51,6 +56,7 @@ impl<'a> Estate<'a> {
         for object in &row.objects {
             self.owners.entry(object.address.as_str()).or_insert(index);
         }
+        self.rows_by_kind.entry(row.kind).or_default().push(index);
         self.rows.push(row);
         index
     }
@@ -83,21 +89,57 @@ impl<'a> Estate<'a> {
 
     /// Resources and data sources of a type, in which an attribute has a value.
     pub fn all(&self, resource_type: &str, attribute: &str, value: &str) -> Vec<&'a Object> {
-        let mut found = self.with_attribute(attribute, value);
+        self.having(resource_type, attribute, value).collect()
+    }
+
+    /// The same, one by one.
+    pub fn having<'s>(
+        &'s self,
+        resource_type: &'s str,
+        attribute: &'s str,
+        value: &'s str,
+    ) -> impl Iterator<Item = &'a Object> + 's {
+        let found = self.index.with_attribute(attribute, value).iter().copied();
+        found.filter(move |object| object.resource_type == resource_type)
+    }
+
+    /// Resources and data sources of a type, in one of whose blocks an attribute has a value.
+    pub fn with_block(
+        &self,
+        resource_type: &str,
+        block: &str,
+        attribute: &str,
+        value: &str,
+    ) -> Vec<&'a Object> {
+        let mut found = self.index.with_block(block, attribute, value).to_vec();
         found.retain(|object| object.resource_type == resource_type);
         found
     }
 
-    /// The same, but only resources that no row has taken.
+    /// Each text that an attribute has among a place's objects of a type.
+    pub fn texts_at(
+        &self,
+        place: Option<usize>,
+        resource_type: &'static str,
+        attribute: &'static str,
+    ) -> Rc<BTreeSet<&'a str>> {
+        self.index.texts_at(place, resource_type, attribute)
+    }
+
+    /// As [`Self::all`], but only resources that no row has taken.
     pub fn free(&self, resource_type: &str, attribute: &str, value: &str) -> Vec<&'a Object> {
         let mut found = self.all(resource_type, attribute, value);
         found.retain(|object| self.is_free(object));
         found
     }
 
+    pub fn rows_of(&self, kind: &str) -> &[usize] {
+        self.rows_by_kind.get(kind).map_or(&[], Vec::as_slice)
+    }
+
     /// The row of a kind, at a place, whose main resource has this attribute.
     pub fn row(&self, kind: &str, place: usize, attribute: &str, value: &str) -> Option<usize> {
-        for object in self.with_attribute(attribute, value) {
+        for &object in self.index.with_attribute(attribute, value) {
             let Some(index) = self.owner(object) else {
                 continue;
             };
@@ -114,37 +156,17 @@ impl<'a> Estate<'a> {
         if name.is_empty() {
             return None;
         }
-        let known = self.rows.iter().position(|row| {
-            row.is_lookup() && row.kind == kind && row.place == place && row.name == name
-        });
-        known.or_else(|| {
-            Some(self.add(Row {
-                kind,
-                place,
-                name: name.to_owned(),
-                ..Row::default()
-            }))
-        })
-    }
-
-    fn with_attribute(&self, attribute: &str, value: &str) -> Vec<&'a Object> {
-        let candidates = self.by_text.get(value).into_iter().flatten().copied();
-        candidates
-            .filter(|object| object.text(attribute) == value)
-            .collect()
-    }
-}
-
-fn index_by_text(objects: &[Object]) -> HashMap<&str, Vec<&Object>> {
-    let mut index: HashMap<&str, Vec<&Object>> = HashMap::new();
-    for object in objects {
-        let texts = object.values.values().filter_map(Value::as_str);
-        for text in texts.filter(|text| !text.is_empty()) {
-            let known = index.entry(text).or_default();
-            if known.last().is_none_or(|last| !std::ptr::eq(*last, object)) {
-                known.push(object);
-            }
+        let wanted = (kind, place, name.to_owned());
+        if let Some(&known) = self.lookups.get(&wanted) {
+            return Some(known);
         }
+        let row = self.add(Row {
+            kind,
+            place,
+            name: name.to_owned(),
+            ..Row::default()
+        });
+        self.lookups.insert(wanted, row);
+        Some(row)
     }
-    index
 }

@@ -47,7 +47,7 @@ use crate::model::{Model, Stack};
 use crate::names::{Address, ResourceType};
 use crate::schema;
 pub use definition::Definition;
-use subject::{Claims, Subject};
+use subject::{Claims, Subject, Users};
 
 /// A state is recognised in this order, so each kind comes after those that it refers to.
 const DEFINITIONS: &[Definition] = &[
@@ -103,8 +103,9 @@ pub fn prepare(model: &mut Model, diagnostics: &mut Diagnostics) {
     for stack in &mut model.stacks {
         let (key, span, text) = (stack.key.clone(), stack.span, stack.node.span);
         diagnostics.in_stack(&key, span, text, |diagnostics| {
+            let users = Users::new();
             for index in 0..stack.items.len() {
-                prepare_item(stack, index, &mut claims, diagnostics);
+                prepare_item(stack, index, &mut claims, &users, diagnostics);
             }
         });
     }
@@ -114,6 +115,7 @@ fn prepare_item(
     stack: &mut Stack,
     index: usize,
     claims: &mut Claims,
+    users: &Users,
     diagnostics: &mut Diagnostics,
 ) {
     let item = &stack.items[index];
@@ -128,6 +130,7 @@ fn prepare_item(
         fields: &item.fields,
         place: &stack.places[item.place],
         claims,
+        users,
         diagnostics,
         derived: Vec::new(),
     };
@@ -159,6 +162,13 @@ pub fn recognise<'a>(
         }
     }
     estate
+}
+
+/// Lets each kind shorten its rows, once all have their keys.
+pub fn tidy(rows: &mut [Row]) {
+    for definition in DEFINITIONS {
+        (definition.tidy)(rows);
+    }
 }
 
 fn recognise_as<'a>(definition: &Definition, main: &'a Object, estate: &mut Estate<'a>) {

@@ -36,8 +36,9 @@ pub(super) fn gather(rows: &[Row], stack: &Stack) -> Vec<Family> {
     let mut found: Vec<Family> = named
         .flat_map(|family| family.by_role(rows, &readings))
         .collect();
-    found.retain(|family| family.are_copies(rows));
-    left.retain(|index| !found.iter().any(|family| family.has(*index)));
+    let listed_twice = listed_twice(&found, rows);
+    found.retain(|family| family.are_copies(rows) && !listed_twice.contains(&family.first()));
+    take_out(&found, &mut left);
     families.extend(found);
 
     let mut found = by_name(
@@ -46,7 +47,7 @@ pub(super) fn gather(rows: &[Row], stack: &Stack) -> Vec<Family> {
             .map(|&index| (index, &readings[index].stem, None)),
     );
     found.retain(|family| family.members.len() > 1 && family.sites(rows) == family.members.len());
-    left.retain(|index| !found.iter().any(|family| family.has(*index)));
+    take_out(&found, &mut left);
     families.extend(found);
 
     for index in left {
@@ -57,6 +58,36 @@ pub(super) fn gather(rows: &[Row], stack: &Stack) -> Vec<Family> {
     }
     families.sort_by_key(|family| (rows[family.first()].is_lookup(), family.first()));
     families
+}
+
+fn take_out(families: &[Family], left: &mut BTreeSet<usize>) {
+    for (index, _) in families.iter().flat_map(|family| &family.members) {
+        left.remove(index);
+    }
+}
+
+/// The first row of each family of which some list holds two rows. Parts such as attachments are
+/// named after keys, so a list cannot hold two copies of one entry.
+fn listed_twice(families: &[Family], rows: &[Row]) -> HashSet<usize> {
+    let mut firsts = HashMap::new();
+    for family in families {
+        firsts.extend(
+            family
+                .members
+                .iter()
+                .map(|(index, _)| (*index, family.first())),
+        );
+    }
+    let mut twice = HashSet::new();
+    let values = rows.iter().flat_map(|row| row.fields.values());
+    for list in values.filter_map(Value::as_array) {
+        let mut seen = HashSet::new();
+        let listed = list
+            .iter()
+            .filter_map(|it| firsts.get(&linked_row(it)?).copied());
+        twice.extend(listed.filter(|&first| !seen.insert(first)));
+    }
+    twice
 }
 
 /// Groups rows of one kind and type that have one name. Each comes as its index, name and copy.
@@ -134,30 +165,12 @@ impl Family {
         families.into_values().collect()
     }
 
-    fn has(&self, row: usize) -> bool {
-        self.members.iter().any(|(index, _)| *index == row)
-    }
-
     /// Some site has several, and each of those has a name of its own.
     fn are_copies(&self, rows: &[Row]) -> bool {
         let mut seen = HashSet::new();
         let are_distinct = self.members.iter().all(|(index, copy)| {
             seen.insert((rows[*index].place, copy.as_deref().map(str::to_snake_case)))
         });
-        are_distinct
-            && self.sites(rows) < self.members.len()
-            && !rows.iter().any(|row| self.is_listed_twice_by(row))
-    }
-
-    /// Parts such as attachments are named after keys, so a list cannot hold two copies of one entry.
-    fn is_listed_twice_by(&self, row: &Row) -> bool {
-        let mut lists = row.fields.values().filter_map(Value::as_array);
-        lists.any(|list| {
-            list.iter()
-                .filter_map(linked_row)
-                .filter(|&index| self.has(index))
-                .count()
-                > 1
-        })
+        are_distinct && self.sites(rows) < self.members.len()
     }
 }

@@ -1,6 +1,6 @@
 //! Adopts one state into one stack, trying again until every row can be written.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::choices::Choices;
 use super::links::{self, KnownIds, Lookup};
@@ -117,7 +117,8 @@ impl Job<'_> {
         }
         ids.link(rows, self.stack);
         let mut missing = links::missing_lookups(rows, estate.objects, self.stack);
-        missing.retain(|new| lookups.iter().all(|old| old.id != new.id));
+        let tried: HashSet<&String> = lookups.iter().map(|old| &old.id).collect();
+        missing.retain(|new| !tried.contains(&new.id));
         if !missing.is_empty() {
             return Err(Setback::Lookups(missing));
         }

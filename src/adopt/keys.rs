@@ -34,9 +34,7 @@ pub(super) fn assign(rows: &mut [Row], stack: &Stack) {
         }
     }
     resolve_links(rows);
-    for index in 0..rows.len() {
-        (kinds::definition(rows[index].kind).tidy)(rows, index);
-    }
+    kinds::tidy(rows);
 }
 
 fn key_space(kind: &str) -> &str {

@@ -3,7 +3,7 @@
 //! A secret is what the state marks as sensitive, what has the name or the look of one, and
 //! whatever holds a copy of either.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
 
@@ -31,6 +31,8 @@ const PUBLIC_ATTRIBUTES: [&str; 6] = [
 /// The text of every secret in a state.
 pub(super) struct Secrets<'a> {
     texts: BTreeSet<&'a str>,
+    /// The distinctive ones, by their first bytes.
+    by_start: BTreeMap<&'a [u8], Vec<&'a str>>,
     shapes: &'a Shapes,
 }
 
@@ -54,8 +56,16 @@ impl<'a> Secrets<'a> {
                 secrets.extend(output["value"].as_str());
             }
         }
+        let texts = &secrets - &public;
+        let mut by_start: BTreeMap<&[u8], Vec<&str>> = BTreeMap::new();
+        for &text in &texts {
+            if let Some(start) = text.as_bytes().get(..DISTINCTIVE_LENGTH) {
+                by_start.entry(start).or_default().push(text);
+            }
+        }
         Self {
-            texts: &secrets - &public,
+            texts,
+            by_start,
             shapes: &stack.shapes,
         }
     }
@@ -118,13 +128,13 @@ impl<'a> Secrets<'a> {
     }
 
     fn is_in(&self, text: &str) -> bool {
-        let mut distinctive = self
-            .texts
-            .iter()
-            .filter(|own| own.len() >= DISTINCTIVE_LENGTH);
+        let starts = text.as_bytes().windows(DISTINCTIVE_LENGTH);
+        let mut likely = starts
+            .filter_map(|start| self.by_start.get(start))
+            .flatten();
         self.texts.contains(text)
             || secret::found_in(text).is_some()
-            || distinctive.any(|secret| text.contains(secret))
+            || likely.any(|secret| text.contains(secret))
     }
 }
 

@@ -26,8 +26,8 @@ pub struct Definition {
     pub role: &'static [&'static str],
     /// More such fields, for those that are told apart by a word and not by a number.
     pub role_if_named: &'static [&'static str],
-    /// Shortens the row at an index, once all rows have their keys.
-    pub tidy: fn(&mut [Row], usize),
+    /// Shortens the rows of its kind, once all rows have their keys.
+    pub tidy: fn(&mut [Row]),
     /// Another kind whose entries are named in the same fields, so that no key may be in both.
     pub shares_keys_with: Option<&'static str>,
     /// Words that mean something else where such an entry is named.
@@ -46,7 +46,7 @@ impl Definition {
         has_copies: false,
         role: &[],
         role_if_named: &[],
-        tidy: |_, _| {},
+        tidy: |_| {},
         shares_keys_with: None,
         reserved_keys: &[],
     };

@@ -224,12 +224,14 @@ pub(super) fn row_of(estate: &Estate, place: usize, id: &str) -> Option<usize> {
 
 /// The older subnet does not hold its network's OpenStack ID.
 fn row_with_older_subnet(estate: &Estate, place: usize, id: &str) -> Option<usize> {
-    estate.rows.iter().position(|row| match row.objects[..] {
+    let is_it = |row: &Row| match row.objects[..] {
         [network, subnet, ..] if subnet.resource_type == OLDER_PRIVATE_SUBNET => {
             row.place == place && openstack_id(network, subnet.text("region")) == Some(id)
         }
         _ => false,
-    })
+    };
+    let mut rows = estate.rows_of("private_networks").iter().copied();
+    rows.find(|&row| is_it(&estate.rows[row]))
 }
 
 /// Of a private network in one region. The state of an older provider has only the list.

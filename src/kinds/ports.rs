@@ -37,9 +37,8 @@ fn prepare(subject: &mut Subject) {
 /// A port that an instance has is left for that instance to take.
 fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
     let port = row.main();
-    let instances = estate.of_type(INSTANCE).filter(|it| it.is_managed);
-    let mut interfaces = instances.flat_map(|instance| instance.list("network"));
-    if interfaces.any(|interface| interface["port"] == port.id()) {
+    let users = estate.with_block(INSTANCE, "network", "port", port.id());
+    if users.iter().any(|instance| instance.is_managed) {
         return None;
     }
     let network = interface::adoption::network(estate, row, port.text("network_id"), "")?;

@@ -53,8 +53,8 @@ pub(super) fn is_external(router: &Item) -> bool {
 /// For a network that names a router. Neutron refuses two ranges that overlap on one router.
 pub(super) fn join(subject: &mut Subject, router: &Node) -> Option<()> {
     let (cidr, link) = (subject.fields.get("cidr")?, router.link()?);
-    let range = range_of(Some(cidr))?;
-    let mut earlier = on_router(&subject.stack.items[..subject.index], link);
+    let (range, own) = (range_of(Some(cidr))?, subject.index);
+    let mut earlier = on_router(subject, link).take_while(|(index, _)| *index < own);
     let (_, other) = earlier.find(|(_, other)| {
         range_of(other.fields.get("cidr")).is_some_and(|it| overlap(it, range))
     })?;
@@ -66,19 +66,22 @@ pub(super) fn join(subject: &mut Subject, router: &Node) -> Option<()> {
     Some(())
 }
 
-/// Those of the items that name this router, each with its index.
-fn on_router(items: &[Item], router: usize) -> impl Iterator<Item = (usize, &Item)> {
+/// The networks that name this router, each with its index.
+fn on_router<'a>(
+    subject: &Subject<'a>,
+    router: usize,
+) -> impl Iterator<Item = (usize, &'a Item)> + use<'a> {
     let names_it =
         move |item: &Item| item.fields.get("router").and_then(Node::link) == Some(router);
-    let all = items.iter().enumerate();
-    all.filter(move |(_, item)| item.kind.name == "networks" && names_it(item))
+    let users = subject.users_of(router);
+    users.filter(move |(_, item)| item.kind.name == "networks" && names_it(item))
 }
 
 fn route(subject: &mut Subject, written: &Node) -> Option<Node> {
     let (to, via) = (written.get("to")?, written.get("via")?);
     let range = subject.range(to)?;
     let mut part = format!("route_{}", as_part(&range.to_string()));
-    let mut passed: Vec<_> = on_router(&subject.stack.items, subject.index).collect();
+    let mut passed: Vec<_> = on_router(subject, subject.index).collect();
     let mut next_hop = via.clone();
     if via.text().is_some() {
         let address = subject.address(via, None)?;
@@ -139,7 +142,8 @@ fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
 
 /// Whether `router: true` on a network says all of it.
 pub(super) fn is_of_one_network(estate: &Estate, row: &Row, router: &Object) -> bool {
-    estate.all(ROUTER_INTERFACE, "router_id", router.id()).len() == 1
+    let interfaces = estate.having(ROUTER_INTERFACE, "router_id", router.id());
+    interfaces.take(2).count() == 1
         && estate.all(ROUTE, "router_id", router.id()).is_empty()
         && reaches_outside(estate, row, router)
 }
@@ -156,13 +160,10 @@ fn reaches_outside(estate: &Estate, row: &Row, router: &Object) -> bool {
         return true;
     }
     // A floating IP from that network is bound here, and no router leads anywhere else.
-    let has_bound_address = estate.of_type(FLOATING_IP).any(|address| {
-        address.place == router.place
-            && Some(address.text("pool")) == name
-            && !address.text("port_id").is_empty()
-    });
-    let has_other_gateway = estate.of_type(ROUTER).any(|other| {
-        other.place == router.place && !["", id].contains(&other.text("external_network_id"))
-    });
-    !id.is_empty() && has_bound_address && !has_other_gateway
+    let is_bound_here =
+        |address: &Object| address.place == router.place && !address.text("port_id").is_empty();
+    let has_bound_address =
+        name.is_some_and(|name| estate.having(FLOATING_IP, "pool", name).any(is_bound_here));
+    let gateways = estate.texts_at(router.place, ROUTER, "external_network_id");
+    !id.is_empty() && has_bound_address && gateways.iter().all(|other| ["", id].contains(other))
 }

@@ -1,6 +1,7 @@
 //! The item that a kind is asked to prepare, and the checks that many kinds share.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
@@ -21,12 +22,16 @@ pub(super) struct Subject<'a> {
     pub fields: &'a Node,
     pub place: &'a Place,
     pub claims: &'a mut Claims,
+    pub users: &'a Users,
     pub diagnostics: &'a mut Diagnostics,
     pub derived: Vec<(&'static str, Node)>,
 }
 
 /// The uses of each scarce thing so far, in all stacks.
 pub(super) type Claims = HashMap<String, Vec<Claim>>;
+
+/// [`Stack::users`], worked out when the first item asks.
+pub(super) type Users = OnceCell<HashMap<usize, BTreeSet<usize>>>;
 
 /// An earlier use of something that is scarce.
 #[derive(Clone)]
@@ -62,6 +67,14 @@ impl<'a> Subject<'a> {
     /// The item that a key names, which may be a needed stack's.
     pub fn linked(&self, key: &Node) -> Option<&'a Item> {
         key.link().map(|link| self.stack.linked(link))
+    }
+
+    /// The stack's items that hold a link, in order, each with its index.
+    pub fn users_of(&self, link: usize) -> impl Iterator<Item = (usize, &'a Item)> + use<'a> {
+        let stack = self.stack;
+        let users = self.users.get_or_init(|| stack.users()).get(&link);
+        let indices = users.into_iter().flatten();
+        indices.map(|&index| (index, &stack.items[index]))
     }
 
     /// Code for `[PART.]ATTRIBUTE` of this item.

@@ -116,12 +116,8 @@ fn only_user<'a>(estate: &Estate<'a>, volume: &Object) -> Option<&'a Object> {
     let mut users: Vec<_> = attachments
         .map(|it| estate.all(INSTANCE, "id", it.text("instance_id")).pop())
         .collect();
-    let has_it = |it: &&Object| {
-        it.list("block_device")
-            .iter()
-            .any(|device| device["uuid"] == volume.id())
-    };
-    users.extend(estate.of_type(INSTANCE).filter(has_it).map(Some));
+    let at_boot = estate.with_block(INSTANCE, "block_device", "uuid", volume.id());
+    users.extend(at_boot.into_iter().map(Some));
     match users[..] {
         [Some(user)] if user.is_managed && zone(volume) == zone(user) => Some(user),
         _ => None,

@@ -41,7 +41,7 @@ pub(super) fn place_all(
                 stack.unplaced.push((kind, pair.key.clone()));
             }
             stack.items.extend(items);
-            stack.entries.push(Placed { kind, pair, places });
+            stack.add_entry(Placed { kind, pair, places });
         }
     }
     Some(())

@@ -1,5 +1,8 @@
 //! What a stack holds once its blueprints and defaults are merged in.
 
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
 use crate::inventory::or_empty;
 use crate::schema::Kind;
 use crate::yaml::{Node, Pair};
@@ -32,21 +35,19 @@ pub(super) fn entries(kind: &Kind, stack: &Node, blueprints: &[&Node]) -> Vec<Pa
 
 /// Lays a layer's entries over those inherited. Null drops one, and a new one starts from `defaults`.
 fn merge(entries: &mut Vec<Pair>, layer: &[Pair], defaults: Option<&Node>) {
-    let mut inherited = entries.len();
+    let keys = entries.iter().map(|old| old.key.clone());
+    let inherited: HashMap<Arc<str>, usize> = keys.zip(0..).collect();
+    let mut dropped = HashSet::new();
     for pair in layer {
         let mut merged = Pair {
             value: or_empty(&pair.value),
             ..pair.clone()
         };
-        let position = entries[..inherited]
-            .iter()
-            .position(|old| old.key == pair.key);
-        match position {
-            Some(at) if pair.value.is_null() => {
-                entries.remove(at);
-                inherited -= 1;
+        match inherited.get(&pair.key) {
+            Some(_) if pair.value.is_null() => {
+                dropped.insert(&pair.key);
             }
-            Some(at) => {
+            Some(&at) => {
                 merged.value = entries[at].value.overridden_by(&merged.value);
                 entries[at] = merged;
             }
@@ -58,6 +59,7 @@ fn merge(entries: &mut Vec<Pair>, layer: &[Pair], defaults: Option<&Node>) {
             }
         }
     }
+    entries.retain(|entry| !dropped.contains(&entry.key));
 }
 
 /// `FIELD: {REGION: VALUE}` as `per_region: {REGION: {FIELD: VALUE}}`, under any that is written out.

@@ -76,6 +76,7 @@ impl<'a> Resolver<'a> {
             }),
             shapes: self.model.shapes.clone(),
             entries: Vec::new(),
+            entries_by_key: HashMap::new(),
             items: Vec::new(),
             needs: Vec::new(),
             needed_by: Vec::new(),

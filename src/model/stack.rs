@@ -1,6 +1,6 @@
 //! One stack, resolved: its places, its entries and their items.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::account::Account;
@@ -23,6 +23,8 @@ pub struct Stack {
     pub places: Vec<Place>,
     pub backend: Option<Backend>,
     pub entries: Vec<Placed>,
+    /// Indices into `entries`, of every kind that has the key.
+    pub(super) entries_by_key: HashMap<Arc<str>, Vec<usize>>,
     /// By kind, then by entry, then by place, then by copy.
     pub items: Vec<Item>,
     pub needs: Vec<Need>,
@@ -138,9 +140,26 @@ impl Stack {
     }
 
     pub fn entry(&self, kind: &str, key: &str) -> Option<&Placed> {
-        self.entries
-            .iter()
-            .find(|entry| entry.kind.name == kind && &*entry.pair.key == key)
+        let indices = self.entries_by_key.get(key)?;
+        let mut namesakes = indices.iter().map(|&index| &self.entries[index]);
+        namesakes.find(|entry| entry.kind.name == kind)
+    }
+
+    pub(super) fn add_entry(&mut self, entry: Placed) {
+        let namesakes = self.entries_by_key.entry(entry.pair.key.clone());
+        namesakes.or_default().push(self.entries.len());
+        self.entries.push(entry);
+    }
+
+    /// For each link, the indices of the items that hold it.
+    pub fn users(&self) -> HashMap<usize, BTreeSet<usize>> {
+        let mut users: HashMap<usize, BTreeSet<usize>> = HashMap::new();
+        for (index, item) in self.items.iter().enumerate() {
+            for link in links_in(&item.fields) {
+                users.entry(link).or_default().insert(index);
+            }
+        }
+        users
     }
 
     pub fn items_of(&self, entry: &Placed) -> impl Iterator<Item = &Item> + Clone {

@@ -132,8 +132,13 @@ fn networks_item(
     Some(fields.into())
 }
 
-pub(super) fn drop_usual_port_names(rows: &mut [Row], index: usize) {
-    let Row { name, fields, .. } = &mut rows[index];
+pub(super) fn drop_usual_port_names(rows: &mut [Row]) {
+    for row in rows.iter_mut().filter(|row| row.kind == "instances") {
+        drop_usual_port_names_of(row);
+    }
+}
+
+fn drop_usual_port_names_of(Row { name, fields, .. }: &mut Row) {
     let items = fields.get_mut("networks").and_then(Value::as_array_mut);
     for item in items.into_iter().flatten() {
         let network = network_of(item).clone();
@@ -240,17 +245,7 @@ fn bound_to_address<'a>(
 
 /// The number of instances at one's site with this address, which networks may have in common.
 fn holders_of(estate: &Estate, instance: &Object, address: &str) -> usize {
-    let neighbours = estate
-        .of_type(INSTANCE)
-        .filter(|other| other.place == instance.place);
-    neighbours
-        .filter(|other| has_address(other, address))
-        .count()
-}
-
-fn has_address(instance: &Object, address: &str) -> bool {
-    instance
-        .list("network")
-        .iter()
-        .any(|interface| interface["fixed_ip_v4"] == address)
+    let holders = estate.with_block(INSTANCE, "network", "fixed_ip_v4", address);
+    let neighbours = holders.iter().filter(|other| other.place == instance.place);
+    neighbours.count()
 }

@@ -1,6 +1,6 @@
 //! From a state's load balancers, with their listeners, pools, monitors and members.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
@@ -159,7 +159,8 @@ fn instance_at(estate: &Estate, balancer: &Row, address: &str) -> Option<usize> 
             && at.is_some_and(|at| stored[at]["fixed_ip_v4"] == address)
     };
     let rows = estate
-        .of_type(INSTANCE)
+        .with_block(INSTANCE, "network", "fixed_ip_v4", address)
+        .into_iter()
         .filter_map(|it| estate.row("instances", balancer.place, "id", it.id()));
     match rows.filter(is_reached_there).collect::<Vec<_>>()[..] {
         [only] => Some(only),
@@ -168,33 +169,41 @@ fn instance_at(estate: &Estate, balancer: &Row, address: &str) -> Option<usize> 
 }
 
 /// Members that are all the copies of an entry become its key, so that the next copy is one too.
-pub(super) fn join_copies(rows: &mut [Row], index: usize) {
-    let place = rows[index].place;
-    let mut copies: BTreeMap<String, Vec<Value>> = BTreeMap::new();
-    for row in rows
-        .iter()
-        .filter(|row| row.kind == "instances" && row.place == place)
-    {
+pub(super) fn join_copies(rows: &mut [Row]) {
+    let mut copies = Copies::new();
+    for row in rows.iter().filter(|row| row.kind == "instances") {
         if let Some(copy) = &row.copy {
-            copies
-                .entry(row.key.clone())
-                .or_default()
-                .push(format!("{}.{copy}", row.key).into());
+            let of_entry = copies.entry((row.place, row.key.clone())).or_default();
+            of_entry.insert(format!("{}.{copy}", row.key).into());
         }
     }
-    let listeners = rows[index]
-        .fields
-        .get_mut("listeners")
-        .and_then(Value::as_object_mut);
-    for listener in listeners.into_iter().flat_map(Map::values_mut) {
-        let Some(members) = listener.get_mut("members").and_then(Value::as_array_mut) else {
-            continue;
-        };
-        for (key, all) in &copies {
-            if all.iter().all(|copy| members.contains(copy)) {
-                members.retain(|member| !all.contains(member));
-                members.push(key.as_str().into());
+    for row in rows.iter_mut().filter(|row| row.kind == "load_balancers") {
+        let listeners = row
+            .fields
+            .get_mut("listeners")
+            .and_then(Value::as_object_mut);
+        for listener in listeners.into_iter().flat_map(Map::values_mut) {
+            if let Some(Value::Array(members)) = listener.get_mut("members") {
+                join_members(members, row.place, &copies);
             }
+        }
+    }
+}
+
+/// Each `KEY.COPY`, by its place and its key.
+type Copies = HashMap<(usize, String), HashSet<Value>>;
+
+fn join_members(members: &mut Vec<Value>, place: usize, copies: &Copies) {
+    let listed: HashSet<Value> = members.iter().cloned().collect();
+    let keys = listed
+        .iter()
+        .filter_map(|it| Some(it.as_str()?.split_once('.')?.0));
+    for key in keys.collect::<BTreeSet<_>>() {
+        if let Some(all) = copies.get(&(place, key.to_owned()))
+            && all.is_subset(&listed)
+        {
+            members.retain(|member| !all.contains(member));
+            members.push(key.into());
         }
     }
 }
