@@ -1,13 +1,13 @@
 //! An entry that gains a new site, and the fields that it is to have there.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use ipnet::IpNet;
 
 use super::assignment::{FieldName, SiteValue, value_at, with_value};
 use super::outline::{Entry, Outline};
 use super::overrides::{difference, fields_at, overrides_at};
-use super::ranges::{self, Renumbering, Taken};
+use super::ranges::{self, Ranges, Renumbering, Taken};
 use super::reading::Refusable;
 use crate::diagnostic::{Code, error};
 use crate::model::Place;
@@ -135,12 +135,13 @@ impl<'a> Arrival<'a> {
 
     /// The addresses that some site names outside its own ranges. They mean one fixed place, such
     /// as a name server or a peer, and so they mean the same from the new site.
-    fn fixed_addresses(&self, ranges: &HashMap<&PlaceId, BTreeSet<IpNet>>) -> HashSet<&str> {
+    fn fixed_addresses(&self, ranges: &HashMap<&PlaceId, Ranges>) -> HashSet<&str> {
         let mut fixed = HashSet::new();
         for (place, fields) in &self.siblings {
             for text in fields.texts() {
-                let mut own = ranges.get(&place.id).into_iter().flatten();
-                if ranges::named_by(text).is_some_and(|it| !own.any(|own| own.contains(&it))) {
+                let own = ranges.get(&place.id);
+                let is_foreign = |it| own.is_none_or(|own| !own.has_one_around(it));
+                if ranges::named_by(text).is_some_and(is_foreign) {
                     fixed.insert(text);
                 }
             }
@@ -167,24 +168,27 @@ struct OldRange {
     range: IpNet,
 }
 
+/// Each old range as it is written, and its new one, by the old one without host bits.
+type Chosen = HashMap<IpNet, (IpNet, IpNet)>;
+
 /// Gives the arrivals their new ranges, and moves the addresses that lie in the old ones.
 /// Ranges that were equal, or one inside another, are so again.
 pub fn renumber(
     arrivals: &mut [Arrival],
     mut taken: Taken,
-    by_place: &HashMap<&PlaceId, BTreeSet<IpNet>>,
+    by_place: &HashMap<&PlaceId, Ranges>,
     is_twin: bool,
 ) -> Refusable<Vec<NewRange>> {
     let mut renumbering = Renumbering::default();
     let mut leaving = Vec::new();
     let mut staying = Vec::new();
-    let mut chosen: BTreeMap<IpNet, IpNet> = BTreeMap::new();
+    let mut chosen = Chosen::new();
     for (index, arrival) in arrivals.iter().enumerate() {
         for (path, range) in ranges::declared_in(&arrival.wanted) {
             let stated = arrival.stated_range(&path);
             if let Some(stated) = stated {
                 taken.insert(stated);
-                chosen.entry(range).or_insert(stated);
+                chosen.entry(range.trunc()).or_insert((range, stated));
             }
             let moves = stated.is_some() || arrival.needs_own_range(&path, range, is_twin);
             let list = if moves { &mut leaving } else { &mut staying };
@@ -206,7 +210,9 @@ pub fn renumber(
             Some(range) => range,
             None => free_range(arrival, old, &mut taken)?,
         };
-        chosen.entry(old.range).or_insert(range);
+        chosen
+            .entry(old.range.trunc())
+            .or_insert((old.range, range));
         renumbering.add(&arrival.entry.stack.key, old.range, range);
         new_ranges.push(NewRange {
             field: arrival.field(&old.path),
@@ -241,9 +247,8 @@ pub fn renumber(
 }
 
 /// Where a range goes if it, or one around it, has been given a new place.
-fn following(range: IpNet, chosen: &BTreeMap<IpNet, IpNet>) -> Option<IpNet> {
-    let around = chosen.iter().filter(|(old, _)| old.contains(&range));
-    let (old, new) = around.max_by_key(|(old, _)| old.prefix_len())?;
+fn following(range: IpNet, chosen: &Chosen) -> Option<IpNet> {
+    let (old, new) = ranges::around(range).find_map(|outer| chosen.get(&outer))?;
     ranges::moved(range, *old, *new)
 }
 

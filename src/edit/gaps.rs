@@ -1,12 +1,11 @@
 //! Values that every site of an entry gives for itself, so that a new site has none.
 
-use std::collections::{BTreeSet, HashMap};
-
-use ipnet::IpNet;
+use std::collections::HashMap;
 
 use super::arrival::Arrival;
 use super::assignment::{FieldName, value_at};
-use super::{ranges, twin};
+use super::ranges::{self, Ranges};
+use super::twin;
 use crate::names::PlaceId;
 use crate::yaml::Node;
 
@@ -29,7 +28,7 @@ pub enum Filling {
 }
 
 /// Fills the gaps that have one right answer, and returns all.
-pub fn fill(arrival: &mut Arrival, by_place: &HashMap<&PlaceId, BTreeSet<IpNet>>) -> Vec<Gap> {
+pub fn fill(arrival: &mut Arrival, by_place: &HashMap<&PlaceId, Ranges>) -> Vec<Gap> {
     let Some((sibling, fields)) = arrival.siblings.last().cloned() else {
         return Vec::new();
     };
@@ -82,9 +81,9 @@ fn find_missing<'a>(
     }
 }
 
-fn holds_address(value: &Node, ranges: Option<&BTreeSet<IpNet>>) -> bool {
+fn holds_address(value: &Node, ranges: Option<&Ranges>) -> bool {
     let mut named = value.texts().into_iter().filter_map(ranges::named_by);
-    named.any(|it| ranges.into_iter().flatten().any(|own| own.contains(&it)))
+    ranges.is_some_and(|own| named.any(|it| own.has_one_around(it)))
 }
 
 /// One site's override may be an exception, so it is taken only if nothing works without it.

@@ -188,8 +188,8 @@ impl<'a> Growth<'a> {
         owner: &Owner,
         changes: &mut Changes,
     ) {
-        // By stack: the holder as it must be there, and the paths at which it differs.
-        let mut own = vec![(holder.node.clone(), BTreeSet::new()); owner.stacks.len()];
+        // By stack: each reference as it must be there, and the paths at which the holder differs.
+        let mut own = vec![(Vec::new(), BTreeSet::new()); owner.stacks.len()];
         for (spot, reference) in holder.references() {
             let stacks = owner.stacks.iter();
             let sites: Vec<Option<String>> = stacks
@@ -197,7 +197,7 @@ impl<'a> Growth<'a> {
                 .collect();
             let is_agreed = sites.iter().all(|site| *site == sites[0]);
             let path = &spot.path[holder.path.len()..];
-            for (site, (node, paths)) in sites.into_iter().zip(&mut own) {
+            for (site, (pins, paths)) in sites.into_iter().zip(&mut own) {
                 if site.is_none() {
                     continue;
                 }
@@ -211,11 +211,16 @@ impl<'a> Growth<'a> {
                 } else {
                     paths.insert(overridable(holder.node, path).to_vec());
                 }
-                *node = with_value(node, path, &pinned.into()).unwrap_or(node.clone());
+                pins.push((path.to_vec(), Node::from(pinned)));
             }
         }
         // A blueprint's `{ref}` can name a site only if all its stacks mean that one.
-        for (stack, (node, paths)) in owner.stacks.iter().zip(own) {
+        let stacks = owner.stacks.iter().zip(own);
+        for (stack, (pins, paths)) in stacks.filter(|(_, (_, paths))| !paths.is_empty()) {
+            let mut node = holder.node.clone();
+            for (path, pinned) in pins {
+                node = with_value(&node, &path, &pinned).unwrap_or(node);
+            }
             for path in paths {
                 self.override_in(stack, holder, &path, &node, changes);
             }

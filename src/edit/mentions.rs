@@ -1,5 +1,7 @@
 //! Keys and `{ref}`s as they are written, and the stack whose entry each one means.
 
+use std::collections::HashMap;
+
 use super::changes::Changes;
 use super::reading::{Reading, Refusable};
 use super::spot::Spot;
@@ -116,25 +118,48 @@ pub fn restack(
     }
 }
 
-/// Refuses a name for an entry of `home` that a stack could take for another entry's, since the
-/// stack itself or one that it needs has that name. That of the stack `except` does not count.
-pub fn refuse_namesake(model: &Model, home: &Stack, name: &EntryName, except: &str) -> Refusable {
-    let users = model.stacks.iter();
-    for user in users.filter(|user| user.key == home.key || home.needed_by.contains(&user.key)) {
-        for other in model.in_reach(user).filter(|other| &*other.key != except) {
-            let Some(taken) = other.entry(name.kind(), name.key()) else {
-                continue;
-            };
-            let message = format!("`{name}` is taken in stack `{}`", other.key);
-            let problem = error(Code::NameClash, message)
-                .at(taken.pair.span)
-                .note(format!(
-                    "in stack `{}`, the key could mean either",
-                    user.key
-                ))
-                .help("give one of the two another key");
-            return Err(problem.into());
-        }
+/// The stacks that can reach an entry of some name, in themselves or in one that they need.
+pub struct Namesakes<'a> {
+    model: &'a Model,
+    name: EntryName,
+    /// Indices into the model's stacks, by their keys.
+    users: HashMap<&'a str, usize>,
+}
+
+impl<'a> Namesakes<'a> {
+    pub fn of(model: &'a Model, name: EntryName) -> Self {
+        let has_it = |stack: &Stack| stack.entry(name.kind(), name.key()).is_some();
+        let stacks = model.stacks.iter().enumerate();
+        let users = stacks.filter(|(_, user)| model.in_reach(user).any(has_it));
+        let users = users.map(|(index, user)| (&*user.key, index)).collect();
+        Self { model, name, users }
     }
-    Ok(())
+
+    /// Refuses the name for an entry of `home` if a stack could take it for another entry's, since
+    /// the stack itself or one that it needs has that name. That of the stack `except` does not count.
+    pub fn refuse(&self, home: &Stack, except: &str) -> Refusable {
+        let (model, name) = (self.model, &self.name);
+        let keys = home.needed_by.iter().chain([&home.key]);
+        let mut users: Vec<usize> = keys
+            .filter_map(|key| self.users.get(&**key).copied())
+            .collect();
+        users.sort_unstable();
+        for user in users.into_iter().map(|index| &model.stacks[index]) {
+            for other in model.in_reach(user).filter(|other| &*other.key != except) {
+                let Some(taken) = other.entry(name.kind(), name.key()) else {
+                    continue;
+                };
+                let message = format!("`{name}` is taken in stack `{}`", other.key);
+                let problem = error(Code::NameClash, message)
+                    .at(taken.pair.span)
+                    .note(format!(
+                        "in stack `{}`, the key could mean either",
+                        user.key
+                    ))
+                    .help("give one of the two another key");
+                return Err(problem.into());
+            }
+        }
+        Ok(())
+    }
 }

@@ -93,7 +93,7 @@ impl Route {
             let message = format!("`{entry}` is in stack `{}` already", to.key);
             return Err(error(Code::CannotMove, message).into());
         }
-        mentions::refuse_namesake(model, to, &entry, &from.key)?;
+        mentions::Namesakes::of(model, entry.clone()).refuse(to, &from.key)?;
         for &place in &placed.places {
             let account = &from.places[place].account.key;
             if to.accounts().all(|other| other.key != *account) {

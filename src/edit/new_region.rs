@@ -3,7 +3,7 @@
 //! What a twin cannot have shows only once the inventory is checked. So the edit is tried, and
 //! tried again without those entries, until nothing more must be left out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::json;
 
@@ -17,9 +17,9 @@ use super::outline::{Entry, EntryId, Outline};
 use super::reading::Refusable;
 use super::spot::Spot;
 use super::undoing;
-use crate::diagnostic::Label;
 use crate::diagnostic::{Code, Diagnostic, error};
 use crate::names::{EntryName, PlaceId};
+use crate::source::Span;
 use crate::yaml::edit::YamlEdit;
 use crate::{catalog, select};
 
@@ -194,18 +194,28 @@ fn refuse_stray_values(
 
 /// The errors that the edit has brought, each with an entry at the site that it is about.
 fn new_mistakes(editor: &Editor, old: &[Diagnostic], site: &PlaceId) -> Vec<(EntryId, Diagnostic)> {
+    let errors = editor.now.errors.iter();
+    let new: Vec<&Diagnostic> = errors.filter(|it| !it.is_among(old)).collect();
+    if new.is_empty() {
+        return Vec::new();
+    }
     let outline = Outline::of(&editor.now);
-    let mut mistakes = Vec::new();
-    for found in editor.now.errors.iter().filter(|it| !it.is_among(old)) {
-        for Label { span, .. } in &found.labels {
-            let entries = outline.entries.iter();
-            let blamed = entries.filter(|entry| entry.is_at(site) && entry.is_written_at(*span));
-            let before = mistakes.len();
-            mistakes.extend(blamed.map(|entry| (entry.id(), found.clone())));
-            if mistakes.len() > before {
-                break;
-            }
+    let mut written_at: HashMap<Span, Vec<&Entry>> = HashMap::new();
+    for entry in outline.entries.iter().filter(|entry| entry.is_at(site)) {
+        for span in entry.spans() {
+            written_at.entry(span).or_default().push(entry);
         }
+    }
+    let mut mistakes = Vec::new();
+    for found in new {
+        let mut labels = found.labels.iter();
+        let blamed = labels.find_map(|label| written_at.get(&label.span));
+        mistakes.extend(
+            blamed
+                .into_iter()
+                .flatten()
+                .map(|entry| (entry.id(), found.clone())),
+        );
     }
     mistakes
 }
@@ -265,10 +275,14 @@ fn proposals(
     site: &PlaceId,
 ) -> Vec<Proposal> {
     let mut reasons = Vec::new();
+    let mut free: HashMap<ipnet::IpNet, Vec<&FieldName>> = HashMap::new();
+    for new in furnished.ranges.iter().filter(|new| new.is_free_choice) {
+        free.entry(new.range).or_default().push(&new.field);
+    }
     let ranges = furnished.ranges.iter().map(|new| (&new.field, new.range));
     for (field, range) in without_needless_stacks(ranges) {
-        let mut free = furnished.ranges.iter().filter(|new| new.is_free_choice);
-        if free.any(|new| new.range == range && new.field.is_within(&field)) {
+        let mut chosen_for = free.get(&range).into_iter().flatten();
+        if chosen_for.any(|other| other.is_within(&field)) {
             reasons.push((field, Reason::Range(range)));
         }
     }

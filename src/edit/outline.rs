@@ -1,7 +1,7 @@
 //! Where each entry is written. The model has entries merged; an edit needs the layers that they
 //! were merged from. All are indexed once here, so that an edit takes time linear in the inventory.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::reading::Reading;
@@ -275,12 +275,15 @@ impl<'a> Entry<'a> {
         self.places.iter().any(|place| place.id == *id)
     }
 
-    /// Whether the span is its key, or a key or a value among its fields.
-    pub fn is_written_at(&self, span: Span) -> bool {
-        let mut is_there = |node: &Node| {
-            node.span == span || node.all_pairs().iter().any(|pair| pair.span == span)
-        };
-        self.items.iter().any(|item| item.span == span) || self.fields.find(&mut is_there).is_some()
+    /// Those of its key, and of the keys and values among its fields.
+    pub fn spans(&self) -> HashSet<Span> {
+        let mut spans: HashSet<Span> = self.items.iter().map(|item| item.span).collect();
+        self.fields.find(&mut |node| {
+            spans.insert(node.span);
+            spans.extend(node.all_pairs().iter().map(|pair| pair.span));
+            false
+        });
+        spans
     }
 
     pub fn place_of(&self, item: &Item) -> &'a Place {

@@ -81,12 +81,16 @@ pub fn write(
         let wishes = entries.filter_map(|entry| by_entry.get(&entry.own_path()).copied());
         by_layer.insert(&layer.spot.path, wishes.collect());
     }
+    // Whether all that share a layer want the same of a field.
+    let mut agreed: HashMap<(&[String], &str), bool> = HashMap::new();
     let mut homes: BTreeMap<Vec<String>, Home> = BTreeMap::new();
     for (entry, fields) in overrides {
         for pair in fields.all_pairs() {
             let shared = layer_with(entry, &pair.key).filter(|layer| {
                 let wishes = by_layer.get(&layer.path[..]);
-                wishes.is_some_and(|wishes| wishes.iter().all(|wish| has_pair(wish, pair)))
+                *agreed.entry((&layer.path, &pair.key)).or_insert_with(|| {
+                    wishes.is_some_and(|wishes| wishes.iter().all(|wish| has_pair(wish, pair)))
+                })
             });
             let home = Home::of(entry, shared);
             let fields = &mut homes.entry(home.path.clone()).or_insert(home).fields;

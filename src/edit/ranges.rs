@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use ipnet::IpNet;
+use ipnet::{IpAdd, IpNet};
 
 use super::spot::Spot;
 use crate::catalog::OVH;
@@ -46,14 +46,34 @@ pub fn named_by(text: &str) -> Option<IpNet> {
     text.parse().ok().or_else(address)
 }
 
+/// A range, and then each wider one around it.
+pub fn around(range: IpNet) -> impl Iterator<Item = IpNet> {
+    std::iter::successors(Some(range.trunc()), IpNet::supernet)
+}
+
+/// Ranges, none of which has host bits.
+#[derive(Default)]
+pub struct Ranges(BTreeSet<IpNet>);
+
+impl Ranges {
+    pub fn has_one_around(&self, inner: IpNet) -> bool {
+        around(inner).any(|outer| self.0.contains(&outer))
+    }
+
+    fn has_one_inside(&self, outer: IpNet) -> bool {
+        let next = self.0.range(outer.trunc()..).next();
+        next.is_some_and(|next| outer.contains(next))
+    }
+}
+
 /// The ranges that each place has, in any stack.
-pub fn by_place(model: &Model) -> HashMap<&PlaceId, BTreeSet<IpNet>> {
-    let mut ranges: HashMap<_, BTreeSet<IpNet>> = HashMap::new();
+pub fn by_place(model: &Model) -> HashMap<&PlaceId, Ranges> {
+    let mut ranges: HashMap<_, Ranges> = HashMap::new();
     for stack in &model.stacks {
         for item in &stack.items {
             let declared = declared_in(&item.fields).into_iter();
             let here = ranges.entry(&stack.places[item.place].id).or_default();
-            here.extend(declared.map(|(_, range)| range));
+            here.0.extend(declared.map(|(_, range)| range.trunc()));
         }
     }
     ranges
@@ -67,32 +87,49 @@ fn private_blocks() -> impl Iterator<Item = IpNet> {
     PRIVATE.iter().filter_map(|block| block.parse().ok())
 }
 
-/// What a new range must stay clear of.
+/// What a new range must stay clear of: the last address of each unbroken run, by its first.
 #[derive(Default)]
-pub struct Taken(BTreeSet<IpNet>);
+pub struct Taken(BTreeMap<IpAddr, IpAddr>);
+
+impl FromIterator<IpNet> for Taken {
+    fn from_iter<I: IntoIterator<Item = IpNet>>(ranges: I) -> Self {
+        let mut taken = Self::default();
+        for range in ranges {
+            taken.insert(range);
+        }
+        taken
+    }
+}
 
 impl Taken {
     /// The ranges that the project declares, those that services use inside, and each address that
     /// is named, such as an office's. A range such as `0.0.0.0/0` only sums up others, and is free.
     pub fn in_project<'a>(owners: impl Iterator<Item = &'a Node>, model: &Model) -> Self {
-        let declared: BTreeSet<IpNet> = by_place(model).into_values().flatten().collect();
+        let declared = Ranges(by_place(model).into_values().flat_map(|it| it.0).collect());
         let mut named = BTreeSet::new();
         for owner in owners {
             named.extend(owner.texts().into_iter().filter_map(named_by));
         }
-        named.retain(|range: &IpNet| !declared.iter().any(|own| range.contains(own)));
-        named.extend(declared);
+        named.retain(|range: &IpNet| !declared.has_one_inside(*range));
+        named.extend(declared.0);
         named.extend(
             OVH.kube_ranges
                 .values()
                 .flatten()
                 .filter_map(|range| named_by(range)),
         );
-        Self(named)
+        named.into_iter().collect()
     }
 
     pub fn insert(&mut self, range: IpNet) {
-        self.0.insert(range);
+        let (mut first, mut last) = (range.network(), range.broadcast());
+        while let Some((&start, &end)) = self.0.range(..=after(last)).next_back()
+            && after(end) >= first
+        {
+            self.0.remove(&start);
+            (first, last) = (first.min(start), last.max(end));
+        }
+        self.0.insert(first, last);
     }
 
     /// Takes a range as large as `model`. It goes on from the `siblings` with their own spacing if
@@ -122,7 +159,7 @@ impl Taken {
         (1..=STEPS)
             .map_while(|step| starting_at(last.checked_add(spacing.checked_mul(step)?)?, model))
             .take_while(|range| block.contains(range))
-            .find(|range| self.overlapping(*range).is_none())
+            .find(|range| self.end_of_overlap(*range).is_none())
     }
 
     fn first_free(&self, model: IpNet, block: IpNet, mut start: u128) -> Option<IpNet> {
@@ -131,16 +168,25 @@ impl Taken {
         }
         loop {
             let range = starting_at(start, model).filter(|range| block.contains(range))?;
-            let Some(other) = self.overlapping(range) else {
+            let Some(end) = self.end_of_overlap(range) else {
                 return Some(range);
             };
-            start = number(range.broadcast().max(other.broadcast())).checked_add(1)?;
+            start = (number(end) | number(model.hostmask())).checked_add(1)?;
         }
     }
 
-    fn overlapping(&self, range: IpNet) -> Option<IpNet> {
-        let mut all = self.0.iter().copied();
-        all.find(|other| other.contains(&range.network()) || range.contains(&other.network()))
+    /// The last address of the last run that a range overlaps.
+    fn end_of_overlap(&self, range: IpNet) -> Option<IpAddr> {
+        let (_, &end) = self.0.range(..=range.broadcast()).next_back()?;
+        (end >= range.network()).then_some(end)
+    }
+}
+
+/// The next address, or the same if it is the last of its family.
+fn after(address: IpAddr) -> IpAddr {
+    match address {
+        IpAddr::V4(address) => address.saturating_add(1_u32).into(),
+        IpAddr::V6(address) => address.saturating_add(1_u128).into(),
     }
 }
 
@@ -153,12 +199,13 @@ fn block_around(range: IpNet) -> IpNet {
 
 /// Which range takes the place of which, in each stack. One that stays takes its own place.
 #[derive(Default)]
-pub struct Renumbering(BTreeMap<String, Vec<(IpNet, IpNet)>>);
+pub struct Renumbering(HashMap<IpNet, BTreeMap<String, (IpNet, IpNet)>>);
 
 impl Renumbering {
     /// Of two that are added for one range, the first counts.
     pub fn add(&mut self, stack: &str, old: IpNet, new: IpNet) {
-        self.0.entry(stack.to_owned()).or_default().push((old, new));
+        let by_stack = self.0.entry(old.trunc()).or_default();
+        by_stack.entry(stack.to_owned()).or_insert((old, new));
     }
 
     /// An address, a range or `FIRST-LAST`, at the same offset in the new range. `None` if it stays.
@@ -179,18 +226,14 @@ impl Renumbering {
     /// The narrowest range around it decides. Another stack's counts if its own has none, since a
     /// stack may look up another's network.
     pub fn range(&self, stack: &str, inner: IpNet) -> Option<IpNet> {
-        let (old, new) = (self.0.get(stack).into_iter().chain(self.0.values()))
-            .find_map(|pairs| narrowest_around(inner, pairs))?;
+        let outers = || around(inner).filter_map(|outer| self.0.get(&outer));
+        let own = outers().find_map(|by_stack| by_stack.get(stack));
+        let &(old, new) = own.or_else(|| {
+            let firsts = outers().filter_map(BTreeMap::first_key_value);
+            Some(firsts.min_by_key(|(other, _)| *other)?.1)
+        })?;
         moved(inner, old, new)
     }
-}
-
-fn narrowest_around(inner: IpNet, pairs: &[(IpNet, IpNet)]) -> Option<(IpNet, IpNet)> {
-    let around = pairs.iter().filter(|(old, _)| old.contains(&inner));
-    around
-        .rev()
-        .max_by_key(|(old, _)| old.prefix_len())
-        .copied()
 }
 
 /// `inner` at the offset in `new` that it has in `old`, if it fits there.
@@ -234,6 +277,17 @@ mod tests {
             ("10.4.0.0/24 10.5.0.0/24", "", "10.6.0.0/24"),
             ("10.4.0.0/24 10.5.0.0/24", "10.6.0.9/32", "10.7.0.0/24"),
             ("10.4.0.0/23", "10.4.2.0/24 10.4.4.0/22", "10.4.8.0/23"),
+            (
+                "10.4.0.0/24",
+                "10.4.2.0/24 10.4.1.0/24 10.4.3.9/32",
+                "10.4.4.0/24",
+            ),
+            (
+                "10.4.0.0/24",
+                "10.4.1.0/24 10.4.0.0/16 10.5.1.0/24",
+                "10.5.0.0/24",
+            ),
+            ("10.4.0.0/24", "::/0 255.255.255.255/32", "10.4.1.0/24"),
             ("10.0.0.0/24 10.200.0.0/24", "", "10.200.1.0/24"),
             ("192.168.255.0/24", "", "192.168.0.0/24"),
             ("192.168.0.0/16", "", "10.0.0.0/16"),
@@ -242,7 +296,7 @@ mod tests {
             ("ffff:ffff:ffff:ffff::/64", "", "ffff:ffff::/64"),
         ] {
             let siblings = ranges(siblings);
-            let mut taken = Taken(ranges(others).into_iter().chain(siblings.clone()).collect());
+            let mut taken = Taken::from_iter(ranges(others).into_iter().chain(siblings.clone()));
             let chosen = taken.take_like(siblings[0], &siblings);
             assert_eq!(chosen, ranges(expected).pop(), "{siblings:?}");
         }

@@ -1,5 +1,7 @@
 //! `remove`: takes entries out of the inventory, or out of one of their places.
 
+use std::collections::HashMap;
+
 use super::addresses::with_address;
 use super::changes::Changes;
 use super::editor::Editor;
@@ -9,7 +11,7 @@ use super::rename::after_key_of;
 use super::spot::Spot;
 use super::{placing, shrinking};
 use crate::diagnostic::{Code, Diagnostics, error, list};
-use crate::model::{Place, Stack};
+use crate::model::Place;
 use crate::names::Target;
 use crate::render::Drafts;
 use crate::render::{Renderer, Role};
@@ -23,8 +25,13 @@ pub fn remove(editor: &mut Editor, targets: &[Target]) -> Refusable {
     for target in targets {
         check_target(&editor.now, &outline, target)?;
     }
-    for entry in outline.entries.iter().filter(|it| goes(it, targets)) {
-        refuse_referrers(editor, &outline, entry, targets)?;
+    let outputs = written_outputs(&outline);
+    for of_stack in outline.entries.chunk_by(|a, b| a.stack.key == b.stack.key) {
+        let entries = of_stack.iter().map(|entry| &**entry);
+        let (gone, staying): (Vec<&Entry>, Vec<&Entry>) = entries.partition(|it| goes(it, targets));
+        for entry in gone {
+            refuse_referrers(editor, entry, &staying, outputs.get(&*entry.stack.key))?;
+        }
     }
     let mut changes = Changes::default();
     shrinking::drop_entries(&outline, &mut changes, |entry| goes(entry, targets));
@@ -108,19 +115,18 @@ fn without_places(outline: &Outline, targets: &[Target]) -> Changes {
     changes
 }
 
+/// `staying` and `outputs` are those of the entry's stack.
 fn refuse_referrers(
     editor: &Editor,
-    outline: &Outline,
     gone: &Entry,
-    targets: &[Target],
+    staying: &[&Entry],
+    outputs: Option<&Node>,
 ) -> Refusable {
     let mut holders: Vec<(String, Node)> = Vec::new();
-    for entry in &outline.entries {
-        if entry.stack.key == gone.stack.key && !goes(entry, targets) {
-            holders.push((entry.name().to_string(), entry.fields.clone()));
-        }
+    for entry in staying {
+        holders.push((entry.name().to_string(), entry.fields.clone()));
     }
-    for pair in written_outputs(outline, gone.stack).pairs() {
+    for pair in outputs.into_iter().flat_map(Node::pairs) {
         holders.push((format!("outputs.{}", pair.key), pair.value.clone()));
     }
     let has_code = holders
@@ -154,12 +160,19 @@ fn refuse_referrers(
         .into())
 }
 
-/// A stack's outputs with its blueprints' merged in, and their references not yet worked out.
-fn written_outputs(outline: &Outline, stack: &Stack) -> Node {
-    let owners = outline.owners.iter();
-    let ours = owners.filter(|owner| owner.stacks.iter().any(|it| it.key == stack.key));
-    ours.filter_map(|owner| owner.spot.node.get("outputs"))
-        .fold(Node::map([]), |merged, more| merged.overridden_by(more))
+/// Each stack's outputs with its blueprints' merged in, and their references not yet worked out.
+fn written_outputs<'a>(outline: &Outline<'a>) -> HashMap<&'a str, Node> {
+    let mut by_stack = HashMap::new();
+    for owner in &outline.owners {
+        let Some(more) = owner.spot.node.get("outputs") else {
+            continue;
+        };
+        for stack in &owner.stacks {
+            let merged = by_stack.entry(&*stack.key).or_insert_with(|| Node::map([]));
+            *merged = merged.overridden_by(more);
+        }
+    }
+    by_stack
 }
 
 fn addresses_of(editor: &Editor, entry: &Entry) -> Vec<String> {

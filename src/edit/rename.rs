@@ -1,10 +1,10 @@
 //! Gives an account, a stack or an entry a new key, and updates all that refers to it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::changes::Changes;
 use super::editor::Editor;
-use super::mentions::{self, Mention};
+use super::mentions::{self, Mention, Namesakes};
 use super::outline::{Outline, Owner};
 use super::reading::Refusable;
 use super::spot::Spot;
@@ -186,8 +186,9 @@ fn rename_entry(
         }
     }
     let mut kept = Vec::new();
+    let namesakes = Namesakes::of(model, EntryName::new(old.kind(), new));
     for (stack, _) in &found {
-        mentions::refuse_namesake(model, stack, &EntryName::new(old.kind(), new), &stack.key)?;
+        namesakes.refuse(stack, &stack.key)?;
         let Some(entry) = outline.entry(&stack.key, old.kind(), old.key()) else {
             continue;
         };
@@ -226,10 +227,15 @@ fn rename_mentions(
 ) -> Refusable {
     let owners = outline.owners.iter();
     let owners = owners.map(|owner| (owner.spot.clone(), owner.stacks.clone()));
+    let mut users: HashMap<&str, Vec<&Stack>> = HashMap::new();
+    for stack in &model.stacks {
+        for account in stack.accounts() {
+            users.entry(&account.key).or_default().push(stack);
+        }
+    }
     let accounts = model.accounts.iter().map(|account| {
-        let users = model.stacks.iter();
-        let users = users.filter(|stack| stack.accounts().any(|own| own.key == account.key));
-        (Spot::of_account(account), users.collect())
+        let users = users.remove(&*account.key).unwrap_or_default();
+        (Spot::of_account(account), users)
     });
     for (holder, users) in owners.chain(accounts) {
         for mention in mentions::below(&holder).iter().filter(|it| it.names(old)) {
