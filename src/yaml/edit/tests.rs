@@ -32,6 +32,16 @@ fn check(before: &str, path: &str, action: YamlEdit, after: &str) {
 }
 
 #[test]
+fn a_map_gains_several_keys_in_their_order() {
+    let x = || Set(json!("x"));
+    check_all(
+        "a:\n  b: 1\n\n  c: 2\nw: 1\nx: 2\ny: 3\nz: 4\n",
+        &[("a.f", x()), ("a.d.g", x()), ("a.d.h", x()), ("a.e", x())],
+        "a:\n  b: 1\n\n  c: 2\n\n  f: x\n\n  d: {g: x, h: x}\n\n  e: x\nw: 1\nx: 2\ny: 3\nz: 4\n",
+    );
+}
+
+#[test]
 fn sets_values() {
     let x = || Set(json!("x"));
     check("a:   'old'  # why\n", "a", x(), "a:   'x'  # why\n");
