@@ -1,6 +1,6 @@
 //! Which of a state's objects are to be adopted.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::choices::Choices;
 use super::own_files;
@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostics, error, list, shell_word};
 use crate::estate::Object;
 use crate::folder::Folder;
 use crate::lock::GUARD;
-use crate::lock::{Lock, StackRecord};
+use crate::lock::{Located, Lock, StackRecord};
 use crate::model::Stack;
 use crate::names::{Address, PlaceId};
 use crate::providers::{self, RegionSource};
@@ -29,9 +29,10 @@ pub(super) fn narrow(
     let nothing = StackRecord::default();
     let record = lock.stacks.get(&*stack.key).unwrap_or(&nothing);
     let taken = TakenAddresses::new(record, own_files::addresses(folder, stack));
+    let imported = imports_by_id(record);
     objects.retain(|object| {
         let is_taken = if choices.import {
-            is_imported(object, record)
+            is_imported(object, &imported)
         } else {
             taken.has(&object.address)
         };
@@ -112,12 +113,21 @@ fn is_named_by(object: &Object, pattern: &str) -> bool {
     object.resource_type == pattern || addresses.any(|address| address == pattern)
 }
 
+fn imports_by_id(record: &StackRecord) -> HashMap<&str, Vec<Located<'_>>> {
+    let mut by_id: HashMap<&str, Vec<Located>> = HashMap::new();
+    for found in record.live() {
+        if let Some(id) = &found.resource.imported {
+            by_id.entry(own_id(id)).or_default().push(found);
+        }
+    }
+    by_id
+}
+
 /// Whether one of the stack's resources imports the object already.
-fn is_imported(object: &Object, record: &StackRecord) -> bool {
-    record.resources.iter().any(|(address, resource)| {
-        address.resource_type() == object.resource_type
-            && may_be_at(object, &resource.place)
-            && resource.imported.as_deref().map(own_id) == Some(own_id(object.id()))
+fn is_imported(object: &Object, imports: &HashMap<&str, Vec<Located>>) -> bool {
+    let mut with_id = imports.get(own_id(object.id())).into_iter().flatten();
+    with_id.any(|it| {
+        it.address.resource_type() == object.resource_type && may_be_at(object, &it.place)
     })
 }
 

@@ -1,6 +1,6 @@
 //! `scaffold stacks`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 
 use serde_json::{Value, json};
@@ -80,13 +80,13 @@ fn list(
     if reverse {
         groups.reverse();
     }
-    let sorted: Vec<&Turn> = groups
-        .iter()
-        .flatten()
-        .filter_map(|name| stacks.iter().find(|it| it.name == *name))
-        .collect();
+    let by_name: HashMap<&str, &Turn> = names.iter().copied().zip(&stacks).collect();
+    let sorted: Vec<&Turn> = groups.iter().flatten().map(|name| by_name[name]).collect();
     let text = sorted.iter().map(|it| format!("{}\n", it.folder)).collect();
-    let listed: Vec<Value> = sorted.iter().map(|it| fields(it, &order, &names)).collect();
+    let listed: Vec<Value> = sorted
+        .iter()
+        .map(|it| fields(it, &order, &by_name))
+        .collect();
     Ok((text, json!({"stacks": listed, "groups": groups})))
 }
 
@@ -103,10 +103,10 @@ fn code(record: &StackRecord) -> BTreeSet<(&String, &String)> {
         .collect()
 }
 
-fn fields(turn: &Turn, order: &Order, listed: &[&str]) -> Value {
+fn fields(turn: &Turn, order: &Order, listed: &HashMap<&str, &Turn>) -> Value {
     let needs = turn.stack.iter().flat_map(|stack| &stack.needs);
     let mut after = order.all_before(&turn.name);
-    after.retain(|name| listed.contains(name));
+    after.retain(|name| listed.contains_key(name));
     json!({
         "name": turn.name,
         "folder": turn.folder,

@@ -13,7 +13,8 @@ pub struct Order {
 impl Order {
     /// Returns false, and changes nothing, if that would close a circle. So the first word wins.
     pub fn put(&mut self, later: &str, earlier: &str) -> bool {
-        if later == earlier || self.all_before(earlier).contains(later) {
+        let is_right_before = self.after.get(earlier).is_some_and(|it| it.contains(later));
+        if later == earlier || is_right_before || self.all_before(earlier).contains(later) {
             return false;
         }
         self.after.entry(earlier.to_owned()).or_default();

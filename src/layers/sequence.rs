@@ -119,6 +119,8 @@ fn going_first(
     refusals: &mut Diagnostics,
 ) -> BTreeSet<Address> {
     let still_used = used_now(new);
+    let reads = old.live_reads().map(Read::address);
+    let replaced_reads: Vec<Address> = reads.filter(|it| versions.replaced(it).is_some()).collect();
     let mut first = BTreeSet::new();
     for user in old.live() {
         let own = user.address.in_stack(stack);
@@ -128,14 +130,11 @@ fn going_first(
             .is_some();
         // What it only waits for is in no argument, so any such resource that is read counts.
         let holds = &user.rule().holds;
-        let reads = old
-            .live_reads()
-            .filter(|_| !holds.is_empty())
-            .map(Read::address);
+        let reads = replaced_reads.iter().filter(|_| !holds.is_empty());
         let held = reads.filter(|it| holds.contains_key(it.resource_type().as_str()));
         for used in user
             .dependencies()
-            .chain(held)
+            .chain(held.cloned())
             .filter(|used| still_used.contains(used))
         {
             let (Some(replaced), Some((lender, _))) =

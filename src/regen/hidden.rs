@@ -1,6 +1,6 @@
 //! What a comparison needs of a rendered block, and its fingerprints do not show.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::hcl;
 use crate::names::Address;
@@ -26,37 +26,66 @@ pub(super) fn measures(draft: &Draft, part: &Part) -> BTreeMap<String, u32> {
         .collect()
 }
 
-/// The resources that it keeps from being deleted, without referring to them.
-pub(super) fn held(draft: &Draft, part: &Part) -> Vec<Address> {
-    let holds = &part.rule().holds;
-    if holds.is_empty() {
-        return Vec::new();
+/// Finds what the parts of one draft hold.
+pub(super) struct Holdings<'a> {
+    draft: &'a Draft<'a>,
+    /// For each place and argument that was asked about, the parts by their code for it.
+    by_code: HashMap<(usize, &'static str), HashMap<&'a str, Vec<usize>>>,
+}
+
+impl<'a> Holdings<'a> {
+    pub fn of(draft: &'a Draft<'a>) -> Self {
+        Self {
+            draft,
+            by_code: HashMap::new(),
+        }
     }
-    let place = draft.item_of(part).place;
-    let depends_on = part.block.get("depends_on").unwrap_or_default();
-    let awaited = draft.parts_in(place, depends_on);
-    let is_held = |other: &&Part| {
-        let Some(shared) = holds.get(other.resource_type().as_str()) else {
-            return false;
-        };
-        let is_shared = |name: &String| {
-            part.block
-                .get(name)
-                .is_some_and(|code| other.block.get(name) == Some(code))
-        };
-        awaited.iter().any(|it| it.address == other.address)
-            || shared.as_ref().is_some_and(is_shared)
-    };
-    let neighbours = draft.modules[place]
-        .parts
-        .iter()
-        .map(|&index| &draft.parts[index]);
-    let own = neighbours
-        .filter(is_held)
-        .map(|other| draft.address_of(other));
-    let mut foreign = in_needed_stacks(draft, place, depends_on);
-    foreign.retain(|other| holds.contains_key(other.resource_type().as_str()));
-    own.chain(foreign).collect()
+
+    /// The resources that a part keeps from being deleted, without referring to them.
+    pub fn held_by(&mut self, part: &Part) -> Vec<Address> {
+        let (draft, holds) = (self.draft, &part.rule().holds);
+        if holds.is_empty() {
+            return Vec::new();
+        }
+        let place = draft.item_of(part).place;
+        let depends_on = part.block.get("depends_on").unwrap_or_default();
+        let awaited = draft.parts_in(place, depends_on).into_iter();
+        let awaited = awaited.filter_map(|it| draft.modules[place].by_address.get(&it.address));
+        let type_of = |index: usize| draft.parts[index].resource_type();
+        let mut own: BTreeSet<usize> = awaited.copied().collect();
+        own.retain(|&index| holds.contains_key(type_of(index).as_str()));
+        for (held, shared) in holds {
+            if let Some(name) = shared
+                && let Some(code) = part.block.get(name)
+            {
+                let sharing = self
+                    .parts_by_code(place, name)
+                    .get(code)
+                    .into_iter()
+                    .flatten();
+                own.extend(sharing.filter(|&&index| type_of(index) == held.as_str()));
+            }
+        }
+        let own = own
+            .into_iter()
+            .map(|index| draft.address_of(&draft.parts[index]));
+        let mut foreign = in_needed_stacks(draft, place, depends_on);
+        foreign.retain(|other| holds.contains_key(other.resource_type().as_str()));
+        own.chain(foreign).collect()
+    }
+
+    fn parts_by_code(&mut self, place: usize, name: &'static str) -> &HashMap<&'a str, Vec<usize>> {
+        let draft = self.draft;
+        self.by_code.entry((place, name)).or_insert_with(|| {
+            let mut by_code: HashMap<&str, Vec<usize>> = HashMap::new();
+            for &index in &draft.modules[place].parts {
+                if let Some(code) = draft.parts[index].block.get(name) {
+                    by_code.entry(code).or_default().push(index);
+                }
+            }
+            by_code
+        })
+    }
 }
 
 /// The resources of needed stacks that code refers to.

@@ -7,7 +7,7 @@ use super::arguments::fingerprints;
 use super::arguments::{Found, of_remote};
 use super::declared::{Declared, DeclaredAccount, DeclaredResource};
 use super::former::formers;
-use super::hidden;
+use super::hidden::{self, Holdings};
 use super::sides::Observed;
 use crate::catalog;
 use crate::hcl::{self, Block};
@@ -40,12 +40,14 @@ pub fn observe(draft: &Draft, found: &Found) -> Observed {
     }
     observe_needs(draft, &mut record);
     let mut declared = declare_stack(stack);
+    let mut holdings = Holdings::of(draft);
     for part in draft.managed() {
         let address = draft.address_of(part);
         let resource = observe_resource(draft, part, &address, found);
-        declared
-            .resources
-            .insert(address.clone(), declare_resource(draft, part));
+        declared.resources.insert(
+            address.clone(),
+            declare_resource(draft, part, &mut holdings),
+        );
         record.resources.insert(address, resource);
     }
     Observed { record, declared }
@@ -96,7 +98,7 @@ fn declare_stack(stack: &Stack) -> Declared {
     declared
 }
 
-fn declare_resource(draft: &Draft, part: &Part) -> DeclaredResource {
+fn declare_resource(draft: &Draft, part: &Part, holdings: &mut Holdings) -> DeclaredResource {
     let item = draft.item_of(part);
     DeclaredResource {
         span: item.span,
@@ -108,7 +110,7 @@ fn declare_resource(draft: &Draft, part: &Part) -> DeclaredResource {
         } else {
             part.protect
         },
-        holds: hidden::held(draft, part),
+        holds: holdings.held_by(part),
         unknown: part
             .unknown
             .iter()

@@ -1,6 +1,6 @@
 //! The forecast in words.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::forecast::{Action, Change};
 
@@ -22,7 +22,7 @@ pub fn summary(changes: &[Change]) -> String {
     for stack in changes.chunk_by(|a, b| a.stack == b.stack) {
         let mut heading = Some(format!("stack {}\n", stack[0].stack));
         for group in site_groups(stack) {
-            if !group.may_lose && out.lines().count() >= LINES {
+            if !group.may_lose && out.lines().nth(LINES - 1).is_some() {
                 hidden += group.sites.len();
                 continue;
             }
@@ -85,15 +85,22 @@ impl SiteGroup<'_> {
 /// A line for each action and reason. What is new is named by entry, anything else by resource.
 fn site_lines(changes: &[Change]) -> String {
     let mut lines: BTreeMap<(Action, &str), Vec<&str>> = BTreeMap::new();
+    // An entry is new as a whole if its first resource is.
+    let firsts = changes
+        .iter()
+        .filter(|it| it.action == Action::Create && is_first_of_entry(it));
+    let new_entries: HashSet<_> = firsts.map(|first| &first.entry).collect();
+    let mut created = HashSet::new();
     for change in changes {
         let is_created = change.action == Action::Create;
-        let name = if is_created && is_whole_entry(changes, change) {
+        let name = if is_created && new_entries.contains(&change.entry) {
             change.entry.as_str()
         } else {
             &change.target
         };
         let names = lines.entry((change.action, &change.detail)).or_default();
-        let is_listed = names.last() == Some(&name) || (is_created && names.contains(&name));
+        let is_listed =
+            names.last() == Some(&name) || (is_created && !created.insert((&change.detail, name)));
         if !is_listed {
             names.push(name);
         }
@@ -106,16 +113,6 @@ fn site_lines(changes: &[Change]) -> String {
         }
     }
     out
-}
-
-/// Whether an entry's first resource is created too, so that the entry as a whole is new.
-fn is_whole_entry(changes: &[Change], change: &Change) -> bool {
-    is_first_of_entry(change)
-        || changes.iter().any(|other| {
-            other.action == Action::Create
-                && other.entry == change.entry
-                && is_first_of_entry(other)
-        })
 }
 
 fn is_first_of_entry(change: &Change) -> bool {

@@ -3,7 +3,7 @@
 //! An engine destroys one resource and creates another side by side, so the cloud may refuse the
 //! new one. As a move and a replacement, the same two steps run in order.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::matched::Matching;
 use crate::diagnostic::Flag;
@@ -86,13 +86,15 @@ pub(in crate::regen) fn find<'a>(matching: &'a Matching) -> Vec<Handover<'a>> {
 pub(super) fn as_moves(matching: &Matching) -> Vec<(Address, Address)> {
     let destinations = matching.destinations();
     let mut moves: Vec<(Address, Address)> = Vec::new();
+    let (mut givers, mut takers) = (HashSet::new(), HashSet::new());
     for Handover { from, to, .. } in find(matching) {
         let is_taken = destinations.contains_key(from.address)
             || matching.sources.contains_key(to.address)
-            || moves
-                .iter()
-                .any(|(new, old)| new == to.address || old == from.address);
+            || takers.contains(to.address)
+            || givers.contains(from.address);
         if !is_taken && !from.protected && !to.protected {
+            givers.insert(from.address);
+            takers.insert(to.address);
             moves.push((to.address.clone(), from.address.clone()));
         }
     }
