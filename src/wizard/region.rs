@@ -1,25 +1,27 @@
 //! The questions of `region add`: the ranges that it chose, and the values that it could not choose.
 //! Each answer is what `--set` would give.
 
+use std::collections::BTreeSet;
+
 use super::dialog::Dialog;
 use super::question::{NONE, Question};
 use super::stop::{Refusal, Stop, refuse};
 use crate::edit::{self, Editor, FieldName, NewRegion, Proposal, Reason, SiteValue};
 
 pub fn add(dialog: &Dialog, editor: &mut Editor, mut region: NewRegion) -> Result<(), Stop> {
-    let mut asked: Vec<FieldName> = Vec::new();
-    let mut proposals = edit::add_region(editor, &region)?;
-    while let Some(proposal) = proposals.iter().find(|it| !asked.contains(&it.field)) {
-        asked.push(proposal.field.clone());
-        let question = question(dialog, proposal);
+    let mut asked: BTreeSet<FieldName> = BTreeSet::new();
+    let mut proposals = edit::add_region(editor, &region)?.into_iter();
+    while let Some(proposal) = proposals.find(|it| !asked.contains(&it.field)) {
+        asked.insert(proposal.field.clone());
+        let question = question(dialog, &proposal);
         let answer = dialog.ask(&question, None, |answer| {
-            accept(editor, &region, proposal, answer)
+            accept(editor, &region, &proposal, answer)
         })?;
         // An answer can change what else must be asked.
         if let Some(value) = answer.flatten() {
             region.values.push(value);
             editor.start_over()?;
-            proposals = edit::add_region(editor, &region)?;
+            proposals = edit::add_region(editor, &region)?.into_iter();
         }
     }
     dialog.require_answers()
