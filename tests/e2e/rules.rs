@@ -73,10 +73,10 @@ fn every_type_and_argument_in_the_table_exists() {
                 .as_object()
                 .unwrap()
                 .iter()
-                .flat_map(|(field, value)| arguments(field, value))
+                .flat_map(|(field, value)| paths(field, value))
             {
                 checked += 1;
-                missing.extend((!has(block_of(name), path)).then(|| format!("{name}.{path}")));
+                missing.extend((!has(block_of(name), &path)).then(|| format!("{name}.{path}")));
             }
         }
     }
@@ -85,12 +85,25 @@ fn every_type_and_argument_in_the_table_exists() {
     assert!(checked > 250, "only {checked} arguments were found");
 }
 
-/// The arguments that one field of a rule names. A new field has to be sorted in here.
+/// The arguments that one field of a rule names, each as its path from the resource.
+fn paths(field: &str, value: &Value) -> Vec<String> {
+    let Some(block) = value["block"].as_str() else {
+        let arguments = arguments(field, value).into_iter();
+        return arguments.map(str::to_owned).collect();
+    };
+    ["through", "when", "unless"]
+        .into_iter()
+        .flat_map(|key| texts(&value[key]))
+        .map(|argument| format!("{block}.{argument}"))
+        .collect()
+}
+
+/// The arguments of a field that is not about one block. A new field has to be sorted in here.
 fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
     match field {
         "unstudied" | "in_storage_region" | "order_plan" | "holds" | "makes_secret"
         | "region_check" | "adopt" | "protect" | "ordered" | "destroy_last" | "held_by"
-        | "named_by" | "name_kept_by" => Vec::new(),
+        | "named_by" | "name_kept_by" | "only_joins" => Vec::new(),
         "never_unset" => {
             let paths = value.as_object().unwrap().iter();
             paths
@@ -107,6 +120,7 @@ fn arguments<'a>(field: &str, value: &'a Value) -> Vec<&'a str> {
         | "replaces_when_toggled"
         | "grows_by_one"
         | "restated"
+        | "name_in"
         | "holds_states" => texts(value),
         "counted_by" | "repeats" => {
             let pairs = value.as_object().unwrap().iter();
