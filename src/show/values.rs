@@ -45,8 +45,27 @@ impl Setting {
 
 pub struct Origins<'a> {
     sources: &'a Sources,
-    /// Each file as it is written, anchors included.
-    files: HashMap<u32, Option<Node>>,
+    files: HashMap<u32, Option<Written>>,
+}
+
+/// A file as it is written, anchors included.
+struct Written {
+    root: Node,
+    /// The outermost node at each span. A search for every value would read the file each time.
+    nodes: HashMap<Span, Node>,
+}
+
+impl Written {
+    fn new(root: Node) -> Self {
+        let mut nodes = HashMap::new();
+        let mut unseen = vec![&root];
+        while let Some(node) = unseen.pop() {
+            nodes.entry(node.span).or_insert_with(|| node.clone());
+            let values = node.all_pairs().iter().map(|pair| &pair.value);
+            unseen.extend(values.chain(node.items()).rev());
+        }
+        Self { root, nodes }
+    }
 }
 
 impl<'a> Origins<'a> {
@@ -114,20 +133,17 @@ impl<'a> Origins<'a> {
     }
 
     fn path_to(&mut self, span: Span) -> Option<Vec<String>> {
-        path_to(self.root(span.file)?, span)
+        path_to(&self.written(span.file)?.root, span)
     }
 
     fn written_at(&mut self, span: Span) -> Option<&Node> {
-        self.root(span.file)?.find(&mut |node| node.span == span)
+        self.written(span.file)?.nodes.get(&span)
     }
 
-    fn root(&mut self, file: u32) -> Option<&Node> {
+    fn written(&mut self, file: u32) -> Option<&Written> {
         let text = &self.sources.get(file)?.text;
-        let root = self
-            .files
-            .entry(file)
-            .or_insert_with(|| yaml::parse(text, file, &mut Diagnostics::default()));
-        root.as_ref()
+        let read = || yaml::parse(text, file, &mut Diagnostics::default()).map(Written::new);
+        self.files.entry(file).or_insert_with(read).as_ref()
     }
 }
 
