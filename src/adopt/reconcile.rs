@@ -35,7 +35,8 @@ fn raw_fields(pairing: &Pairing, pair: &PairedPart) -> Map<String, Value> {
     }
     let (object, rule) = (pair.object, pair.object.adopt_rule());
     let already_ignored = render::ignored(pair.part, true);
-    let mut ignored = unreadable(pair);
+    let mut unknown = unreadable(pair);
+    let mut ignored = unknown.clone();
     let others = rule.spent.iter().chain(&rule.drifting).map(String::as_str);
     ignored.extend(
         others.filter(|name| {
@@ -45,7 +46,6 @@ fn raw_fields(pairing: &Pairing, pair: &PairedPart) -> Map<String, Value> {
     ignored.dedup();
     ignored.retain(|path| already_ignored.iter().all(|other| other != path));
     fields.insert("ignore_changes".to_owned(), ignored.into());
-    let mut unknown = unreadable(pair);
     unknown.retain(|path| !pair.part.sets(path) && pair.part.unknown.iter().all(|it| it != path));
     fields.insert("unknown".to_owned(), unknown.into());
     fields.retain(|_, value| !is_blank(value));

@@ -76,7 +76,7 @@ fn public_network<'a>(subject: &mut Subject<'a>, key: &Node) -> Option<&'a str> 
 }
 
 /// The address that an item's `ip` comes to, without reporting one that is wrong.
-pub(super) fn stated_address(item: &Item, written: &Node) -> Option<Node> {
+fn stated_address(item: &Item, written: &Node) -> Option<Node> {
     let ip = written.get("ip")?;
     let Some(first) = ip.get("from") else {
         return Some(ip.clone());
@@ -89,6 +89,11 @@ pub(super) fn stated_address(item: &Item, written: &Node) -> Option<Node> {
         }
     };
     Some(first.with(Node::from(address.to_string()).value))
+}
+
+/// The same, unless only an engine can tell it.
+pub(super) fn known_address(item: &Item, written: &Node) -> Option<Node> {
+    stated_address(item, written).filter(|ip| ip.text().is_some())
 }
 
 /// The number that a copy's name ends in. Its position would change when another copy goes.
@@ -146,9 +151,8 @@ fn check_counting(subject: &mut Subject, ip: &Node, first: &Node) -> Option<()> 
 /// The address of the port that a key names.
 pub(super) fn port_address(subject: &Subject, key: &Node) -> Option<Node> {
     let port = subject.linked(key)?;
-    let stated = stated_address(port, &port.fields).filter(|ip| ip.text().is_some());
-    let stated = stated.filter(|_| !port.is_existing());
-    stated.or_else(|| key_code(key, "all_fixed_ips[0]"))
+    let known = known_address(port, &port.fields).filter(|_| !port.is_existing());
+    known.or_else(|| key_code(key, "all_fixed_ips[0]"))
 }
 
 /// As Neutron reads it back.

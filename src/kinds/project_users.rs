@@ -9,7 +9,7 @@ use super::subject::Subject;
 use crate::diagnostic::{Code, error, warning};
 use crate::estate::{Estate, Object, Row};
 use crate::providers::IdForm;
-use crate::yaml::{self, Node, Type};
+use crate::yaml::Node;
 
 /// The fields that list buckets, each with what it allows there.
 const GRANTS: [(&str, &[&str]); 2] = [("read_only", READ_ONLY), ("read_write", READ_WRITE)];
@@ -151,11 +151,9 @@ fn grant(subject: &mut Subject) {
 }
 
 fn arn(bucket: &Node, ending: &str) -> Node {
-    match &bucket.value {
-        yaml::Value::Scalar(code, Type::Code) => {
-            Node::code(&format!("\"arn:aws:s3:::${{{code}}}{ending}\""))
-        }
-        _ => {
+    match bucket.as_code() {
+        Some(code) => Node::code(&format!("\"arn:aws:s3:::${{{code}}}{ending}\"")),
+        None => {
             let name = bucket.text().unwrap_or_default().to_ascii_lowercase();
             format!("arn:aws:s3:::{name}{ending}").into()
         }

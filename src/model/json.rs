@@ -46,8 +46,7 @@ pub fn warn_of_maps(node: &Node, diagnostics: &mut Diagnostics) {
         let problem = warning(Code::WrongType, message).at(node.span);
         return diagnostics.push(problem.help("for JSON text, write `{format: {json: ...}}`"));
     }
-    let values = node.all_pairs().iter().map(|pair| &pair.value);
-    for child in node.items().iter().chain(values) {
+    for child in node.children() {
         warn_of_maps(child, diagnostics);
     }
 }

@@ -59,11 +59,12 @@ pub(super) struct Settled<'a> {
 pub(super) type Files = (BTreeMap<String, String>, Vec<Diagnostic>);
 
 pub(super) fn files(stacks: &[Settled], model: &Model, renderer: &Renderer) -> Vec<Files> {
-    let files = |Settled {
-                     name,
-                     draft,
-                     record,
-                 }: &Settled| {
+    let files = |stack: &Settled| {
+        let Settled {
+            name,
+            draft,
+            record,
+        } = stack;
         Diagnostics::record(|diagnostics| match record.is_over() {
             true => BTreeMap::new(),
             false => renderer.files(model, name, draft.as_deref(), record, diagnostics),

@@ -143,11 +143,10 @@ impl<'a> Run<'a> {
                     let new = observed.or_else(|| draft.as_deref().map(observe));
                     let decided = self.compare(turn, draft, new, is_tied(turn));
                     if is_tied(turn) {
-                        &mut self.waiting
+                        self.waiting.push(decided);
                     } else {
-                        &mut ready
+                        ready.push(decided);
                     }
-                    .push(decided);
                 } else if is_tied(turn)
                     && let Some(record) = self.opened.lock.stacks.get(turn.names()[1])
                 {

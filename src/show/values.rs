@@ -61,8 +61,7 @@ impl Written {
         let mut unseen = vec![&root];
         while let Some(node) = unseen.pop() {
             nodes.entry(node.span).or_insert_with(|| node.clone());
-            let values = node.all_pairs().iter().map(|pair| &pair.value);
-            unseen.extend(values.chain(node.items()).rev());
+            unseen.extend(node.children().rev());
         }
         Self { root, nodes }
     }

@@ -192,21 +192,23 @@ impl Node {
         self.get(key).map_or(Span::NONE, |node| node.span)
     }
 
+    /// A map's values, or a list's items.
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Node> {
+        let values = self.all_pairs().iter().map(|pair| &pair.value);
+        values.chain(self.items())
+    }
+
     /// The first node, from this one down, for which `test` holds.
     pub fn find(&self, test: &mut impl FnMut(&Node) -> bool) -> Option<&Node> {
         if test(self) {
             return Some(self);
         }
-        let values = self.all_pairs().iter().map(|pair| &pair.value);
-        values
-            .chain(self.items())
-            .find_map(|child| child.find(test))
+        self.children().find_map(|child| child.find(test))
     }
 
     /// The text of each scalar from this one down.
     pub fn texts(&self) -> Vec<&str> {
-        let values = self.all_pairs().iter().map(|pair| &pair.value);
-        let below = values.chain(self.items()).flat_map(Node::texts);
+        let below = self.children().flat_map(Node::texts);
         self.text().into_iter().chain(below).collect()
     }
 

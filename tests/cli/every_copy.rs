@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::inventories::{OTHER_UUID, SITE, UUID, with_stack, with_stacks};
 use crate::layer_guards::in_state;
-use crate::mistakes::refused;
+use crate::mistakes::{refused, refused_beside_valid};
 use crate::project::{Project, assert_has};
 
 const OUTPUTS: &str = "terraform/prod/outputs.tf";
@@ -335,10 +335,7 @@ fn each_mistake_is_reported_at_its_line_and_its_advice_passes() {
             "a reference is",
         ),
     ];
-    for (inventory, wrong, right, code, fix) in rows {
-        refused(&inventory.replace('?', wrong), code, fix);
-        Project::generated(&inventory.replace('?', right));
-    }
+    refused_beside_valid(&rows);
 }
 
 #[test]

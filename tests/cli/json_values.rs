@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::inventories::{SITE, UUID, with_stack, with_stacks};
 use crate::layer_guards::in_state;
 use crate::limits::on_ibm;
-use crate::mistakes::refused;
+use crate::mistakes::refused_beside_valid;
 use crate::project::{Project, assert_has};
 
 const OUTPUTS: &str = "terraform/prod/outputs.tf";
@@ -228,10 +228,7 @@ fn each_mistake_is_reported_at_its_line_and_its_advice_passes() {
             "ephemeral",
         ),
     ];
-    for (inventory, wrong, right, code, fix) in rows {
-        refused(&inventory.replace('?', wrong), code, fix);
-        Project::generated(&inventory.replace('?', right));
-    }
+    refused_beside_valid(&rows);
 }
 
 #[test]

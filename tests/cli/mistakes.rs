@@ -19,6 +19,14 @@ pub fn refused(marked: &str, code: &str, fix: &str) {
     assert_eq!(run.stderr.matches("error[").count(), 1, "{}", run.stderr);
 }
 
+/// Each row has an inventory with a `?`, a wrong and a right text for that, the code and the advice.
+pub fn refused_beside_valid(rows: &[(String, &str, &str, &str, &str)]) {
+    for (inventory, wrong, right, code, fix) in rows {
+        refused(&inventory.replace('?', wrong), code, fix);
+        Project::generated(&inventory.replace('?', right));
+    }
+}
+
 #[test]
 fn the_message_reads_like_rustc() {
     let run = Project::new(&HEAD.replace("[GRA11]", "[GRA11, US-EAST-VA-1]"))

@@ -123,7 +123,7 @@ fn on_port(subject: &mut Subject, written: &Node, key: &Node) -> Option<Node> {
     }
     let network = port.fields.get("network").filter(|_| !port.is_existing());
     let public = network.filter(|network| network.text() == Some("public"));
-    let ip = interface::stated_address(port, &port.fields).filter(|ip| ip.text().is_some());
+    let ip = interface::known_address(port, &port.fields);
     Some(Node::map([
         ("part", key.text()?.to_snake_case().into()),
         ("port", key.clone()),

@@ -104,8 +104,7 @@ fn address_on(subject: &Subject, key: &Node, written: &Node, network: &Node) -> 
     if let Some(port) = written.get("port") {
         return interface::port_address(subject, port);
     }
-    if let Some(ip) = interface::stated_address(instance, written).filter(|ip| ip.text().is_some())
-    {
+    if let Some(ip) = interface::known_address(instance, written) {
         return Some(ip);
     }
     if instance.fields.flag("ports") == Some(true) {
