@@ -31,6 +31,7 @@ mod manual;
 mod model;
 mod names;
 mod pipeline;
+mod pattern;
 mod precedent;
 mod providers;
 mod prune;

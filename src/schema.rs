@@ -10,6 +10,7 @@ mod embedded;
 mod errors;
 mod inventory;
 mod key_field;
+mod keywords;
 mod kinds;
 mod resource_types;
 mod shape;

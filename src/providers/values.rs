@@ -1,10 +1,10 @@
 //! What a row says of the values of arguments: their form and size, and what must be unique.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
 
-use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
+
+use crate::pattern;
 
 /// Arguments, each with the code that it must have. The empty code is an argument that is left out,
 /// and `network_id>mtu` is the `mtu` of what `network_id` refers to.
@@ -34,25 +34,13 @@ pub struct ValueRule {
     pub is_cidr: bool,
 }
 
-/// A regular expression for a whole text, compiled when it is first used.
+/// A regular expression for a whole text.
 #[derive(Deserialize)]
-#[serde(transparent)]
-pub struct Pattern {
-    text: String,
-    #[serde(skip)]
-    compiled: OnceLock<Regex>,
-}
+pub struct Pattern(String);
 
 impl Pattern {
     pub fn matches(&self, text: &str) -> bool {
-        let compile = || {
-            let mut whole = RegexBuilder::new(&format!("^(?s:{})$", self.text));
-            whole
-                .unicode(false)
-                .build()
-                .expect("embedded patterns compile")
-        };
-        self.compiled.get_or_init(compile).is_match(text.as_bytes())
+        pattern::is_found(&format!("^(?s:{})$", self.0), text)
     }
 }
 

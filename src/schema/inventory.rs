@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::compiled::Schema;
 use super::embedded::{COMMON, inline, read};
+use super::keywords;
 use super::kinds::KINDS;
 
 /// `inventory.yaml`, down to the keys of its entries.
@@ -22,10 +23,10 @@ pub static INVENTORY: LazyLock<Schema> = LazyLock::new(|| {
             owner["defaults"]["properties"][&kind.name] = described.clone();
         }
     }
-    Schema::new(schema)
+    Schema { json: schema }
 });
 
 /// Whether the text can be the key of an account, a stack or an entry.
 pub fn is_key(text: &str) -> bool {
-    jsonschema::draft7::is_valid(&COMMON["$defs"]["key"], &text.into())
+    keywords::first_unmet(&text.into(), &COMMON["$defs"]["key"]).is_none()
 }

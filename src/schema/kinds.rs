@@ -96,7 +96,7 @@ impl Kind {
             let mut schema = json!({"type": "object", "required": required, "properties": null, "additionalProperties": false});
             // `json!` would copy them.
             schema["properties"] = properties;
-            Schema::new(schema)
+            Schema { json: schema }
         })
     }
 }
