@@ -6,7 +6,7 @@ use std::io;
 use crate::source;
 
 /// Paths are relative to the project and use `/`.
-pub trait Folder {
+pub trait Folder: Sync {
     /// Fails for a file of more than `limit` bytes.
     fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>>;
 

@@ -6,6 +6,8 @@ mod secrets;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use smol_str::SmolStr;
+
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::folder::Folder;
 use crate::limits;
@@ -119,7 +121,7 @@ fn check_included(document: &Node, diagnostics: &mut Diagnostics) {
 
 /// One section of every file, as one list.
 fn section(name: &str, documents: &[Node], diagnostics: &mut Diagnostics) -> Vec<Pair> {
-    let mut declared: HashMap<Arc<str>, Span> = HashMap::new();
+    let mut declared: HashMap<SmolStr, Span> = HashMap::new();
     let mut pairs = Vec::new();
     for pair in documents.iter().flat_map(|file| file.all_pairs_of(name)) {
         if let Some(earlier) = declared.insert(pair.key.clone(), pair.span) {

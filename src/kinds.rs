@@ -135,6 +135,7 @@ fn prepare_item(
         derived: Vec::new(),
     };
     (definition(&item.kind.name).prepare)(&mut subject);
+    subject.derived.shrink_to_fit();
     stack.items[index].derived = subject.derived;
     stack.items[index].is_broken |= diagnostics.error_count() > errors;
 }

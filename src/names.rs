@@ -21,3 +21,4 @@ pub use provider_address::ProviderAddress;
 pub use reference::{Reference, split_stack};
 pub use resource_type::ResourceType;
 pub use target::Target;
+pub use text::{dots, joined, snake_case};

@@ -6,6 +6,7 @@ mod baselines;
 mod installed;
 mod opening;
 mod outcome;
+mod relay;
 mod request;
 mod stacks;
 mod turns;
@@ -24,6 +25,9 @@ use crate::source::Sources;
 use crate::{inventory, kinds};
 use stacks::Run;
 
+/// Hears how many stacks are done, of how many.
+pub type Progress<'a> = dyn FnMut(usize, usize) + Send + 'a;
+
 /// The inventory, resolved and checked as far as its mistakes allow.
 pub fn load(
     folder: &dyn Folder,
@@ -36,12 +40,7 @@ pub fn load(
     Some(model)
 }
 
-/// `progress` hears how many stacks are done, of how many.
-pub fn run(
-    folder: &dyn Folder,
-    request: &Request,
-    progress: &mut dyn FnMut(usize, usize),
-) -> Outcome {
+pub fn run(folder: &dyn Folder, request: &Request, progress: &mut Progress) -> Outcome {
     let mut approvals = Approvals::new(&request.approvals);
     let outcome = attempt(folder, request, &approvals, progress);
     if outcome.is_refused() || !approvals.take_unused_on_purpose() {
@@ -54,7 +53,7 @@ fn attempt(
     folder: &dyn Folder,
     request: &Request,
     approvals: &Approvals,
-    progress: &mut dyn FnMut(usize, usize),
+    progress: &mut Progress,
 ) -> Outcome {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
     let mut outcome = Outcome::default();
@@ -66,7 +65,7 @@ fn attempt(
             &model,
             request,
             approvals,
-            renderer,
+            &renderer,
             &mut diagnostics,
         );
         run.generate(progress);

@@ -8,6 +8,8 @@ mod generated;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use smol_str::SmolStr;
+
 use crate::diagnostic::{Diagnostics, Held};
 use crate::folder::Folder;
 use crate::lock::{self, Lock, StackRecord};
@@ -146,9 +148,9 @@ impl<'a> Versions<'a> {
 
 /// The fingerprints of these arguments, or of all.
 fn selected<'a, T>(
-    arguments: &'a BTreeMap<String, T>,
+    arguments: &'a BTreeMap<SmolStr, T>,
     paths: Option<&[String]>,
-) -> Vec<(&'a String, &'a T)> {
+) -> Vec<(&'a SmolStr, &'a T)> {
     let all = arguments.iter();
     all.filter(|(path, _)| paths.is_none_or(|paths| providers::covers(paths, path)))
         .collect()

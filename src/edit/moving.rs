@@ -5,7 +5,8 @@ mod ids;
 mod layout;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+
+use smol_str::SmolStr;
 
 use super::changes::Changes;
 use super::editor::Editor;
@@ -23,8 +24,8 @@ use crate::yaml::edit::YamlEdit;
 /// What moves, and between which stacks.
 struct Route {
     entry: EntryName,
-    from: Arc<str>,
-    to: Arc<str>,
+    from: SmolStr,
+    to: SmolStr,
 }
 
 /// `state` is that of the entry's present stack. Returns what that stack is to forget, if anything.
@@ -120,13 +121,13 @@ impl Route {
         &self,
         model: &Model,
         changes: &mut Changes,
-    ) -> Refusable<BTreeSet<(Arc<str>, Arc<str>)>> {
+    ) -> Refusable<BTreeSet<(SmolStr, SmolStr)>> {
         let mut wanted = BTreeSet::new();
         for stack in &model.stacks {
             for (user, link) in stack.links() {
                 let is_moved =
                     stack.key == self.from && user.is_some_and(|it| it.entry() == self.entry);
-                let home: Arc<str> = stack.origin(link).0.into();
+                let home: SmolStr = stack.origin(link).0.into();
                 let leads_to_moved = home == self.from && stack.linked(link).entry() == self.entry;
                 match (is_moved, leads_to_moved) {
                     (true, false) => wanted.insert((self.to.clone(), home)),

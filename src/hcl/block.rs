@@ -1,24 +1,26 @@
 //! Blocks and arguments. Expressions stay text.
 
+use smol_str::{SmolStr, format_smolstr};
+
 use super::literal::unquote;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
     Argument {
-        name: String,
-        code: String,
+        name: SmolStr,
+        code: SmolStr,
     },
     Block(Block),
     /// With its `#`.
-    Comment(String),
+    Comment(SmolStr),
     Blank,
 }
 
 impl Statement {
-    pub fn argument(name: &str, code: String) -> Self {
+    pub fn argument(name: &str, code: impl Into<SmolStr>) -> Self {
         Self::Argument {
-            name: name.to_owned(),
-            code,
+            name: name.into(),
+            code: code.into(),
         }
     }
 
@@ -39,17 +41,17 @@ impl Statement {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Block {
     /// Comment lines above the block, each with its `#`.
-    pub comments: Vec<String>,
-    pub kind: String,
-    pub labels: Vec<String>,
+    pub comments: Vec<SmolStr>,
+    pub kind: SmolStr,
+    pub labels: Vec<SmolStr>,
     pub body: Vec<Statement>,
 }
 
 impl Block {
     pub fn new(kind: &str, labels: &[&str]) -> Self {
-        let labels = labels.iter().map(|&label| label.to_owned()).collect();
+        let labels = labels.iter().map(|&label| label.into()).collect();
         Self {
-            kind: kind.to_owned(),
+            kind: kind.into(),
             labels,
             ..Self::default()
         }
@@ -58,7 +60,7 @@ impl Block {
     /// Puts a comment of ours above the block.
     pub fn explain(&mut self, comment: &str) {
         self.comments
-            .extend(comment.lines().map(|line| format!("# {line}")));
+            .extend(comment.lines().map(|line| format_smolstr!("# {line}")));
     }
 
     pub fn explained(mut self, comment: &str) -> Self {
@@ -66,8 +68,8 @@ impl Block {
         self
     }
 
-    pub fn with(mut self, name: &str, code: impl Into<String>) -> Self {
-        self.set(name, code.into());
+    pub fn with(mut self, name: &str, code: impl Into<SmolStr>) -> Self {
+        self.set(name, code);
         self
     }
 
@@ -83,7 +85,7 @@ impl Block {
 
     /// The last label: the name of a resource, a variable or a module.
     pub fn name(&self) -> &str {
-        self.labels.last().map_or("", String::as_str)
+        self.labels.last().map_or("", SmolStr::as_str)
     }
 
     pub fn arguments(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -121,7 +123,7 @@ impl Block {
 
     /// The code of the argument at a path such as `network.uuid`, in each block that sets it.
     pub fn codes_at(&self, path: &str) -> Vec<&str> {
-        let Some((kind, inner)) = path.split_once('.') else {
+        let Some((kind, inner)) = path.split_once(['.']) else {
             return Vec::from_iter(self.get(path));
         };
         let blocks = self.blocks().filter(|block| block.kind == kind);
@@ -129,12 +131,12 @@ impl Block {
     }
 
     /// Replaces an argument, or adds it after the last one that precedes any nested block.
-    pub fn set(&mut self, wanted: &str, value: String) {
+    pub fn set(&mut self, wanted: &str, value: impl Into<SmolStr>) {
         for statement in &mut self.body {
             if let Statement::Argument { name, code } = statement
                 && name == wanted
             {
-                *code = value;
+                *code = value.into();
                 return;
             }
         }
@@ -171,7 +173,7 @@ impl Block {
         }
     }
 
-    pub fn each_code_mut(&mut self, visit: &mut impl FnMut(&mut String)) {
+    pub fn each_code_mut(&mut self, visit: &mut impl FnMut(&mut SmolStr)) {
         for statement in &mut self.body {
             match statement {
                 Statement::Argument { code, .. } => visit(code),

@@ -7,7 +7,6 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::lex::{self, Token, TokenKind};
 
 /// Text that is laid out line by line.
-#[derive(Default)]
 pub(super) struct Layout {
     out: String,
     /// Brackets that each enclosing line left open. A line indents once, however many it opens.
@@ -19,12 +18,21 @@ pub(super) struct Layout {
 }
 
 pub fn format(text: &str) -> Result<String, String> {
-    let mut layout = Layout::default();
+    let mut layout = Layout::new();
     layout.code(text)?;
     Ok(layout.finish())
 }
 
 impl Layout {
+    pub fn new() -> Self {
+        Self {
+            out: String::with_capacity(512),
+            open: Vec::new(),
+            run: String::with_capacity(512),
+            ends: Vec::with_capacity(16),
+        }
+    }
+
     /// Whole lines of any code.
     pub fn code(&mut self, text: &str) -> Result<(), String> {
         let tokens = lex::lex(text)?;
@@ -95,6 +103,9 @@ impl Layout {
     }
 
     fn end_run(&mut self) {
+        if self.ends.is_empty() {
+            return;
+        }
         let starts = std::iter::once(0).chain(self.ends.iter().map(|(_, end)| *end));
         let lines = starts
             .zip(&self.ends)
@@ -112,7 +123,11 @@ impl Layout {
 }
 
 fn pad(out: &mut String, spaces: usize) {
-    out.extend(std::iter::repeat_n(' ', spaces));
+    const MANY: &str = "                                ";
+    match MANY.get(..spaces) {
+        Some(some) => *out += some,
+        None => *out += &" ".repeat(spaces),
+    }
 }
 
 fn without_newline<'a>(line: &'a [Token<'a>]) -> &'a [Token<'a>] {

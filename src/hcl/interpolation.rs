@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use super::lex::{self, Token, TokenKind};
 
 pub(super) fn on_one_line(code: &str) -> Cow<'_, str> {
-    if !code.contains('\n') || !code.contains("${") {
+    if !code.contains('$') || !code.contains('\n') {
         return code.into();
     }
     let (mut out, mut copied) = (String::new(), 0);

@@ -1,5 +1,7 @@
 //! Tokens to blocks. Expressions are not parsed: they stay text.
 
+use smol_str::SmolStr;
+
 use super::block::{Block, Statement};
 use super::lex::{self, Token, TokenKind};
 use crate::limits;
@@ -36,20 +38,20 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn body(&mut self, depth: usize) -> Result<Vec<Statement>, String> {
-        let mut body = Vec::new();
+        let mut body = Vec::with_capacity(if depth == 1 { 12 } else { 2 });
         let mut at_line_start = false;
         while let Some(token) = self.rest.split_off_first() {
             match token.kind {
                 TokenKind::Newline if at_line_start => body.push(Statement::Blank),
                 TokenKind::Newline => {}
-                TokenKind::Comment => body.push(Statement::Comment(token.text.to_owned())),
+                TokenKind::Comment => body.push(Statement::Comment(token.text.into())),
                 TokenKind::Name if self.rest.first().is_some_and(|next| next.text == "=") => {
                     self.argument(token.text, &mut body)?;
                 }
                 TokenKind::Name if depth < limits::NESTING => {
                     let block = Block {
                         comments: take_last_comments(&mut body),
-                        kind: token.text.to_owned(),
+                        kind: token.text.into(),
                         labels: self.labels(token.text)?,
                         body: self.body(depth + 1)?,
                     };
@@ -77,21 +79,21 @@ impl<'a> Parser<'a> {
         if let [comment, rest @ ..] = self.rest
             && comment.kind == TokenKind::Comment
         {
-            body.push(Statement::Comment(comment.text.to_owned()));
+            body.push(Statement::Comment(comment.text.into()));
             self.rest = rest;
         }
-        body.push(Statement::argument(name, code.to_owned()));
+        body.push(Statement::argument(name, code));
         Ok(())
     }
 
-    fn labels(&mut self, kind: &str) -> Result<Vec<String>, String> {
+    fn labels(&mut self, kind: &str) -> Result<Vec<SmolStr>, String> {
         let mut labels = Vec::new();
         loop {
             match self.rest.split_off_first() {
                 Some(token) if token.text == "{" => return Ok(labels),
-                Some(token) if token.kind == TokenKind::Name => labels.push(token.text.to_owned()),
+                Some(token) if token.kind == TokenKind::Name => labels.push(token.text.into()),
                 Some(token) if token.kind == TokenKind::String => {
-                    labels.push(token.text[1..token.text.len() - 1].to_owned())
+                    labels.push(token.text[1..token.text.len() - 1].into())
                 }
                 _ => return Err(format!("`{kind}` is followed by neither `=` nor `{{`")),
             }
@@ -112,7 +114,7 @@ impl<'a> Parser<'a> {
 }
 
 /// The comments right above a block belong to it.
-fn take_last_comments(body: &mut Vec<Statement>) -> Vec<String> {
+fn take_last_comments(body: &mut Vec<Statement>) -> Vec<SmolStr> {
     let mut comments = Vec::new();
     while let Some(Statement::Comment(comment)) =
         body.pop_if(|last| matches!(last, Statement::Comment(_)))

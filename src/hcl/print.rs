@@ -7,7 +7,7 @@ use super::traversal::is_only_names;
 
 /// Blocks as a formatted file.
 pub fn print<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> String {
-    let mut layout = Layout::default();
+    let mut layout = Layout::new();
     for (index, block) in blocks.into_iter().enumerate() {
         if index > 0 {
             layout.blank_line();
@@ -87,7 +87,7 @@ fn is_plain(code: &str) -> bool {
         .strip_prefix('[')
         .and_then(|rest| rest.strip_suffix(']'))
     {
-        Some(items) => items.split(',').enumerate().all(|(index, item)| {
+        Some(items) => items.split([',']).enumerate().all(|(index, item)| {
             item.strip_prefix(if index == 0 { "" } else { " " })
                 .is_some_and(is_only_names)
         }),

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::lex::{self, Token, TokenKind};
-use super::name::is_identifier;
 
 /// Names joined by dots, such as `var.size` or `openstack_networking_network_v2.app.id`.
 pub struct Traversal<'a> {
@@ -32,7 +31,16 @@ pub fn traversals(code: &str) -> Vec<Traversal<'_>> {
 
 /// Whether the code is names joined by dots, and nothing else.
 pub(super) fn is_only_names(code: &str) -> bool {
-    code.split('.').all(is_identifier)
+    let mut is_at_start = true;
+    let fits = code.bytes().all(|byte| {
+        let was_at_start = std::mem::replace(&mut is_at_start, byte == b'.');
+        match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => true,
+            b'0'..=b'9' | b'-' | b'.' => !was_at_start,
+            _ => false,
+        }
+    });
+    fits && !is_at_start
 }
 
 /// Most expressions are literals, and this saves lexing them. Code that starts with a string holds
@@ -40,7 +48,7 @@ pub(super) fn is_only_names(code: &str) -> bool {
 fn may_hold_traversal(code: &str) -> bool {
     let is_plain_string =
         code.starts_with('"') && !code.bytes().any(|byte| matches!(byte, b'{' | b'?' | b'='));
-    !is_plain_string && code.contains('.')
+    !is_plain_string && code.bytes().any(|byte| byte == b'.')
 }
 
 /// `offset` is where `code` starts in the whole expression.
@@ -84,21 +92,25 @@ fn collect<'a>(code: &'a str, offset: usize, found: &mut Vec<Traversal<'a>>) {
 ///
 /// The fingerprints in users' locks are digests of this, so its result must never change.
 pub fn compact(code: &str) -> Cow<'_, str> {
-    let is_one_string = code.starts_with('"') && code[1..].find('"') == code.len().checked_sub(2);
-    if is_one_string || !code.contains([' ', '\n', '[']) {
+    let mut quotes = code.bytes().enumerate().filter(|(_, byte)| *byte == b'"');
+    let is_one_string = code.starts_with('"') && quotes.nth(1) == Some((code.len() - 1, b'"'));
+    if is_one_string || !code.bytes().any(|byte| matches!(byte, b' ' | b'\n' | b'[')) {
         return code.into();
     }
-    let tokens = lex::lex(code).unwrap_or_default();
-    let kept = tokens
-        .iter()
-        .filter(|token| !is_layout(token) && token.text != ",");
-    let words: Vec<&str> = kept.map(|token| token.text).collect();
-    // No space goes around a dot, so that a traversal stays whole and can still be found.
-    let between_dots: Vec<String> = words
-        .split(|word| *word == ".")
-        .map(|words| words.join(" "))
-        .collect();
-    between_dots.join(".").into()
+    let mut compact = String::with_capacity(code.len() + 8);
+    let mut last = ".";
+    for token in lex::lex(code).unwrap_or_default() {
+        if is_layout(&token) || token.text == "," {
+            continue;
+        }
+        // No space goes around a dot, so that a traversal stays whole and can still be found.
+        if last != "." && token.text != "." {
+            compact.push(' ');
+        }
+        compact += token.text;
+        last = token.text;
+    }
+    compact.into()
 }
 
 fn is_layout(token: &Token) -> bool {

@@ -6,8 +6,9 @@ pub(super) mod adoption;
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use heck::ToSnakeCase;
 use ipnet::IpNet;
+
+use crate::names::snake_case;
 
 use super::networks;
 use super::subject::{Subject, key_code};
@@ -42,7 +43,7 @@ pub(super) fn describe(subject: &mut Subject, written: &Node) -> Option<Node> {
     }
     check_port_security(subject, written);
     Some(Node::map([
-        ("part", name.to_snake_case().into()),
+        ("part", snake_case(name).as_str().into()),
         ("network", network.map(|_| key).into()),
         ("public_name", public_name.into()),
         ("network_id", key_code(key, network_id).into()),

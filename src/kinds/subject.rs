@@ -2,7 +2,8 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
+
+use smol_str::SmolStr;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::diagnostic::{nearest, warning};
@@ -36,7 +37,7 @@ pub(super) type Users = OnceCell<HashMap<usize, BTreeSet<usize>>>;
 /// An earlier use of something that is scarce.
 #[derive(Clone)]
 pub(super) struct Claim {
-    pub stack: Arc<str>,
+    pub stack: SmolStr,
     pub item: usize,
     pub span: Span,
 }

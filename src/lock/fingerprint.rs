@@ -14,6 +14,7 @@
 //! with `STACK:`.
 
 use serde::{Deserialize, Serialize};
+use smol_str::{SmolStr, ToSmolStr};
 
 use super::digest::digest;
 use crate::hcl;
@@ -21,7 +22,7 @@ use crate::names::{Address, ResourceType};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Fingerprint(String);
+pub struct Fingerprint(SmolStr);
 
 /// Something else that an argument's value comes from.
 #[derive(Clone, PartialEq)]
@@ -64,33 +65,37 @@ impl Dependence {
 impl Fingerprint {
     /// That of an argument which the code leaves out.
     pub fn unset() -> &'static Self {
-        static UNSET: Fingerprint = Fingerprint(String::new());
+        static UNSET: Fingerprint = Fingerprint(SmolStr::new_static(""));
         &UNSET
     }
 
     /// For the number of blocks of one name.
     pub fn of_count(count: usize) -> Self {
-        Self(count.to_string())
+        Self(count.to_smolstr())
     }
 
     /// `code` has its references blanked. A longer number might be a secret, so it is digested.
     pub fn of_code(code: &str) -> Self {
         let is_small_number = code.len() < 7 && code.parse::<u32>().is_ok();
         if is_small_number || matches!(code, "true" | "false") {
-            Self(code.to_owned())
+            Self(code.into())
         } else {
-            Self(digest(code))
+            Self(digest(code).into())
         }
     }
 
     /// Keeps a quoted version readable, so that two can be put in order.
     pub fn of_version(code: &str) -> Option<Self> {
-        let version = Self(hcl::unquote(code)?);
+        let version = Self(hcl::unquote(code)?.into());
         numbers(&version.0).map(|_| version)
     }
 
     /// Adds what the value depends on. `owner` is the resource that has the argument.
-    pub fn depending_on(mut self, dependences: &[Dependence], owner: &Address) -> Self {
+    pub fn depending_on(self, dependences: &[Dependence], owner: &Address) -> Self {
+        if dependences.is_empty() {
+            return self;
+        }
+        let mut text = String::with_capacity(128) + &self.0;
         for dependence in dependences {
             let words = match dependence {
                 Dependence::Attribute(address) => [" ", address.seen_from(owner), "", ""],
@@ -101,9 +106,9 @@ impl Fingerprint {
                     digest,
                 } => [" ?", resource_type.as_str(), ":", digest],
             };
-            self.0.extend(words);
+            text.extend(words);
         }
-        self
+        Self(text.into())
     }
 
     pub fn is_unset(&self) -> bool {
@@ -112,9 +117,8 @@ impl Fingerprint {
 
     /// Whether it depends on a resource of another stack.
     pub fn is_foreign(&self) -> bool {
-        // Asked of every argument, and on texts this short it is quicker than `contains`.
-        let mut after_colons = self.0.split(':').skip(1);
-        after_colons.any(|rest| rest.starts_with("module."))
+        // Asked of every argument, and few have a colon at all.
+        self.0.bytes().any(|byte| byte == b':') && self.0.contains(":module.")
     }
 
     /// Without what it depends on.

@@ -5,6 +5,8 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use smol_str::SmolStr;
+
 use super::fingerprint::Fingerprint;
 use crate::names::{Address, EntryName, PlaceId};
 
@@ -52,7 +54,7 @@ pub struct Resource {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fate: Option<Fate>,
     /// Each argument, by its path.
-    pub args: BTreeMap<String, Fingerprint>,
+    pub args: BTreeMap<SmolStr, Fingerprint>,
     /// Ignored arguments that were edited, each with the value that the object still has.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub dormant: BTreeMap<String, Fingerprint>,

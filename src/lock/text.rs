@@ -75,6 +75,9 @@ impl Lock {
     pub fn to_text(&self) -> String {
         let mut out =
             format!("{HEADER}version {VERSION} {{\"scaffold\":\"{WRITER}\"}}\n").into_bytes();
+        // More than a usual line, so that the text is not copied as it grows. Unused room costs nothing.
+        let resources = self.stacks.values().map(|record| record.resources.len());
+        out.reserve(resources.sum::<usize>() << 10);
         for (name, record) in &self.stacks {
             out.push(b'\n');
             write(&mut out, "stack", [(name, record)]);

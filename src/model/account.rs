@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use heck::ToSnakeCase;
+use smol_str::SmolStr;
+
+use crate::names::snake_case;
 
 use super::region::Region;
 use crate::catalog::{self, Auth, Cloud, Endpoint, Preset};
@@ -10,7 +12,7 @@ use crate::source::Span;
 use crate::yaml::Node;
 
 pub struct Account {
-    pub key: Arc<str>,
+    pub key: SmolStr,
     pub span: Span,
     pub node: Node,
     pub cloud: &'static Cloud,
@@ -24,7 +26,7 @@ pub struct Account {
 impl Account {
     /// The start of its aliases, modules and variables.
     pub fn prefix(&self) -> String {
-        self.key.to_snake_case()
+        snake_case(&self.key).into()
     }
 
     pub fn project(&self) -> Option<&str> {

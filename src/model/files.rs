@@ -1,7 +1,8 @@
 //! The files and local modules that values name.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+
+use smol_str::SmolStr;
 
 use super::miss::Miss;
 use crate::diagnostic::{Code, Diagnostic, error, leak};
@@ -15,7 +16,7 @@ pub(super) struct Files<'a> {
     folder: &'a dyn Folder,
     sources: &'a Sources,
     /// Each file is read once, however many items name it.
-    read: HashMap<String, Result<Arc<str>, Box<Diagnostic>>>,
+    read: HashMap<String, Result<SmolStr, Box<Diagnostic>>>,
     /// The text that files and formats have added to the project.
     bytes: usize,
 }
@@ -35,7 +36,7 @@ impl<'a> Files<'a> {
     }
 
     /// The text of the file whose path is written at `span`.
-    pub fn text(&mut self, written: &str, span: Span) -> Result<Arc<str>, Miss> {
+    pub fn text(&mut self, written: &str, span: Span) -> Result<SmolStr, Miss> {
         let path = self.path(written, span);
         let read = self
             .read
@@ -84,7 +85,7 @@ impl<'a> Files<'a> {
     }
 }
 
-fn read(folder: &dyn Folder, path: &str, written: &str) -> Result<Arc<str>, Box<Diagnostic>> {
+fn read(folder: &dyn Folder, path: &str, written: &str) -> Result<SmolStr, Box<Diagnostic>> {
     let text = folder.text(path, limits::FILE_BYTES).map_err(|cause| {
         let help = if written.starts_with('~') {
             "`~` is not expanded: copy the file into the project, so that every checkout has it"

@@ -1,7 +1,8 @@
 //! What a stack holds once its blueprints and defaults are merged in.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+
+use smol_str::SmolStr;
 
 use crate::inventory::or_empty;
 use crate::schema::Kind;
@@ -36,7 +37,7 @@ pub(super) fn entries(kind: &Kind, stack: &Node, blueprints: &[&Node]) -> Vec<Pa
 /// Lays a layer's entries over those inherited. Null drops one, and a new one starts from `defaults`.
 fn merge(entries: &mut Vec<Pair>, layer: &[Pair], defaults: Option<&Node>) {
     let keys = entries.iter().map(|old| old.key.clone());
-    let inherited: HashMap<Arc<str>, usize> = keys.zip(0..).collect();
+    let inherited: HashMap<SmolStr, usize> = keys.zip(0..).collect();
     let mut dropped = HashSet::new();
     for pair in layer {
         let mut merged = Pair {

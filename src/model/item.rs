@@ -1,6 +1,6 @@
 //! An entry, and the items that it expands to.
 
-use std::sync::Arc;
+use smol_str::SmolStr;
 
 use crate::names::EntryName;
 use crate::schema::Kind;
@@ -19,11 +19,11 @@ pub struct Placed {
 #[derive(Clone)]
 pub struct Item {
     pub kind: &'static Kind,
-    pub key: Arc<str>,
+    pub key: SmolStr,
     pub span: Span,
     /// An index into its stack's places.
     pub place: usize,
-    pub copy: Option<Arc<str>>,
+    pub copy: Option<SmolStr>,
     pub is_first_copy: bool,
     /// The name of its main resource, and the start of its parts' names.
     pub label: String,

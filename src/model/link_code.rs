@@ -1,5 +1,7 @@
 //! What stands in code for another item, until that one is rendered and its address is known.
 
+use smol_str::ToSmolStr;
+
 use crate::hcl::{LINK_END, LINK_START};
 use crate::yaml::{Node, Type, Value};
 
@@ -16,7 +18,7 @@ pub struct SplitLink<'a> {
 pub fn link_code(index: usize, path: &str) -> String {
     let mut code = String::with_capacity(2 * path.len() + 12);
     code.push(LINK_START);
-    code += &index.to_string();
+    code += &index.to_smolstr();
     code.push('_');
     for byte in path.bytes() {
         code.push(hex_digit(byte >> 4));
@@ -28,8 +30,8 @@ pub fn link_code(index: usize, path: &str) -> String {
 
 pub fn split_link(code: &str) -> Option<SplitLink<'_>> {
     let (before, rest) = code.split_once(LINK_START)?;
-    let (link, after) = rest.split_once(LINK_END)?;
-    let (index, hex) = link.split_once('_')?;
+    let (link, after) = rest.split_once([LINK_END])?;
+    let (index, hex) = link.split_once(['_'])?;
     Some(SplitLink {
         before,
         item: index.parse().ok()?,

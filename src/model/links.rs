@@ -1,6 +1,6 @@
 //! Finds the item that a key or a `{ref}` names, within one stack.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::item::Item;
 use super::miss::Miss;
@@ -33,7 +33,7 @@ struct Picked {
 
 impl<'a> Links<'a> {
     pub fn new(stack: &'a Stack) -> Self {
-        let mut entries: HashMap<_, Vec<usize>> = HashMap::new();
+        let mut entries: HashMap<_, Vec<usize>> = HashMap::default();
         for (index, item) in stack.items.iter().enumerate() {
             entries
                 .entry((item.kind.name.as_str(), &*item.key))

@@ -1,9 +1,10 @@
 //! A stack's `needs`: the stacks whose entries it may use, and that are applied before it.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use heck::ToSnakeCase;
+
+use smol_str::SmolStr;
 
 use super::stack::{Need, Stack};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
@@ -14,7 +15,7 @@ const SHOWN: usize = 10;
 
 /// Gives each stack its needs and its layer. One that has no layer is left with no needs.
 pub(super) fn resolve(stacks: &mut [Stack], diagnostics: &mut Diagnostics) {
-    let indices: HashMap<Arc<str>, usize> = (0..stacks.len())
+    let indices: HashMap<SmolStr, usize> = (0..stacks.len())
         .map(|index| (stacks[index].key.clone(), index))
         .collect();
     for index in 0..stacks.len() {
@@ -48,7 +49,7 @@ pub(super) fn resolve(stacks: &mut [Stack], diagnostics: &mut Diagnostics) {
 fn declared(
     stack: &Stack,
     stacks: &[Stack],
-    indices: &HashMap<Arc<str>, usize>,
+    indices: &HashMap<SmolStr, usize>,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Need> {
     let mut needs: Vec<Need> = Vec::new();

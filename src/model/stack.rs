@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use smol_str::SmolStr;
+
 use super::account::Account;
 use super::backend::Backend;
 use super::item::{Borrowed, Item, Placed};
@@ -14,7 +16,7 @@ use crate::source::Span;
 use crate::yaml::{Node, Pair};
 
 pub struct Stack {
-    pub key: Arc<str>,
+    pub key: SmolStr,
     pub span: Span,
     /// As written, without what its blueprints add.
     pub node: Node,
@@ -24,12 +26,12 @@ pub struct Stack {
     pub backend: Option<Backend>,
     pub entries: Vec<Placed>,
     /// Indices into `entries`, of every kind that has the key.
-    pub(super) entries_by_key: HashMap<Arc<str>, Vec<usize>>,
+    pub(super) entries_by_key: HashMap<SmolStr, Vec<usize>>,
     /// By kind, then by entry, then by place, then by copy.
     pub items: Vec<Item>,
     pub needs: Vec<Need>,
     /// The keys of the stacks that need it.
-    pub needed_by: Vec<Arc<str>>,
+    pub needed_by: Vec<SmolStr>,
     /// 0 with no needs, else one more than the highest among them.
     pub layer: usize,
     /// The items of needed stacks that it links to. Their links follow those of its own items.
@@ -37,11 +39,11 @@ pub struct Stack {
     /// Whether its entries were placed. A mistake in its accounts or blueprints prevents that.
     pub(super) is_placed: bool,
     /// Entries that a mistake left with no place. What refers to them is not reported too.
-    pub(super) unplaced: Vec<(&'static Kind, Arc<str>)>,
+    pub(super) unplaced: Vec<(&'static Kind, SmolStr)>,
     /// Raw provider arguments, by account and then by provider.
-    pub provider_args: HashMap<Arc<str>, Node>,
+    pub provider_args: HashMap<SmolStr, Node>,
     /// The code for each `project` that is a `{ref}`, by account.
-    pub projects: HashMap<Arc<str>, Node>,
+    pub projects: HashMap<SmolStr, Node>,
     /// The source and version of each provider that it may use, and any further one's settings.
     pub providers: Vec<Pair>,
     pub variables: Vec<Pair>,
@@ -54,7 +56,7 @@ pub struct Stack {
 pub struct Need {
     /// An index into the model's stacks.
     pub stack: usize,
-    pub key: Arc<str>,
+    pub key: SmolStr,
     /// Where `needs` names it.
     pub span: Span,
 }

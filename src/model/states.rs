@@ -1,7 +1,8 @@
 //! No two stacks may keep their state in one place: each would destroy the other's resources.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+
+use smol_str::SmolStr;
 
 use super::stack::Stack;
 use crate::backend::{Location, Settings};
@@ -14,7 +15,7 @@ pub(super) struct States(HashMap<Location, Holder>);
 
 #[derive(Clone)]
 struct Holder {
-    key: Arc<str>,
+    key: SmolStr,
     span: Span,
     text: Span,
     settings: Settings,

@@ -3,7 +3,8 @@
 //! Only these make code. Every other value stays text.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+
+use smol_str::SmolStr;
 
 use super::borrowed::Borrower;
 use super::files::Files;
@@ -66,8 +67,8 @@ struct Evaluated {
     outputs: Vec<Pair>,
     providers: Vec<Pair>,
     variables: Vec<Pair>,
-    provider_args: HashMap<Arc<str>, Node>,
-    projects: HashMap<Arc<str>, Node>,
+    provider_args: HashMap<SmolStr, Node>,
+    projects: HashMap<SmolStr, Node>,
     borrower: Borrower,
 }
 
@@ -257,7 +258,7 @@ impl<'a> Evaluator<'a, '_> {
 
     fn key(
         &mut self,
-        text: &Arc<str>,
+        text: &SmolStr,
         field: KeyField,
         item: &'a Item,
         span: Span,
@@ -279,7 +280,7 @@ impl<'a> Evaluator<'a, '_> {
     /// A list with a link to each copy of `[STACK:]KEY`, as `*` would list them.
     fn every_copy(
         &mut self,
-        text: &Arc<str>,
+        text: &SmolStr,
         kind: &str,
         item: &'a Item,
         span: Span,
@@ -406,7 +407,7 @@ impl<'a> Evaluator<'a, '_> {
 
 /// A key without its `STACK:`. Parts are named after keys, and must keep their names when a key
 /// gains its stack. The stack stays only where it tells two of the item's keys apart.
-fn short_key(text: &Arc<str>, item: &Item) -> Arc<str> {
+fn short_key(text: &SmolStr, item: &Item) -> SmolStr {
     let (Some(_), short) = split_stack(text) else {
         return text.clone();
     };

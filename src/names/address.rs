@@ -1,7 +1,7 @@
 //! Terraform's name for a resource or a module.
 
 use super::resource_type::ResourceType;
-use super::text::text_name;
+use super::text::{dots, text_name};
 
 text_name! {
     /// An address from the root, such as `module.eu_gra11.openstack_compute_keypair_v2.ops`.
@@ -13,12 +13,12 @@ text_name! {
 impl Address {
     /// `module.NAME`.
     pub fn of_module(name: &str) -> Self {
-        Self(format!("module.{name}"))
+        format!("module.{name}").into()
     }
 
     /// The address of `TYPE.NAME`, or of `module.NAME`, inside a place's module.
     pub fn in_module(module: &str, local: &str) -> Self {
-        Self(["module.", module, ".", local].concat())
+        ["module.", module, ".", local].concat().into()
     }
 
     /// `STACK:ADDRESS`, as other stacks know it. One that names its stack already stays.
@@ -26,7 +26,7 @@ impl Address {
         if self.is_foreign() {
             self.clone()
         } else {
-            Self([stack, ":", &self.0].concat())
+            [stack, ":", &self.0].concat().into()
         }
     }
 
@@ -53,11 +53,11 @@ impl Address {
 
     /// The reverse of [`Address::seen_from`], for an owner at this address.
     pub fn resolve(&self, text: &str) -> Self {
-        let is_whole = text.matches('.').count() > 1;
+        let is_whole = dots(text).count() > 1;
         if is_whole {
             text.into()
         } else {
-            Self([self.module_text(), ".", text].concat())
+            [self.module_text(), ".", text].concat().into()
         }
     }
 
@@ -67,10 +67,7 @@ impl Address {
     }
 
     fn module_text(&self) -> &str {
-        match self.0.match_indices('.').nth(1) {
-            Some((second_dot, _)) => &self.0[..second_dot],
-            None => &self.0,
-        }
+        &self.0[..dots(&self.0).nth(1).unwrap_or(self.0.len())]
     }
 
     /// Whether it lies in a module that a place's module calls.
@@ -81,7 +78,7 @@ impl Address {
 
     /// The address within a module, if it lies in that one.
     pub fn inside(&self, module: &Self) -> Option<&str> {
-        self.0.strip_prefix(&module.0)?.strip_prefix('.')
+        self.0.strip_prefix(module.as_str())?.strip_prefix('.')
     }
 
     /// The type in an address that has no instance key.
@@ -95,12 +92,14 @@ impl Address {
     }
 
     fn type_name(&self) -> &str {
-        self.0.rsplit('.').nth(1).unwrap_or_default()
+        let mut dots = dots(&self.0).rev();
+        let end = dots.next().unwrap_or(0);
+        &self.0[dots.next().map_or(0, |dot| dot + 1)..end]
     }
 
     /// Whether this is `outer`, or lies inside that module. Instance keys must match too.
     pub fn is_within(&self, outer: &Self) -> bool {
-        let rest = self.0.strip_prefix(&outer.0);
+        let rest = self.0.strip_prefix(outer.as_str());
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 
@@ -131,6 +130,6 @@ impl Address {
                 keyless.push(c);
             }
         }
-        Self(keyless)
+        keyless.into()
     }
 }

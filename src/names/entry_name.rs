@@ -1,6 +1,6 @@
 //! The name of an entry within its stack.
 
-use super::text::text_name;
+use super::text::{joined, text_name};
 
 text_name! {
     /// `KIND.KEY`, such as `volumes.data`.
@@ -9,7 +9,7 @@ text_name! {
 
 impl EntryName {
     pub fn new(kind: &str, key: &str) -> Self {
-        Self([kind, ".", key].concat())
+        Self(joined([kind, ".", key]))
     }
 
     pub fn kind(&self) -> &str {

@@ -1,6 +1,6 @@
 //! The name of a place: an account as a whole, or one of its sites.
 
-use super::text::text_name;
+use super::text::{joined, text_name};
 
 text_name! {
     /// `eu` or `eu/GRA11`. What belongs to no account is at the empty ID, [`PlaceId::nowhere`].
@@ -13,7 +13,7 @@ impl PlaceId {
     }
 
     pub fn site(account: &str, region: &str) -> Self {
-        Self(format!("{account}/{region}"))
+        Self(joined([account, "/", region]))
     }
 
     pub fn is_nowhere(&self) -> bool {

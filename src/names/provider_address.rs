@@ -1,6 +1,6 @@
 //! The name of one configuration of a provider.
 
-use super::text::text_name;
+use super::text::{joined, text_name};
 
 text_name! {
     /// `openstack.eu_gra11`, or the provider's name alone where it has no alias.
@@ -9,7 +9,7 @@ text_name! {
 
 impl ProviderAddress {
     pub fn aliased(provider: &str, alias: &str) -> Self {
-        Self([provider, ".", alias].concat())
+        Self(joined([provider, ".", alias]))
     }
 
     pub fn provider(&self) -> &str {

@@ -15,7 +15,7 @@ impl ResourceType {
 
     /// The same for a type that is still text. By the engines' rule, it is the type's first word.
     pub fn provider_of(type_name: &str) -> &str {
-        type_name.split('_').next().unwrap_or_default()
+        type_name.split(['_']).next().unwrap_or_default()
     }
 
     pub fn is_module_call(&self) -> bool {

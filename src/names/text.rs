@@ -1,13 +1,16 @@
 //! What all names that are stored as text have in common.
 
-/// Declares a name that is compared, sorted, stored and printed as its text.
+use heck::ToSnakeCase;
+use smol_str::{SmolStr, SmolStrBuilder};
+
+/// Declares a name that is compared, sorted, stored and printed as its text. It is cheap to clone.
 macro_rules! text_name {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize)]
         #[serde(transparent)]
-        pub struct $name(String);
+        pub struct $name(smol_str::SmolStr);
 
         impl $name {
             pub fn as_str(&self) -> &str {
@@ -17,19 +20,25 @@ macro_rules! text_name {
 
         impl From<&str> for $name {
             fn from(text: &str) -> Self {
-                Self(text.to_owned())
+                Self(text.into())
             }
         }
 
         impl From<String> for $name {
             fn from(text: String) -> Self {
+                Self(text.into())
+            }
+        }
+
+        impl From<smol_str::SmolStr> for $name {
+            fn from(text: smol_str::SmolStr) -> Self {
                 Self(text)
             }
         }
 
         impl From<&$name> for String {
             fn from(name: &$name) -> Self {
-                name.0.clone()
+                name.0.to_string()
             }
         }
 
@@ -60,3 +69,34 @@ macro_rules! text_name {
 }
 
 pub(super) use text_name;
+
+/// The pieces as one text. A short one needs no allocation.
+pub fn joined<const N: usize>(pieces: [&str; N]) -> SmolStr {
+    let mut text = SmolStrBuilder::new();
+    for piece in pieces {
+        text.push_str(piece);
+    }
+    text.finish()
+}
+
+/// A key as part of a name in HCL.
+pub fn snake_case(text: &str) -> SmolStr {
+    let is_word = |word: &[u8]| {
+        !word.is_empty()
+            && word
+                .iter()
+                .all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9'))
+    };
+    // Most keys are written that way, and to convert one takes many times as long as to look.
+    if text.as_bytes().split(|&byte| byte == b'_').all(is_word) {
+        text.into()
+    } else {
+        text.to_snake_case().into()
+    }
+}
+
+/// Where the dots are. On texts as short as names, this is much quicker than `match_indices`.
+pub fn dots(text: &str) -> impl DoubleEndedIterator<Item = usize> {
+    let bytes = text.bytes().enumerate();
+    bytes.filter_map(|(at, byte)| (byte == b'.').then_some(at))
+}

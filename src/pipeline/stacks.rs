@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::ahead::{self, BATCH, Drafted, Settled};
+use super::ahead::{self, Drafted};
 use super::baselines::Baseline;
 use super::installed::installed;
 use super::opening::{self, Opened};
 use super::outcome::{Outcome, StackOutcome};
 use super::request::Request;
 use super::turns::{self, Turn};
+use super::{Progress, relay};
 use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;
 use crate::layers::{self, Compared, Lookups};
@@ -28,7 +29,7 @@ use crate::writes::{FileChange, WritesBuilder, Written};
 pub(super) struct Run<'a> {
     model: &'a Model,
     request: &'a Request,
-    renderer: Renderer,
+    renderer: &'a Renderer,
     precedents: Precedents<'a>,
     approvals: &'a Approvals,
     writes: WritesBuilder<'a>,
@@ -65,7 +66,7 @@ impl<'a> Run<'a> {
         model: &'a Model,
         request: &'a Request,
         approvals: &'a Approvals,
-        renderer: Renderer,
+        renderer: &'a Renderer,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
         let writes = WritesBuilder::new(folder, &model.output, request.force);
@@ -94,7 +95,7 @@ impl<'a> Run<'a> {
     }
 
     /// One pass for each baseline. The lock that one pass leaves is the branch of the next.
-    pub fn generate(&mut self, progress: &mut dyn FnMut(usize, usize)) {
+    pub fn generate(&mut self, progress: &mut Progress) {
         loop {
             self.baseline =
                 (!self.opened.baselines.is_empty()).then(|| self.opened.baselines.remove(0));
@@ -112,7 +113,7 @@ impl<'a> Run<'a> {
 
     /// Each stack after those that it stands on. One that stands alone is finished at once, so that
     /// a large fleet needs little memory.
-    fn pass(&mut self, progress: &mut dyn FnMut(usize, usize)) {
+    fn pass(&mut self, progress: &mut Progress) {
         let lookups = Lookups::new(self.model);
         let (turns, order) = turns::arrange(
             self.model,
@@ -122,19 +123,20 @@ impl<'a> Run<'a> {
         );
         let mut drafts = Drafts::new(self.model);
         let is_tied = |turn: &Turn| turn.names().iter().any(|name| order.has(name));
-        let mut done = 0;
-        for batch in turns.chunks(BATCH) {
-            // After a mistake some checks keep quiet, which they cannot know on their own.
-            let is_clean = !self.diagnostics.has_errors();
-            let alone = |turn: &Turn<'a>| {
-                turn.stack
-                    .filter(|it| is_clean && !it.is_layered() && !is_tied(turn))
-            };
-            let stacks: Vec<_> = batch.iter().map(alone).collect();
-            let mut ready = Vec::new();
-            for (turn, drafted) in batch.iter().zip(ahead::drafts(&stacks, &self.renderer)) {
+        // After a mistake some checks keep quiet, which they cannot know ahead of their turn.
+        let is_clean = !self.diagnostics.has_errors();
+        let renderer = self.renderer;
+        relay::run(
+            turns.iter().enumerate(),
+            ahead::threads(self.model),
+            |(_, turn)| {
+                let stack = turn.stack.filter(|it| !it.is_layered() && !is_tied(turn));
+                stack
+                    .filter(|_| is_clean)
+                    .map(|it| ahead::draft(it, renderer))
+            },
+            |(done, turn), drafted| {
                 progress(done, turns.len());
-                done += 1;
                 let (draft, observed) = self.draft(turn, drafted, &mut drafts);
                 if self.may_change(turn.names(), &turn.folder) {
                     let observe = |draft: &Draft| {
@@ -145,16 +147,15 @@ impl<'a> Run<'a> {
                     if is_tied(turn) {
                         self.waiting.push(decided);
                     } else {
-                        ready.push(decided);
+                        self.write(decided);
                     }
                 } else if is_tied(turn)
                     && let Some(record) = self.opened.lock.stacks.get(turn.names()[1])
                 {
                     self.compared.below.add(turn.names(), record, None);
                 }
-            }
-            self.render(ready);
-        }
+            },
+        );
         if self.diagnostics.has_errors() {
             return;
         }
@@ -165,12 +166,8 @@ impl<'a> Run<'a> {
             self.approvals,
             &mut self.refusals,
         );
-        while !self.waiting.is_empty() {
-            let batch = self
-                .waiting
-                .drain(..self.waiting.len().min(BATCH))
-                .collect();
-            self.render(batch);
+        for decided in std::mem::take(&mut self.waiting) {
+            self.write(decided);
         }
         self.outcome.follow(sequence);
     }
@@ -197,7 +194,7 @@ impl<'a> Run<'a> {
                 (drafts.add(draft, self.diagnostics), observed)
             }
             None => {
-                let draft = drafts.of(stack, &self.renderer, self.diagnostics);
+                let draft = drafts.of(stack, self.renderer, self.diagnostics);
                 validate::check(&draft, self.diagnostics);
                 (draft, None)
             }
@@ -311,34 +308,21 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn render(&mut self, batch: Vec<Decided>) {
+    /// Renders a stack's files, and holds them against the disk.
+    fn write(&mut self, Decided { name, draft }: Decided) {
         if !self.is_last_pass() {
             return;
         }
-        let mut settled = Vec::new();
-        for Decided { name, draft } in batch {
-            let record = self.opened.lock.stacks.remove(&name);
-            settled.extend(record.map(|record| Settled {
-                name,
-                draft,
-                record,
-            }));
-        }
-        let rendered = ahead::files(&settled, self.model, &self.renderer);
-        for (stack, (files, found)) in settled.into_iter().zip(rendered) {
-            self.diagnostics.extend(found);
-            self.write(stack, files);
-        }
-    }
-
-    /// Holds a stack's files against the disk, and puts its record back in the lock.
-    fn write(&mut self, stack: Settled, files: BTreeMap<String, String>) {
-        let Settled {
-            name,
-            draft,
-            mut record,
-        } = stack;
+        let Some(mut record) = self.opened.lock.stacks.remove(&name) else {
+            return;
+        };
         let (on_disk, draft) = (self.on_disk.remove(&name).flatten(), draft.as_deref());
+        let files = if record.is_over() {
+            BTreeMap::new()
+        } else {
+            let renderer = self.renderer;
+            renderer.files(self.model, &name, draft, &record, self.diagnostics)
+        };
         if self.opened.unrecorded.contains(&record.folder)
             && !self.writes.holds_exactly(&record.folder, &files)
         {

@@ -1,7 +1,7 @@
 //! What the user has said may happen in this run, and what each such approval covers.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use heck::ToSnakeCase;
 
@@ -17,7 +17,7 @@ pub struct Approvals(Vec<Given>);
 
 struct Given {
     approval: Approval,
-    is_used: Cell<bool>,
+    is_used: AtomicBool,
     /// It replaces its target though no edit asks for that.
     is_on_purpose: bool,
 }
@@ -26,7 +26,7 @@ impl Approvals {
     pub fn new(approvals: &[Approval]) -> Self {
         let given = approvals.iter().map(|approval| Given {
             approval: approval.clone(),
-            is_used: Cell::new(false),
+            is_used: AtomicBool::new(false),
             is_on_purpose: false,
         });
         Self(given.collect())
@@ -38,7 +38,7 @@ impl Approvals {
         for given in &mut self.0 {
             let Approval { flag, target } = &given.approval;
             given.is_on_purpose =
-                *flag == Flag::Replace && target.entry.is_some() && !given.is_used.get();
+                *flag == Flag::Replace && target.entry.is_some() && !given.is_used.load(Relaxed);
         }
         self.0.iter().any(|given| given.is_on_purpose)
     }
@@ -53,7 +53,7 @@ impl Approvals {
             if *flag == Flag::Destroy && self.has(Flag::Forget, target) {
                 let message = format!("`{target}` cannot be both forgotten and destroyed");
                 diagnostics.push(error(Code::UnusedApproval, message).help("give one of the two"));
-            } else if !is_used.get() {
+            } else if !is_used.load(Relaxed) {
                 let message = format!("`{flag} {target}` approves nothing");
                 diagnostics.push(
                     warning(Code::UnusedApproval, message)
@@ -93,7 +93,7 @@ impl Approvals {
             .flat_map(|&flag| self.with_flag(flag))
             .filter(|given| covers(&given.approval.target))
             .max_by_key(|given| given.approval.target.exactness())?;
-        chosen.is_used.set(true);
+        chosen.is_used.store(true, Relaxed);
         Some(chosen.approval.flag)
     }
 }
@@ -163,7 +163,8 @@ impl StackApprovals<'_> {
                 && names(target, resource)
                 && (resource.part.is_empty() || names_part(target, resource))
         });
-        wish.inspect(|given| given.is_used.set(true)).is_some()
+        wish.inspect(|given| given.is_used.store(true, Relaxed))
+            .is_some()
             || self.granted.is_on_purpose(resource)
     }
 

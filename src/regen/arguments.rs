@@ -5,9 +5,11 @@
 use std::collections::BTreeMap;
 use std::collections::{BTreeSet, HashMap};
 
+use smol_str::SmolStr;
+
 use crate::hcl::{self, Block};
 use crate::lock::{self, Dependence, Fingerprint};
-use crate::names::Address;
+use crate::names::{Address, joined};
 use crate::providers::{self, Rule};
 use crate::render::Remote;
 use crate::render::{self, Draft, Part, Referent, Role};
@@ -24,29 +26,36 @@ pub(super) fn fingerprints(
     part: &Part,
     address: &Address,
     found: &Found,
-) -> BTreeMap<String, Fingerprint> {
+) -> BTreeMap<SmolStr, Fingerprint> {
     let mut flattened = Flattened {
         apart: render::ignored_in_one_block(part),
         ..Flattened::default()
     };
     flattened.add(&part.block, "", 0);
-    let mut arguments = BTreeMap::new();
-    for (path, count) in flattened.counts {
-        arguments.insert(path, Fingerprint::of_count(count));
-    }
+    flattened
+        .codes
+        .sort_by(|one, other| one.path.cmp(&other.path));
+    let counts = flattened.counts.into_iter();
+    let mut arguments: BTreeMap<_, _> = counts
+        .map(|(path, count)| (path, Fingerprint::of_count(count)))
+        .collect();
     let rule = part.rule();
     let mut reader = CodeReader::new(draft);
-    for (path, mut codes) in flattened.codes {
-        if is_in_like_blocks(rule, &path) {
-            codes.dedup_by_key(|(_, code)| *code);
-        }
+    for codes in flattened
+        .codes
+        .chunk_by(|one, other| one.path == other.path)
+    {
+        let path = &codes[0].path;
+        let are_alike = is_in_like_blocks(rule, path);
         reader.clear();
-        for (position, code) in codes {
+        for run in codes.chunk_by(|one, other| are_alike && one.code == other.code) {
             // In a repeated block, it matters which of them has the value.
-            reader.text.extend(std::iter::repeat_n('\n', position));
-            reader.read(draft.item_of(part).place, code, 0);
+            reader
+                .text
+                .extend(std::iter::repeat_n('\n', run[0].position));
+            reader.read(draft.item_of(part).place, run[0].code, 0);
         }
-        let value = if rule.grows_only.contains(&path)
+        let value = if rule.grows_only.iter().any(|it| it == path)
             && let Some(version) = Fingerprint::of_version(&reader.text)
         {
             version
@@ -62,7 +71,10 @@ pub(super) fn fingerprints(
         reader
             .dependences
             .extend(looked_up.cloned().map(Dependence::Argument));
-        arguments.insert(path, value.depending_on(&reader.dependences, address));
+        arguments.insert(
+            path.clone(),
+            value.depending_on(&reader.dependences, address),
+        );
     }
     arguments
 }
@@ -70,7 +82,7 @@ pub(super) fn fingerprints(
 /// The same without what each depends on, which differs from stack to stack.
 pub fn argument_values(draft: &Draft, part: &Part) -> BTreeMap<String, String> {
     let all = fingerprints(draft, part, &draft.address_of(part), &Found::new()).into_iter();
-    all.map(|(path, fingerprint)| (path, fingerprint.value().to_owned()))
+    all.map(|(path, fingerprint)| (path.into(), fingerprint.value().to_owned()))
         .collect()
 }
 
@@ -90,12 +102,18 @@ fn is_in_like_blocks(rule: &Rule, path: &str) -> bool {
 /// A block's arguments, and those of the blocks in it, by path.
 #[derive(Default)]
 struct Flattened<'a> {
-    /// Each with the position of its block among those of that name.
-    codes: BTreeMap<String, Vec<(usize, &'a str)>>,
-    counts: BTreeMap<String, usize>,
+    codes: Vec<FlatArgument<'a>>,
+    counts: BTreeMap<SmolStr, usize>,
     /// Arguments of one block that get a fingerprint of their own, so that an edit of the same
     /// argument in another block is told from theirs.
     apart: Vec<&'a str>,
+}
+
+struct FlatArgument<'a> {
+    path: SmolStr,
+    /// That of its block, among the blocks of that name.
+    position: usize,
+    code: &'a str,
 }
 
 impl<'a> Flattened<'a> {
@@ -104,24 +122,27 @@ impl<'a> Flattened<'a> {
         for (name, code) in block.arguments() {
             if !prefix.is_empty() || name != "depends_on" {
                 let path = self.path(prefix, position, name);
-                let codes = self.codes.entry(path).or_default();
-                codes.push((position, code));
+                self.codes.push(FlatArgument {
+                    path,
+                    position,
+                    code,
+                });
             }
         }
         for nested in block.blocks().filter(|nested| nested.kind != "lifecycle") {
-            let prefix = format!("{prefix}{}.", nested.kind);
-            let count = self.counts.entry(format!("{prefix}#")).or_default();
+            let prefix = joined([prefix, &nested.kind, "."]);
+            let count = self.counts.entry(joined([&prefix, "#"])).or_default();
             let position = *count;
             *count += 1;
             self.add(nested, &prefix, position);
         }
     }
 
-    fn path(&self, prefix: &str, position: usize, name: &str) -> String {
+    fn path(&self, prefix: &str, position: usize, name: &str) -> SmolStr {
         let own = || format!("{prefix}{position}.{name}");
         let mut apart = self.apart.iter().map(|path| providers::dotted(path));
         let found = apart.find(|path| *path == own());
-        found.unwrap_or_else(|| [prefix, name].concat())
+        found.map_or_else(|| joined([prefix, name]), SmolStr::from)
     }
 }
 
@@ -138,7 +159,7 @@ impl<'a> CodeReader<'a> {
     fn new(draft: &'a Draft<'a>) -> Self {
         Self {
             draft,
-            text: String::new(),
+            text: String::with_capacity(128),
             dependences: Vec::new(),
             lookups: BTreeSet::new(),
         }

@@ -1,7 +1,9 @@
 //! What the inventory says that bears on a comparison, and that a record does not keep: where
 //! things stand in the YAML, and what they were called before.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use super::former::Former;
 use crate::names::{Address, EntryName, PlaceId};
@@ -49,7 +51,7 @@ impl Declared {
             stack: Span::NONE,
             backend: Span::NONE,
             accounts: BTreeMap::new(),
-            resources: HashMap::new(),
+            resources: HashMap::default(),
             looked_up: BTreeSet::new(),
         }
     }

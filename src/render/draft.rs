@@ -1,14 +1,16 @@
 //! A stack as blocks, before the lock has had its say.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 
 use crate::diagnostic::Held;
 use crate::hcl;
 use crate::hcl::Block;
 use crate::lock::Offer;
 use crate::model::{Item, Stack};
-use crate::names::{Address, ProviderAddress, ResourceType};
+use crate::names::{Address, ProviderAddress, ResourceType, dots};
 use crate::providers;
 use crate::source::Span;
 use crate::yaml::{Node, Pair};
@@ -131,7 +133,7 @@ impl<'a> Draft<'a> {
     pub(super) fn new(stack: &'a Stack, needed: Vec<Arc<Self>>) -> Self {
         Self {
             stack,
-            parts: Vec::new(),
+            parts: Vec::with_capacity(2 * stack.items.len()),
             imports: Vec::new(),
             modules: stack.places.iter().map(|_| Module::default()).collect(),
             providers: Vec::new(),
@@ -205,8 +207,8 @@ impl<'a> Draft<'a> {
 /// A traversal's first two names, or three for a data source, and the attributes that follow.
 fn split_address(traversal: &str) -> (&str, &str) {
     let names = if traversal.starts_with("data.") { 3 } else { 2 };
-    match traversal.match_indices('.').nth(names - 1) {
-        Some((dot, _)) => (&traversal[..dot], &traversal[dot + 1..]),
+    match dots(traversal).nth(names - 1) {
+        Some(dot) => (&traversal[..dot], &traversal[dot + 1..]),
         None => (traversal, ""),
     }
 }
@@ -230,7 +232,10 @@ impl Part {
             derived: derived.map(|(name, _)| *name).collect(),
             name: name.to_owned(),
             role,
-            address: format!("{prefix}{}", block.labels.join(".")),
+            address: match &block.labels[..] {
+                [block_type, name] => [prefix, block_type, ".", name].concat(),
+                _ => [prefix, block.name()].concat(),
+            },
             block,
             protect: None,
             ignore_changes: Vec::new(),
@@ -287,7 +292,7 @@ impl Part {
         if self.is_module_call() {
             "module".into()
         } else {
-            self.block.labels[0].as_str().into()
+            self.block.labels[0].clone().into()
         }
     }
 

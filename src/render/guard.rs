@@ -32,7 +32,7 @@ pub(super) fn blocks(record: &StackRecord) -> Vec<Block> {
     let mut guard = Block::new("resource", &GUARD.split('.').collect::<Vec<_>>())
         .with("for_each", format!("toset({keys})"))
         .with_block(lifecycle);
-    guard.comments = EXPLANATION.map(|line| format!("# {line}")).into();
+    guard.comments = EXPLANATION.map(|line| format!("# {line}").into()).into();
     let mut blocks = vec![guard];
     let removed = record.removed.iter().map(Located::from);
     for resource in record

@@ -119,7 +119,7 @@ fn add_protection(lifecycle: &mut Block, part: &Part, resource: &Resource) {
         None if resource.imported.is_some() => "it was imported",
         None => "the inventory says so",
     };
-    start_paragraph(lifecycle, [format!("Protected: {reason}.").as_str()]);
+    start_paragraph(lifecycle, [["Protected: ", reason, "."].concat().as_str()]);
     add_argument(lifecycle, "prevent_destroy", "true");
 }
 
@@ -150,13 +150,15 @@ fn add_ignored(lifecycle: &mut Block, part: &Part, is_imported: bool) {
 fn start_paragraph<'a>(block: &mut Block, comments: impl IntoIterator<Item = &'a str>) {
     block.body.push(Statement::Blank);
     for comment in comments {
-        block.body.push(Statement::Comment(format!("# {comment}")));
+        block
+            .body
+            .push(Statement::Comment(["# ", comment].concat().into()));
     }
 }
 
 /// At the very end, below its comment. `Block::set` would put it above a user's nested blocks.
 fn add_argument(block: &mut Block, name: &str, code: &str) {
-    block.body.push(Statement::argument(name, code.to_owned()));
+    block.body.push(Statement::argument(name, code));
 }
 
 /// Takes out `depends_on` with the comments above it.

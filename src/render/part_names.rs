@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use heck::ToSnakeCase;
+use crate::names::snake_case;
 
 use super::draft::{Draft, Part, Role};
 use crate::diagnostic::{Code, Diagnostics, error, nearest};
@@ -12,7 +12,7 @@ use crate::yaml::Pair;
 
 /// The position of a part among an item's. The main one has the empty name, and its kind's `part`.
 pub(super) fn find(parts: &[Part], item: &Item, name: &str) -> Option<usize> {
-    let name = name.to_snake_case();
+    let name = snake_case(name);
     match position(parts, &name) {
         None if name == item.kind.part => position(parts, ""),
         found => found,
@@ -40,7 +40,7 @@ pub fn follow<'a>(draft: &Draft, index: usize, path: &'a str) -> Result<Reached<
     let stack = draft.stack;
     let (first, rest) = path.split_once('.').unwrap_or((path, ""));
     if !first.is_empty()
-        && let Some(part) = named(draft, index, &first.to_snake_case())
+        && let Some(part) = named(draft, index, &snake_case(first))
     {
         return Ok(Reached {
             part,

@@ -18,7 +18,7 @@ pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut
         if item.is_broken {
             continue;
         }
-        let template = format!("kinds/{}.tf.tera", item.kind.name);
+        let template = ["kinds/", &item.kind.name, ".tf.tera"].concat();
         match templates.blocks(&template, &context(stack, index), &ALLOWED) {
             Ok(blocks) => {
                 for block in blocks {

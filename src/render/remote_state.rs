@@ -89,7 +89,7 @@ fn local_path(stack: &str, backend: &Block) -> String {
 /// A block's body as an object, which is how the data source takes nested blocks too.
 fn settings(block: &Block) -> String {
     value::object(block.body.iter().filter_map(|statement| match statement {
-        Statement::Argument { name, code } => Some((name, code.clone())),
+        Statement::Argument { name, code } => Some((name, code.to_string())),
         Statement::Block(nested) => Some((&nested.kind, settings(nested))),
         Statement::Comment(_) | Statement::Blank => None,
     }))

@@ -2,6 +2,7 @@
 //!
 //! Code is a "safe" string, which prints as it is. Any other string prints quoted.
 
+use tera::value::Key;
 use tera::{Map, Value};
 
 use crate::hcl;
@@ -25,7 +26,12 @@ pub fn from_node(node: &Node) -> Value {
         yaml::Value::List(items) => items.iter().map(from_node).collect::<Vec<_>>().into(),
         yaml::Value::Map(_) => node
             .pairs()
-            .map(|pair| (pair.key.to_string().into(), from_node(&pair.value)))
+            .map(|pair| {
+                (
+                    Key::String(pair.key.as_str().into()),
+                    from_node(&pair.value),
+                )
+            })
             .collect::<Map>()
             .into(),
         yaml::Value::Null | yaml::Value::Computed(_) | yaml::Value::Invalid => Value::none(),
@@ -66,14 +72,14 @@ pub fn to_hcl(value: &Value) -> String {
 pub fn list(items: Vec<String>) -> String {
     let line = items.join(", ");
     if line.len() <= LINE && !line.contains('\n') {
-        format!("[{line}]")
+        ["[", &line, "]"].concat()
     } else {
         format!("[\n{},\n]", items.join(",\n"))
     }
 }
 
 pub fn object<K: AsRef<str>>(pairs: impl IntoIterator<Item = (K, String)>) -> String {
-    let mut out = String::from("{");
+    let mut out = String::with_capacity(256) + "{";
     for (key, code) in pairs {
         out.extend(["\n", &hcl::key(key.as_ref()), " = ", &code]);
     }

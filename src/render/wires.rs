@@ -114,7 +114,7 @@ fn connect_block(draft: &mut Draft, block: &mut Block, user: &User, diagnostics:
         match statement {
             Statement::Block(nested) => connect_block(draft, nested, user, diagnostics),
             Statement::Argument { name, code } if code.contains(LINK_START) => {
-                *code = connected(draft, code, name == "depends_on", user, diagnostics);
+                *code = connected(draft, code, name == "depends_on", user, diagnostics).into();
             }
             Statement::Argument { .. } | Statement::Comment(_) | Statement::Blank => {}
         }
@@ -280,7 +280,7 @@ fn taken(variable: &str) -> Miss {
 /// The part's address and the attributes, with a number among them as an index: `a.0.b` is `a[0].b`.
 pub fn traversal(part: &Part, attributes: &str) -> String {
     let (names, indexing) = attributes.split_at(attributes.find('[').unwrap_or(attributes.len()));
-    let mut code = part.address.clone();
+    let mut code = String::with_capacity(part.address.len() + attributes.len() + 2) + &part.address;
     for name in names.split_terminator('.') {
         if name.parse::<u32>().is_ok() {
             code.extend(["[", name, "]"]);

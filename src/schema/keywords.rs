@@ -70,11 +70,14 @@ const KEYWORDS: [(&str, Judge); 13] = [
 ];
 
 pub(super) fn first_unmet(node: &Node, schema: &Json) -> Option<Unmet> {
-    KEYWORDS.iter().find_map(|&(keyword, judge)| {
-        Some(Unmet {
-            keyword,
-            expectation: judge(node, schema.get(keyword)?, schema)?,
-        })
+    let stated = schema.as_object()?.iter().filter_map(|(key, setting)| {
+        let rank = KEYWORDS.iter().position(|(keyword, _)| keyword == key)?;
+        Some((rank, KEYWORDS[rank].1(node, setting, schema)?))
+    });
+    let (rank, expectation) = stated.min()?;
+    Some(Unmet {
+        keyword: KEYWORDS[rank].0,
+        expectation,
     })
 }
 

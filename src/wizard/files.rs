@@ -29,7 +29,7 @@ pub fn read(typed: &str) -> Result<String, Refusal> {
 
 fn text_of(typed: &str) -> std::io::Result<String> {
     let file = File::open(locate(typed))?;
-    source::decode(&workspace::read_limited(file, LIMIT)?)
+    source::decode(&workspace::read_limited(file, 0, LIMIT)?)
 }
 
 /// The user's own public keys, as `~/.ssh/NAME.pub`.

@@ -13,10 +13,11 @@ impl Folder for Disk<'_> {
     fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let path = self.0.join(path);
         // Opening a pipe would wait for ever.
-        if !fs::metadata(&path)?.is_file() {
+        let found = fs::metadata(&path)?;
+        if !found.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        read_limited(File::open(path)?, limit)
+        read_limited(File::open(path)?, found.len(), limit)
     }
 
     fn glob(&self, pattern: &glob::Pattern) -> io::Result<Vec<String>> {

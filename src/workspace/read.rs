@@ -9,16 +9,16 @@ use std::path::Path;
 /// A file named on the command line, or standard input for `-`.
 pub fn read_argument(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let read = if path == "-" {
-        read_limited(io::stdin(), limit)
+        read_limited(io::stdin(), 0, limit)
     } else {
-        File::open(path).and_then(|file| read_limited(file, limit))
+        File::open(path).and_then(|file| read_limited(file, 0, limit))
     };
     read.map_err(about(path))
 }
 
-pub fn read_limited(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
-    // Room for a usual file, which is then read in one call.
-    let mut bytes = Vec::with_capacity(8 << 10);
+/// `expected` is the size to make room for, so that a large file is not copied as it grows.
+pub fn read_limited(source: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected.min(limit) as usize + 1);
     source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
         let message = format!("it is larger than the limit of {} MiB", limit >> 20);

@@ -1,7 +1,8 @@
 //! What the lock says was written for a stack.
 
 use std::collections::BTreeMap;
-use std::collections::HashSet;
+
+use foldhash::HashSet;
 
 use crate::lock::StackRecord;
 use crate::names::Address;

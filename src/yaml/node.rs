@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use smol_str::SmolStr;
+
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -17,7 +19,7 @@ pub struct Node {
 pub enum Value {
     Null,
     /// The text is always the one typed: `1.30` keeps its zero.
-    Scalar(Arc<str>, Type),
+    Scalar(SmolStr, Type),
     List(Arc<[Node]>),
     Map(Arc<[Pair]>),
     /// `{file}`, `{ref}`, `{format}`, `{json}` or `{hcl}`, not evaluated yet.
@@ -41,7 +43,7 @@ pub enum Type {
 
 #[derive(Clone, Debug)]
 pub struct Pair {
-    pub key: Arc<str>,
+    pub key: SmolStr,
     pub span: Span,
     pub value: Node,
 }
@@ -296,7 +298,8 @@ impl From<String> for Node {
 
 impl From<bool> for Node {
     fn from(flag: bool) -> Self {
-        Self::new(Value::Scalar(flag.to_string().into(), Type::Bool))
+        let text = if flag { "true" } else { "false" };
+        Self::new(Value::Scalar(text.into(), Type::Bool))
     }
 }
 

@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
+use smol_str::SmolStr;
+
 use super::node::{Node, Pair, Value};
 use super::scan::Scan;
 use super::syntax::{self, Offsets};
@@ -281,7 +283,7 @@ impl<'a> Reader<'a> {
     /// What `<<` merges in comes first, without the keys that the map sets itself.
     fn pairs(&mut self, keys_and_values: Vec<Node>) -> Parsed<Arc<[Pair]>> {
         let mut pairs: Vec<Pair> = Vec::with_capacity(keys_and_values.len() / 2);
-        let mut seen: HashMap<Arc<str>, Span> = HashMap::new();
+        let mut seen: HashMap<SmolStr, Span> = HashMap::new();
         let mut merged: Vec<Pair> = Vec::new();
         let mut nodes = keys_and_values.into_iter();
         while let (Some(key), Some(mut value)) = (nodes.next(), nodes.next()) {
@@ -306,7 +308,7 @@ impl<'a> Reader<'a> {
                 pairs.push(Pair { key, span, value });
             }
         }
-        let mut taken: HashSet<Arc<str>> = seen.into_keys().collect();
+        let mut taken: HashSet<SmolStr> = seen.into_keys().collect();
         merged.retain(|pair| taken.insert(pair.key.clone()));
         Ok(merged.into_iter().chain(pairs).collect())
     }
@@ -326,7 +328,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn key_text(&self, key: Node) -> Parsed<Arc<str>> {
+    fn key_text(&self, key: Node) -> Parsed<SmolStr> {
         match key.value {
             Value::Scalar(text, _) => Ok(text),
             // As a key, `null` is that word.

@@ -1,8 +1,8 @@
 //! One entry's items.
 
-use std::sync::Arc;
+use smol_str::SmolStr;
 
-use heck::ToSnakeCase;
+use crate::names::snake_case;
 
 use super::entry::Entry;
 use super::{import, name, overrides};
@@ -179,13 +179,13 @@ impl Expansion<'_> {
 
 fn label(key: &str, copy: Option<&str>) -> String {
     match copy {
-        Some(copy) => format!("{}_{}", key.to_snake_case(), copy.to_snake_case()),
-        None => key.to_snake_case(),
+        Some(copy) => [&snake_case(key), "_", &snake_case(copy)].concat(),
+        None => snake_case(key).into(),
     }
 }
 
 /// An entry without `copies` has one copy, with no name.
-fn copies(fields: &Node, diagnostics: &mut Diagnostics) -> Vec<Option<Arc<str>>> {
+fn copies(fields: &Node, diagnostics: &mut Diagnostics) -> Vec<Option<SmolStr>> {
     let Some(node) = fields.get("copies").filter(|node| !node.holds_invalid()) else {
         return vec![None];
     };
@@ -205,6 +205,6 @@ fn copies(fields: &Node, diagnostics: &mut Diagnostics) -> Vec<Option<Arc<str>>>
         (1..=count).map(|n| Some(n.to_string().into())).collect()
     } else {
         let names = node.items().iter();
-        names.map(|name| name.text().map(Arc::from)).collect()
+        names.map(|name| name.text().map(SmolStr::from)).collect()
     }
 }

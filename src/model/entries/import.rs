@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smol_str::SmolStr;
+
 use super::entry::Entry;
 use crate::model::place::Place;
 use crate::schema::Scope;
@@ -13,7 +15,7 @@ pub(super) fn narrowed(
     fields: Node,
     place: &Place,
     copy: Option<&str>,
-    copies: &[Option<Arc<str>>],
+    copies: &[Option<SmolStr>],
 ) -> Node {
     let Some(written) = fields.pair("import") else {
         return fields;
@@ -32,7 +34,7 @@ fn share(
     import: &Node,
     place: &Place,
     copy: Option<&str>,
-    copies: &[Option<Arc<str>>],
+    copies: &[Option<SmolStr>],
 ) -> Option<Node> {
     if import.pairs().next().is_none() {
         return Some(import.clone());

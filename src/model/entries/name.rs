@@ -20,15 +20,8 @@ pub(super) fn in_cloud(
         .filter(|existing| existing.boolean().is_none());
     let written = looked_up.or(fields.get("name"));
     let pattern = written.and_then(Node::text).unwrap_or(&entry.pair.key);
-    let mut name = pattern.to_owned();
-    if pattern.contains('{') {
-        let values = values(entry, place, copy);
-        let span = written.map_or(Span::NONE, |node| node.span);
-        check_placeholders(pattern, &values, span, diagnostics);
-        for (placeholder, value) in values {
-            name = name.replace(placeholder, value);
-        }
-    }
+    let span = written.map_or(Span::NONE, |node| node.span);
+    let name = filled(pattern, &values(entry, place, copy), span, diagnostics);
     match copy {
         Some(copy) if !has_own_name && looked_up.is_none() && !pattern.contains("{copy}") => {
             format!("{name}-{copy}")
@@ -56,23 +49,26 @@ fn values<'a>(
     values
 }
 
-fn check_placeholders(
+fn filled(
     pattern: &str,
     values: &[(&str, &str)],
     span: Span,
     diagnostics: &mut Diagnostics,
-) {
-    for (start, _) in pattern.match_indices('{') {
-        let Some(placeholder) = placeholder_at(pattern, start) else {
-            continue;
-        };
-        if values.iter().all(|(known, _)| *known != placeholder) {
+) -> String {
+    let (mut name, mut copied) = (String::with_capacity(2 * pattern.len()), 0);
+    for (start, _) in pattern.match_indices(['{']) {
+        let mut known = values.iter();
+        if let Some((placeholder, value)) = known.find(|it| pattern[start..].starts_with(it.0)) {
+            name.extend([&pattern[copied..start], value]);
+            copied = start + placeholder.len();
+        } else if let Some(placeholder) = placeholder_at(pattern, start) {
             let message = format!("`{placeholder}` stands for nothing here");
             let known = values.iter().map(|(known, _)| *known);
             let problem = error(Code::UnknownPlaceholder, message).at(span);
             diagnostics.push(problem.suggest(placeholder, known));
         }
     }
+    name + &pattern[copied..]
 }
 
 /// A lower-case word with its braces. `${x}` and `%{x}` are plain text.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use smol_str::SmolStr;
+
 use super::effect::Effect;
 use super::removals::Removals;
 use super::resource_edit::ResourceEdit;
@@ -50,11 +52,8 @@ impl<'a> EditReader<'a> {
             },
         };
         let mut effect = Effect::default();
-        let paths = old
-            .args
-            .keys()
-            .chain(old.dormant.keys())
-            .chain(new.args.keys());
+        let stated = old.args.keys().chain(new.args.keys()).map(SmolStr::as_str);
+        let paths = stated.chain(old.dormant.keys().map(String::as_str));
         for path in paths.collect::<BTreeSet<_>>() {
             self.add_argument(edit, path, &mut effect);
         }
@@ -73,7 +72,7 @@ impl<'a> EditReader<'a> {
     }
 
     /// Files one argument under what its change does, if it has changed.
-    fn add_argument(&self, edit: ResourceEdit, path: &String, effect: &mut Effect) {
+    fn add_argument(&self, edit: ResourceEdit, path: &str, effect: &mut Effect) {
         let ResourceEdit { old, new, rule, .. } = edit;
         let (generated, wanted) = (old.argument(path), new.argument(path));
         // An earlier edit that was ignored has left the object with an older value.
@@ -81,7 +80,7 @@ impl<'a> EditReader<'a> {
         if wanted.is_unset() && covers(&rule.kept_when_unset, path) {
             if covers(&rule.grows_only, path) {
                 // Remembered, so that it cannot come back lower.
-                effect.dormant.insert(path.clone(), applied.clone());
+                effect.dormant.insert(path.to_owned(), applied.clone());
             }
             return;
         }
@@ -100,12 +99,12 @@ impl<'a> EditReader<'a> {
         let is_kept = !cannot_unset && edit.is_kept(path);
         let replaces = providers::replaces(&new.address.resource_type(), path);
         if (edit.ignores(path) && !is_taken_out) || is_kept {
-            effect.dormant.insert(path.clone(), applied.clone());
+            effect.dormant.insert(path.to_owned(), applied.clone());
             if self.differs(edit, generated, wanted) {
                 effect.ignored.push(name);
             }
         } else if cannot_unset {
-            effect.unsets.push(path.clone());
+            effect.unsets.push(path.to_owned());
         } else if replaces == Replaces::Yes || edit.is_toggled(path, applied) {
             effect.replaces.push(name);
         } else if covers(&rule.rebuilds, path) {
@@ -116,7 +115,7 @@ impl<'a> EditReader<'a> {
             || (rule.ranks.contains_key(path) && edit.measure_falls(path))
         {
             effect.shrinks.push(name);
-        } else if rule.grows_by_one.contains(path) && wanted.skips_a_version(applied) {
+        } else if rule.grows_by_one.iter().any(|it| it == path) && wanted.skips_a_version(applied) {
             effect.skips.push(name);
         } else if replaces != Replaces::No {
             effect.doubtful.push(name);
@@ -262,7 +261,7 @@ impl<'a> EditReader<'a> {
                 .new
                 .argument(&tracked.through)
                 .addresses(edit.new.address);
-            used.find(is_edited).map(|used| (path.clone(), used))
+            used.find(is_edited).map(|used| (path.to_owned(), used))
         })
     }
 
@@ -272,7 +271,7 @@ impl<'a> EditReader<'a> {
             return true;
         };
         let mut used = applied.addresses(edit.old.address);
-        let is_superseded = |other: &String| edit.new.args.contains_key(other);
+        let is_superseded = |other: &String| edit.new.args.contains_key(other.as_str());
         unset.was.as_ref().is_some_and(|was| was != applied.value())
             || unset.unless.as_ref().is_some_and(is_superseded)
             || (unset.unless_destroyed && used.any(|used| self.is_destroyed(&used)))

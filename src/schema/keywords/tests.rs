@@ -4,7 +4,7 @@ use super::{KEYWORDS, first_unmet};
 use crate::diagnostic::Diagnostics;
 use crate::schema::{INVENTORY, KINDS, errors};
 use crate::source::Span;
-use crate::yaml::{self, Node};
+use crate::yaml::{Node, Type, Value};
 
 /// What the walk itself reads.
 const STRUCTURE: [&str; 6] = [
@@ -40,9 +40,13 @@ fn with_inner(schema: &Json) -> Vec<&Json> {
 }
 
 fn node_of(value: &Json) -> Node {
-    let text = json!({"top": value}).to_string();
-    let document = yaml::parse(&text, 0, &mut Diagnostics::default()).unwrap();
-    document.all_pairs()[0].value.clone()
+    match value {
+        Json::Number(number) => Node::new(Value::Scalar(number.to_string().into(), Type::Number)),
+        Json::Bool(flag) => (*flag).into(),
+        Json::Array(items) => items.iter().map(node_of).collect::<Vec<_>>().into(),
+        Json::Object(pairs) => Node::map(pairs.iter().map(|(key, it)| (&**key, node_of(it)))),
+        other => other.as_str().into(),
+    }
 }
 
 fn samples() -> Vec<Json> {
@@ -119,10 +123,17 @@ fn the_walk_faults_the_values_that_a_general_validator_faults() {
         let validator = jsonschema::draft7::new(schema).unwrap();
         for _ in 0..150 {
             let value = any_value(schema, schema, 6, &mut random);
-            let (node, mut wrong, mut missing) =
-                (node_of(&value), Diagnostics::default(), Diagnostics::default());
+            let (node, mut wrong, mut missing) = (
+                node_of(&value),
+                Diagnostics::default(),
+                Diagnostics::default(),
+            );
             errors::wrong_values(errors::Visited::top(&node, schema), &mut wrong);
-            errors::missing_keys(errors::Visited::top(&node, schema), Span::NONE, &mut missing);
+            errors::missing_keys(
+                errors::Visited::top(&node, schema),
+                Span::NONE,
+                &mut missing,
+            );
             let (required, others): (Vec<_>, Vec<_>) = validator
                 .iter_errors(&value)
                 .partition(|fault| fault.kind().keyword() == "required");

@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::Arc;
+
+use smol_str::SmolStr;
 
 use crate::source::Span;
 use crate::yaml::node::{Node, Pair};
@@ -14,7 +15,7 @@ const FEW_KEYS: usize = 32;
 pub struct Tree {
     pub root: Node,
     /// The position of each key in the large maps that were searched, by the map's address in memory.
-    indexes: RefCell<HashMap<*const Pair, HashMap<Arc<str>, usize>>>,
+    indexes: RefCell<HashMap<*const Pair, HashMap<SmolStr, usize>>>,
 }
 
 /// A value of a map, or an item of a list.
