@@ -1,18 +1,15 @@
 //! A rename changes Terraform addresses, and the names of parts such as `data_attachment`. Only
 //! rendering tells which, so the code before and after is compared, block by block.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::changes::Changes;
 use super::editor::Editor;
 use super::outline::{Layer, Outline, Owner};
 use super::reading::Refusable;
 use crate::diagnostic::Diagnostics;
-use crate::model::Model;
-use crate::model::Stack;
 use crate::names::{Address, EntryName, Reference};
-use crate::render::Drafts;
-use crate::render::{Renderer, Role};
+use crate::render::{Draft, Drafts, Renderer, Role};
 
 /// What a rename did to the code of one stack.
 #[derive(Default)]
@@ -26,30 +23,72 @@ struct NewNames {
 /// Makes a rename, then updates each `{hcl}` and each part's name that it left behind.
 pub fn rename_and_follow(editor: &mut Editor, rename: Changes) -> Refusable {
     let before = editor.apply_and_look_back(rename)?;
-    let Some(renderer) = Renderer::new(editor.folder, &mut Diagnostics::default()) else {
+    let unheard = &mut Diagnostics::default();
+    let Some(renderer) = Renderer::new(editor.folder, unheard) else {
         return Ok(());
     };
-    let outline = Outline::of(&editor.now);
-    let former: HashMap<&str, &Stack> = before
-        .model
-        .stacks
+    let (model, outline) = (&editor.now.model, Outline::of(&editor.now));
+    // Rendering costs, so it is left out for the stacks of which no address and no part is named.
+    let owners: Vec<&Owner> = outline
+        .owners
         .iter()
-        .map(|stack| (&*stack.key, stack))
+        .filter(|it| may_name_code(it))
         .collect();
+    let users = owners.iter().flat_map(|owner| &owner.stacks);
+    let named: HashSet<&str> = users
+        .flat_map(|user| model.in_reach(user))
+        .map(|stack| &*stack.key)
+        .collect();
+
+    let (mut old_drafts, mut new_drafts) = (Drafts::new(&before.model), Drafts::new(model));
     let mut by_stack: HashMap<&str, NewNames> = HashMap::new();
+    let stacks = before.model.stacks.iter().zip(&model.stacks);
+    for (old, new) in stacks.filter(|(_, new)| named.contains(&*new.key)) {
+        let old_draft = old_drafts.of(old, &renderer, unheard);
+        let new_draft = new_drafts.of(new, &renderer, unheard);
+        by_stack.insert(&new.key, NewNames::between(&old_draft, &new_draft));
+    }
+
     let mut changes = Changes::default();
-    // Rendering costs, so it is left out for the stacks that name no address and no part.
-    for owner in outline.owners.iter().filter(|owner| may_name_code(owner)) {
-        for stack in &owner.stacks {
-            if let Some(old) = former.get(&*stack.key) {
-                let names = by_stack.entry(&stack.key).or_insert_with(|| {
-                    NewNames::between(&renderer, (&before.model, old), (&editor.now.model, stack))
-                });
-                names.follow(owner, &mut changes);
+    for owner in owners {
+        for names in owner.stacks.iter().filter_map(|it| by_stack.get(&*it.key)) {
+            names.follow(owner, &mut changes);
+        }
+        follow_references(owner, &outline, &by_stack, &mut changes);
+    }
+    editor.apply(changes)
+}
+
+/// A `{ref}` may name a part of a needed stack's entry.
+fn follow_references(
+    owner: &Owner,
+    outline: &Outline,
+    by_stack: &HashMap<&str, NewNames>,
+    changes: &mut Changes,
+) {
+    for (spot, reference) in owner.spot.references() {
+        for target in owner
+            .stacks
+            .iter()
+            .flat_map(|user| outline.referents(user, &reference))
+        {
+            let Some(names) = by_stack.get(&*target.stack.key) else {
+                continue;
+            };
+            let entry = target.name();
+            let steps = reference.path.iter();
+            let path: Vec<String> = steps
+                .map(|name| names.part(&entry, name).unwrap_or(name).clone())
+                .collect();
+            if path != reference.path {
+                let renamed = Reference {
+                    path,
+                    ..reference.clone()
+                };
+                changes.replace(&spot, renamed.to_string());
             }
         }
     }
-    editor.apply(changes)
 }
 
 fn may_name_code(owner: &Owner) -> bool {
@@ -62,18 +101,12 @@ fn may_name_code(owner: &Owner) -> bool {
 }
 
 impl NewNames {
-    fn between(
-        renderer: &Renderer,
-        (old_model, old): (&Model, &Stack),
-        (new_model, new): (&Model, &Stack),
-    ) -> Self {
+    fn between(before: &Draft, after: &Draft) -> Self {
         let mut names = Self::default();
-        for (old, new) in old.places.iter().zip(&new.places) {
+        for (old, new) in before.stack.places.iter().zip(&after.stack.places) {
             let [old, new] = [old, new].map(|place| Address::of_module(&place.module).to_string());
             names.addresses.insert(old, new);
         }
-        let before = Drafts::new(old_model).of(old, renderer, &mut Diagnostics::default());
-        let after = Drafts::new(new_model).of(new, renderer, &mut Diagnostics::default());
         // A rename keeps the order of blocks. With a mistake in the inventory, some may be missing.
         if before.parts.len() == after.parts.len() {
             for (old, new) in before
@@ -106,17 +139,6 @@ impl NewNames {
             }
             if code != written {
                 changes.replace(&spot, code);
-            }
-        }
-        for (spot, reference) in owner.spot.references() {
-            let entry = EntryName::new(&reference.kind, &reference.key);
-            let path: Vec<String> = reference
-                .path
-                .iter()
-                .map(|name| self.part(&entry, name).unwrap_or(name).clone())
-                .collect();
-            if path != reference.path {
-                changes.replace(&spot, Reference { path, ..reference }.to_string());
             }
         }
         for layer in &owner.layers {

@@ -12,7 +12,6 @@ use super::overrides::as_written_in;
 use super::placing;
 use super::reading::{Reading, Refusable};
 use super::spot::Spot;
-use crate::model::Model;
 use crate::model::{Place, Stack};
 use crate::names::{EntryName, PlaceId, Reference};
 use crate::schema::Scope;
@@ -25,7 +24,6 @@ struct Growth<'a> {
     before: &'a Outline<'a>,
     now: Outline<'a>,
     sources: &'a Sources,
-    model: &'a Model,
 }
 
 /// A new site that gets the entries of an old one.
@@ -74,7 +72,6 @@ impl<'a> Growth<'a> {
             before,
             now: Outline::of(now),
             sources: &now.sources,
-            model: &now.model,
         }
     }
 
@@ -261,11 +258,7 @@ impl<'a> Growth<'a> {
         reference: &Reference,
         is_at_site: bool,
     ) -> Option<String> {
-        let has_key = |home: &Stack| home.entry(&reference.kind, &reference.key).is_some();
-        let homes = self.model.homes(stack, reference.stack.as_deref(), has_key);
-        let target = self
-            .now
-            .entry(&homes.first()?.key, &reference.kind, &reference.key)?;
+        let target = *self.now.referents(stack, reference).first()?;
         // With no site named, it means its own site, or the whole of an entry that spans sites.
         if reference.site.is_none() && (is_at_site || target.kind.scope == Scope::Spanning) {
             return None;

@@ -2,23 +2,24 @@
 //! were merged from. All are indexed once here, so that an edit takes time linear in the inventory.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::rc::Rc;
 
 use super::reading::Reading;
 use super::spot::Spot;
-use crate::model::{Item, Place, Placed, Stack};
-use crate::names::{EntryName, PlaceId};
+use crate::model::{Item, Model, Place, Placed, Stack};
+use crate::names::{EntryName, PlaceId, Reference};
 use crate::schema::{KINDS, Kind};
 use crate::source::Span;
 use crate::yaml::Node;
 
 pub struct Outline<'a> {
+    model: &'a Model,
     /// The blueprints, and then the stacks.
     pub owners: Vec<Owner<'a>>,
     /// Those of every stack, in order.
-    pub entries: Vec<Arc<Entry<'a>>>,
+    pub entries: Vec<Rc<Entry<'a>>>,
     /// By stack, kind and key.
-    by_name: HashMap<[&'a str; 3], Arc<Entry<'a>>>,
+    by_name: HashMap<[&'a str; 3], Rc<Entry<'a>>>,
     /// The places of all accounts, by each selector that may name them, in lower case.
     places: HashMap<String, Vec<Place>>,
 }
@@ -37,7 +38,7 @@ pub struct Layer<'a> {
     pub origin: Origin,
     pub kind: &'static Kind,
     /// The entries that it goes into.
-    pub entries: Vec<Arc<Entry<'a>>>,
+    pub entries: Vec<Rc<Entry<'a>>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,6 +77,7 @@ type Written<'a> = HashMap<[&'a str; 2], Spot<'a>>;
 impl<'a> Outline<'a> {
     pub fn of(reading: &'a Reading) -> Self {
         let mut outline = Self {
+            model: &reading.model,
             owners: Vec::new(),
             entries: Vec::new(),
             by_name: HashMap::new(),
@@ -122,13 +124,29 @@ impl<'a> Outline<'a> {
         kind: &'s str,
         key: &'s str,
     ) -> Option<&'s Entry<'s>> {
-        let by_name: &HashMap<[&str; 3], Arc<Entry>> = &self.by_name;
+        let by_name: &HashMap<[&str; 3], Rc<Entry>> = &self.by_name;
         by_name.get(&[stack, kind, key]).map(|entry| &**entry)
     }
 
     /// An entry of another reading, as this one has it.
     pub fn counterpart<'s>(&'s self, entry: &'s Entry) -> Option<&'s Entry<'s>> {
         self.entry(&entry.stack.key, &entry.kind.name, entry.key)
+    }
+
+    /// What a `{ref}` means in a stack that holds it. Several needed stacks may have the entry, at
+    /// different places.
+    pub fn referents<'s>(
+        &'s self,
+        user: &'s Stack,
+        reference: &'s Reference,
+    ) -> Vec<&'s Entry<'s>> {
+        let Reference { kind, key, .. } = reference;
+        let has_key = |home: &Stack| home.entry(kind, key).is_some();
+        let homes = self.model.homes(user, reference.stack.as_deref(), has_key);
+        homes
+            .into_iter()
+            .filter_map(|home| self.entry(&home.key, kind, key))
+            .collect()
     }
 
     /// The places, of any account, that a selector takes in.
@@ -178,7 +196,7 @@ impl<'a> Outline<'a> {
             let declaration = layers.first().or(own.get(&name)).cloned();
             layers.extend(spot.follow(&["defaults", kind]));
             layers.extend(own.get(&name).cloned());
-            let entry = Arc::new(Entry {
+            let entry = Rc::new(Entry {
                 stack,
                 kind: placed.kind,
                 key,
@@ -238,7 +256,7 @@ impl<'a> Outline<'a> {
         stacks: &[&'a Stack],
         kind: &'a Kind,
         key: &'a str,
-    ) -> Vec<Arc<Entry<'a>>> {
+    ) -> Vec<Rc<Entry<'a>>> {
         stacks
             .iter()
             .filter_map(|stack| self.by_name.get(&[&*stack.key, &kind.name, key]).cloned())

@@ -7,14 +7,12 @@ use super::changes::Changes;
 use super::editor::Editor;
 use super::outline::{Entry, Origin, Outline};
 use super::reading::{Reading, Refusable};
-use super::rename::after_key_of;
 use super::spot::Spot;
-use super::{placing, shrinking};
+use super::{mentions, placing, shrinking};
 use crate::diagnostic::{Code, Diagnostics, error, list};
-use crate::model::Place;
+use crate::model::{Model, Place, Stack};
 use crate::names::Target;
-use crate::render::Drafts;
-use crate::render::{Renderer, Role};
+use crate::render::{Draft, Drafts, Renderer, Role};
 use crate::select;
 use crate::source::Span;
 use crate::yaml::Node;
@@ -25,14 +23,8 @@ pub fn remove(editor: &mut Editor, targets: &[Target]) -> Refusable {
     for target in targets {
         check_target(&editor.now, &outline, target)?;
     }
-    let outputs = written_outputs(&outline);
-    for of_stack in outline.entries.chunk_by(|a, b| a.stack.key == b.stack.key) {
-        let entries = of_stack.iter().map(|entry| &**entry);
-        let (gone, staying): (Vec<&Entry>, Vec<&Entry>) = entries.partition(|it| goes(it, targets));
-        for entry in gone {
-            refuse_referrers(editor, entry, &staying, outputs.get(&*entry.stack.key))?;
-        }
-    }
+    refuse_used(editor, &outline, targets)?;
+
     let mut changes = Changes::default();
     shrinking::drop_entries(&outline, &mut changes, |entry| goes(entry, targets));
     for layer in outline.layers().filter(|it| it.entries.is_empty()) {
@@ -115,42 +107,71 @@ fn without_places(outline: &Outline, targets: &[Target]) -> Changes {
     changes
 }
 
-/// `staying` and `outputs` are those of the entry's stack.
-fn refuse_referrers(
-    editor: &Editor,
+/// An entry that stays or an output: its name, and its fields.
+type Holder = (String, Node);
+
+/// Refuses if what stays names an entry that goes, in the entry's stack or in one that needs it.
+fn refuse_used(editor: &Editor, outline: &Outline, targets: &[Target]) -> Refusable {
+    let model = &editor.now.model;
+    let mut gone: HashMap<&str, Vec<&Entry>> = HashMap::new();
+    let mut holders: HashMap<&str, Vec<Holder>> = HashMap::new();
+    for entry in &outline.entries {
+        if goes(entry, targets) {
+            gone.entry(&entry.stack.key).or_default().push(entry);
+        } else {
+            let holder = (entry.name().to_string(), entry.fields.clone());
+            holders.entry(&entry.stack.key).or_default().push(holder);
+        }
+    }
+    for (stack, outputs) in written_outputs(outline) {
+        let named = outputs
+            .pairs()
+            .map(|it| (format!("outputs.{}", it.key), it.value.clone()));
+        holders.entry(stack).or_default().extend(named);
+    }
+
+    let unheard = &mut Diagnostics::default();
+    let renderer = Renderer::new(editor.folder, unheard);
+    let mut drafts = Drafts::new(model);
+    for user in &model.stacks {
+        let holders = holders.remove(&*user.key).unwrap_or_default();
+        let has_code = |(_, fields): &Holder| fields.find(&mut |it| it.has("hcl")).is_some();
+        // Rendering costs, and only code can name an address.
+        let needs_draft = gone.contains_key(&*user.key) && holders.iter().any(has_code);
+        let renderer = renderer.as_ref().filter(|_| needs_draft);
+        let draft = renderer.map(|renderer| drafts.of(user, renderer, unheard));
+        let in_reach = model.in_reach(user).filter_map(|home| gone.get(&*home.key));
+        for entry in in_reach.flatten() {
+            let addresses = draft
+                .as_deref()
+                .map_or(Vec::new(), |it| addresses_of(it, entry));
+            refuse_holders(entry, user, &holders, |fields| {
+                uses(fields, entry, &addresses, model, user)
+            })?;
+        }
+    }
+    Ok(())
+}
+
+fn refuse_holders(
     gone: &Entry,
-    staying: &[&Entry],
-    outputs: Option<&Node>,
+    user: &Stack,
+    holders: &[Holder],
+    uses: impl Fn(&Node) -> Vec<Span>,
 ) -> Refusable {
-    let mut holders: Vec<(String, Node)> = Vec::new();
-    for entry in staying {
-        holders.push((entry.name().to_string(), entry.fields.clone()));
-    }
-    for pair in outputs.into_iter().flat_map(Node::pairs) {
-        holders.push((format!("outputs.{}", pair.key), pair.value.clone()));
-    }
-    let has_code = holders
-        .iter()
-        .any(|(_, it)| it.find(&mut |it| it.has("hcl")).is_some());
-    let addresses = if has_code {
-        addresses_of(editor, gone)
-    } else {
-        Vec::new()
-    };
-    let mut referrers = Vec::new();
-    let mut spans = Vec::new();
+    let (mut names, mut spans) = (Vec::new(), Vec::new());
     for (name, fields) in holders {
-        let found = mentions(&fields, gone, &addresses);
-        referrers.extend((!found.is_empty()).then_some(name));
+        let found = uses(fields);
+        names.extend((!found.is_empty()).then_some(name));
         spans.extend(found);
     }
-    if referrers.is_empty() {
+    if names.is_empty() {
         return Ok(());
     }
-    let (name, stack) = (gone.name(), &gone.stack.key);
+    let (name, stack) = (gone.name(), &user.key);
     let message = format!(
         "`{name}` is still used in stack `{stack}`, by {}",
-        list(&referrers)
+        list(names)
     );
     let problem = error(Code::StillUsed, message)
         .help("change those first, or name the entries among them too, to remove all together");
@@ -175,26 +196,30 @@ fn written_outputs<'a>(outline: &Outline<'a>) -> HashMap<&'a str, Node> {
     by_stack
 }
 
-fn addresses_of(editor: &Editor, entry: &Entry) -> Vec<String> {
-    let unheard = &mut Diagnostics::default();
-    let Some(renderer) = Renderer::new(editor.folder, unheard) else {
-        return Vec::new();
-    };
-    let draft = Drafts::new(&editor.now.model).of(entry.stack, &renderer, unheard);
+/// Empty for an entry of another stack than the draft's.
+fn addresses_of<'a>(draft: &'a Draft, entry: &Entry) -> Vec<&'a str> {
+    let (name, is_own) = (entry.name(), draft.stack.key == entry.stack.key);
     let parts = draft.parts.iter().filter(|part| part.role != Role::Output);
     parts
-        .filter(|part| draft.item_of(part).entry() == entry.name())
-        .map(|part| part.address.to_string())
+        .filter(|part| is_own && draft.item_of(part).entry() == name)
+        .map(|part| part.address.as_str())
         .collect()
 }
 
-/// Where some fields name the entry: by its key, in a `{ref}`, or by an address in an `{hcl}`.
-fn mentions(fields: &Node, entry: &Entry, addresses: &[String]) -> Vec<Span> {
+/// Where some fields of `user` name the entry: by its key, in a `{ref}`, or by an address in an `{hcl}`.
+fn uses(
+    fields: &Node,
+    entry: &Entry,
+    addresses: &[&str],
+    model: &Model,
+    user: &Stack,
+) -> Vec<Span> {
     let (name, whole) = (entry.name(), Spot::unwritten(fields));
-    let mut spots = whole.descendants_where(&|node| after_key_of(&name, node).is_some());
-    for (spot, reference) in whole.references() {
-        if reference.kind == name.kind() && reference.key == name.key() {
-            spots.push(spot);
+    let mut spans = Vec::new();
+    for mention in mentions::below(&whole).iter().filter(|it| it.names(&name)) {
+        // If several stacks have the entry, only the check of the result can tell which is meant.
+        if matches!(mention.homes(model, user)[..], [home] if home.key == entry.stack.key) {
+            spans.push(mention.spot.node.span);
         }
     }
     for (spot, code) in whole.computed("hcl") {
@@ -202,8 +227,8 @@ fn mentions(fields: &Node, entry: &Entry, addresses: &[String]) -> Vec<Span> {
             .iter()
             .any(|it| with_address(code, it, "") != code)
         {
-            spots.push(spot);
+            spans.push(spot.node.span);
         }
     }
-    spots.iter().map(|spot| spot.node.span).collect()
+    spans
 }

@@ -12,9 +12,8 @@ use super::{addresses, cloud_names};
 use crate::diagnostic::{Code, Diagnostic, error, list};
 use crate::model::{Model, Stack};
 use crate::names::{EntryName, PlaceId, Reference, Target};
-use crate::schema::KeyField;
+use crate::yaml::Pair;
 use crate::yaml::edit::YamlEdit;
-use crate::yaml::{Node, Pair, Type, Value};
 use crate::{schema, select};
 
 /// `keeps_names` writes `name` wherever the name in the cloud would change with the key.
@@ -259,16 +258,6 @@ fn homes_by_choice<'a>(
 ) -> (Vec<&'a Stack>, Vec<&'a Stack>) {
     let homes = users.iter().flat_map(|user| mention.homes(model, user));
     homes.partition(|home| chosen.contains(&*home.key))
-}
-
-/// For a field that names the entry as `KEY` or `KEY.COPY`, what follows the key.
-pub fn after_key_of<'a>(entry: &EntryName, field: &'a Node) -> Option<&'a str> {
-    let Value::Scalar(text, Type::Key(schema)) = &field.value else {
-        return None;
-    };
-    let rest = text.strip_prefix(entry.key())?;
-    let is_whole_key = rest.is_empty() || rest.starts_with('.');
-    (is_whole_key && KeyField(schema).kinds().contains(&entry.kind())).then_some(rest)
 }
 
 fn refuse_taken(siblings: &[Pair], new: &str) -> Refusable {

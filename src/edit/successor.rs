@@ -187,20 +187,16 @@ impl Succession<'_> {
         };
         let mut is_meant = false;
         for stack in &holder.stacks {
-            let target = self
-                .outline
-                .entry(&stack.key, &reference.kind, &reference.key);
-            let Some(target) = target else { continue };
-            if !target.is_at(&self.old.id) {
+            let targets = self.outline.referents(stack, reference);
+            let mut places = targets.iter().flat_map(|target| &target.places);
+            let Some(target) = targets.iter().find(|it| it.is_at(&self.old.id)) else {
                 // In this stack it is another account's site in the same region.
-                if target
-                    .places
-                    .iter()
-                    .any(|place| place.is_named_by(selector))
-                {
+                if places.any(|place| place.is_named_by(selector)) {
                     return Ok(None);
                 }
-            } else if target.is_at(&self.new.id) {
+                continue;
+            };
+            if places.any(|place| place.id == self.new.id) {
                 is_meant = true;
             } else {
                 let message = format!("`{}` is not at {}", target.name(), self.new.id);

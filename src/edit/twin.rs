@@ -111,8 +111,9 @@ fn at_twin(
     outline: &Outline,
 ) -> Option<Reference> {
     let selector = reference.site.as_deref()?;
-    let target = outline.entry(&arrival.entry.stack.key, &reference.kind, &reference.key)?;
-    let is_at_both = target.is_at(&old.id) && target.is_at(&arrival.site.id);
+    let targets = outline.referents(arrival.entry.stack, &reference);
+    let is_at = |site: &Place| targets.iter().any(|target| target.is_at(&site.id));
+    let is_at_both = is_at(old) && is_at(arrival.site);
     // An account's key names the whole of an entry that spans sites.
     let names_old = old.is_named_by(selector) && old.narrowness(selector) > 0;
     (is_at_both && names_old).then(|| Reference {

@@ -81,6 +81,71 @@ fn a_region_comes_and_goes_through_all_layers() {
         .says("Apply in this order: app, net.");
 }
 
+fn with_range_of_one_site() -> Project {
+    Project::generated(&with_stacks(
+        "net:
+  networks:
+    lan: {in: GRA11, cidr: 10.1.0.0/24}
+app:
+  needs: [net]
+  security_groups:
+    web: {in: GRA11, description: {ref: networks.lan@GRA11.subnet.cidr}}
+  outputs:
+    range: {value: {ref: \"net:networks.lan@GRA11.subnet.cidr\"}}",
+    ))
+}
+
+#[test]
+fn a_twin_refers_to_its_own_site_of_a_needed_stack() {
+    let project = with_range_of_one_site();
+    project.run("region add eu SBG5 --like GRA11").ok();
+    assert_has(
+        &project.read("inventory.yaml"),
+        "SBG5: {description: {ref: networks.lan@SBG5.subnet.cidr}}",
+    );
+}
+
+#[test]
+fn a_successor_takes_over_the_references_into_a_needed_stack() {
+    let project = with_range_of_one_site();
+    project.run("region add eu SBG5 --like GRA11").ok();
+    project
+        .run("region remove eu GRA11 --successor SBG5 --destroy eu/GRA11")
+        .ok();
+    assert_has(
+        &project.read("inventory.yaml"),
+        "range: {value: {ref: \"net:networks.lan@SBG5.subnet.cidr\"}}",
+    );
+}
+
+#[test]
+fn an_entry_is_still_used_only_by_what_means_that_very_one() {
+    let project = with_references();
+    let own = "    networks:\n      lan: {name: own, cidr: 10.3.0.0/24}\n    outputs:\n";
+    project
+        .edit("networks: [lan]", "networks: [spare]")
+        .edit("    outputs:\n", own)
+        .run("generate --unapplied all")
+        .ok();
+    project
+        .refuses("remove net:networks.lan --destroy all", "still-used")
+        .says("in stack `app`, by `outputs.range`");
+    project.run("remove app:networks.lan --destroy all").ok();
+}
+
+#[test]
+fn a_renamed_part_is_followed_into_the_stacks_that_need_it() {
+    let project = with_volume();
+    let output =
+        "needs: app\n    outputs:\n      link: {value: {ref: instances.web.data_attachment.id}}";
+    project.edit("protect: true", output).run("generate").ok();
+    project.run("rename volumes.data disk").ok();
+    assert_has(
+        &project.read("inventory.yaml"),
+        "{ref: instances.web.disk_attachment.id}",
+    );
+}
+
 fn with_volume() -> Project {
     Project::generated(&with_stacks(
         "app:
