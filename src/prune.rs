@@ -78,7 +78,9 @@ fn undone(record: &StackRecord, state: &State) -> BTreeSet<Address> {
     for resource in state.resources.iter().filter(|it| it.mode == Mode::Managed) {
         let keyless = resource.address().without_keys();
         for instance in &resource.instances {
-            let provider = record.providers.get(&resource.provider_address(instance));
+            let provider = record
+                .providers
+                .get(&resource.configuration(instance).address);
             let is_retired = provider.is_some_and(|provider| provider.retired);
             let address = resource.address_of(instance);
             let is_vacated = [&address, &keyless].into_iter().any(|inner| {
@@ -115,6 +117,5 @@ fn is_stale_key(record: &StackRecord, resource: &Address, instance: &Instance) -
 }
 
 fn is_half_replaced(record: &StackRecord, address: &Address, instance: &Instance) -> bool {
-    let is_unfinished = instance.status.is_some() || instance.deposed.is_some();
-    is_unfinished && record.find(address).is_some_and(|known| known.replacing)
+    instance.is_doomed() && record.find(address).is_some_and(|known| known.replacing)
 }

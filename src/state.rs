@@ -48,8 +48,8 @@ pub struct Instance {
     pub sensitive_attributes: Vec<Value>,
     /// With `["KEY"]` after the alias, where OpenTofu's provider block has `for_each`.
     provider: Option<String>,
-    pub status: Option<String>,
-    pub deposed: Option<String>,
+    status: Option<String>,
+    deposed: Option<String>,
 }
 
 /// A plan, as `show -json` prints it.
@@ -123,18 +123,55 @@ impl StateResource {
         }
     }
 
-    /// An instance's provider as the state spells it.
-    pub fn configuration<'a>(&'a self, instance: &'a Instance) -> &'a str {
-        instance.provider.as_deref().unwrap_or(&self.provider)
+    pub fn configuration(&self, instance: &Instance) -> Configuration {
+        Configuration::parse(instance.provider.as_deref().unwrap_or(&self.provider))
+    }
+}
+
+impl Instance {
+    /// Tainted or deposed, so that the next plan destroys it whatever the code says.
+    pub fn is_doomed(&self) -> bool {
+        self.status.is_some() || self.deposed.is_some()
+    }
+}
+
+/// The provider block that manages an instance.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Configuration {
+    /// The module that holds the block. Empty for the root.
+    module: String,
+    /// Without its host if that is an engine's own, so that the other engine finds the provider too.
+    pub source: String,
+    pub address: ProviderAddress,
+    /// Where OpenTofu's provider block has `for_each`.
+    key: Option<String>,
+}
+
+impl Configuration {
+    /// From `MODULE.provider["HOST/NAMESPACE/NAME"].ALIAS["KEY"]`.
+    fn parse(text: &str) -> Self {
+        let (module, rest) = text.rsplit_once("provider[\"").unwrap_or(("", text));
+        let (source, rest) = rest.split_once("\"]").unwrap_or((rest, ""));
+        let (alias, key) = rest
+            .split_once('[')
+            .map_or((rest, None), |(alias, key)| (alias, Some(key)));
+        let name = source.rsplit('/').next().unwrap_or_default();
+        let source = match source.split_once('/') {
+            Some((host, rest)) if host.ends_with(".terraform.io") => rest,
+            Some((host, rest)) if host.ends_with(".opentofu.org") => rest,
+            _ => source,
+        };
+        Self {
+            module: module.to_owned(),
+            source: source.to_owned(),
+            address: format!("{name}{alias}").into(),
+            key: key.map(str::to_owned),
+        }
     }
 
-    /// The provider's type, and its alias after a dot.
-    pub fn provider_address(&self, instance: &Instance) -> ProviderAddress {
-        let whole = self.configuration(instance);
-        let quoted = whole.rsplit("provider[").next().unwrap_or(whole);
-        let (source, alias) = quoted.split_once("\"]").unwrap_or((quoted, ""));
-        let alias = alias.split('[').next().unwrap_or(alias);
-        format!("{}{alias}", source.rsplit('/').next().unwrap_or_default()).into()
+    /// Whether one plain block in the root can stand for it.
+    pub fn is_plain(&self) -> bool {
+        self.module.is_empty() && self.key.is_none()
     }
 }
 

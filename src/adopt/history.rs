@@ -38,7 +38,7 @@ pub(super) fn forgotten(estate: &Estate) -> Vec<Forgotten> {
 }
 
 fn forget(object: &Object, stack: &Stack) -> Forgotten {
-    let is_of_account = catalog::is_cloud_provider(object.provider.provider());
+    let is_of_account = catalog::is_cloud_provider(object.provider().provider());
     let place = match object.place.filter(|_| is_of_account) {
         Some(index) => stack.places[index].id.clone(),
         None => PlaceId::nowhere(),
@@ -46,23 +46,8 @@ fn forget(object: &Object, stack: &Stack) -> Forgotten {
     Forgotten {
         address: object.address.without_keys(),
         place,
-        provider: object.provider.clone(),
-        source: provider_source(&object.configuration).to_owned(),
-    }
-}
-
-/// The `SOURCE` in a state's `provider["SOURCE"]`. It loses its host if that is an engine's own, so
-/// that the other engine finds the provider too.
-fn provider_source(configuration: &str) -> &str {
-    let quoted = configuration
-        .rsplit("provider[\"")
-        .next()
-        .unwrap_or_default();
-    let source = quoted.split('"').next().unwrap_or_default();
-    match source.split_once('/') {
-        Some((host, rest)) if host.ends_with(".terraform.io") => rest,
-        Some((host, rest)) if host.ends_with(".opentofu.org") => rest,
-        _ => source,
+        provider: object.provider().clone(),
+        source: object.configuration.source.clone(),
     }
 }
 

@@ -57,7 +57,7 @@ fn with_reasons(mut problem: Diagnostic, left: &[&Object]) -> Diagnostic {
 }
 
 fn reason(object: &Object) -> String {
-    let provider = object.provider.provider();
+    let provider = object.provider().provider();
     if let Some(successor) = providers::successor(&object.resource_type) {
         format!("of a type that the provider has removed, in favour of {successor}")
     } else if object.arguments().is_none() {
@@ -91,7 +91,5 @@ fn report_unplannable(forgotten: &[&Object], diagnostics: &mut Diagnostics) {
 /// No engine reads a type that its provider lacks, or brings back a provider that a module
 /// configured, or that had `for_each`.
 fn is_unplannable(object: &Object) -> bool {
-    providers::successor(&object.resource_type).is_some()
-        || object.configuration.starts_with("module.")
-        || object.configuration.matches('[').count() > 1
+    providers::successor(&object.resource_type).is_some() || !object.configuration.is_plain()
 }

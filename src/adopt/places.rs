@@ -25,13 +25,13 @@ pub(super) fn assign(
     for assignment in assignments {
         diagnostics.extend(check_assignment(assignment, objects, stack));
     }
-    let mut by_configuration: BTreeMap<String, Vec<&mut Object>> = BTreeMap::new();
+    let mut by_configuration: BTreeMap<_, Vec<&mut Object>> = BTreeMap::new();
     for object in objects {
-        if object.is_managed && catalog::is_cloud_provider(object.provider.provider()) {
+        if object.is_managed && catalog::is_cloud_provider(object.provider().provider()) {
             let configuration = object.configuration.clone();
             let group = by_configuration.entry(configuration).or_default();
             group.push(object);
-        } else if object.is_managed && is_further(&object.provider, stack) {
+        } else if object.is_managed && is_further(object.provider(), stack) {
             // Such a provider belongs to no account, so any will do.
             object.place = stack.places.iter().position(|place| place.region.is_none());
         }
@@ -59,7 +59,7 @@ fn check_assignment(
     objects: &[Object],
     stack: &Stack,
 ) -> Option<Diagnostic> {
-    let known: BTreeSet<&str> = objects.iter().map(|it| it.provider.as_str()).collect();
+    let known: BTreeSet<&str> = objects.iter().map(|it| it.provider().as_str()).collect();
     if !known.contains(provider.as_str()) {
         let message = format!("the state has no provider `{provider}`");
         Some(error(Code::UnknownReference, message).suggest(provider.as_str(), known))
@@ -87,7 +87,7 @@ struct Clues {
 impl Clues {
     fn of(group: &[&mut Object]) -> Self {
         let mut clues = Self {
-            provider: group[0].provider.clone(),
+            provider: group[0].provider().clone(),
             projects: BTreeSet::new(),
             regions: BTreeSet::new(),
         };
@@ -158,7 +158,7 @@ fn unknown_region(object: &Object, sites: &[&Place]) -> Diagnostic {
     let places = sites.iter().map(|site| site.id.clone());
     offer(
         error(Code::AdoptAmbiguous, message),
-        &object.provider,
+        object.provider(),
         places,
     )
 }
@@ -239,7 +239,7 @@ fn offer(
 }
 
 fn project(object: &Object) -> Option<&str> {
-    let conventions = providers::conventions(object.provider.provider());
+    let conventions = providers::conventions(object.provider().provider());
     let mut ids = conventions
         .project_attributes
         .iter()
@@ -249,7 +249,7 @@ fn project(object: &Object) -> Option<&str> {
 }
 
 fn region(object: &Object) -> Option<&str> {
-    let name = match providers::conventions(object.provider.provider()).region {
+    let name = match providers::conventions(object.provider().provider()).region {
         RegionSource::Account => "",
         RegionSource::Argument => object.text("region"),
         RegionSource::Crn => region_in_crn(object),

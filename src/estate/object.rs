@@ -12,7 +12,7 @@ use super::values::{is_blank, text};
 use crate::model::Stack;
 use crate::names::{Address, ProviderAddress, ResourceType};
 use crate::providers::{self, AdoptRule, Shapes};
-use crate::state::{Mode, State};
+use crate::state::{Configuration, Mode, State};
 
 pub struct Object {
     /// With the keys of its modules, and its own.
@@ -21,12 +21,9 @@ pub struct Object {
     /// The name of its block, and its `count` or `for_each` key.
     pub label: String,
     pub key: Value,
-    /// `openstack`, or `openstack.ALIAS`.
-    pub provider: ProviderAddress,
-    /// The provider as the state spells it, with its source and any module that configures it.
-    pub configuration: String,
+    pub configuration: Configuration,
     pub is_managed: bool,
-    /// Tainted or deposed, so that the next plan destroys it whatever the code says.
+    /// Tainted or deposed.
     pub is_doomed: bool,
     pub values: Map<String, Value>,
     /// What was taken out, as paths for `ignore_changes`.
@@ -54,10 +51,9 @@ pub fn read(state: &State, stack: &Stack) -> Vec<Object> {
                 resource_type: resource.resource_type.clone(),
                 label: resource.name.clone(),
                 key: instance.index_key.clone(),
-                provider: resource.provider_address(instance),
-                configuration: resource.configuration(instance).to_owned(),
+                configuration: resource.configuration(instance),
                 is_managed: resource.mode == Mode::Managed,
-                is_doomed: instance.status.is_some() || instance.deposed.is_some(),
+                is_doomed: instance.is_doomed(),
                 hidden: secrets.remove_from(&resource.resource_type, instance, &mut values),
                 values,
                 place: None,
@@ -90,6 +86,11 @@ fn adopt_rule(resource_type: &ResourceType) -> &'static AdoptRule {
 }
 
 impl Object {
+    /// `openstack`, or `openstack.ALIAS`.
+    pub fn provider(&self) -> &ProviderAddress {
+        &self.configuration.address
+    }
+
     /// Null if it has no such attribute.
     pub fn get(&self, name: &str) -> &Value {
         self.values.get(name).unwrap_or(&Value::Null)
