@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::placement::{self, selector};
 use super::recipe;
-use crate::estate::{Row, merge};
+use crate::estate::{Row, is_computed, merge};
 use crate::model::Stack;
 use crate::schema::KINDS;
 use crate::yaml::edit::{Edit, YamlEdit};
@@ -249,8 +249,7 @@ fn remove_where(all: &mut [&mut Fields], key: &str, value: &Value) {
 
 /// Whether an override merges with this value. It replaces a list or an expression.
 fn is_merged(value: &Value) -> bool {
-    let forms = ["ref", "hcl", "file", "format"];
-    value.is_object() && forms.iter().all(|form| value.get(form).is_none())
+    value.as_object().is_some_and(|pairs| !is_computed(pairs))
 }
 
 /// The value of `copies` at one place: their number if they are 1, 2, 3, or else their names.

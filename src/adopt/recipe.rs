@@ -7,7 +7,7 @@ use std::net::Ipv4Addr;
 use serde_json::{Map, Value, json};
 
 use super::user_data;
-use crate::estate::Row;
+use crate::estate::{Row, is_computed};
 
 /// Any text below these fields may be a `{format}`. Elsewhere it may be a key, which may not.
 const FREE_TEXT: [&str; 6] = [
@@ -83,7 +83,7 @@ fn generalise_values(mut values: Vec<&mut Value>, copies: &[String], name: &str,
     }
     let is_text = is_in_text || FREE_TEXT.contains(&name);
     match values[0].clone() {
-        Value::Object(pairs) if !pairs.contains_key("ref") => {
+        Value::Object(pairs) if !is_computed(&pairs) => {
             for key in pairs.keys() {
                 if let Some(inner) = values.iter_mut().map(|it| it.get_mut(key)).collect() {
                     generalise_values(inner, copies, key, is_text);

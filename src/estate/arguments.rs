@@ -2,9 +2,10 @@
 //!
 //! A state does not say. The type's shape does, together with the `adopt` of its row.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use super::values::{is_blank, one_or_many};
+use super::values::{is_blank, is_computed, one_or_many};
+use crate::hcl;
 use crate::names::ResourceType;
 use crate::providers::{self, AdoptRule, Field, Fields, Mode, RegionSource, Shapes, Syntax};
 
@@ -204,10 +205,22 @@ fn settable(value: &Value, field: Option<&Field>) -> Value {
                     inner => _ = kept.insert(key.clone(), settable(value, inner.or(field))),
                 }
             }
-            kept.into()
+            as_code(&kept).unwrap_or_else(|| kept.into())
         }
         other => other.clone(),
     }
+}
+
+/// A map of texts such as `{file: a.txt}` stays that map only if it is written as code.
+fn as_code(pairs: &Map<String, Value>) -> Option<Value> {
+    if !is_computed(pairs) {
+        return None;
+    }
+    let mut items = Vec::new();
+    for (key, value) in pairs {
+        items.push(format!("{key} = {}", hcl::quote(value.as_str()?)));
+    }
+    Some(json!({"hcl": format!("{{ {} }}", items.join(", "))}))
 }
 
 #[cfg(test)]

@@ -41,6 +41,16 @@ pub fn same(a: &Value, b: &Value) -> bool {
     }
 }
 
+/// Whether the inventory reads this among raw arguments as a `{ref}`, `{hcl}`, `{file}` or
+/// `{format}`, and not as a map.
+pub fn is_computed(pairs: &Map<String, Value>) -> bool {
+    match Vec::from_iter(pairs.keys().map(String::as_str))[..] {
+        ["ref" | "hcl" | "file"] | ["format", "with"] | ["with", "format"] => true,
+        ["format"] => pairs["format"].as_str().is_none_or(|it| it.contains('{')),
+        _ => false,
+    }
+}
+
 /// The fields that are not blank.
 pub fn stated<const N: usize>(fields: [(&str, &Value); N]) -> Map<String, Value> {
     let fields = fields.into_iter().filter(|(_, value)| !is_blank(value));

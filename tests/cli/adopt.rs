@@ -421,6 +421,28 @@ fn what_a_kind_cannot_say_becomes_a_raw_resource_with_references() {
 }
 
 #[test]
+fn a_map_in_the_state_is_never_taken_for_code_or_for_a_file() {
+    for (key, text) in [
+        ("hcl", "1+1"),
+        ("file", "old.json"),
+        ("ref", "main"),
+        ("format", "{a}"),
+    ] {
+        let container =
+            json!({"id": "logs", "name": "logs", "region": "GRA11", "metadata": {key: text}});
+        let project = project(&[resource(
+            "openstack_objectstorage_container_v1.logs",
+            container,
+        )]);
+        project.run(ADOPT).ok();
+        assert_has(
+            &project.read("terraform/prod/modules/eu_gra11/main.tf"),
+            &format!("metadata = {{ {key} = \"{text}\" }}"),
+        );
+    }
+}
+
+#[test]
 fn a_provider_that_fits_two_accounts_is_settled_by_project_alias_or_flag() {
     let second = "  lab: {cloud: ovh, subsidiary: FR, project: 2b2b2b2b2b2b4b2b2b2b2b2b2b2b2b2b, regions: [GRA11]}\nstacks:";
     let inventory = INVENTORY.replace("stacks:", second);
