@@ -1,5 +1,7 @@
 //! The rows whose entries do not pass the checks of raw arguments.
 
+use std::collections::HashSet;
+
 use super::pairing::{FailedRows, Pairing};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::Item;
@@ -14,19 +16,16 @@ pub(super) fn invalid_rows(pairing: &Pairing) -> FailedRows {
     // None of it was generated before, so nothing is spared.
     found.settle(&pairing.draft.stack.key, |_| Some(false));
     let errors = found.into_sorted().into_iter().filter(Diagnostic::is_error);
-    let spans: Vec<Span> = errors
+    let spans: HashSet<Span> = errors
         .filter_map(|it| Some(it.labels.first()?.span))
         .collect();
     let pairs = pairing.pairs.values();
-    let blamed = pairs.filter(|pair| {
-        spans
-            .iter()
-            .any(|&span| holds(pairing.draft.item_of(pair.part), span))
-    });
+    let blamed = pairs.filter(|pair| holds_any(pairing.draft.item_of(pair.part), &spans));
     blamed.flat_map(|pair| pair.rows.clone()).collect()
 }
 
-fn holds(item: &Item, span: Span) -> bool {
-    let mut is_there = |node: &Node| node.span == span || node.pairs().any(|it| it.span == span);
-    item.span == span || item.fields.find(&mut is_there).is_some()
+fn holds_any(item: &Item, spans: &HashSet<Span>) -> bool {
+    let mut is_there =
+        |node: &Node| spans.contains(&node.span) || node.pairs().any(|it| spans.contains(&it.span));
+    spans.contains(&item.span) || item.fields.find(&mut is_there).is_some()
 }

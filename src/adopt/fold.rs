@@ -1,6 +1,6 @@
 //! Rows to entries: what they have in common is said once, and the rest as overrides.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Map, Value, json};
 
@@ -71,15 +71,15 @@ pub(super) fn entries<'a>(rows: &'a [Row], stack: &Stack) -> Vec<(&'a str, &'a s
 fn entry(rows: &[&Row], stack: &Stack) -> Fields {
     let is_spread = rows.iter().any(|row| row.place != rows[0].place);
     let (mut rest, mut fixed_names, mut imports) = (Vec::new(), Vec::new(), Fields::new());
-    for row in rows {
-        let mut own = Fields::new();
-        if let Some(copies) = copies(rows, row.place) {
-            own.insert("copies".to_owned(), copies);
+    for at_place in rows.chunk_by(|a, b| a.place == b.place) {
+        let copies = copies(at_place);
+        for row in at_place {
+            let mut own = Fields::from_iter(copies.clone().map(|it| ("copies".to_owned(), it)));
+            own.extend(row.fields.clone());
+            move_imports(row, &mut own, &mut imports, is_spread, stack);
+            fixed_names.push(take_fixed_name(row, &mut own));
+            rest.push(own);
         }
-        own.extend(row.fields.clone());
-        move_imports(row, &mut own, &mut imports, is_spread, stack);
-        fixed_names.push(take_fixed_name(row, &mut own));
-        rest.push(own);
     }
 
     let mut entry = Fields::new();
@@ -182,15 +182,14 @@ fn grouped<'a>(
     name: impl Fn(&Row) -> Option<String>,
 ) -> Vec<(String, Vec<&'a mut Fields>)> {
     let mut groups: Vec<(String, Vec<&mut Fields>)> = Vec::new();
-    for (name, fields) in rows
-        .iter()
-        .zip(fields)
-        .filter_map(|(row, fields)| Some((name(row)?, fields)))
-    {
-        match groups.iter_mut().find(|(other, _)| *other == name) {
-            Some((_, members)) => members.push(fields),
-            None => groups.push((name, vec![fields])),
+    let mut positions = HashMap::new();
+    for (row, fields) in rows.iter().zip(fields) {
+        let Some(name) = name(row) else { continue };
+        let position = *positions.entry(name.clone()).or_insert(groups.len());
+        if position == groups.len() {
+            groups.push((name, Vec::new()));
         }
+        groups[position].1.push(fields);
     }
     groups
 }
@@ -235,9 +234,11 @@ fn take_common_value(all: &mut [&mut Fields], key: &str, by_majority: bool) -> O
 
 /// The value that more than half have, if an override can replace it.
 fn majority<'a>(values: &[&'a Value]) -> Option<&'a Value> {
+    let mut counts: HashMap<&Value, usize> = HashMap::new();
     values.iter().copied().find(|value| {
-        let count = values.iter().filter(|other| *other == value).count();
-        !is_merged(value) && count * 2 > values.len()
+        let count = counts.entry(value).or_default();
+        *count += 1;
+        *count * 2 > values.len() && !is_merged(value)
     })
 }
 
@@ -252,10 +253,10 @@ fn is_merged(value: &Value) -> bool {
     value.as_object().is_some_and(|pairs| !is_computed(pairs))
 }
 
-/// The value of `copies` at one place: their number if they are 1, 2, 3, or else their names.
-fn copies(rows: &[&Row], place: usize) -> Option<Value> {
-    let here = rows.iter().filter(|row| row.place == place);
-    let names: Vec<Value> = here
+/// The value of `copies` for the rows at one place: their number if they are 1, 2, 3, or else their names.
+fn copies(rows: &[&Row]) -> Option<Value> {
+    let names: Vec<Value> = rows
+        .iter()
         .map(|row| row.copy.as_deref().map(copy_name))
         .collect::<Option<_>>()?;
     let is_counted = names

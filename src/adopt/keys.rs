@@ -1,6 +1,6 @@
 //! Gives rows their keys, from their names in the cloud. The rows of a family share one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use heck::ToSnakeCase;
 use serde_json::Value;
@@ -14,6 +14,9 @@ use crate::model::{Place, Stack};
 /// The names of blocks that are in use, each with the kind among whose keys it counts.
 type Labels<'a> = HashSet<(&'a str, String)>;
 
+/// By kind and wanted key, the last number that was added to it.
+type Numbers<'a> = HashMap<(&'a str, String), usize>;
+
 pub(super) fn assign(rows: &mut [Row], stack: &Stack) {
     let mut taken = Labels::new();
     for item in &stack.items {
@@ -23,8 +26,9 @@ pub(super) fn assign(rows: &mut [Row], stack: &Stack) {
             (space, item.label.clone()),
         ]);
     }
+    let mut numbers = Numbers::new();
     for family in families::gather(rows, stack) {
-        let key = take_key(&family, rows[family.first()].kind, &mut taken);
+        let key = take_key(&family, rows[family.first()].kind, &mut taken, &mut numbers);
         let is_spread = family.sites(rows) > 1;
         for (index, copy) in family.members {
             let row = &mut rows[index];
@@ -42,12 +46,17 @@ fn key_space(kind: &str) -> &str {
 }
 
 /// The family's name as a key, with a number if its blocks would get the names of others.
-fn take_key<'a>(family: &Family, kind: &'a str, taken: &mut Labels<'a>) -> String {
+fn take_key<'a>(
+    family: &Family,
+    kind: &'a str,
+    taken: &mut Labels<'a>,
+    numbers: &mut Numbers<'a>,
+) -> String {
     let wanted = as_key(&family.name, kind, kinds::definition(kind).reserved_keys);
     let mut key = wanted.clone();
-    let mut number = 1;
+    let number = numbers.entry((kind, wanted.clone())).or_insert(1);
     while !labels(family, kind, &key).is_disjoint(taken) {
-        number += 1;
+        *number += 1;
         key = format!("{wanted}-{number}");
     }
     taken.extend(labels(family, kind, &key));

@@ -47,7 +47,7 @@ pub(super) fn narrow(
 struct TakenAddresses<'a> {
     exact: HashSet<&'a Address>,
     /// Each stands for all its instances, and for everything under it.
-    enclosing: Vec<Address>,
+    enclosing: HashSet<Address>,
 }
 
 impl<'a> TakenAddresses<'a> {
@@ -57,10 +57,10 @@ impl<'a> TakenAddresses<'a> {
             exact.insert(address);
             exact.extend(&resource.formerly);
         }
-        let mut enclosing = in_own_files;
+        let mut enclosing = HashSet::from_iter(in_own_files);
         for address in record.resources.keys() {
             if address.resource_type().is_module_call() {
-                enclosing.push(address.clone());
+                enclosing.insert(address.clone());
             }
         }
         enclosing.extend(record.removed.keys().cloned());
@@ -70,7 +70,10 @@ impl<'a> TakenAddresses<'a> {
 
     fn has(&self, address: &Address) -> bool {
         let keyless = address.without_keys();
-        self.exact.contains(address) || self.enclosing.iter().any(|outer| keyless.is_within(outer))
+        self.exact.contains(address)
+            || keyless
+                .with_enclosing()
+                .any(|outer| self.enclosing.contains(&outer))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Prints what generating did, for people or for programs.
 
+use std::collections::HashMap;
 use std::io;
 
 use serde_json::{Value, json};
@@ -79,9 +80,7 @@ fn next_steps(outcome: &Outcome, engine: &str) -> String {
     for stack in &outcome.stacks {
         text += &destroy_step(outcome, stack, engine);
     }
-    for stack in changed_stacks(outcome) {
-        text += &replace_step(outcome, stack, engine);
-    }
+    text += &replace_steps(outcome, engine);
     let with_history = changed_stacks(outcome).filter(|stack| stack.has_history);
     for stack in with_history.take(PRUNE_COMMANDS_SHOWN) {
         text += &format!(
@@ -127,20 +126,20 @@ fn destroy_step(outcome: &Outcome, stack: &StackOutcome, engine: &str) -> String
     )
 }
 
-fn replace_step(outcome: &Outcome, stack: &StackOutcome, engine: &str) -> String {
-    let mut flags = String::new();
-    for change in &outcome.forecast {
-        if change.needs_replace_flag && change.stack == stack.name {
-            flags += &format!(" \\\n    -replace={}", change.address);
-        }
+fn replace_steps(outcome: &Outcome, engine: &str) -> String {
+    let mut flags: HashMap<&str, String> = HashMap::new();
+    for change in outcome.forecast.iter().filter(|it| it.needs_replace_flag) {
+        *flags.entry(&change.stack).or_default() +=
+            &format!(" \\\n    -replace={}", change.address);
     }
-    if flags.is_empty() {
-        return String::new();
-    }
-    format!(
-        "Terraform replaces on purpose only when told to. Apply once with:\n  {engine} -chdir={} apply{flags}\n",
-        shell_word(&stack.folder)
-    )
+    let step = |stack: &StackOutcome| {
+        Some(format!(
+            "Terraform replaces on purpose only when told to. Apply once with:\n  {engine} -chdir={} apply{}\n",
+            shell_word(&stack.folder),
+            flags.get(stack.name.as_str())?
+        ))
+    };
+    changed_stacks(outcome).filter_map(step).collect()
 }
 
 fn changed_stacks(outcome: &Outcome) -> impl Iterator<Item = &StackOutcome> {

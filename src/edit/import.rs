@@ -1,5 +1,8 @@
 //! Writes an object's ID into `import`, under its site, copy and part where those are needed.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use serde_json::{Value as Json, json};
 
 use super::changes::Changes;
@@ -9,7 +12,7 @@ use super::reading::Refusable;
 use super::spot::Spot;
 use crate::diagnostic::{Code, error};
 use crate::model::{Item, Model};
-use crate::names::Target;
+use crate::names::{EntryName, PlaceId, Target};
 use crate::schema::Scope;
 use crate::select::{self, Chosen};
 use crate::yaml::Node;
@@ -67,6 +70,69 @@ pub fn import(editor: &mut Editor, target: &Target, id: &str) -> Refusable {
     editor.apply(changes)?;
     editor.note_of("`import` takes the place of", obsolete);
     Ok(())
+}
+
+/// The ID of one part of one item.
+pub(super) struct PartId {
+    pub place: PlaceId,
+    pub copy: Option<Arc<str>>,
+    /// `None` for the main resource.
+    pub part: Option<String>,
+    pub id: String,
+}
+
+/// Gives an entry that has no `import` yet all its IDs, with one reading of the inventory.
+pub(super) fn import_all<'a>(
+    editor: &mut Editor,
+    stack: &str,
+    name: &EntryName,
+    ids: impl Iterator<Item = &'a PartId>,
+) -> Refusable {
+    let outline = &Outline::of(&editor.now);
+    let Some(entry) = outline.entry(stack, name.kind(), name.key()) else {
+        return Ok(());
+    };
+    let items = entry.items.iter();
+    let items: HashMap<_, _> = items
+        .map(|item| ((&entry.place_of(item).id, &item.copy), *item))
+        .collect();
+    let mut fields = Json::Null;
+    for PartId {
+        place,
+        copy,
+        part,
+        id,
+    } in ids
+    {
+        if let Some(item) = items.get(&(place, copy)) {
+            let imports = Imports {
+                outline,
+                entry,
+                item,
+            };
+            let (path, id) = imports.path_and_value(part.as_deref(), id);
+            put_id(&mut fields, &path, id, &entry.kind.part);
+        }
+    }
+    let mut changes = Changes::default();
+    if let Some(import) = fields.get_mut("import") {
+        changes.in_own_layer(entry, &["import"], YamlEdit::Set(import.take()));
+    }
+    editor.apply(changes)
+}
+
+/// A lone ID is the main resource's, and goes under that part's name once others stand beside it.
+fn put_id(mut slot: &mut Json, path: &[String], id: Json, main: &str) {
+    for step in path {
+        if slot.is_string() {
+            *slot = json!({main: slot.take()});
+        }
+        slot = &mut slot[step];
+    }
+    if slot.is_object() {
+        slot = &mut slot[main];
+    }
+    *slot = id;
 }
 
 /// The item that gets an ID.
@@ -134,14 +200,9 @@ impl<'a> Imports<'a> {
         let mut path = slot.path;
         match slot.written {
             Some(parts) if parts.is_map() && below.is_empty() => path.push(main.to_owned()),
-            // A lone ID is the main resource's, and moves into a map to make room.
             Some(main_id) if main_id.text().is_some() && !below.is_empty() => {
-                let mut parts = json!({main: main_id.text()});
-                let mut inner = &mut parts;
-                for step in &below {
-                    inner = &mut inner[step];
-                }
-                *inner = json!(id);
+                let mut parts = json!(main_id.text());
+                put_id(&mut parts, &below, json!(id), main);
                 return (path, parts);
             }
             _ => path.extend(below),

@@ -4,7 +4,7 @@ mod fields;
 mod ids;
 mod layout;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::changes::Changes;
@@ -56,9 +56,8 @@ pub fn move_entry(
         return Err(route.failed(mistake.clone()).into());
     }
 
-    for object in &objects {
-        import::import(editor, &object.target(&route.to), &object.id)?;
-    }
+    let ids = objects.iter().map(|object| &object.id);
+    import::import_all(editor, &route.to, &route.entry, ids)?;
     if let Some(mistake) = editor.now.errors.first() {
         return Err(route.failed(mistake.clone()).into());
     }
@@ -136,8 +135,9 @@ impl Route {
             }
         }
         let mut gained = BTreeSet::new();
+        let stacks: HashMap<_, _> = model.stacks.iter().map(|it| (&it.key, it)).collect();
         for (user, needed) in wanted {
-            let stack = select::stack(model, &user)?;
+            let stack = stacks[&user];
             if model.in_reach(stack).all(|other| other.key != needed) {
                 let addition = YamlEdit::Append((*needed).into());
                 changes.below(&Spot::of_stack(stack), &["needs"], addition);

@@ -1,20 +1,25 @@
 //! The text of `scaffold show`.
 
+use std::collections::HashMap;
+
 use super::item::Shown;
 use super::values::Setting;
 use crate::model::{Place, Stack};
 use crate::names::Target;
 use crate::table;
 
-/// One row for each entry at each place. A site with nothing is shown too.
+/// One row for each entry at each place. A site with nothing is shown too. The items of a place
+/// must stand together.
 pub fn overview<'a>(
     stack: &Stack,
     places: impl Iterator<Item = &'a Place>,
     items: &[Shown],
 ) -> String {
+    let at_places = items.chunk_by(|a, b| a.site == b.site);
+    let by_place: HashMap<_, _> = at_places.map(|here| (&here[0].site, here)).collect();
     let mut rows = Vec::new();
     for place in places {
-        let here: Vec<&Shown> = items.iter().filter(|item| item.site == place.id).collect();
+        let here = by_place.get(&place.id).copied().unwrap_or_default();
         if here.is_empty() && place.region.is_some() {
             rows.push([place.id.as_str(), "-", "", ""].map(str::to_owned));
         }
@@ -39,7 +44,7 @@ pub fn overview<'a>(
     )
 }
 
-fn names(copies: &[&Shown]) -> String {
+fn names(copies: &[Shown]) -> String {
     let names: Vec<&str> = copies
         .iter()
         .filter_map(|copy| copy.name.as_deref())
@@ -53,14 +58,13 @@ fn names(copies: &[&Shown]) -> String {
 /// Items with the same values share one table.
 pub fn details(items: &[Shown]) -> String {
     let mut groups: Vec<Vec<&Shown>> = Vec::new();
+    let mut positions = HashMap::new();
     for item in items {
-        match groups
-            .iter_mut()
-            .find(|group| group[0].values == item.values)
-        {
-            Some(group) => group.push(item),
-            None => groups.push(vec![item]),
+        let position = *positions.entry(&item.values).or_insert(groups.len());
+        if position == groups.len() {
+            groups.push(Vec::new());
         }
+        groups[position].push(item);
     }
     let pages: Vec<String> = groups.iter().map(|group| page(group)).collect();
     pages.join("\n")

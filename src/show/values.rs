@@ -9,13 +9,13 @@ use crate::diagnostic::Diagnostics;
 use crate::model::{Item, Place, Stack};
 use crate::schema::is_of_every_copy;
 use crate::source::{Sources, Span};
-use crate::yaml::edit::{path_to, plain};
+use crate::yaml::edit::plain;
 use crate::yaml::{self, Node, Pair, Type, Value, write};
 
 /// Longer values are cut short in the table, and whole in JSON.
 const WIDTH: usize = 44;
 
-#[derive(PartialEq, Serialize)]
+#[derive(PartialEq, Eq, Hash, Serialize)]
 pub struct Setting {
     /// Maps merge key by key, so each of their keys is a setting: `metadata.role`.
     key: String,
@@ -48,22 +48,38 @@ pub struct Origins<'a> {
     files: HashMap<u32, Option<Written>>,
 }
 
-/// A file as it is written, anchors included.
+/// A file as it is written, anchors included. A search for every value would read it each time.
+#[derive(Default)]
 struct Written {
-    root: Node,
-    /// The outermost node at each span. A search for every value would read the file each time.
+    /// The outermost node at each span.
     nodes: HashMap<Span, Node>,
+    /// The layers around each key and value. An anchor comes before its aliases, and so it counts.
+    layers: HashMap<Span, Vec<String>>,
 }
 
 impl Written {
     fn new(root: Node) -> Self {
-        let mut nodes = HashMap::new();
-        let mut unseen = vec![&root];
-        while let Some(node) = unseen.pop() {
-            nodes.entry(node.span).or_insert_with(|| node.clone());
-            unseen.extend(node.children().rev());
+        let mut written = Self::default();
+        written.add(&root, root.span, &mut Vec::new());
+        written
+    }
+
+    /// `head` is the span of the node's key. The items of a list have an empty step in `path`.
+    fn add<'n>(&mut self, node: &'n Node, head: Span, path: &mut Vec<&'n str>) {
+        self.nodes.entry(node.span).or_insert_with(|| node.clone());
+        for span in [head, node.span] {
+            self.layers.entry(span).or_insert_with(|| layers(path));
         }
-        Self { root, nodes }
+        let pairs = node
+            .all_pairs()
+            .iter()
+            .map(|pair| (&*pair.key, pair.span, &pair.value));
+        let items = node.items().iter().map(|item| ("", item.span, item));
+        for (step, head, child) in pairs.chain(items) {
+            path.push(step);
+            self.add(child, head, path);
+            path.pop();
+        }
     }
 }
 
@@ -104,9 +120,7 @@ impl<'a> Origins<'a> {
             value: self.value(node),
             file: position.as_ref().map(|at| at.path.to_owned()),
             line: position.map(|at| at.line),
-            from: self
-                .path_to(node.span)
-                .map_or(Vec::new(), |path| layers(&path)),
+            from: self.layers_at(node.span).unwrap_or_default(),
         });
     }
 
@@ -131,8 +145,8 @@ impl<'a> Origins<'a> {
         }
     }
 
-    fn path_to(&mut self, span: Span) -> Option<Vec<String>> {
-        path_to(&self.written(span.file)?.root, span)
+    fn layers_at(&mut self, span: Span) -> Option<Vec<String>> {
+        self.written(span.file)?.layers.get(&span).cloned()
     }
 
     fn written_at(&mut self, span: Span) -> Option<&Node> {
@@ -156,8 +170,7 @@ fn pair_at<'a>(place: &Place, entry: &'a Node, key: &str) -> Option<&'a Pair> {
 }
 
 /// The layers that the path of a written value leads through.
-fn layers(path: &[String]) -> Vec<String> {
-    let path: Vec<&str> = path.iter().map(String::as_str).collect();
+fn layers(path: &[&str]) -> Vec<String> {
     let mut layers = match path[..] {
         ["blueprints", name, ..] => vec![format!("blueprint {name}")],
         ["stacks", _, "defaults", ..] => vec!["defaults".to_owned()],

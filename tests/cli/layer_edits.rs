@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::adopt::uuid;
 use crate::inventories::{OTHER_UUID, UUID, two_layers, with_stacks};
 use crate::layer_guards::in_state;
 use crate::project::{Project, Run, assert_has};
@@ -231,6 +232,35 @@ fn an_instance_moves_up_and_needs_what_it_leaves_behind() {
             .read("terraform/storage/imports.tf")
             .contains(&attachment)
     );
+}
+
+#[test]
+fn each_copy_and_part_of_a_moved_entry_gets_its_id() {
+    let project = with_volume();
+    project
+        .edit("size: 10 # as of March", "size: 10\n        copies: 2")
+        .edit("volumes: [data]", "volumes: [data], copies: 2")
+        .run("generate --unapplied all")
+        .ok();
+    let objects = [
+        ("instance_v2.web_1", uuid(1)),
+        ("instance_v2.web_2", uuid(2)),
+        (
+            "volume_attach_v2.web_1_data_attachment",
+            format!("{}/{UUID}", uuid(1)),
+        ),
+        (
+            "volume_attach_v2.web_2_data_attachment",
+            format!("{}/{OTHER_UUID}", uuid(2)),
+        ),
+    ]
+    .map(|(name, id)| (format!("module.eu_gra11.openstack_compute_{name}"), id));
+    let in_state = objects.each_ref().map(|(address, id)| (&**address, &**id));
+    move_with(&project, "instances.web storage", &in_state).ok();
+    let imports = project.read("terraform/storage/imports.tf");
+    for (address, id) in in_state {
+        assert_has(&imports, &format!("to = {address} id = \"{id}\""));
+    }
 }
 
 #[test]

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list};
 use crate::edit::editor::Editor;
+use crate::edit::import::PartId;
 use crate::edit::reading::Refusable;
 use crate::estate::{Importing, Object, importing, object};
-use crate::names::{Address, EntryName, Target};
+use crate::names::{Address, EntryName};
 use crate::render::{Draft, Drafts, Part, Renderer};
 use crate::state::State;
 use crate::{providers, regen, select};
@@ -15,20 +16,9 @@ use crate::{providers, regen, select};
 /// One object that is handed from stack to stack.
 pub(super) struct Handed {
     address: Address,
-    /// Its item and its part, in the old stack.
-    target: Target,
-    pub id: String,
+    pub id: PartId,
     /// The digest of each of its arguments.
     values: BTreeMap<String, String>,
-}
-
-impl Handed {
-    pub fn target(&self, stack: &str) -> Target {
-        Target {
-            stack: Some(stack.to_owned()),
-            ..self.target.clone()
-        }
-    }
 }
 
 pub(super) fn read(
@@ -48,14 +38,14 @@ pub(super) fn read(
                 .at(item.span)
                 .note(format!("this concerns `{address}`"))
         })?;
-        let mut target = select::target_of(draft.stack, item);
-        target
-            .path
-            .extend((!part.is_main()).then(|| part.name.clone()));
         handed.push(Handed {
             address,
-            target,
-            id,
+            id: PartId {
+                place: draft.stack.places[item.place].id.clone(),
+                copy: item.copy.clone(),
+                part: (!part.is_main()).then(|| part.name.clone()),
+                id,
+            },
             values: regen::argument_values(&draft, part),
         });
     }
