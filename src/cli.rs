@@ -7,9 +7,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::diff;
 use crate::commands::{
-    Format, Invocation, Status, account, add, adopt, check, completions, explain, failure,
+    Format, Invocation, Status, account, add, adopt, check, completions, diff, explain, failure,
     generate, import, move_entry, new, prune, region, remove, rename, review, schema, show, stacks,
     templates,
 };

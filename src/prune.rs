@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostic::{Code, Diagnostic, error, list};
-use crate::lock::GUARD;
-use crate::lock::{Lock, MARKER, StackRecord};
+use crate::lock::{GUARD, Lock, MARKER, StackRecord};
 use crate::names::Address;
 use crate::state::{Instance, Mode, State};
 

@@ -20,3 +20,4 @@ mod terminal;
 
 pub use dialog::{Dialog, Mode};
 pub use stop::Stop;
+pub use terminal::can_ask;

@@ -219,7 +219,7 @@ impl RowLinker<'_> {
         if there.id == here.id || is_own_account {
             None
         } else {
-            Some(selector(there, self.stack).to_string())
+            Some(selector(there, self.stack))
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use super::editing;
 use super::invocation::{Invocation, Status};
-use super::options::{self, Options};
+use super::options::Options;
 use crate::edit::{self, Assignment, Destination, NewEntry};
 use crate::names::Target;
 use crate::schema::{self, Kind};
@@ -27,8 +27,8 @@ pub struct Args {
     name: Name,
 
     /// A field's value, in YAML. Dots lead into maps and lists; repeat it
-    #[arg(long = "set", value_name = "FIELD=VALUE", value_parser = options::checked::<Assignment>)]
-    fields: Vec<String>,
+    #[arg(long = "set", value_name = "FIELD=VALUE")]
+    fields: Vec<Assignment>,
 
     /// The stack that gets it, if there are several
     #[arg(long, value_name = "NAME")]
@@ -82,11 +82,7 @@ pub fn run(invocation: &Invocation, args: Args) -> io::Result<Status> {
             None => entry::destination(&dialog, &editor.now.model, &blueprints)?,
         };
         let new = NewEntry::new(editor, args.name.kind, &args.name.key, destination)?;
-        let addition = new.writing(&entry::fields(
-            &dialog,
-            &new,
-            &options::parsed(&args.fields),
-        )?)?;
+        let addition = new.writing(&entry::fields(&dialog, &new, &args.fields)?)?;
         Ok(edit::add_entry(editor, addition)?)
     })
 }

@@ -19,7 +19,7 @@ pub struct PlacedJob {
 
 impl PlacedJob {
     /// `root` is the project's folder, which must exist. `None` if no job is wanted.
-    pub fn new(root: &Path, answers: &Answers, engine: &str) -> io::Result<Option<Self>> {
+    pub fn new(root: &Path, answers: &Answers) -> io::Result<Option<Self>> {
         let root = root.canonicalize().map_err(workspace::about(root))?;
         // In a worktree or a submodule, `.git` is a file.
         let found = root.ancestors().find(|top| top.join(".git").exists());
@@ -33,7 +33,7 @@ impl PlacedJob {
             folder: if name.is_empty() { "." } else { &name },
             has: &|path| found.is_some() && top.join(path).symlink_metadata().is_ok(),
         };
-        let job = Job::new(answers.ci, &answers.name, engine, &repository);
+        let job = Job::new(answers, &repository);
         Ok(job.map(|job| Self { job, top, folder }))
     }
 

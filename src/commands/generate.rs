@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use serde_json::json;
+
 use super::generating::regenerate;
 use super::invocation::{Invocation, Status};
 use super::options::Options;
-use super::outcome;
-use super::{output, revisions};
+use super::{outcome, output, revisions};
 use crate::diagnostic::{Code, Diagnostic, error, list};
 use crate::pipeline::Request;
 use crate::writes::Writes;
-use serde_json::json;
 
 #[derive(clap::Args)]
 #[command(

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::{engine, terminal};
 use crate::diagnostic::list;
 use crate::names::Engine;
-use crate::wizard::{Dialog, Mode};
+use crate::wizard::{self, Dialog, Mode};
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -74,6 +74,6 @@ impl Invocation {
     }
 
     pub(super) fn may_ask(&self) -> bool {
-        self.format == Format::Human && terminal::can_ask()
+        self.format == Format::Human && wizard::can_ask()
     }
 }

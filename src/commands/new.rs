@@ -92,7 +92,7 @@ fn write(
     let mut files = answers.with_companions(inventory_files);
     refuse_to_overwrite(root, files.keys().map(String::as_str))?;
     std::fs::create_dir_all(root).map_err(workspace::about(root))?;
-    let job = PlacedJob::new(root, answers, answers.engine.program())?;
+    let job = PlacedJob::new(root, answers)?;
     if let Some(job) = &job {
         job.add_if_inside(&mut files);
         refuse_to_overwrite(root, files.keys().map(String::as_str))?;
@@ -108,7 +108,7 @@ fn write(
     }
     let folder = tidy(root);
     let written = counted(outcome.writes.all().count(), "file");
-    let steps = starter::next_steps(answers, &outcome.stacks, &folder, answers.engine.program());
+    let steps = starter::next_steps(answers, &outcome.stacks, &folder);
     let last_step = job.map(|job| job.job.steps).unwrap_or_default();
     let text = format!("Wrote {written} in {folder}.\n{steps}{last_step}");
     output::report(

@@ -4,7 +4,6 @@ use crate::diagnostic::{Approval, Flag};
 use crate::names::Target;
 use crate::pipeline::Request;
 use crate::select::parse_target;
-use std::str::FromStr;
 
 /// The flags of every command that generates.
 #[derive(clap::Args, Default)]
@@ -68,14 +67,4 @@ impl Options {
             ..Request::default()
         }
     }
-}
-
-/// Lets clap refuse a text that is no `T`. clap cannot keep a `T` that holds YAML, which is not `Send`.
-pub fn checked<T: FromStr<Err = String>>(text: &str) -> Result<String, String> {
-    text.parse::<T>().map(|_| text.to_owned())
-}
-
-/// The values of texts that were [`checked`].
-pub fn parsed<T: FromStr>(texts: &[String]) -> Vec<T> {
-    texts.iter().filter_map(|text| text.parse().ok()).collect()
 }

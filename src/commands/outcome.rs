@@ -9,6 +9,7 @@ use super::invocation::{Format, Invocation, Status};
 use super::options::Options;
 use super::output::{self, counted};
 use crate::diagnostic::shell_word;
+use crate::names::Engine;
 use crate::pipeline::{Outcome, StackOutcome};
 use crate::writes::{FileChange, Writes};
 use crate::{lock, regen};
@@ -55,7 +56,7 @@ fn text(invocation: &Invocation, outcome: &Outcome, options: &Options) -> String
     }
     text += &file_counts(&outcome.writes, options.dry_run);
     if !options.dry_run {
-        text += &next_steps(outcome, invocation.engine().program());
+        text += &next_steps(outcome, invocation.engine());
     }
     text
 }
@@ -72,7 +73,7 @@ fn file_counts(writes: &Writes, is_dry_run: bool) -> String {
 }
 
 /// Only what a plain `plan` and `apply` would miss.
-fn next_steps(outcome: &Outcome, engine: &str) -> String {
+fn next_steps(outcome: &Outcome, engine: Engine) -> String {
     let mut text = init_step(outcome, engine);
     if outcome.is_unguarded {
         text += "Add `guard: true` to the inventory, and a plan stops if git takes something protected away.\n";
@@ -91,7 +92,7 @@ fn next_steps(outcome: &Outcome, engine: &str) -> String {
     text
 }
 
-fn init_step(outcome: &Outcome, engine: &str) -> String {
+fn init_step(outcome: &Outcome, engine: Engine) -> String {
     let stacks: Vec<_> = changed_stacks(outcome)
         .filter(|stack| stack.needs_init)
         .collect();
@@ -108,7 +109,7 @@ fn init_step(outcome: &Outcome, engine: &str) -> String {
     }
 }
 
-fn destroy_step(outcome: &Outcome, stack: &StackOutcome, engine: &str) -> String {
+fn destroy_step(outcome: &Outcome, stack: &StackOutcome, engine: Engine) -> String {
     let Some(addresses) = outcome
         .order
         .as_ref()
@@ -126,7 +127,7 @@ fn destroy_step(outcome: &Outcome, stack: &StackOutcome, engine: &str) -> String
     )
 }
 
-fn replace_steps(outcome: &Outcome, engine: &str) -> String {
+fn replace_steps(outcome: &Outcome, engine: Engine) -> String {
     let mut flags: HashMap<&str, String> = HashMap::new();
     for change in outcome.forecast.iter().filter(|it| it.needs_replace_flag) {
         *flags.entry(&change.stack).or_default() +=

@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
 use super::invocation::{Invocation, Status};
-use super::options::{self, Options};
+use super::options::Options;
 use super::{editing, output};
 use crate::catalog::CLOUDS;
 use crate::edit::{self, NewRegion, SiteValue};
@@ -37,8 +37,8 @@ pub enum Command {
         like: Option<String>,
 
         /// A value at the new site, in YAML, in place of the one that would be chosen; repeat it
-        #[arg(long = "set", value_name = "KIND.KEY.FIELD=VALUE", value_parser = options::checked::<SiteValue>)]
-        values: Vec<String>,
+        #[arg(long = "set", value_name = "KIND.KEY.FIELD=VALUE")]
+        values: Vec<SiteValue>,
 
         /// Ask nothing: take what is chosen, and fail where a value is missing
         #[arg(long, short)]
@@ -115,7 +115,7 @@ pub fn run(invocation: &Invocation, command: Command) -> io::Result<Status> {
                 name: &site.region,
                 country: country.as_deref(),
                 like: like.as_deref(),
-                values: options::parsed(&values),
+                values,
             };
             let dialog = invocation.dialog(if yes { Mode::Silent } else { Mode::Guided });
             editing::run(invocation, &site.options, |editor| {

@@ -1,4 +1,4 @@
-//! Whether a person is at a terminal, and what they see there while they wait.
+//! What a person at a terminal sees while they wait.
 
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
@@ -6,10 +6,6 @@ use std::time::{Duration, Instant};
 /// A quick run shows no progress.
 const FIRST_UPDATE: Duration = Duration::from_secs(1);
 const BETWEEN_UPDATES: Duration = Duration::from_millis(100);
-
-pub fn can_ask() -> bool {
-    io::stdin().is_terminal() && io::stderr().is_terminal()
-}
 
 /// The other run may be waiting for an answer, so this could take for ever.
 pub fn say_waiting() {

@@ -2,7 +2,7 @@
 
 use super::refusal::refusal;
 use super::settings::Settings;
-use crate::catalog::{self, CLOUDS, Endpoint, OVH, Preset};
+use crate::catalog::{self, CLOUDS, Endpoint, Preset};
 use crate::diagnostic::{Code, Diagnostic, list, warning};
 
 #[derive(Debug, Default)]
@@ -119,7 +119,7 @@ impl Login {
             return Ok(());
         };
         let Some(named) = catalog::endpoint(name) else {
-            let known = list(OVH.endpoints.iter().map(|endpoint| &endpoint.name));
+            let known = list(catalog::endpoints().map(|endpoint| &endpoint.name));
             return Err(refusal(
                 format!("`{name}` is not an endpoint of OVHcloud"),
                 &format!("choose from {known}"),

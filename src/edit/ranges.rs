@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use ipnet::{IpAdd, IpNet};
 
 use super::spot::Spot;
-use crate::catalog::OVH;
+use crate::catalog::CLOUDS;
 use crate::model::Model;
 use crate::names::PlaceId;
 use crate::yaml::Node;
@@ -112,12 +112,8 @@ impl Taken {
         }
         named.retain(|range: &IpNet| !declared.has_one_inside(*range));
         named.extend(declared.0);
-        named.extend(
-            OVH.kube_ranges
-                .values()
-                .flatten()
-                .filter_map(|range| named_by(range)),
-        );
+        let of_services = CLOUDS.iter().flat_map(|cloud| cloud.kube_ranges.values());
+        named.extend(of_services.flatten().filter_map(|range| named_by(range)));
         named.into_iter().collect()
     }
 

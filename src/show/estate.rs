@@ -9,8 +9,7 @@ use crate::diagnostic::Diagnostics;
 use crate::lock::Lock;
 use crate::model::{Item, Model, Place, Stack};
 use crate::names::Target;
-use crate::render::Drafts;
-use crate::render::Renderer;
+use crate::render::{Drafts, Renderer};
 use crate::select::{self, Found};
 use crate::source::Sources;
 

@@ -1,8 +1,10 @@
 //! The CI job of a new project, and where a forge looks for it.
 
-use super::answers::Ci;
+use super::answers::{Answers, Ci};
+use super::templates;
 use crate::diagnostic::shell_word;
 use crate::folder;
+use crate::names::Engine;
 use crate::yaml::write;
 
 /// The commit that this binary was built from, or else the tag of its version.
@@ -29,17 +31,12 @@ pub struct Job {
 
 impl Job {
     /// `None` if no job is wanted.
-    pub fn new(ci: Ci, project: &str, engine: &str, repository: &Repository) -> Option<Self> {
+    pub fn new(answers: &Answers, repository: &Repository) -> Option<Self> {
+        let (ci, project) = (answers.ci, &answers.name);
         let (template, path) = match ci {
             Ci::None => return None,
-            Ci::Github => (
-                include_str!("../../templates/new/github.yml"),
-                github_path(project, repository),
-            ),
-            Ci::Gitlab => (
-                include_str!("../../templates/new/gitlab.yml"),
-                gitlab_path(repository),
-            ),
+            Ci::Github => ("github.yml", github_path(project, repository)),
+            Ci::Gitlab => ("gitlab.yml", gitlab_path(repository)),
         };
         let is_included = ci == Ci::Gitlab && path != GITLAB_FILE;
         let mut steps = format!(
@@ -54,7 +51,12 @@ impl Job {
                 write::scalar(&path)
             );
         }
-        let text = fill(template, &name, engine, repository.folder);
+        let text = fill(
+            templates::text(template),
+            &name,
+            answers.engine,
+            repository.folder,
+        );
         Some(Self { path, text, steps })
     }
 }
@@ -83,14 +85,14 @@ fn gitlab_path(repository: &Repository) -> String {
 }
 
 /// A workflow is full of `{{`, so its blanks are `@NAME@` and not Tera's.
-fn fill(template: &str, name: &str, engine: &str, folder: &str) -> String {
+fn fill(template: &str, name: &str, engine: Engine, folder: &str) -> String {
     let (version, action, image) = match engine {
-        "terraform" => (
+        Engine::Terraform => (
             "1.15.5",
             "hashicorp/setup-terraform@v3",
             "hashicorp/terraform",
         ),
-        _ => (
+        Engine::Tofu => (
             "1.11.5",
             "opentofu/setup-opentofu@v1",
             "ghcr.io/opentofu/opentofu",
@@ -100,7 +102,7 @@ fn fill(template: &str, name: &str, engine: &str, folder: &str) -> String {
     let text = template
         .replace("@REVISION@", REVISION)
         .replace("@JOB@", name)
-        .replace("@ENGINE@", engine)
+        .replace("@ENGINE@", engine.program())
         .replace("@ENGINE_VERSION@", version)
         .replace("@ENGINE_IMAGE@", image)
         .replace("@SETUP_ACTION@", action);

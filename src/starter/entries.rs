@@ -4,11 +4,12 @@
 //! no. The user's own text is filled in after parsing, so that it stays text.
 
 use heck::AsKebabCase;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::answers::{Answers, Member, StarterChoice};
 use super::templates;
 use crate::catalog::CLOUDS;
+use crate::estate::merge;
 
 pub const KEY_FILE: &str = "keys/ops.pub";
 
@@ -29,19 +30,17 @@ pub fn shared(answers: &Answers) -> Value {
 }
 
 fn section(name: &str, members: Vec<&Member>, answers: &Answers) -> Value {
-    let mut by_kind = json!({});
+    let mut by_kind = Map::new();
     for member in members {
         let template = format!("entries/{}.yaml", member.account.cloud.site_provider());
         let text = templates::render(&template, &conditions(member, answers));
         let sections: Value = serde_yaml::from_str(&text).expect("the template is YAML");
-        if sections[name].is_object() {
-            merge(
-                &mut by_kind,
-                filled(&sections[name], &words(member, answers)),
-            );
-        }
+        merge(
+            &mut by_kind,
+            filled(&sections[name], &words(member, answers)),
+        );
     }
-    by_kind
+    by_kind.into()
 }
 
 fn conditions(member: &Member, answers: &Answers) -> Value {
@@ -96,16 +95,5 @@ fn filled(value: &Value, words: &Value) -> Value {
             .map(|(key, value)| (words[key].as_str().unwrap_or(key), filled(value, words)))
             .collect(),
         _ => value.clone(),
-    }
-}
-
-fn merge(all: &mut Value, more: Value) {
-    match more {
-        Value::Object(fields) if all.is_object() => {
-            for (key, value) in fields {
-                merge(&mut all[key], value);
-            }
-        }
-        _ => *all = more,
     }
 }

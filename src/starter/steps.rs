@@ -9,12 +9,7 @@ use crate::diagnostic::shell_word;
 use crate::pipeline::StackOutcome;
 
 /// `folder` leads to the project from where the user stands.
-pub fn next_steps(
-    answers: &Answers,
-    stacks: &[StackOutcome],
-    folder: &str,
-    engine: &str,
-) -> String {
+pub fn next_steps(answers: &Answers, stacks: &[StackOutcome], folder: &str) -> String {
     let Some((first, others)) = stacks.split_first() else {
         return String::new();
     };
@@ -25,7 +20,7 @@ pub fn next_steps(
     text += "\n2. Plan, and apply if the plan is what you want.\n";
     text += &format!("     cd {}\n", shell_word(&path_to(folder, &first.folder)));
     for verb in ["init", "plan", "apply"] {
-        text += &format!("     {engine} {verb}\n");
+        text += &format!("     {} {verb}\n", answers.engine);
     }
     for stack in others {
         text += &format!("   Then the same in ../{}.\n", stack.name);

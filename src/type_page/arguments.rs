@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use crate::names::ResourceType;
-use crate::providers;
-use crate::providers::{Field, Fields, Replaces, Shape, ValueType, covers};
+use crate::providers::{self, Field, Fields, Replaces, Shape, ValueType, covers};
 
 #[derive(Serialize)]
 pub(super) struct FieldLine {

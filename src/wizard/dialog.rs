@@ -1,7 +1,6 @@
 //! Decides where each answer comes from: its flag, the terminal or its default.
 
 use std::cell::RefCell;
-use std::io::IsTerminal;
 
 use super::question::Question;
 use super::stop::{Refusal, Stop};
@@ -27,9 +26,12 @@ pub struct Dialog {
 impl Dialog {
     /// Without a terminal it is silent, whatever was wanted.
     pub fn new(wanted: Mode) -> Self {
-        let has_terminal = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
         Self {
-            mode: if has_terminal { wanted } else { Mode::Silent },
+            mode: if terminal::can_ask() {
+                wanted
+            } else {
+                Mode::Silent
+            },
             unanswered: RefCell::default(),
         }
     }

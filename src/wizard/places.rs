@@ -1,6 +1,6 @@
 //! How places are described in a list, so that they can be found by their names.
 
-use crate::catalog::{OVH, Region};
+use crate::catalog::{CLOUDS, Region};
 use crate::model::Place;
 
 /// Its city, its country, and what is unusual about it.
@@ -15,7 +15,7 @@ pub fn describe(region: &Region) -> String {
 
 /// A region for object storage has the city of the regions that use it.
 pub fn describe_storage(name: &str, country: &str) -> String {
-    let mut regions = OVH.regions.iter();
+    let mut regions = CLOUDS.iter().flat_map(|cloud| &cloud.regions);
     let user = regions.find(|region| region.storage.as_deref() == Some(name));
     location(user.map_or("", |region| &region.city), country)
 }

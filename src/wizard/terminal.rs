@@ -1,6 +1,7 @@
 //! Puts questions on the terminal. All of it goes to standard error.
 
 use std::fmt::{self, Write};
+use std::io::{self, IsTerminal};
 
 use dialoguer::Input;
 use dialoguer::console::{StyledObject, Term, style};
@@ -11,6 +12,10 @@ use super::question::{NONE, Question, split};
 use super::stop::Stop;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::secret;
+
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
 
 /// The hint goes away with the question.
 pub fn ask(question: &Question) -> Result<String, Stop> {
