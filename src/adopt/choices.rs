@@ -11,7 +11,7 @@ pub struct Choices {
     pub import: bool,
     /// Addresses to adopt, with what is under them, or types. Empty for all.
     pub only: Vec<String>,
-    pub places: Vec<Assignment>,
+    pub places: Vec<ProviderPlace>,
     /// Stop managing what cannot be adopted.
     pub forget_rest: bool,
     pub user_data: Vec<UserData>,
@@ -27,12 +27,12 @@ pub struct UserData {
 
 /// `PROVIDER[.ALIAS]=ACCOUNT[/REGION]`. The region is for objects that do not say theirs.
 #[derive(Clone)]
-pub struct Assignment {
+pub struct ProviderPlace {
     pub provider: ProviderAddress,
     pub place: PlaceId,
 }
 
-impl FromStr for Assignment {
+impl FromStr for ProviderPlace {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {

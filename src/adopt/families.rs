@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use heck::ToSnakeCase;
 use serde_json::Value;
 
-use super::reading::{Reading, read};
+use super::naming::{Naming, read};
 use super::user_data;
 use crate::estate::{Row, linked_row};
 use crate::kinds;
@@ -20,7 +20,7 @@ pub(super) struct Family {
 
 /// Every row is in one family. Lookups come last, so that they yield the better keys.
 pub(super) fn gather(rows: &[Row], stack: &Stack) -> Vec<Family> {
-    let readings: Vec<Reading> = rows
+    let namings: Vec<Naming> = rows
         .iter()
         .map(|row| read(row, &stack.places[row.place]))
         .collect();
@@ -28,13 +28,13 @@ pub(super) fn gather(rows: &[Row], stack: &Stack) -> Vec<Family> {
     let mut families = Vec::new();
 
     let as_copies = left.iter().filter_map(|&index| {
-        let reading = readings[index].as_copy.as_ref()?;
+        let naming = namings[index].as_copy.as_ref()?;
         let has_copies = kinds::definition(rows[index].kind).has_copies;
-        has_copies.then(|| (index, &reading.entry, Some(reading.copy.clone())))
+        has_copies.then(|| (index, &naming.entry, Some(naming.copy.clone())))
     });
     let named = by_name(rows, as_copies).into_iter();
     let mut found: Vec<Family> = named
-        .flat_map(|family| family.by_role(rows, &readings))
+        .flat_map(|family| family.by_role(rows, &namings))
         .collect();
     let listed_twice = listed_twice(&found, rows);
     found.retain(|family| family.are_copies(rows) && !listed_twice.contains(&family.first()));
@@ -44,7 +44,7 @@ pub(super) fn gather(rows: &[Row], stack: &Stack) -> Vec<Family> {
     let mut found = by_name(
         rows,
         left.iter()
-            .map(|&index| (index, &readings[index].stem, None)),
+            .map(|&index| (index, &namings[index].stem, None)),
     );
     found.retain(|family| family.members.len() > 1 && family.sites(rows) == family.members.len());
     take_out(&found, &mut left);
@@ -52,7 +52,7 @@ pub(super) fn gather(rows: &[Row], stack: &Stack) -> Vec<Family> {
 
     for index in left {
         families.push(Family {
-            name: readings[index].whole.clone(),
+            name: namings[index].whole.clone(),
             members: vec![(index, None)],
         });
     }
@@ -110,7 +110,7 @@ fn by_name<'a>(
 }
 
 /// What a row is for, as a text that is the same for rows of one role.
-fn role(row: &Row, is_numbered: bool, readings: &[Reading]) -> String {
+fn role(row: &Row, is_numbered: bool, namings: &[Naming]) -> String {
     let definition = kinds::definition(row.kind);
     let of_named = definition.role_if_named.iter().filter(|_| !is_numbered);
     let mut words = vec![user_data::has_user_data(row).to_string()];
@@ -122,7 +122,7 @@ fn role(row: &Row, is_numbered: bool, readings: &[Reading]) -> String {
         {
             let named = item.get("network").unwrap_or(item);
             words.push(match linked_row(named) {
-                Some(other) => readings[other].stem.clone(),
+                Some(other) => namings[other].stem.clone(),
                 None => named.to_string(),
             });
         }
@@ -147,7 +147,7 @@ impl Family {
     }
 
     /// Copies that differ in role are families of their own. A copy's first site decides for it.
-    fn by_role(self, rows: &[Row], readings: &[Reading]) -> Vec<Self> {
+    fn by_role(self, rows: &[Row], namings: &[Naming]) -> Vec<Self> {
         let mut roles: HashMap<Option<String>, String> = HashMap::new();
         let mut families: BTreeMap<String, Self> = BTreeMap::new();
         for (index, copy) in self.members {
@@ -155,7 +155,7 @@ impl Family {
                 .as_ref()
                 .is_some_and(|copy| copy.parse::<u32>().is_ok());
             let of_copy = roles.entry(copy.clone());
-            let role = of_copy.or_insert_with(|| role(&rows[index], is_numbered, readings));
+            let role = of_copy.or_insert_with(|| role(&rows[index], is_numbered, namings));
             let family = families.entry(role.clone()).or_insert_with(|| Self {
                 name: self.name.clone(),
                 members: Vec::new(),

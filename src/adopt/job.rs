@@ -6,7 +6,7 @@ use super::choices::Choices;
 use super::links::{self, KnownIds, Lookup};
 use super::pairing::{FailedRows, Pairing, Patch};
 use super::untold::{self, Note};
-use super::user_data::Offer;
+use super::user_data::UserDataFile;
 use super::{blame, fold, history, imports, keys, leftovers, places, recipe, reconcile, selection};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::estate::{Estate, Row, merge, object};
@@ -60,8 +60,11 @@ impl Job<'_> {
         if diagnostics.has_errors() {
             return Ok(None);
         }
-        let offers = choices.user_data.iter().map(|it| Offer::read(it, folder));
-        let offers: Vec<Offer> = offers.collect::<Result<_, _>>()?;
+        let files = choices
+            .user_data
+            .iter()
+            .map(|it| UserDataFile::read(it, folder));
+        let files: Vec<UserDataFile> = files.collect::<Result<_, _>>()?;
         let (mut failures, mut lookups) = (HashMap::new(), Vec::<Lookup>::new());
         loop {
             let mut estate = kinds::recognise(stack, &objects, &failures);
@@ -76,9 +79,9 @@ impl Job<'_> {
                     estate.rows[row].found_id.clone_from(id);
                 }
             }
-            let rows = match self.attempt(&mut estate, &offers, &lookups) {
+            let rows = match self.attempt(&mut estate, &files, &lookups) {
                 Ok(adopted) => {
-                    return Ok(Some(self.finish(&estate, adopted, &offers, diagnostics)));
+                    return Ok(Some(self.finish(&estate, adopted, &files, diagnostics)));
                 }
                 Err(Setback::Fatal(problem)) => return Err(problem),
                 Err(Setback::Lookups(more)) => {
@@ -101,13 +104,13 @@ impl Job<'_> {
     fn attempt(
         &self,
         estate: &mut Estate,
-        offers: &[Offer],
+        files: &[UserDataFile],
         lookups: &[Lookup],
     ) -> Result<Adopted, Setback> {
         let rows = &mut estate.rows[..];
         keys::assign(rows, self.stack);
-        for offer in offers {
-            offer.give(rows, &self.source().path);
+        for file in files {
+            file.give(rows, &self.source().path);
         }
         let edited = self.write(rows)?;
         let (patches, ids) = self.with_draft(&edited, |draft| self.differences(draft, rows))?;
@@ -174,12 +177,12 @@ impl Job<'_> {
         &self,
         estate: &Estate,
         mut adopted: Adopted,
-        offers: &[Offer],
+        files: &[UserDataFile],
         diagnostics: &mut Diagnostics,
     ) -> Adopted {
         leftovers::report(estate, self.choices, diagnostics);
-        for offer in offers {
-            offer.report(&estate.rows, diagnostics);
+        for file in files {
+            file.report(&estate.rows, diagnostics);
         }
         if !self.choices.import {
             adopted.adoption.forgotten = history::forgotten(estate);

@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 use serde_json::Value;
 
 use super::families::{self, Family};
-use super::reading::find_word;
+use super::naming::find_word;
 use crate::estate::{RAW, Row, as_key, linked_row};
 use crate::kinds;
 use crate::model::{Place, Stack};

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToSnakeCase;
 
-use super::choices::Assignment;
+use super::choices::ProviderPlace;
 use crate::catalog;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, WayOut, error, list};
 use crate::estate::Object;
@@ -19,7 +19,7 @@ use crate::providers::{self, RegionSource};
 pub(super) fn assign(
     objects: &mut [Object],
     stack: &Stack,
-    assignments: &[Assignment],
+    assignments: &[ProviderPlace],
     diagnostics: &mut Diagnostics,
 ) {
     for assignment in assignments {
@@ -55,7 +55,7 @@ fn is_further(provider: &ProviderAddress, stack: &Stack) -> bool {
 }
 
 fn check_assignment(
-    Assignment { provider, place }: &Assignment,
+    ProviderPlace { provider, place }: &ProviderPlace,
     objects: &[Object],
     stack: &Stack,
 ) -> Option<Diagnostic> {

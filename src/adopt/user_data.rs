@@ -12,13 +12,13 @@ use crate::{limits, secret};
 pub(super) const ARGUMENT: &str = "user_data";
 
 /// One such file, read.
-pub(super) struct Offer<'a> {
+pub(super) struct UserDataFile<'a> {
     choice: &'a UserData,
     /// With LF line ends, as `{file}` reads it.
     text: String,
 }
 
-impl<'a> Offer<'a> {
+impl<'a> UserDataFile<'a> {
     pub fn read(choice: &'a UserData, folder: &dyn Folder) -> Result<Self, Box<Diagnostic>> {
         let path = &choice.path;
         let text = folder.text(path, limits::FILE_BYTES);

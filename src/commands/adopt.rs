@@ -11,7 +11,7 @@ use super::options::Options;
 use super::outcome;
 use super::output::{self, counted};
 use super::prompt;
-use crate::adopt::{self, Adopted, Assignment, Choices, Note, UserData};
+use crate::adopt::{self, Adopted, Choices, Note, ProviderPlace, UserData};
 use crate::diagnostic::{Diagnostic, Diagnostics, WayOut, list};
 use crate::limits;
 use crate::pipeline::Request;
@@ -43,7 +43,7 @@ pub struct Args {
 
     /// Where a provider's resources go, as in `openstack.paris=eu` or `ibm=cloud/eu-de`
     #[arg(long, value_name = "PROVIDER=PLACE")]
-    place: Vec<Assignment>,
+    place: Vec<ProviderPlace>,
 
     /// Stop managing what cannot be adopted, and keep it in the cloud
     #[arg(long, conflicts_with = "import")]
@@ -123,7 +123,7 @@ fn ask(
     match prompt::choose(invocation, refusal, sources)?.cloned() {
         Some(WayOut::AdoptInto { stack }) => choices.stack = Some(stack),
         Some(WayOut::AdoptAt { provider, place }) => {
-            choices.places.push(Assignment { provider, place })
+            choices.places.push(ProviderPlace { provider, place })
         }
         Some(WayOut::ForgetRest) => choices.forget_rest = true,
         Some(_) | None => return Ok(false),

@@ -1,7 +1,7 @@
 //! The questions of `add`. They come from the kind's schema, so a new kind needs no code here.
 
 use super::dialog::Dialog;
-use super::field::{Field, Shape};
+use super::field::{FieldSchema, Nesting};
 use super::question::{NONE, Question, split};
 use super::stop::{Refusal, Stop, refuse};
 use super::{places, terminal};
@@ -47,7 +47,7 @@ pub fn fields(dialog: &Dialog, entry: &NewEntry, given: &[Assignment]) -> Result
     let mut interview = Interview {
         dialog,
         entry,
-        schema: Field(&entry.kind.schema().json),
+        schema: FieldSchema(&entry.kind.schema().json),
         fields: Node::map([]),
         offers_optional: given.is_empty() && dialog.is_guided(),
     };
@@ -67,7 +67,7 @@ pub fn fields(dialog: &Dialog, entry: &NewEntry, given: &[Assignment]) -> Result
 struct Interview<'a> {
     dialog: &'a Dialog,
     entry: &'a NewEntry<'a>,
-    schema: Field,
+    schema: FieldSchema,
     fields: Node,
     offers_optional: bool,
 }
@@ -121,7 +121,7 @@ impl Interview<'_> {
             self.ask_places()?;
         } else if let [(name, only)] = named[..] {
             self.ask(&joined(&path, name), only, true)?;
-        } else if matches!(field.shape(), Shape::Record) {
+        } else if matches!(field.nesting(), Nesting::Record) {
             let offered = if named.is_empty() {
                 field.children()
             } else {
@@ -135,7 +135,7 @@ impl Interview<'_> {
     }
 
     /// The start of a path that leads to one question, and the field there.
-    fn askable(&self, path: &[String]) -> (Vec<String>, Field) {
+    fn askable(&self, path: &[String]) -> (Vec<String>, FieldSchema) {
         let (mut known, mut field) = (Vec::new(), self.schema);
         for step in path {
             let Some(child) = field.child(step) else {
@@ -168,7 +168,7 @@ impl Interview<'_> {
     }
 
     /// What is looked up needs none, and a stack's `defaults` may give some.
-    fn ask_required(&mut self, path: &[String], record: Field) -> Result<(), Stop> {
+    fn ask_required(&mut self, path: &[String], record: FieldSchema) -> Result<(), Stop> {
         let existing = self.fields.get("existing");
         if existing.is_some_and(|it| it.boolean() != Some(false)) {
             return Ok(());
@@ -193,7 +193,7 @@ impl Interview<'_> {
         overrides.any(|over| over.value.has(name)) || self.entry.has_default(name)
     }
 
-    fn ask_optional(&mut self, path: &[String], record: Field) -> Result<(), Stop> {
+    fn ask_optional(&mut self, path: &[String], record: FieldSchema) -> Result<(), Stop> {
         let mut unset = record.children();
         unset.retain(|(name, _)| *name != "renamed_from" && !self.has(&joined(path, name)));
         if unset.is_empty() {
@@ -210,7 +210,7 @@ impl Interview<'_> {
         &mut self,
         path: &[String],
         prompt: &str,
-        offered: Vec<(&str, Field)>,
+        offered: Vec<(&str, FieldSchema)>,
     ) -> Result<(), Stop> {
         let rows = offered.iter().map(|(name, it)| (*name, it.description()));
         let question = Question::new("--set FIELD=VALUE", prompt)
@@ -225,17 +225,17 @@ impl Interview<'_> {
         Ok(())
     }
 
-    fn ask(&mut self, path: &[String], field: Field, is_required: bool) -> Result<(), Stop> {
-        match field.shape() {
+    fn ask(&mut self, path: &[String], field: FieldSchema, is_required: bool) -> Result<(), Stop> {
+        match field.nesting() {
             _ if !self.dialog.is_guided() => self.ask_value(path, field, is_required),
-            Shape::Value => self.ask_value(path, field, is_required),
-            Shape::Record => self.ask_record(path, field),
-            Shape::Records(item) => self.ask_records(path, item),
-            Shape::RecordsByKey(member) => self.ask_records_by_key(path, field, member),
+            Nesting::Value => self.ask_value(path, field, is_required),
+            Nesting::Record => self.ask_record(path, field),
+            Nesting::Records(item) => self.ask_records(path, item),
+            Nesting::RecordsByKey(member) => self.ask_records_by_key(path, field, member),
         }
     }
 
-    fn ask_record(&mut self, path: &[String], record: Field) -> Result<(), Stop> {
+    fn ask_record(&mut self, path: &[String], record: FieldSchema) -> Result<(), Stop> {
         if !self.has(path) {
             self.set(path, Some(Node::map([])));
         }
@@ -243,7 +243,7 @@ impl Interview<'_> {
         self.ask_optional(path, record)
     }
 
-    fn ask_records(&mut self, path: &[String], item: Field) -> Result<(), Stop> {
+    fn ask_records(&mut self, path: &[String], item: FieldSchema) -> Result<(), Stop> {
         self.set(path, None);
         for position in 0.. {
             self.ask_record(&joined(path, &position.to_string()), item)?;
@@ -258,8 +258,8 @@ impl Interview<'_> {
     fn ask_records_by_key(
         &mut self,
         path: &[String],
-        field: Field,
-        member: Field,
+        field: FieldSchema,
+        member: FieldSchema,
     ) -> Result<(), Stop> {
         let question = Question::new("--set FIELD=VALUE", format!("Keys of {}", path.join(".")))
             .hint(format!(
@@ -278,7 +278,12 @@ impl Interview<'_> {
         Ok(())
     }
 
-    fn ask_value(&mut self, path: &[String], field: Field, is_required: bool) -> Result<(), Stop> {
+    fn ask_value(
+        &mut self,
+        path: &[String],
+        field: FieldSchema,
+        is_required: bool,
+    ) -> Result<(), Stop> {
         let name = path.join(".");
         let kinds = field.kinds();
         let mut question = Question::new(format!("--set {name}=VALUE"), name)

@@ -3,33 +3,33 @@
 use serde_json::Value as Json;
 
 #[derive(Clone, Copy)]
-pub struct Field(pub &'static Json);
+pub struct FieldSchema(pub &'static Json);
 
-pub enum Shape {
+pub enum Nesting {
     /// Named fields, such as a `pool`'s.
     Record,
     /// A list of records, such as `rules`.
-    Records(Field),
+    Records(FieldSchema),
     /// Records by key, such as `pools`.
-    RecordsByKey(Field),
+    RecordsByKey(FieldSchema),
     /// One answer: a value, or a list of values.
     Value,
 }
 
-impl Field {
-    pub fn shape(self) -> Shape {
+impl FieldSchema {
+    pub fn nesting(self) -> Nesting {
         let (item, member) = (
             Self(&self.0["items"]),
             Self(&self.0["additionalProperties"]),
         );
         if self.is_record() {
-            Shape::Record
+            Nesting::Record
         } else if item.is_record() {
-            Shape::Records(item)
+            Nesting::Records(item)
         } else if member.is_record() && self.0["type"] == "object" {
-            Shape::RecordsByKey(member)
+            Nesting::RecordsByKey(member)
         } else {
-            Shape::Value
+            Nesting::Value
         }
     }
 
@@ -60,10 +60,10 @@ impl Field {
 
     /// The field at one step below this one, if that is asked for by itself.
     pub fn child(self, step: &str) -> Option<Self> {
-        match self.shape() {
-            Shape::Record => self.0["properties"].get(step).map(Self),
-            Shape::Records(child) | Shape::RecordsByKey(child) => Some(child),
-            Shape::Value => None,
+        match self.nesting() {
+            Nesting::Record => self.0["properties"].get(step).map(Self),
+            Nesting::Records(child) | Nesting::RecordsByKey(child) => Some(child),
+            Nesting::Value => None,
         }
     }
 

@@ -5,26 +5,26 @@ use serde_json::Value;
 use crate::estate::{KEY_LENGTH, Object, RAW, Row, is_key_character};
 use crate::model::Place;
 
-pub(super) struct Reading {
+pub(super) struct Naming {
     /// The name, or what stands in for a missing one.
     pub whole: String,
     /// Without the words that name its site.
     pub stem: String,
-    pub as_copy: Option<CopyReading>,
+    pub as_copy: Option<CopyNaming>,
 }
 
 /// A name read as that of one copy: `web-2` is copy `2` of `web`.
-pub(super) struct CopyReading {
+pub(super) struct CopyNaming {
     pub entry: String,
     pub copy: String,
 }
 
-pub(super) fn read(row: &Row, place: &Place) -> Reading {
+pub(super) fn read(row: &Row, place: &Place) -> Naming {
     let whole = whole_name(row);
     let stem = without_site(&whole, place);
     let instance_key = row.objects.first().map_or(&Value::Null, |main| &main.key);
     let as_copy = as_copy(&stem, instance_key);
-    Reading {
+    Naming {
         whole,
         stem,
         as_copy,
@@ -70,7 +70,7 @@ fn without_site(name: &str, place: &Place) -> String {
 
 /// The copy is the `for_each` key where the name has it, or else a number in the name, or else
 /// the `count` or `for_each` key.
-fn as_copy(stem: &str, instance_key: &Value) -> Option<CopyReading> {
+fn as_copy(stem: &str, instance_key: &Value) -> Option<CopyNaming> {
     let word = instance_key.as_str().filter(|key| is_word(key));
     let number = stem
         .split(|c: char| !c.is_ascii_alphanumeric())
@@ -97,7 +97,7 @@ fn as_copy(stem: &str, instance_key: &Value) -> Option<CopyReading> {
     } else {
         (stem.to_owned(), word?.to_owned())
     };
-    Some(CopyReading { entry, copy })
+    Some(CopyNaming { entry, copy })
 }
 
 /// The name without a word and its separator, unless it lacks the word or is nothing else.
