@@ -18,7 +18,7 @@ pub use arguments::Arguments;
 pub use importing::{Importing, importing};
 pub use key::{KEY_LENGTH, as_key, is_key_character};
 pub use object::Object;
-pub use row::{Failure, RAW, Row, Untold, link, linked_row, members};
+pub use row::{Failure, RAW, Row, Untold, link, linked_row, members, network_of};
 pub use values::{is_blank, is_computed, merge, one_or_many, same, stated, text, texts};
 
 use crate::model::{Place, Stack};

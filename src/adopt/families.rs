@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::naming::{Naming, read};
 use super::user_data;
-use crate::estate::{Row, linked_row};
+use crate::estate::{Row, linked_row, network_of};
 use crate::kinds;
 use crate::model::Stack;
 
@@ -120,7 +120,7 @@ fn role(row: &Row, is_numbered: bool, namings: &[Naming]) -> String {
             .as_array()
             .map_or(std::slice::from_ref(value), Vec::as_slice)
         {
-            let named = item.get("network").unwrap_or(item);
+            let named = network_of(item);
             words.push(match linked_row(named) {
                 Some(other) => namings[other].stem.clone(),
                 None => named.to_string(),

@@ -105,6 +105,11 @@ pub fn linked_row(value: &Value) -> Option<usize> {
     usize::try_from(value.get(LINK)?.as_u64()?).ok()
 }
 
+/// The network of an interface in a row's fields, which is written alone or beside its settings.
+pub fn network_of(interface: &Value) -> &Value {
+    interface.get("network").unwrap_or(interface)
+}
+
 /// Parts by key. One whose name is no key has a `name`.
 pub fn members<'a>(
     parts: &[&'a Object],
