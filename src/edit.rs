@@ -22,6 +22,7 @@ mod new_region;
 mod old_region;
 mod outline;
 mod overrides;
+mod paths;
 mod placing;
 mod ranges;
 mod reading;

@@ -8,7 +8,7 @@ use super::assignment::{value_at, with_value};
 use super::changes::Changes;
 use super::editor::Editor;
 use super::outline::{Entry, EntryId, Outline, Owner};
-use super::overrides::as_written_in;
+use super::paths::NewFile;
 use super::placing;
 use super::reading::{Reading, Refusable};
 use super::spot::Spot;
@@ -243,11 +243,9 @@ impl<'a> Growth<'a> {
             && !is_dropped
             && own.follow(&steps).is_none()
         {
-            changes.below(
-                &own,
-                &steps,
-                YamlEdit::Set(as_written_in(own.file, value, self.sources)),
-            );
+            let (file, sources) = (own.file, self.sources);
+            let value = NewFile { file, sources }.value(value);
+            changes.below(&own, &steps, YamlEdit::Set(plain(&value)));
         }
     }
 

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use serde_json::Value as Json;
-
 use super::changes::Changes;
 use super::outline::{Entry, Outline};
+use super::paths::NewFile;
 use super::spot::Spot;
-use crate::folder;
 use crate::model::{Place, json};
+use crate::schema::Kind;
 use crate::source::Sources;
 use crate::yaml::edit::{Edit, YamlEdit, plain};
 use crate::yaml::{Node, Pair, Value};
@@ -125,7 +124,7 @@ struct Home<'a> {
     path: Vec<String>,
     /// `None` if the stack says nothing of the entry yet.
     written: Option<&'a Node>,
-    by_region: &'static [String],
+    kind: &'static Kind,
     fields: Vec<Pair>,
 }
 
@@ -138,14 +137,16 @@ impl<'a> Home<'a> {
             file: layer.map_or(entry.stack.span.file, |layer| layer.file),
             path: layer.map_or(own_path, |layer| layer.path.clone()),
             written: layer.map(|layer| layer.node),
-            by_region: &entry.kind.by_region,
+            kind: entry.kind,
             fields: Vec::new(),
         }
     }
 
     fn write(self, selector: &str, sources: &Sources, changes: &mut Changes) {
-        let (short, long): (Vec<&Pair>, Vec<&Pair>) = self
-            .fields
+        let (file, fields) = (self.file, Node::new(Value::Map(self.fields[..].into())));
+        let fields = NewFile { file, sources }.fields(&fields, &self.kind.paths);
+        let (short, long): (Vec<&Pair>, Vec<&Pair>) = fields
+            .all_pairs()
             .iter()
             .partition(|pair| self.is_map_by_region(&pair.key));
         let mut values: Vec<([&str; 2], Node)> = short
@@ -163,14 +164,14 @@ impl<'a> Home<'a> {
                 .written
                 .and_then(|node| node.get(steps[0])?.get(steps[1]));
             let path = [&self.path[..], &steps.map(str::to_owned)].concat();
-            self.merge(path, written, &value, sources, changes);
+            self.merge(path, written, &value, changes);
         }
     }
 
     /// Whether the layer has the short form, as in `cidr: {GRA11: ...}`.
     fn is_map_by_region(&self, field: &str) -> bool {
         let written = self.written.and_then(|node| node.get(field));
-        self.by_region.iter().any(|name| name == field) && written.is_some_and(Node::is_map)
+        self.kind.by_region.iter().any(|name| name == field) && written.is_some_and(Node::is_map)
     }
 
     /// Keeps what is already written for the site.
@@ -179,49 +180,15 @@ impl<'a> Home<'a> {
         path: Vec<String>,
         written: Option<&Node>,
         value: &Node,
-        sources: &Sources,
         changes: &mut Changes,
     ) {
         let Some(written) = written.filter(|written| written.is_map() && value.is_map()) else {
-            let action = YamlEdit::Set(as_written_in(self.file, value, sources));
+            let action = YamlEdit::Set(plain(value));
             return changes.push(self.file, Edit { path, action });
         };
         for pair in value.all_pairs() {
             let path = [&path[..], &[pair.key.to_string()]].concat();
-            self.merge(path, written.get(&pair.key), &pair.value, sources, changes);
+            self.merge(path, written.get(&pair.key), &pair.value, changes);
         }
-    }
-}
-
-/// A value as another file must write it, since a path is relative to the file that names it.
-pub fn as_written_in(file: u32, value: &Node, sources: &Sources) -> Json {
-    plain(&with_paths_from(file, value, false, sources))
-}
-
-fn with_paths_from(file: u32, node: &Node, is_in_json: bool, sources: &Sources) -> Node {
-    let is_in_json = is_in_json || json::content(node).is_some();
-    let is_computed = matches!(node.value, Value::Computed(_));
-    node.map_children(|pair, child| {
-        let key = pair.map_or("", |pair| &pair.key);
-        let path = child.text().filter(|text| {
-            let is_local_module = !is_in_json && key == "source" && text.starts_with('.');
-            is_local_module || (is_computed && key == "file")
-        });
-        match (path, sources.get(child.span.file), sources.get(file)) {
-            (Some(path), Some(from), Some(to))
-                if from.path != to.path && !path.starts_with('/') =>
-            {
-                relative_to(&to.path, &folder::beside(&from.path, path)).into()
-            }
-            _ => with_paths_from(file, child, is_in_json, sources),
-        }
-    })
-}
-
-/// Both are paths from the project's folder.
-fn relative_to(file: &str, path: &str) -> String {
-    match file.matches('/').count() {
-        0 => format!("./{path}"),
-        depth => "../".repeat(depth) + path,
     }
 }

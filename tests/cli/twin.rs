@@ -83,6 +83,28 @@ fn a_twin_has_the_same_code_in_other_ranges() {
 }
 
 #[test]
+fn a_path_that_is_copied_to_another_file_names_the_same_file() {
+    let project = Project::new(&format!(
+        "{HEAD}include: parts/*.yaml
+stacks:
+  prod: {{use: app}}
+  test: {{use: app, images: {{base: {{per_region: {{GRA11: {{file: test.qcow2}}}}}}}}}}
+"
+    ));
+    project.write(
+        "parts/app.yaml",
+        "blueprints:
+  app:
+    images:
+      base: {in: GRA11, name: '{stack}', file: any.qcow2, per_region: {GRA11: {file: own.qcow2}}}
+",
+    );
+    project.run("region add eu SBG5 --like GRA11").ok();
+    let code = project.read("terraform/prod/modules/eu_sbg5/main.tf");
+    assert_has(&code, "/parts/own.qcow2");
+}
+
+#[test]
 fn overrides_are_copied_where_they_are_written() {
     let project = Project::new(&format!(
         "{HEAD}include: parts/*.yaml

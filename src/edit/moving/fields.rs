@@ -4,10 +4,10 @@ use serde_json::Value as Json;
 
 use crate::edit::mentions;
 use crate::edit::outline::{Entry, Outline};
+use crate::edit::paths::NewFile;
 use crate::edit::placing;
 use crate::edit::reading::Reading;
 use crate::edit::spot::Spot;
-use crate::folder;
 use crate::model::{Model, Stack};
 use crate::yaml::edit::plain;
 
@@ -21,7 +21,8 @@ pub(super) fn for_stack(entry: &Entry, to: &Stack, outline: &Outline, reading: &
         _ => entry.fields,
     };
     let spot = Spot::unwritten(written);
-    let mut fields = plain(written);
+    let (file, sources) = (to.span.file, &reading.sources);
+    let mut fields = plain(&NewFile { file, sources }.fields(written, &entry.kind.paths));
     for text in spot.descendants_where(&|node| node.text().is_some_and(|it| it.contains("{stack}")))
     {
         let is_in_json = text.path.iter().any(|step| step == "json");
@@ -35,7 +36,6 @@ pub(super) fn for_stack(entry: &Entry, to: &Stack, outline: &Outline, reading: &
         }
     }
     pin_mentions(&spot, entry, to, &reading.model, &mut fields);
-    rebase_paths(&spot, entry, to, reading, &mut fields);
     drop_origins(&mut fields);
     if !has_same_places(entry.stack, to) {
         let places = entry.places.iter().map(|place| outline.selector(place));
@@ -65,28 +65,6 @@ fn pin_mentions(spot: &Spot, entry: &Entry, to: &Stack, model: &Model, fields: &
             put(fields, &mention.spot, mention.with_stack(None));
         } else if others.any(|other| mention.is_key_of(other)) {
             put(fields, &mention.spot, mention.with_stack(Some(&home.key)));
-        }
-    }
-}
-
-/// A path is relative to the file that it is written in.
-fn rebase_paths(spot: &Spot, entry: &Entry, to: &Stack, reading: &Reading, fields: &mut Json) {
-    let Some(new_file) = reading.sources.get(to.span.file) else {
-        return;
-    };
-    let mut paths: Vec<Spot> = spot.computed("file").into_iter().map(|it| it.0).collect();
-    let mut own = spot.descendants();
-    own.retain(|it| entry.kind.paths.iter().any(|field| field == it.key()));
-    paths.extend(own);
-    for written in paths {
-        let path = written.node.text().unwrap_or_default();
-        let Some(old_file) = reading.sources.get(written.node.span.file) else {
-            continue;
-        };
-        let meant = folder::beside(&old_file.path, path);
-        if meant != folder::beside(&new_file.path, path) {
-            let up = "../".repeat(new_file.path.matches('/').count());
-            put(fields, &written, format!("{up}{meant}"));
         }
     }
 }
