@@ -16,6 +16,7 @@ mod add;
 mod adopt;
 mod adopt_any_type;
 mod adopt_recipes;
+mod adopt_refusals;
 mod ansible;
 mod backends;
 mod bound_edits;
