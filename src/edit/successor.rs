@@ -1,6 +1,8 @@
 //! `--successor`: what points at a site that is about to leave is made to point at another.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use serde_json::Value as Json;
 
 use super::addresses::with_address;
 use super::arrival::with_texts;
@@ -40,6 +42,9 @@ struct Holder<'a> {
     /// site's own, and the new site's are in its override.
     is_twinned: bool,
 }
+
+/// The items of each list that was searched, by its path.
+type Lists = HashMap<Vec<String>, HashSet<Json>>;
 
 pub fn repoint(editor: &mut Editor, old: &PlaceId, new: &PlaceId) -> Refusable {
     let outline = Outline::of(&editor.now);
@@ -141,14 +146,16 @@ impl Succession<'_> {
                     .iter()
                     .any(|gone| spot.path.starts_with(gone))
         });
-        let references = holder.spot.references();
-        let code = holder.spot.computed("hcl");
+        let references = holder.spot.references().into_iter();
+        let references: HashMap<_, _> = references.map(|(at, it)| (at.path, it)).collect();
+        let code = holder.spot.computed("hcl").into_iter();
+        let code: HashSet<_> = code.map(|(at, _)| at.path).collect();
+        let mut lists = Lists::new();
         for spot in &texts {
             let text = spot.node.text().unwrap_or_default();
-            let reference = references.iter().find(|(at, _)| at.path == spot.path);
-            let new = if let Some((_, reference)) = reference {
+            let new = if let Some(reference) = references.get(&spot.path) {
                 self.reference(holder, spot, reference)?
-            } else if code.iter().any(|(at, _)| at.path == spot.path) {
+            } else if code.contains(&spot.path) {
                 self.code(text)
             } else if self.is_old_region(text) && spot.path.iter().any(|it| it.contains("region")) {
                 self.region(holder, spot)
@@ -156,17 +163,17 @@ impl Succession<'_> {
                 self.address(holder, text)
             };
             if let Some(new) = new {
-                self.replace(holder, spot, new);
+                self.replace(holder, spot, new, &mut lists);
             }
         }
         Ok(())
     }
 
-    fn replace(&mut self, holder: &Holder, spot: &Spot, new: String) {
+    fn replace(&mut self, holder: &Holder, spot: &Spot, new: String, lists: &mut Lists) {
         if !(holder.is_twinned && ranges::named_by(&new).is_some()) {
             self.repointed.push(holder.name.clone());
         }
-        match repeated_item(holder.spot, spot, &new) {
+        match repeated_item(holder.spot, spot, &new, lists) {
             Some(item) => self.changes.remove(&item),
             None => self.changes.replace(spot, new),
         }
@@ -261,17 +268,21 @@ fn parent<'a>(holder: &Spot<'a>, spot: &Spot) -> Option<Spot<'a>> {
 }
 
 /// The list item, such as a firewall rule, that the new text would make a repeat of its neighbour.
-fn repeated_item<'a>(holder: &Spot<'a>, spot: &Spot<'a>, new: &str) -> Option<Spot<'a>> {
+fn repeated_item<'a>(
+    holder: &Spot<'a>,
+    spot: &Spot<'a>,
+    new: &str,
+    lists: &mut Lists,
+) -> Option<Spot<'a>> {
     let mut item = spot.clone();
     while item.path.len() > holder.path.len() {
         let list = parent(holder, &item)?;
         if !list.node.items().is_empty() {
             let old = spot.node.text();
             let changed = with_texts(item.node, &|text| (Some(text) == old).then(|| new.into()));
-            let mut items = list.node.items().iter();
-            return items
-                .any(|it| it.to_json() == changed.to_json())
-                .then_some(item);
+            let items = list.node.items().iter().map(Node::to_json);
+            let items = lists.entry(list.path).or_insert_with(|| items.collect());
+            return items.contains(&changed.to_json()).then_some(item);
         }
         item = list;
     }
