@@ -1,5 +1,6 @@
 //! Prints what generating did, for people or for programs.
 
+use std::collections::HashMap;
 use std::io;
 
 use serde_json::{Value, json};
@@ -8,6 +9,7 @@ use super::invocation::{Format, Invocation, Status};
 use super::options::Options;
 use super::output::{self, counted};
 use crate::diagnostic::shell_word;
+use crate::names::Engine;
 use crate::pipeline::{Outcome, StackOutcome};
 use crate::writes::{FileChange, Writes};
 use crate::{lock, regen};
@@ -54,7 +56,7 @@ fn text(invocation: &Invocation, outcome: &Outcome, options: &Options) -> String
     }
     text += &file_counts(&outcome.writes, options.dry_run);
     if !options.dry_run {
-        text += &next_steps(outcome, invocation.engine().program());
+        text += &next_steps(outcome, invocation.engine());
     }
     text
 }
@@ -71,7 +73,7 @@ fn file_counts(writes: &Writes, is_dry_run: bool) -> String {
 }
 
 /// Only what a plain `plan` and `apply` would miss.
-fn next_steps(outcome: &Outcome, engine: &str) -> String {
+fn next_steps(outcome: &Outcome, engine: Engine) -> String {
     let mut text = init_step(outcome, engine);
     if outcome.is_unguarded {
         text += "Add `guard: true` to the inventory, and a plan stops if git takes something protected away.\n";
@@ -79,9 +81,7 @@ fn next_steps(outcome: &Outcome, engine: &str) -> String {
     for stack in &outcome.stacks {
         text += &destroy_step(outcome, stack, engine);
     }
-    for stack in changed_stacks(outcome) {
-        text += &replace_step(outcome, stack, engine);
-    }
+    text += &replace_steps(outcome, engine);
     let with_history = changed_stacks(outcome).filter(|stack| stack.has_history);
     for stack in with_history.take(PRUNE_COMMANDS_SHOWN) {
         text += &format!(
@@ -92,7 +92,7 @@ fn next_steps(outcome: &Outcome, engine: &str) -> String {
     text
 }
 
-fn init_step(outcome: &Outcome, engine: &str) -> String {
+fn init_step(outcome: &Outcome, engine: Engine) -> String {
     let stacks: Vec<_> = changed_stacks(outcome)
         .filter(|stack| stack.needs_init)
         .collect();
@@ -109,7 +109,7 @@ fn init_step(outcome: &Outcome, engine: &str) -> String {
     }
 }
 
-fn destroy_step(outcome: &Outcome, stack: &StackOutcome, engine: &str) -> String {
+fn destroy_step(outcome: &Outcome, stack: &StackOutcome, engine: Engine) -> String {
     let Some(addresses) = outcome
         .order
         .as_ref()
@@ -127,20 +127,20 @@ fn destroy_step(outcome: &Outcome, stack: &StackOutcome, engine: &str) -> String
     )
 }
 
-fn replace_step(outcome: &Outcome, stack: &StackOutcome, engine: &str) -> String {
-    let mut flags = String::new();
-    for change in &outcome.forecast {
-        if change.needs_replace_flag && change.stack == stack.name {
-            flags += &format!(" \\\n    -replace={}", change.address);
-        }
+fn replace_steps(outcome: &Outcome, engine: Engine) -> String {
+    let mut flags: HashMap<&str, String> = HashMap::new();
+    for change in outcome.forecast.iter().filter(|it| it.needs_replace_flag) {
+        *flags.entry(&change.stack).or_default() +=
+            &format!(" \\\n    -replace={}", change.address);
     }
-    if flags.is_empty() {
-        return String::new();
-    }
-    format!(
-        "Terraform replaces on purpose only when told to. Apply once with:\n  {engine} -chdir={} apply{flags}\n",
-        shell_word(&stack.folder)
-    )
+    let step = |stack: &StackOutcome| {
+        Some(format!(
+            "Terraform replaces on purpose only when told to. Apply once with:\n  {engine} -chdir={} apply{}\n",
+            shell_word(&stack.folder),
+            flags.get(stack.name.as_str())?
+        ))
+    };
+    changed_stacks(outcome).filter_map(step).collect()
 }
 
 fn changed_stacks(outcome: &Outcome) -> impl Iterator<Item = &StackOutcome> {

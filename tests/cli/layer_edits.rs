@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::adopt::uuid;
 use crate::inventories::{OTHER_UUID, UUID, two_layers, with_stacks};
 use crate::layer_guards::in_state;
 use crate::project::{Project, Run, assert_has};
@@ -79,6 +80,71 @@ fn a_region_comes_and_goes_through_all_layers() {
         .run("region remove eu SBG5 --destroy eu/SBG5")
         .ok()
         .says("Apply in this order: app, net.");
+}
+
+fn with_range_of_one_site() -> Project {
+    Project::generated(&with_stacks(
+        "net:
+  networks:
+    lan: {in: GRA11, cidr: 10.1.0.0/24}
+app:
+  needs: [net]
+  security_groups:
+    web: {in: GRA11, description: {ref: networks.lan@GRA11.subnet.cidr}}
+  outputs:
+    range: {value: {ref: \"net:networks.lan@GRA11.subnet.cidr\"}}",
+    ))
+}
+
+#[test]
+fn a_twin_refers_to_its_own_site_of_a_needed_stack() {
+    let project = with_range_of_one_site();
+    project.run("region add eu SBG5 --like GRA11").ok();
+    assert_has(
+        &project.read("inventory.yaml"),
+        "SBG5: {description: {ref: networks.lan@SBG5.subnet.cidr}}",
+    );
+}
+
+#[test]
+fn a_successor_takes_over_the_references_into_a_needed_stack() {
+    let project = with_range_of_one_site();
+    project.run("region add eu SBG5 --like GRA11").ok();
+    project
+        .run("region remove eu GRA11 --successor SBG5 --destroy eu/GRA11")
+        .ok();
+    assert_has(
+        &project.read("inventory.yaml"),
+        "range: {value: {ref: \"net:networks.lan@SBG5.subnet.cidr\"}}",
+    );
+}
+
+#[test]
+fn an_entry_is_still_used_only_by_what_means_that_very_one() {
+    let project = with_references();
+    let own = "    networks:\n      lan: {name: own, cidr: 10.3.0.0/24}\n    outputs:\n";
+    project
+        .edit("networks: [lan]", "networks: [spare]")
+        .edit("    outputs:\n", own)
+        .run("generate --unapplied all")
+        .ok();
+    project
+        .refuses("remove net:networks.lan --destroy all", "still-used")
+        .says("in stack `app`, by `outputs.range`");
+    project.run("remove app:networks.lan --destroy all").ok();
+}
+
+#[test]
+fn a_renamed_part_is_followed_into_the_stacks_that_need_it() {
+    let project = with_volume();
+    let output =
+        "needs: app\n    outputs:\n      link: {value: {ref: instances.web.data_attachment.id}}";
+    project.edit("protect: true", output).run("generate").ok();
+    project.run("rename volumes.data disk").ok();
+    assert_has(
+        &project.read("inventory.yaml"),
+        "{ref: instances.web.disk_attachment.id}",
+    );
 }
 
 fn with_volume() -> Project {
@@ -166,6 +232,35 @@ fn an_instance_moves_up_and_needs_what_it_leaves_behind() {
             .read("terraform/storage/imports.tf")
             .contains(&attachment)
     );
+}
+
+#[test]
+fn each_copy_and_part_of_a_moved_entry_gets_its_id() {
+    let project = with_volume();
+    project
+        .edit("size: 10 # as of March", "size: 10\n        copies: 2")
+        .edit("volumes: [data]", "volumes: [data], copies: 2")
+        .run("generate --unapplied all")
+        .ok();
+    let objects = [
+        ("instance_v2.web_1", uuid(1)),
+        ("instance_v2.web_2", uuid(2)),
+        (
+            "volume_attach_v2.web_1_data_attachment",
+            format!("{}/{UUID}", uuid(1)),
+        ),
+        (
+            "volume_attach_v2.web_2_data_attachment",
+            format!("{}/{OTHER_UUID}", uuid(2)),
+        ),
+    ]
+    .map(|(name, id)| (format!("module.eu_gra11.openstack_compute_{name}"), id));
+    let in_state = objects.each_ref().map(|(address, id)| (&**address, &**id));
+    move_with(&project, "instances.web storage", &in_state).ok();
+    let imports = project.read("terraform/storage/imports.tf");
+    for (address, id) in in_state {
+        assert_has(&imports, &format!("to = {address} id = \"{id}\""));
+    }
 }
 
 #[test]
