@@ -2,6 +2,7 @@
 //! They are not part of the public interface.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use crate::diagnostic::{Approval, Diagnostics, Flag, human};
 use crate::folder::Overlay;
@@ -9,12 +10,29 @@ use crate::lock::{self, Lock};
 use crate::model::{link_code, split_link};
 use crate::names::{Reference, Target};
 use crate::pipeline::{self, Outcome, Request};
-use crate::regen;
+use crate::source::Sources;
+use crate::state::{EnginePlan, State};
+use crate::writes::JOURNAL;
 use crate::yaml::edit::{self, Edit, YamlEdit};
-use crate::{credentials, hcl, inventory, yaml};
+use crate::{adopt, credentials, hcl, inventory, prune, regen, review, yaml};
 
 const INVENTORY: &str = include_str!("../examples/us-keypairs/inventory.yaml");
 const KEY: &str = include_str!("../examples/us-keypairs/keys/ops.pub");
+const TO_ADOPT_INTO: &str = "version: 1
+name: fuzz
+accounts:
+  eu: {cloud: openstack, auth: {clouds_yaml: fuzz}, external_network: Ext-Net, regions: [GRA11]}
+stacks: {main: {}}";
+const WITH_DUMP: &str = "version: 1
+name: fuzz
+provider_schemas: dump.json
+accounts:
+  eu: {cloud: openstack, auth: {clouds_yaml: fuzz}, regions: [GRA11]}
+stacks:
+  main:
+    providers: {time: {source: hashicorp/time, version: '~> 0.14'}}
+    resources:
+      wait: {type: time_sleep, args: {create_duration: 1s, triggers: {a: b}}, blocks: {a: {b: 1}}}";
 
 type Files = BTreeMap<String, String>;
 
@@ -36,17 +54,54 @@ pub fn credentials(text: &str) {
     drop(credentials::read(text));
 }
 
-/// A lock that can be read is one that can be generated against.
+/// A lock that can be read, with or without a merge conflict, is one that can be generated against.
 pub fn lock(text: &str) {
     if let Ok(lock) = Lock::parse(text) {
         let written = lock.to_text();
         let read_back = Lock::parse(&written).expect("what was written reads back");
         assert_eq!(read_back.to_text(), written);
-        let mut files = with_key();
-        files.insert(inventory::FILE.to_owned(), INVENTORY.to_owned());
-        files.insert(lock::FILE.to_owned(), text.to_owned());
-        generate(&mut files);
     }
+    if lock::both_sides(text).is_ok() {
+        generate(&mut project(INVENTORY, lock::FILE, text));
+    }
+}
+
+/// No journal causes a panic.
+pub fn journal(text: &str) {
+    generate(&mut project(INVENTORY, JOURNAL, text));
+}
+
+/// No dump of providers' schemas causes a panic, when it is read or when an entry is held against it.
+pub fn dump(text: &str) {
+    generate(&mut project(WITH_DUMP, "dump.json", text));
+}
+
+/// A state is adopted or refused in words, and no state or plan causes a panic.
+pub fn state(text: &str) {
+    static LOCK: LazyLock<Lock> = LazyLock::new(|| {
+        let mut files = project(INVENTORY, JOURNAL, "");
+        generate(&mut files);
+        Lock::parse(&files[lock::FILE]).expect("what was written reads back")
+    });
+    let mut lock = LOCK.clone();
+    if let Ok(plan) = EnginePlan::parse(text.as_bytes()) {
+        review::marked_stack(&lock, &plan);
+        review::review(&lock.stacks["main"], &plan, &mut Diagnostics::default());
+    }
+    let Ok(state) = State::parse(text.as_bytes()) else {
+        return;
+    };
+    drop(prune::prune(&mut lock, "us-keypairs", &state));
+    let files = &Files::from([(inventory::FILE.to_owned(), TO_ADOPT_INTO.to_owned())]);
+    let choices = adopt::Choices {
+        import: text.len().is_multiple_of(2),
+        ..adopt::Choices::default()
+    };
+    let (mut sources, mut found) = (Sources::default(), Diagnostics::default());
+    let folder = Overlay { files, under: None };
+    let adopted = adopt::adopt(&folder, &state, &choices, &mut sources, &mut found);
+    assert_eq!(adopted.is_none(), found.has_errors());
+    human::render(&found.into_sorted(), &sources);
 }
 
 /// Quoted text reads back as it was, and what is printed is valid and already formatted.
@@ -100,6 +155,14 @@ pub fn inventory(text: &str) {
 /// A project that has only the public key which the examples name.
 fn with_key() -> Files {
     Files::from([("keys/ops.pub".to_owned(), KEY.to_owned())])
+}
+
+/// That project, with this inventory and one more file.
+fn project(inventory: &str, path: &str, text: &str) -> Files {
+    let mut files = with_key();
+    files.insert(inventory::FILE.to_owned(), inventory.to_owned());
+    files.insert(path.to_owned(), text.to_owned());
+    files
 }
 
 /// Approves whatever it can, and writes the result into `files`.

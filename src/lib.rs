@@ -30,7 +30,6 @@ mod lock;
 mod manual;
 mod model;
 mod names;
-mod pattern;
 mod pipeline;
 mod precedent;
 mod providers;
@@ -41,7 +40,6 @@ mod review;
 mod schema;
 mod secret;
 mod select;
-
 mod show;
 mod source;
 mod starter;

@@ -23,10 +23,7 @@ use crate::regen::Approvals;
 use crate::render::Renderer;
 use crate::source::Sources;
 use crate::{inventory, kinds};
-use stacks::Run;
-
-/// Hears how many stacks are done, of how many.
-pub type Progress<'a> = dyn FnMut(usize, usize) + Send + 'a;
+use stacks::{Progress, Run};
 
 /// The inventory, resolved and checked as far as its mistakes allow.
 pub fn load(

@@ -3,7 +3,6 @@
 //! Besides validating, they say which scalars are text, which may be computed and which name
 //! another entry; see [`shape`].
 
-mod compiled;
 mod computed;
 mod editor;
 mod embedded;
@@ -14,8 +13,11 @@ mod keywords;
 mod kinds;
 mod resource_types;
 mod shape;
+#[cfg(test)]
+mod tests;
+mod whole;
 
-pub use computed::is_of_every_copy;
+pub use computed::{ONE_COPY_HELP, is_of_every_copy};
 pub use editor::editor;
 pub use inventory::{INVENTORY, is_key};
 pub use key_field::KeyField;

@@ -1,5 +1,6 @@
 //! The text of the files that were read, and positions in it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// A range of bytes in one of the [`Sources`].
@@ -100,6 +101,11 @@ impl Sources {
     }
 }
 
+/// Each with its line end.
+pub fn lines(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
+}
+
 /// UTF-8, or what a byte order mark says.
 pub fn decode(bytes: &[u8]) -> std::io::Result<String> {
     let (text, _encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
@@ -112,15 +118,15 @@ pub fn decode(bytes: &[u8]) -> std::io::Result<String> {
 }
 
 /// The bytes of `text`, with the byte order mark and encoding that `original` has.
-pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+pub fn encode_like<'a>(original: &[u8], text: &'a str) -> Cow<'a, [u8]> {
     let Some((encoding, _)) = encoding_rs::Encoding::for_bom(original) else {
-        return text.into();
+        return text.as_bytes().into();
     };
     let marked = format!("\u{feff}{text}");
     // encoding_rs reads UTF-16, but does not write it.
     match encoding.name() {
         "UTF-16LE" => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         "UTF-16BE" => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => marked.into_bytes(),
+        _ => marked.into_bytes().into(),
     }
 }

@@ -45,13 +45,13 @@ impl Project {
 
     /// An example's files, not generated yet.
     pub fn example(name: &str) -> Self {
-        let project = Self::empty();
-        let files = tree(
-            &Path::new(env!("CARGO_MANIFEST_DIR"))
-                .join("examples")
-                .join(name),
-        );
-        assert!(!files.is_empty(), "no example {name}");
+        let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
+        Self::of_folder(&examples.join(name))
+    }
+
+    pub fn of_folder(folder: &Path) -> Self {
+        let (project, files) = (Self::empty(), tree(folder));
+        assert!(!files.is_empty(), "{} has no files", folder.display());
         files
             .iter()
             .for_each(|(path, text)| project.write(path, text));

@@ -1,5 +1,7 @@
 //! One error or warning, and how it is built up.
 
+use std::collections::HashSet;
+
 use super::code::Code;
 use super::held::Held;
 use super::suggest::{list, nearest};
@@ -95,7 +97,8 @@ impl Diagnostic {
 
     /// Offers the choice nearest to what was written, or else lists the choices.
     pub fn suggest<'a>(self, written: &str, choices: impl IntoIterator<Item = &'a str>) -> Self {
-        let choices: Vec<&str> = choices.into_iter().collect();
+        let mut seen = HashSet::new();
+        let choices: Vec<&str> = choices.into_iter().filter(|it| seen.insert(*it)).collect();
         match nearest(written, choices.iter().copied()) {
             Some(near) => self.help(format!("did you mean `{near}`?")),
             None if choices.is_empty() => self,
@@ -107,7 +110,6 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
-    /// Where the mistake is.
     /// Whether one of the others says the same, wherever that points.
     pub fn is_among(&self, others: &[Self]) -> bool {
         others
@@ -121,6 +123,7 @@ impl Diagnostic {
         texts.any(|text| text.contains(&format!("`{key}`")) || text.contains(&format!("`{key}:")))
     }
 
+    /// Where the mistake is.
     pub fn span(&self) -> Span {
         self.labels.first().map_or(Span::NONE, |label| label.span)
     }

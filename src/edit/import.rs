@@ -1,9 +1,10 @@
 //! Writes an object's ID into `import`, under its site, copy and part where those are needed.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
+
+use smol_str::SmolStr;
 
 use super::changes::Changes;
 use super::editor::Editor;
@@ -75,7 +76,7 @@ pub fn import(editor: &mut Editor, target: &Target, id: &str) -> Refusable {
 /// The ID of one part of one item.
 pub(super) struct PartId {
     pub place: PlaceId,
-    pub copy: Option<Arc<str>>,
+    pub copy: Option<SmolStr>,
     /// `None` for the main resource.
     pub part: Option<String>,
     pub id: String,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use similar::{DiffTag, TextDiff};
 
 use super::digest::digest;
-use crate::secret;
+use crate::{secret, source};
 
 /// By each file's path.
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,8 +28,7 @@ impl Undo {
     pub fn of<'a>(files: impl Iterator<Item = (&'a str, &'a str, &'a str)>) -> Option<Self> {
         let mut undo = BTreeMap::new();
         for (path, old, new) in files {
-            let [old_lines, new_lines] =
-                [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+            let [old_lines, new_lines] = [old, new].map(source::lines);
             let mut lines = Vec::new();
             for operation in TextDiff::from_slices(&new_lines, &old_lines).ops() {
                 let (tag, edited, original) = operation.as_tag_tuple();
@@ -59,7 +58,7 @@ impl Undo {
         let mut texts = BTreeMap::new();
         for (path, file) in &self.0 {
             let text = read(path).filter(|text| digest(&text.replace('\r', "")) == file.digest)?;
-            let edited: Vec<&str> = text.split_inclusive('\n').collect();
+            let edited = source::lines(text);
             let (mut old, mut copied) = (String::new(), 0);
             for (start, end, original) in &file.lines {
                 old += &(edited.get(copied..*start)?.concat() + original);

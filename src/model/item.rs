@@ -57,6 +57,12 @@ impl Item {
         EntryName::new(&self.kind.name, &self.key)
     }
 
+    /// What its kind worked out under this name.
+    pub fn derived_as(&self, wanted: &str) -> impl Iterator<Item = &Node> {
+        let all = self.derived.iter();
+        all.filter_map(move |(name, value)| (*name == wanted).then_some(value))
+    }
+
     /// Whether it is looked up in the cloud, and not managed.
     pub fn is_existing(&self) -> bool {
         is_existing(&self.fields)

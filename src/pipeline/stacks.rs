@@ -9,9 +9,9 @@ use super::baselines::Baseline;
 use super::installed::installed;
 use super::opening::{self, Opened};
 use super::outcome::{Outcome, StackOutcome};
+use super::relay;
 use super::request::Request;
 use super::turns::{self, Turn};
-use super::{Progress, relay};
 use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;
 use crate::layers::{self, Compared, Lookups};
@@ -25,6 +25,9 @@ use crate::render::Drafts;
 use crate::render::{self, Draft, Renderer};
 use crate::validate;
 use crate::writes::{FileChange, WritesBuilder, Written};
+
+/// Hears how many stacks are done, of how many.
+pub type Progress<'a> = dyn FnMut(usize, usize) + Send + 'a;
 
 pub(super) struct Run<'a> {
     model: &'a Model,

@@ -1,10 +1,10 @@
 //! What a row says of the values of arguments: their form and size, and what must be unique.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
+use regex_lite::Regex;
 use serde::Deserialize;
-
-use crate::pattern;
 
 /// Arguments, each with the code that it must have. The empty code is an argument that is left out,
 /// and `network_id>mtu` is the `mtu` of what `network_id` refers to.
@@ -34,13 +34,20 @@ pub struct ValueRule {
     pub is_cidr: bool,
 }
 
-/// A regular expression for a whole text.
+/// A regular expression for a whole text, compiled when it is first used.
 #[derive(Deserialize)]
-pub struct Pattern(String);
+#[serde(transparent)]
+pub struct Pattern {
+    text: String,
+    #[serde(skip)]
+    compiled: OnceLock<Regex>,
+}
 
 impl Pattern {
     pub fn matches(&self, text: &str) -> bool {
-        pattern::is_found(&format!("^(?s:{})$", self.0), text)
+        let whole = || format!("^(?s:{})$", self.text);
+        let compile = || Regex::new(&whole()).expect("embedded patterns compile");
+        self.compiled.get_or_init(compile).is_match(text)
     }
 }
 

@@ -81,9 +81,8 @@ impl<'a> GivenIds<'a> {
 
 /// The parts that an item's kind creates even when the item is imported.
 fn always_created(item: &Item) -> impl Iterator<Item = &str> {
-    let lists = item.derived.iter();
-    let lists = lists.filter(|(name, _)| *name == "created_parts");
-    lists.flat_map(|(_, names)| names.items().iter().filter_map(Node::text))
+    let names = item.derived_as("created_parts").flat_map(Node::items);
+    names.filter_map(Node::text)
 }
 
 /// The position, among an item's parts, of the one that an ID without a part's name is for.

@@ -42,11 +42,9 @@ pub(super) fn apply(draft: &mut Draft, diagnostics: &mut Diagnostics) {
 
 /// What the item's kind has worked out under that name, for this part.
 fn stated_arguments(item: &Item, part: &str) -> Vec<String> {
-    let mut derived = item.derived.iter();
-    let by_part = derived.find(|(name, _)| *name == "stated_arguments");
-    let names = by_part.map_or(&[][..], |(_, by_part)| by_part.items_of(part));
-    let names = names.iter().filter_map(Node::text);
-    names.map(str::to_owned).collect()
+    let by_part = item.derived_as("stated_arguments");
+    let names = by_part.flat_map(|by_part| by_part.items_of(part));
+    names.filter_map(Node::text).map(str::to_owned).collect()
 }
 
 fn overlay(part: &mut Part, raw: &Node, shapes: &Shapes, diagnostics: &mut Diagnostics) {

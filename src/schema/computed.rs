@@ -7,6 +7,9 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::names::Reference;
 use crate::yaml::{Node, Pair, Value};
 
+/// For a `{ref}` with `*` where one value is wanted.
+pub const ONE_COPY_HELP: &str = "name one copy in place of `*`; where text is wanted, `{json: {ref: ...}}` gives the list as JSON";
+
 /// Reports and marks invalid those that do not fit. A `*` that is a whole list becomes computed.
 pub(super) fn check(node: &Node, root: &Json, diagnostics: &mut Diagnostics) -> Node {
     let is_checked = &mut |node: &Node| node.has("json") || is_of_every_copy(node);
@@ -76,7 +79,7 @@ fn misfit(node: &Node, owner: Option<&Pair>, schema: &Json) -> Option<Diagnostic
     } else if is_computed {
         (
             format!("{subject} takes one value, and `*` gives a list"),
-            "name one copy in place of `*`; where text is wanted, `{json: {ref: ...}}` gives the list as JSON",
+            ONE_COPY_HELP,
         )
     } else if names_entries(schema) || names_entries(&schema["items"]) {
         (

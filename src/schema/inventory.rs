@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
-use super::compiled::Schema;
 use super::embedded::{COMMON, inline, read};
 use super::keywords;
 use super::kinds::KINDS;
+use super::whole::Schema;
 
 /// `inventory.yaml`, down to the keys of its entries.
 pub static INVENTORY: LazyLock<Schema> = LazyLock::new(|| {

@@ -4,12 +4,13 @@
 //! its errors would still have to be led back to their lines. The tests hold these keywords against
 //! one, and hold the schemas to these keywords.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Mutex;
 
+use regex_lite::Regex;
 use serde_json::Value as Json;
 
 use super::shape::allows;
-use crate::pattern;
 use crate::yaml::{Node, Type, Value};
 
 /// A keyword that a value does not meet.
@@ -23,7 +24,7 @@ pub(super) struct Unmet {
 type Judge = fn(&Node, &Json, &Json) -> Option<String>;
 
 /// The most basic first, since only one is reported.
-const KEYWORDS: [(&str, Judge); 13] = [
+pub(super) const KEYWORDS: [(&str, Judge); 13] = [
     ("type", |node, types, schema| {
         (!has_type(node, schema)).then(|| types_in_words(types, schema))
     }),
@@ -62,7 +63,7 @@ const KEYWORDS: [(&str, Judge); 13] = [
     ("pattern", |node, pattern, schema| {
         let pattern = pattern.as_str()?;
         let words = schema["patternErrorMessage"].as_str().unwrap_or(pattern);
-        (!pattern::is_found(pattern, string(node)?)).then(|| words.to_owned())
+        (!is_found(pattern, string(node)?)).then(|| words.to_owned())
     }),
     ("uniqueItems", |node, is_asked, _| {
         (is_asked.as_bool()? && has_repeats(node)).then(|| "free of repeats".to_owned())
@@ -106,6 +107,15 @@ fn is_equal(node: &Node, choice: &Json) -> bool {
         Json::Number(choice) => number(node) == choice.as_f64(),
         _ => node.to_json() == *choice,
     }
+}
+
+/// Each pattern is compiled when it is first used.
+fn is_found(pattern: &str, text: &str) -> bool {
+    static COMPILED: Mutex<BTreeMap<String, Regex>> = Mutex::new(BTreeMap::new());
+    let compile = || Regex::new(pattern).expect("embedded patterns compile");
+    let mut compiled = COMPILED.lock().expect("nothing panics with it");
+    let regex = compiled.entry(pattern.to_owned()).or_insert_with(compile);
+    regex.is_match(text)
 }
 
 fn has_repeats(list: &Node) -> bool {
@@ -181,6 +191,3 @@ fn either(mut words: Vec<&str>) -> String {
         format!("{} or {last}", words.join(", "))
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -6,8 +6,8 @@ use include_dir::Dir;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::compiled::Schema;
 use super::embedded::{COMMON, FILES, inline, merge_missing, read};
+use super::whole::Schema;
 
 /// Every kind, in the order of the generated code.
 pub static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, error};
 use crate::providers::{Field, ValueType};
+use crate::schema::ONE_COPY_HELP;
 use crate::yaml::{Node, Type, Value};
 
 /// `wanted` is the field's type, or that of its items.
@@ -48,7 +49,7 @@ fn fix(node: &Node, wanted: &ValueType, field: &Field) -> String {
         (ValueType::Map(_) | ValueType::Object, _) => "write `{KEY: VALUE}`".to_owned(),
         // The items that a `*` lists all stand where it does.
         (_, Value::List(items)) if items.first().is_some_and(|item| item.span == node.span) => {
-            "name one copy in place of `*`; where text is wanted, `{json: {ref: ...}}` gives the list as JSON".to_owned()
+            ONE_COPY_HELP.to_owned()
         }
         (_, Value::List(_)) => "give one value, with no brackets".to_owned(),
         (ValueType::String, Value::Map(_)) => {

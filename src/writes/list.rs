@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::secret;
+use crate::{secret, source};
 
 /// `--check`, `--dry-run`, `--diff` and writing all read this.
 #[derive(Default)]
@@ -37,10 +37,12 @@ impl FileChange {
     pub fn diff(&self) -> String {
         let before = self.before.as_deref();
         let after = self.after.as_deref();
+        let [old, new] = [before, after].map(|text| source::lines(text.unwrap_or_default()));
         // Past the timeout the diff is still right, only longer than it need be.
         let diff = similar::TextDiff::configure()
             .timeout(Duration::from_secs(2))
-            .diff_lines(before.unwrap_or_default(), after.unwrap_or_default());
+            .newline_terminated(true)
+            .diff_slices(&old, &new);
         let text = diff
             .unified_diff()
             .header(&self.diff_name("a", before), &self.diff_name("b", after))

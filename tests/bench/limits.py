@@ -57,6 +57,10 @@ def cases() -> dict[str, dict[str, str]]:
         "24,000 entries at 7 sites": inventory(
             f"volumes: {{{many('v#: {in: all, size: 1}', 24_000)}}}", 7
         ),
+        "1,000 copies that each list 1,000": inventory(
+            "resources: {a: {type: terraform_data, copies: 1000}, "
+            "b: {type: terraform_data, copies: 1000, args: {input: {ref: resources.a.*.id}}}}"
+        ),
         "1,000 stacks of 300 sites": inventory("", 300, many("s#: {}", 1000)),
         "500 rules at 1,000 sites": inventory(
             f"security_groups: {{g: {{in: all, rules: [{rules}]}}}}", 1000

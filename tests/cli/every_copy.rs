@@ -1,7 +1,5 @@
 //! `*` in a `{ref}`, which gives a list with every copy.
 
-use std::time::{Duration, Instant};
-
 use serde_json::{Value, json};
 
 use crate::inventories::{OTHER_UUID, SITE, UUID, with_stack, with_stacks};
@@ -366,9 +364,7 @@ fn a_thousand_copies_cannot_each_list_a_thousand() {
     let project = Project::new(&with_stack(&format!(
         "resources:\n  many: {{type: terraform_data, copies: 1000}}\n  each: {{type: terraform_data, copies: 1000, {list}}}"
     )));
-    let start = Instant::now();
     let run = project.refuses("generate", "over-limit").says("`per_copy`");
-    assert!(start.elapsed() < Duration::from_secs(20));
     assert_eq!(run.stderr.matches("error[").count(), 1);
     project.edit(list, &format!("per_copy: {{1: {{{list}}}}}"));
     project.run("generate").ok();

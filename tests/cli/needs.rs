@@ -370,3 +370,19 @@ stacks:
         "description = \"of b\" size = 10",
     );
 }
+
+#[test]
+fn a_key_that_two_stacks_in_reach_have_is_offered_once() {
+    let project = Project::new(&with_stacks(
+        "net:
+  networks: {lan: {name: one, cidr: 10.1.0.0/24}}
+app:
+  needs: net
+  networks: {lan: {name: two, cidr: 10.2.0.0/24}}
+  instances: {web: {flavor: b3-8, image: Debian 12, networks: [elsewhere]}}",
+    ));
+    project
+        .refuses("check", "unknown-reference")
+        .says("choose from `lan`")
+        .never_says("`lan`, `lan`");
+}

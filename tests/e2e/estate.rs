@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::project::{Project, Run};
 use crate::support::{Engine, Lab, Plan, Root, Tenant};
 
-const EU: &str = "1a1a1a1a1a1a4a1a1a1a1a1a1a1a1a1a";
+pub const EU: &str = "1a1a1a1a1a1a4a1a1a1a1a1a1a1a1a1a";
 const US: &str = "2b2b2b2b2b2b4b2b2b2b2b2b2b2b2b2b";
 const PRIVATE: &str = "3c3c3c3c3c3c4c3c3c3c3c3c3c3c3c3c";
 

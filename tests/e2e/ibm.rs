@@ -18,7 +18,7 @@ both_engines!(
 const EVERY_KIND: &str = include_str!("../inventories/ibm.yaml");
 const SITE: &str = "module.cloud_us_south";
 
-fn root(engine: Engine, project: &Project, stack: &str, mut values: Value) -> Root {
+pub fn root(engine: Engine, project: &Project, stack: &str, mut values: Value) -> Root {
     values["data.ibm_iam_account_settings"] =
         json!({"account_id": "0123456789abcdef0123456789abcdef"});
     if values["data.ibm_is_images"].is_null() {

@@ -41,6 +41,7 @@ mod regions;
 mod remote_state;
 mod rules;
 mod text;
+mod upgrade;
 mod validate;
 mod values;
 mod wizard;

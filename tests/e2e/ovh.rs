@@ -42,7 +42,7 @@ pub fn root(engine: Engine, project: &Project, stack: &str, values: &Value) -> R
 }
 
 /// Private networks that reach these regions, with `uuid-REGION` as their OpenStack IDs.
-fn reaching(regions: &[&str]) -> Value {
+pub fn reaching(regions: &[&str]) -> Value {
     let ids: BTreeMap<&str, String> = regions
         .iter()
         .map(|name| (*name, format!("uuid-{name}")))

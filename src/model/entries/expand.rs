@@ -100,6 +100,7 @@ impl Expansion<'_> {
             here = here.overridden_by(value);
         }
         let copies = copies(&here, self.diagnostics);
+        let copy_names = copies.iter().flatten().map(SmolStr::as_str).collect();
         let shared = here.without(&["per_copy", "copies"]);
         // A spanning entry need only be complete at its sites.
         let must_be_complete = kind.scope != Scope::Spanning || place.region.is_some();
@@ -128,7 +129,7 @@ impl Expansion<'_> {
                 self.diagnostics,
             );
             let fields = if pair.value.is_map() {
-                import::narrowed(self.entry, fields, place, copy_name, &copies)
+                import::narrowed(self.entry, fields, place, copy_name, &copy_names)
             } else {
                 pair.value.clone()
             };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use smol_str::SmolStr;
+use foldhash::HashSet;
 
 use super::entry::Entry;
 use crate::model::place::Place;
@@ -15,7 +15,7 @@ pub(super) fn narrowed(
     fields: Node,
     place: &Place,
     copy: Option<&str>,
-    copies: &[Option<SmolStr>],
+    copies: &HashSet<&str>,
 ) -> Node {
     let Some(written) = fields.pair("import") else {
         return fields;
@@ -34,14 +34,12 @@ fn share(
     import: &Node,
     place: &Place,
     copy: Option<&str>,
-    copies: &[Option<SmolStr>],
+    copies: &HashSet<&str>,
 ) -> Option<Node> {
     if import.pairs().next().is_none() {
         return Some(import.clone());
     }
-    let is_by_copy = import
-        .pairs()
-        .all(|pair| copies.contains(&Some(pair.key.clone())));
+    let is_by_copy = import.pairs().all(|pair| copies.contains(&*pair.key));
     if is_by_copy {
         return share(entry, import.get(copy?)?, place, copy, copies);
     }

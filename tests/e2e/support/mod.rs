@@ -15,7 +15,7 @@ pub use ansible::AnsibleInventory;
 pub use lab::{Lab, Tenant};
 pub use ovh_mock::OvhMock;
 pub use plan::Plan;
-pub use process::Output;
+pub use process::{Output, setting};
 pub use root::{Engine, Root};
 pub use s3::S3Server;
 

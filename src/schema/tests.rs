@@ -1,8 +1,12 @@
+//! Holds the keywords and the walk against a general validator.
+
 use serde_json::{Value as Json, json};
 
-use super::{KEYWORDS, first_unmet};
+use super::errors;
+use super::inventory::INVENTORY;
+use super::keywords::{KEYWORDS, first_unmet};
+use super::kinds::KINDS;
 use crate::diagnostic::Diagnostics;
-use crate::schema::{INVENTORY, KINDS, errors};
 use crate::source::Span;
 use crate::yaml::{Node, Type, Value};
 

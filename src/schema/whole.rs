@@ -1,4 +1,4 @@
-//! A schema that YAML is checked against.
+//! A whole schema, which YAML is checked against.
 
 use serde_json::Value;
 
