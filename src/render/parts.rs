@@ -7,13 +7,14 @@ use super::templates::Templates;
 use super::value;
 use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl;
-use crate::model::{Stack, link_code};
+use crate::model::{Item, Stack, link_code};
 
 /// The blocks that a kind's template may render.
 const ALLOWED: [&str; 4] = ["resource", "data", "module", "output"];
 
 pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut Diagnostics) {
     let stack = draft.stack;
+    let has_mistakes = diagnostics.has_errors();
     for (index, item) in stack.items.iter().enumerate() {
         if item.is_broken {
             continue;
@@ -25,9 +26,16 @@ pub(super) fn render(draft: &mut Draft, templates: &Templates, diagnostics: &mut
                     add(draft, Part::new(index, item, block), diagnostics);
                 }
             }
+            // An account whose project is missing or wrong was reported already.
+            Err(_) if has_mistakes && lacks_project(stack, item) => {}
             Err(problem) => diagnostics.push(problem.label(item.span, "for this entry")),
         }
     }
+}
+
+fn lacks_project(stack: &Stack, item: &Item) -> bool {
+    let project = stack.project_of(&stack.places[item.place].account);
+    project.is_none_or(|project| project.holds_invalid())
 }
 
 /// `docs/templates.md` lists these. Users' templates rely on them, so none may go.

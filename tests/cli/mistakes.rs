@@ -488,3 +488,35 @@ fn a_command_that_cannot_run_exits_2() {
         .exits(2)
         .says("did you mean `volumes`?");
 }
+
+#[test]
+fn a_wrong_project_is_not_blamed_on_a_template_too() {
+    for project in [
+        "",
+        "project: a b,",
+        "project: {reff: projects.a.project_id},",
+    ] {
+        let run = Project::new(&format!(
+            "version: 1
+name: acme
+accounts:
+  eu: {{cloud: ovh, subsidiary: FR, {project} regions: [GRA11]}}
+stacks:
+  prod:
+    project_users: {{deploy: {{roles: [compute_operator]}}}}"
+        ))
+        .run("check")
+        .exits(1);
+        assert_eq!(run.stderr.matches("error[").count(), 1, "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_share_that_is_no_number_is_told_so() {
+    let pool = "{flavor: b3-8, nodes: {min: 1, max: 2}, scale_down: {threshold: half}}";
+    Project::new(&with_stack(&format!(
+        "kube_clusters:\n  main: {{pools: {{a: {pool}}}}}"
+    )))
+    .refuses("check", "invalid-value")
+    .says("`threshold` must be a number");
+}
