@@ -1,15 +1,15 @@
 //! Projects that an earlier release wrote, and that were applied, plan nothing after an upgrade.
-//! `tests/upgrade/run` builds that release, and names its checkout in `SCAFFOLD_RELEASE`.
 
-use std::path::PathBuf;
-use std::process::Command;
+mod interface;
+mod release;
 
 use serde_json::{Value, json};
 
 use crate::estate::{EU, Estate};
-use crate::project::Project;
-use crate::support::{Engine, Root, both_engines, setting};
+use crate::project::{Project, assert_has};
+use crate::support::{Engine, Root, both_engines};
 use crate::{ibm, ovh};
+use release::{example, test_inventory};
 
 both_engines!(
     examples_on_the_lab,
@@ -19,27 +19,9 @@ both_engines!(
     ibm_kinds_on_the_stand_in,
 );
 
-fn of_release(path: &str) -> PathBuf {
-    PathBuf::from(setting("SCAFFOLD_RELEASE")).join(path)
-}
-
-fn example(name: &str) -> Project {
-    Project::of_folder(&of_release(&format!("examples/{name}")))
-}
-
-fn test_inventory(name: &str) -> Project {
-    let path = of_release(&format!("tests/inventories/{name}.yaml"));
-    Project::new(&std::fs::read_to_string(path).unwrap())
-}
-
 #[track_caller]
 fn upgrades_to_an_empty_plan(project: &Project, stacks: &[&str], root: impl Fn(&str) -> Root) {
-    let written = Command::new(of_release("target/debug/scaffold"))
-        .arg("generate")
-        .current_dir(project.path(""))
-        .output()
-        .unwrap();
-    assert!(written.status.success(), "{written:?}");
+    release::run(project, "generate");
     for stack in stacks {
         let local = "terraform {\n  backend \"local\" {}\n}\n";
         project.write(&format!("terraform/{stack}/local_override.tf"), local);
@@ -106,6 +88,12 @@ fn the_stored_project_with_its_history(engine: Engine) {
             estate.eu.auth_url.trim_end_matches("/v3"),
         );
     estate.project.write("scaffold.lock", lock);
+    // The lab's project has another ID, which the lock's digests do not hold.
+    let entries = ["instances.web", "private_networks.app", "vracks.core"];
+    let flags = entries.map(|entry| format!(" --unapplied prod:{entry}"));
+    release::run(&estate.project, &format!("generate{}", flags.concat()));
+    assert_has(&estate.project.read("terraform/prod/moved.tf"), "v3.data\n");
+    assert_has(&estate.project.read("terraform/prod/removed.tf"), "eu_sbg5");
     let ids = json!({"regions_openstack_ids": {"GRA11": network(&estate, "app")}});
     let values = json!({
         "ovh_cloud_project_network_private": ids,
@@ -118,11 +106,19 @@ fn ovh_kinds_on_the_stand_in(engine: Engine) {
     let (kubernetes, vrack) = (example("kubernetes-app"), example("vrack-import"));
     kubernetes.edit("    backend: *state\n", "    preflight: false\n");
     vrack.edit("  main:\n", "  main:\n    preflight: false\n");
+    // Without these two values, the real provider crashes on the first release's code, or never
+    // reaches an empty plan. Later releases fill them in; see docs/upgrading.md.
+    let every_kind = test_inventory("ovh-created");
+    every_kind.edit("{key: burst,", "{key: burst, value: '',");
+    every_kind.edit(
+        "plan: medium\n        allow: [192.0.2.0/24]",
+        "plan: medium\n        allow: {office: 192.0.2.0/24}",
+    );
     let values = ovh::reaching(&["GRA11", "EU-WEST-PAR"]);
     for (project, stacks) in [
         (kubernetes, &["staging", "production"][..]),
         (vrack, &["main"]),
-        (test_inventory("ovh-created"), &["main"]),
+        (every_kind, &["main"]),
     ] {
         upgrades_to_an_empty_plan(&project, stacks, |stack| {
             ovh::root(engine, &project, stack, &values)
