@@ -75,13 +75,12 @@ pub(super) fn wrong_values(at: Visited, diagnostics: &mut Diagnostics) -> Node {
 
 fn wrong_pair<'a>(pair: &'a Pair, map: Visited<'a>, diagnostics: &mut Diagnostics) -> Pair {
     let at = map.value_of(pair);
-    if pair.value.is_null() {
-        return pair.clone();
-    }
-    if at.schema == false {
-        return unknown_key(pair, map, diagnostics);
-    }
-    let mut value = wrong_values(at, diagnostics);
+    let mut value = match pair.value.value {
+        Value::Null => pair.value.clone(),
+        _ if at.schema == false => return unknown_key(pair, map, diagnostics),
+        _ => wrong_values(at, diagnostics),
+    };
+    // A key with no value is checked too: it may stand for an empty stack, entry or variable.
     if let Some(of_keys) = map.schema.get("propertyNames")
         && let Some(unmet) = keywords::first_unmet(&Node::from(&*pair.key), of_keys)
     {

@@ -1,6 +1,6 @@
 //! A wrong inventory exits 1, writes nothing, and is told its line and its fix.
 
-use crate::inventories::{HEAD, UUID, with_stack};
+use crate::inventories::{HEAD, UUID, with_stack, with_stacks};
 use crate::project::Project;
 
 /// `^` marks where the one error must point.
@@ -519,4 +519,15 @@ fn a_share_that_is_no_number_is_told_so() {
     )))
     .refuses("check", "invalid-value")
     .says("`threshold` must be a number");
+}
+
+#[test]
+fn a_key_with_no_value_is_held_to_the_form_of_keys() {
+    for (inventory, wrong, right) in [
+        (with_stacks("?:"), "^../../out", "out"),
+        (with_stack("security_groups: {?: }"), "^1 a", "a"),
+        (with_stack("variables: {?: }"), "^'x\" y'", "x"),
+    ] {
+        refused_beside_valid(&[(inventory, wrong, right, "invalid-name", "this key must be")]);
+    }
 }
