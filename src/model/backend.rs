@@ -2,6 +2,7 @@
 
 use crate::catalog::{self, BACKENDS, OVH};
 use crate::diagnostic::{Code, Diagnostics, error, nearest};
+use crate::inventory::or_empty;
 use crate::source::Span;
 use crate::yaml::{Node, Pair, Type, Value};
 
@@ -22,16 +23,8 @@ impl Backend {
         project: &str,
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
-        let pair = stack
-            .value
-            .all_pairs_of("backend")
-            .first()
-            .filter(|pair| !pair.value.holds_invalid())?;
-        let args = literal(
-            &crate::inventory::or_empty(&pair.value),
-            &stack.key,
-            diagnostics,
-        );
+        let pair = written(&stack.value).filter(|pair| !pair.value.holds_invalid())?;
+        let args = literal(&pair.value, &stack.key, diagnostics);
         // The project's name is in the key, so that two projects can share a bucket.
         let own = format!("{project}/{}", stack.key);
         if &*pair.key == OVH_S3 {
@@ -79,6 +72,16 @@ impl Backend {
         let known = catalog::backend_type(&self.name);
         known.is_some_and(|known| known.blocks.iter().any(|block| block == setting))
     }
+}
+
+/// The backend that a stack names. One with no value has no settings, and is unset beside another.
+pub(super) fn written(stack: &Node) -> Option<Pair> {
+    let set = stack.pairs_of("backend").next();
+    let pair = set.or(stack.all_pairs_of("backend").first())?;
+    Some(Pair {
+        value: or_empty(&pair.value),
+        ..pair.clone()
+    })
 }
 
 /// Fills in `{stack}`. A backend is read before any variable, so nothing in it can be computed.

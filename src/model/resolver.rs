@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::account::Account;
-use super::backend::Backend;
+use super::backend::{self, Backend};
 use super::budget::Budget;
 use super::place::Place;
 use super::project::Model;
@@ -181,9 +181,9 @@ pub(super) fn check_complete(section: &str, pair: &Pair, diagnostics: &mut Diagn
 
 fn check_settings(stack: &Stack, pair: &Pair, diagnostics: &mut Diagnostics) {
     let section = |pairs: &[Pair]| Node::new(Value::Map(pairs.into()));
-    let backend = stack.node.get("backend").into();
+
     let settings = Node::map([
-        ("backend", backend),
+        ("backend", section(backend::written(&stack.node).as_slice())),
         ("providers", section(&stack.providers)),
         ("outputs", section(&stack.outputs)),
     ]);

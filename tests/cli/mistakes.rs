@@ -1,7 +1,7 @@
 //! A wrong inventory exits 1, writes nothing, and is told its line and its fix.
 
 use crate::inventories::{HEAD, UUID, with_stack, with_stacks};
-use crate::project::Project;
+use crate::project::{Project, assert_has};
 
 /// `^` marks where the one error must point.
 #[track_caller]
@@ -530,4 +530,14 @@ fn a_key_with_no_value_is_held_to_the_form_of_keys() {
     ] {
         refused_beside_valid(&[(inventory, wrong, right, "invalid-name", "this key must be")]);
     }
+}
+
+#[test]
+fn a_backend_with_no_value_is_not_dropped_and_hides_no_other() {
+    Project::new(&with_stack("backend: {ovh_s3: }"))
+        .refuses("generate", "missing-key")
+        .says("`bucket` is missing");
+    let beside = with_stack("backend: {ovh_s3: null, s3: {bucket: states, region: eu-west-3}}");
+    let code = Project::generated(&beside).read("terraform/prod/backend.tf");
+    assert_has(&code, "region = \"eu-west-3\"");
 }
