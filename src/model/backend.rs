@@ -58,12 +58,12 @@ impl Backend {
     }
 
     /// The settings that say where the state is, and that are left to `init -backend-config`.
-    pub fn missing_for_readers(&self) -> Vec<String> {
+    pub fn missing_for_readers(&self) -> Vec<&'static str> {
         let known = catalog::backend_type(&self.name);
         let coordinates = known.iter().flat_map(|known| &known.location);
         coordinates
             .filter(|it| it.required && !self.args.has(&it.setting))
-            .map(|it| format!("`{}`", it.setting))
+            .map(|it| it.setting.as_str())
             .collect()
     }
 

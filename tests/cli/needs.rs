@@ -111,7 +111,7 @@ fn a_backend_that_only_init_completes_cannot_be_read() {
             "  net:\n    backend: {s3: {region: eu-west-3}}\n",
         )
         .refuses("generate", "unreadable-state")
-        .says("`bucket`");
+        .says("its backend lacks `bucket`\n");
     project
         .edit("{region:", "{bucket: states, region:")
         .run("generate")
