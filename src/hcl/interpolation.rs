@@ -7,7 +7,8 @@ use std::borrow::Cow;
 use super::lex::{self, Token, TokenKind};
 
 pub(super) fn on_one_line(code: &str) -> Cow<'_, str> {
-    if !code.contains('$') || !code.contains('\n') {
+    // Few codes have a dollar sign at all, and one character is the quickest to look for.
+    if !code.contains('$') || !code.contains('\n') || !code.contains("${") {
         return code.into();
     }
     let (mut out, mut copied) = (String::new(), 0);
