@@ -128,6 +128,8 @@ impl<'a> Run<'a> {
         let is_tied = |turn: &Turn| turn.names().iter().any(|name| order.has(name));
         // After a mistake some checks keep quiet, which they cannot know ahead of their turn.
         let is_clean = !self.diagnostics.has_errors();
+        // A mistake in one stack's files must not keep those of the next from being checked.
+        let mut in_files = Diagnostics::default();
         let renderer = self.renderer;
         relay::run(
             turns.iter().enumerate(),
@@ -150,7 +152,7 @@ impl<'a> Run<'a> {
                     if is_tied(turn) {
                         self.waiting.push(decided);
                     } else {
-                        self.write(decided);
+                        self.write(decided, &mut in_files);
                     }
                 } else if is_tied(turn)
                     && let Some(record) = self.opened.lock.stacks.get(turn.names()[1])
@@ -159,6 +161,8 @@ impl<'a> Run<'a> {
                 }
             },
         );
+        self.diagnostics
+            .extend(std::mem::take(&mut in_files).into_sorted());
         if self.diagnostics.has_errors() {
             return;
         }
@@ -170,8 +174,9 @@ impl<'a> Run<'a> {
             &mut self.refusals,
         );
         for decided in std::mem::take(&mut self.waiting) {
-            self.write(decided);
+            self.write(decided, &mut in_files);
         }
+        self.diagnostics.extend(in_files.into_sorted());
         self.outcome.follow(sequence);
     }
 
@@ -312,7 +317,7 @@ impl<'a> Run<'a> {
     }
 
     /// Renders a stack's files, and holds them against the disk.
-    fn write(&mut self, Decided { name, draft }: Decided) {
+    fn write(&mut self, Decided { name, draft }: Decided, diagnostics: &mut Diagnostics) {
         if !self.is_last_pass() {
             return;
         }
@@ -323,15 +328,13 @@ impl<'a> Run<'a> {
         let files = if record.is_over() {
             BTreeMap::new()
         } else {
-            let renderer = self.renderer;
-            renderer.files(self.model, &name, draft, &record, self.diagnostics)
+            self.renderer
+                .files(self.model, &name, draft, &record, diagnostics)
         };
         if self.opened.unrecorded.contains(&record.folder)
             && !self.writes.holds_exactly(&record.folder, &files)
         {
-            return self
-                .diagnostics
-                .push(opening::cannot_relock(&record.folder));
+            return diagnostics.push(opening::cannot_relock(&record.folder));
         }
         if !self.request.check_only {
             self.writes.stack(

@@ -541,3 +541,12 @@ fn a_backend_with_no_value_is_not_dropped_and_hides_no_other() {
     let code = Project::generated(&beside).read("terraform/prod/backend.tf");
     assert_has(&code, "region = \"eu-west-3\"");
 }
+
+#[test]
+fn a_mistake_in_the_files_of_one_stack_hides_none_in_the_next() {
+    let stack = |name| format!("{name}: {{outputs: {{scaffold_history: {{value: 1}}}}}}\n");
+    Project::new(&with_stacks(&["a", "b"].map(stack).concat()))
+        .refuses("generate", "name-clash")
+        .says("inventory.yaml:10:17\n")
+        .says("inventory.yaml:11:17\n");
+}
