@@ -1,6 +1,6 @@
 //! A stack's accounts, blueprints and settings.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::account::Account;
@@ -84,8 +84,8 @@ impl<'a> Resolver<'a> {
             borrowed: Vec::new(),
             is_placed: false,
             unplaced: Vec::new(),
-            provider_args: HashMap::new(),
-            projects: HashMap::new(),
+            provider_args: BTreeMap::new(),
+            projects: BTreeMap::new(),
             providers: merged("providers", self.providers.clone()),
             variables: merged("variables", Node::map([])),
             outputs: merged("outputs", Node::map([])),

@@ -1,6 +1,6 @@
 //! One stack, resolved: its places, its entries and their items.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use smol_str::SmolStr;
@@ -41,9 +41,9 @@ pub struct Stack {
     /// Entries that a mistake left with no place. What refers to them is not reported too.
     pub(super) unplaced: Vec<(&'static Kind, SmolStr)>,
     /// Raw provider arguments, by account and then by provider.
-    pub provider_args: HashMap<SmolStr, Node>,
+    pub provider_args: BTreeMap<SmolStr, Node>,
     /// The code for each `project` that is a `{ref}`, by account.
-    pub projects: HashMap<SmolStr, Node>,
+    pub projects: BTreeMap<SmolStr, Node>,
     /// The source and version of each provider that it may use, and any further one's settings.
     pub providers: Vec<Pair>,
     pub variables: Vec<Pair>,

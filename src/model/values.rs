@@ -4,7 +4,7 @@
 
 mod linking;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
@@ -67,8 +67,8 @@ struct Evaluated {
     outputs: Vec<Pair>,
     providers: Vec<Pair>,
     variables: Vec<Pair>,
-    provider_args: HashMap<SmolStr, Node>,
-    projects: HashMap<SmolStr, Node>,
+    provider_args: BTreeMap<SmolStr, Node>,
+    projects: BTreeMap<SmolStr, Node>,
     borrower: Borrower,
 }
 
@@ -117,8 +117,8 @@ impl<'a> Evaluator<'a, '_> {
         let variables = stack.variables.iter().map(|it| self.variable(it)).collect();
         self.owner = Owner::Provider;
         let providers = self.pairs(&stack.providers);
-        let mut provider_args = HashMap::new();
-        let mut projects = HashMap::new();
+        let mut provider_args = BTreeMap::new();
+        let mut projects = BTreeMap::new();
         for account in stack.accounts() {
             if let Some(project) = account.node.get("project").filter(|it| it.has("ref")) {
                 projects.insert(account.key.clone(), self.value(project));
