@@ -5,6 +5,14 @@ use std::io;
 
 use crate::source;
 
+/// How every folder matches a pattern: `*` takes in no `/`, and no hidden file, such as an editor's
+/// swap file.
+pub const MATCHING: glob::MatchOptions = glob::MatchOptions {
+    case_sensitive: false,
+    require_literal_separator: true,
+    require_literal_leading_dot: true,
+};
+
 /// Paths are relative to the project and use `/`.
 pub trait Folder: Sync {
     /// Fails for a file of more than `limit` bytes.
@@ -40,16 +48,12 @@ impl Folder for Overlay<'_> {
     }
 
     fn glob(&self, pattern: &glob::Pattern) -> io::Result<Vec<String>> {
-        let options = glob::MatchOptions {
-            require_literal_separator: true,
-            ..Default::default()
-        };
         let mut paths = match self.under {
             Some(under) => under.glob(pattern)?,
             None => Vec::new(),
         };
         for path in self.files.keys() {
-            if pattern.matches_with(path, options) {
+            if pattern.matches_with(path, MATCHING) {
                 paths.push(path.clone());
             }
         }
@@ -86,4 +90,17 @@ pub fn stays_inside(path: &str) -> bool {
 /// A backslash separates folders on Windows.
 fn is_plain_name(name: &str) -> bool {
     !matches!(name, "" | "." | "..") && !name.contains(|c: char| c.is_control() || c == '\\')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_takes_in_no_hidden_file_and_no_folder() {
+        let paths = ["a/.b.yaml", "a/b.yaml", "a/c/d.yaml"];
+        let files = &paths.map(|path| (path.to_owned(), String::new())).into();
+        let overlay = Overlay { files, under: None };
+        assert_eq!(overlay.find("a", "*.yaml").unwrap(), ["a/b.yaml"]);
+    }
 }

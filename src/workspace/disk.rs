@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::read::read_limited;
-use crate::folder::Folder;
+use crate::folder::{Folder, MATCHING};
 
 pub struct Disk<'a>(pub &'a Path);
 
@@ -22,12 +22,8 @@ impl Folder for Disk<'_> {
 
     fn glob(&self, pattern: &glob::Pattern) -> io::Result<Vec<String>> {
         let root = glob::Pattern::escape(&self.0.to_string_lossy());
-        // As in a shell, `*` does not match a hidden file, such as an editor's swap file.
-        let options = glob::MatchOptions {
-            require_literal_leading_dot: true,
-            ..Default::default()
-        };
-        let matches = glob::glob_with(&format!("{root}/{pattern}"), options);
+
+        let matches = glob::glob_with(&format!("{root}/{pattern}"), MATCHING);
         let mut paths = Vec::new();
         for path in matches.map_err(io::Error::other)? {
             let path = path.map_err(io::Error::other)?;

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use crate::folder::Folder;
+use crate::folder::{Folder, MATCHING};
 
 pub struct Revision {
     /// The project's folder.
@@ -71,14 +71,11 @@ impl Folder for Revision {
 
     fn glob(&self, pattern: &glob::Pattern) -> io::Result<Vec<String>> {
         let listing = self.output(&["ls-tree", "-r", "-z", "--name-only", &self.commit])?;
-        let options = glob::MatchOptions {
-            require_literal_separator: true,
-            ..Default::default()
-        };
+
         let paths = String::from_utf8_lossy(&listing);
         let matching = paths
             .split('\0')
-            .filter(|path| pattern.matches_with(path, options));
+            .filter(|path| pattern.matches_with(path, MATCHING));
         Ok(matching.map(str::to_owned).collect())
     }
 }
