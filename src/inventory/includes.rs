@@ -1,5 +1,7 @@
 //! The files that the inventory's `include` names.
 
+use std::collections::HashSet;
+
 use crate::diagnostic::{Code, Diagnostics, error, warning};
 use crate::folder::{self, Folder};
 use crate::source::Span;
@@ -18,18 +20,14 @@ pub fn find(
     folder: &dyn Folder,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Included> {
-    let mut files: Vec<Included> = Vec::new();
+    let mut files = Vec::new();
     for node in root.get("include").map_or(&[][..], Node::one_or_many) {
         let Some(written) = node.text() else { continue };
         let named_at = node.span;
         let pattern = folder::beside(main_file, written);
         match matches(&pattern, folder) {
             Ok(paths) if !paths.is_empty() => {
-                for path in paths {
-                    if path != main_file && files.iter().all(|file| file.path != path) {
-                        files.push(Included { path, named_at });
-                    }
-                }
+                files.extend(paths.into_iter().map(|path| Included { path, named_at }));
             }
             Ok(_) if written.contains(['*', '?', '[']) => {
                 let problem = warning(Code::UnreadableFile, "this pattern matches no file");
@@ -49,6 +47,8 @@ pub fn find(
             }
         }
     }
+    let mut seen = HashSet::from([main_file.to_owned()]);
+    files.retain(|file| seen.insert(file.path.clone()));
     files
 }
 

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use heck::ToSnakeCase;
-
 use smol_str::SmolStr;
 
 use super::stack::{Need, Stack};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
+use crate::names::snake_case;
 use crate::{graph, limits};
 
 /// How many steps of a circle an error shows.
@@ -53,6 +52,7 @@ fn declared(
     diagnostics: &mut Diagnostics,
 ) -> Vec<Need> {
     let mut needs: Vec<Need> = Vec::new();
+    let mut by_label = HashMap::new();
     for name in stack.written_needs() {
         let Some(key) = name.text() else { continue };
         let Some(&index) = indices.get(key) else {
@@ -64,11 +64,9 @@ fn declared(
             key: stacks[index].key.clone(),
             span: name.span,
         };
-        let label = key.to_snake_case();
-        match needs
-            .iter()
-            .find(|other| other.key.to_snake_case() == label)
-        {
+        let label = snake_case(key);
+        let first = *by_label.entry(label.clone()).or_insert(needs.len());
+        match needs.get(first) {
             Some(other) => diagnostics.push(clash(&need, other, &label)),
             None => needs.push(need),
         }

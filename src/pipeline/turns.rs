@@ -49,7 +49,8 @@ pub(super) fn arrange<'a>(
     if let Some(baseline) = baseline {
         layers::standing(model, lookups, baseline, &mut order);
         let mut further = all(model, baseline);
-        further.retain(|gone| turns.iter().all(|turn| turn.name != gone.name));
+        let known: BTreeSet<&String> = turns.iter().map(|turn| &turn.name).collect();
+        further.retain(|gone| !known.contains(&gone.name));
         turns.extend(further);
     }
     let names: Vec<&str> = turns.iter().map(|turn| turn.name.as_str()).collect();

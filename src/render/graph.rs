@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
 use crate::model::Stack;
 use crate::source::Span;
 use crate::yaml::{Node, Type, Value};
-use crate::{graph, hcl, providers};
+use crate::{graph, hcl};
 
 /// How many steps of a cycle an error shows.
 const SHOWN: usize = 10;
@@ -51,12 +51,7 @@ fn uses(draft: &Draft, index: usize, diagnostics: &mut Diagnostics) -> Uses {
         for traversal in hcl::traversals(code) {
             match draft.referent(item.place, traversal.text) {
                 Referent::Part(used, _) => uses.parts.push(used),
-                Referent::Wire(place, code) => {
-                    let unindexed = code.split('[').next().unwrap_or(code);
-                    if let Referent::Part(used, _) = draft.referent(place, unindexed) {
-                        uses.parts.push(used);
-                    }
-                }
+                Referent::Wire(place, code) => uses.parts.extend(exported_part(draft, place, code)),
                 Referent::Variable(name) if draft.variables.contains_key(name) => {
                     uses.variables.push(name.to_owned())
                 }
@@ -69,6 +64,15 @@ fn uses(draft: &Draft, index: usize, diagnostics: &mut Diagnostics) -> Uses {
         }
     });
     uses
+}
+
+/// The part that an export of the module at `place` reads.
+fn exported_part(draft: &Draft, place: usize, code: &str) -> Option<usize> {
+    let unindexed = code.split('[').next()?;
+    match draft.referent(place, unindexed) {
+        Referent::Part(part, _) => Some(part),
+        _ => None,
+    }
 }
 
 /// For a value that stands in the root.
@@ -101,13 +105,15 @@ fn mark_unused_lookups(draft: &mut Draft, edges: &[Vec<usize>]) {
     for &used in edges.iter().flatten() {
         is_used[used] = true;
     }
-    for (part, is_used) in draft.parts.iter_mut().zip(is_used) {
-        if part.role != Role::Lookup || is_used {
-            continue;
+    for (place, module) in draft.modules.iter().enumerate() {
+        for code in module.exports.values() {
+            if let Some(used) = exported_part(draft, place, code) {
+                is_used[used] = true;
+            }
         }
-        let module = &draft.modules[draft.stack.items[part.item].place];
-        let mut exported = module.exports.values();
-        if !exported.any(|code| providers::is_within(code, &part.address)) {
+    }
+    for (part, is_used) in draft.parts.iter_mut().zip(is_used) {
+        if part.role == Role::Lookup && !is_used {
             part.block.explain(UNUSED);
         }
     }

@@ -91,11 +91,13 @@ fn add_exports(
     outputs: &mut Vec<Block>,
     diagnostics: &mut Diagnostics,
 ) {
-    for (name, code) in exports {
-        if outputs.iter().any(|other| other.name() == name) {
+    for name in outputs.iter().map(Block::name) {
+        if exports.contains_key(name) {
             let message = format!("module `{}` would have two outputs `{name}`", place.module);
             diagnostics.push(error(Code::NameClash, message).at(place.span()));
         }
+    }
+    for (name, code) in exports {
         let mut output = Block::new("output", &[name])
             .with("description", hcl::quote("For use outside this module."))
             .with("value", code);

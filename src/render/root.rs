@@ -95,9 +95,10 @@ fn import_blocks(draft: &Draft) -> Vec<Block> {
 
 /// Adds the outputs that the stack declares to those gathered from its modules.
 fn add_own_outputs(draft: &Draft, outputs: &mut Vec<Block>, diagnostics: &mut Diagnostics) {
+    let written: BTreeSet<&str> = outputs.iter().map(Block::name).collect();
     for (own, pair) in draft.outputs.iter().zip(&draft.stack.outputs) {
         let name = own.name();
-        if name == lock::MARKER || outputs.iter().any(|other| other.name() == name) {
+        if name == lock::MARKER || written.contains(name) {
             let message = format!("scaffold already writes an output `{name}`");
             diagnostics.push(
                 error(Code::NameClash, message)
@@ -105,8 +106,8 @@ fn add_own_outputs(draft: &Draft, outputs: &mut Vec<Block>, diagnostics: &mut Di
                     .help("rename it"),
             );
         }
-        outputs.push(own.clone());
     }
+    outputs.extend_from_slice(&draft.outputs);
 }
 
 fn marker_output(marker: &str) -> Block {
