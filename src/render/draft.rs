@@ -78,6 +78,8 @@ pub struct Part {
     pub raw: Vec<Node>,
     /// For the main resource, the names of the values that its kind worked out.
     pub derived: Vec<&'static str>,
+    /// The ID that the inventory gives for it, as written.
+    pub(super) given_id: Option<String>,
     /// The ID of its `import` block.
     pub import: Option<String>,
     rule: OnceLock<&'static providers::Rule>,
@@ -242,6 +244,7 @@ impl Part {
             stated: Vec::new(),
             unknown: Vec::new(),
             raw: Vec::new(),
+            given_id: None,
             import: None,
             rule: OnceLock::new(),
         }

@@ -57,11 +57,12 @@ impl<'a> GivenIds<'a> {
         self.0.get(&part).copied()
     }
 
-    pub fn id_of(&self, part: usize) -> Option<&'a str> {
-        match self.of(part)? {
-            GivenId::Id(id, _) => Some(id),
+    /// Each part that has an ID, in no order.
+    pub fn ids(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        self.0.iter().filter_map(|(&part, given)| match *given {
+            GivenId::Id(id, _) => Some((part, id)),
             GivenId::New => None,
-        }
+        })
     }
 
     fn add(&mut self, part: usize, id: &'a Node, diagnostics: &mut Diagnostics) {

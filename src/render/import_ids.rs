@@ -3,8 +3,7 @@
 //! A provider's ID is a pattern such as `{service_name}/{id}`, from its table.
 
 use super::draft::{Draft, Part, Referent};
-use super::given_ids::GivenIds;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
+use crate::diagnostic::{Code, Diagnostic, error};
 use crate::hcl;
 use crate::providers;
 
@@ -15,12 +14,7 @@ const OWN_ID: &str = "{id}";
 const LONGEST_CHAIN: usize = 8;
 
 /// The provider's ID for a part that the user gave `id` for.
-pub(super) fn from_given(
-    draft: &Draft,
-    part: &Part,
-    id: &str,
-    given: &GivenIds,
-) -> Result<String, Box<Diagnostic>> {
+pub(super) fn from_given(draft: &Draft, part: &Part, id: &str) -> Result<String, Box<Diagnostic>> {
     let resource_type = part.resource_type();
     let Some(rule) = providers::find(&resource_type) else {
         return Ok(id.to_owned());
@@ -54,7 +48,7 @@ pub(super) fn from_given(
             .help(format!("add `{argument}: {id}`"))
             .into());
     }
-    fill(draft, part, pattern, id, given).ok_or_else(|| {
+    fill(draft, part, pattern, id).ok_or_else(|| {
         let message =
             format!("the provider imports this as `{pattern}`, and not all of that is known");
         let help = "import what it belongs to as well, or give the whole ID";
@@ -63,9 +57,9 @@ pub(super) fn from_given(
 }
 
 /// The ID of a part that has none of its own, such as an attachment, when both its ends are imported.
-pub(super) fn from_other_imports(draft: &Draft, part: &Part, given: &GivenIds) -> Option<String> {
+pub(super) fn from_other_imports(draft: &Draft, part: &Part) -> Option<String> {
     let pattern = pattern_of(part).filter(|pattern| !pattern.contains(OWN_ID))?;
-    fill(draft, part, pattern, "", given)
+    fill(draft, part, pattern, "")
 }
 
 fn pattern_of(part: &Part) -> Option<&'static str> {
@@ -87,7 +81,7 @@ fn invalid(message: String) -> Diagnostic {
 }
 
 /// `None` if the value of an argument in the pattern is not known before the plan.
-fn fill(draft: &Draft, part: &Part, pattern: &str, id: &str, given: &GivenIds) -> Option<String> {
+fn fill(draft: &Draft, part: &Part, pattern: &str, id: &str) -> Option<String> {
     let place = draft.item_of(part).place;
     let mut pieces = pattern.split('{');
     let mut filled = pieces.next()?.to_owned();
@@ -95,7 +89,7 @@ fn fill(draft: &Draft, part: &Part, pattern: &str, id: &str, given: &GivenIds) -
         let (argument, rest) = piece.split_once('}')?;
         filled += &match argument {
             "id" => id.to_owned(),
-            _ => known_value(draft, place, part.block.get(argument)?, given, 0)?,
+            _ => known_value(draft, place, part.block.get(argument)?, 0)?,
         };
         filled += rest;
     }
@@ -103,13 +97,7 @@ fn fill(draft: &Draft, part: &Part, pattern: &str, id: &str, given: &GivenIds) -
 }
 
 /// A literal, an argument of another resource that is one, or the ID that another is imported by.
-fn known_value(
-    draft: &Draft,
-    place: usize,
-    code: &str,
-    given: &GivenIds,
-    depth: usize,
-) -> Option<String> {
+fn known_value(draft: &Draft, place: usize, code: &str, depth: usize) -> Option<String> {
     if let Some(literal) = hcl::unquote(code) {
         return Some(literal);
     }
@@ -117,19 +105,20 @@ fn known_value(
         return None;
     }
     match draft.referent(place, code) {
-        Referent::Wire(place, code) => known_value(draft, place, code, given, depth + 1),
+        Referent::Wire(place, code) => known_value(draft, place, code, depth + 1),
         Referent::Part(index, attribute) => {
             let other = &draft.parts[index];
             match other.block.get(attribute) {
-                Some(code) => known_value(draft, place, code, given, depth + 1),
-                None => attribute_in_id(other, attribute, given.id_of(index)?).map(str::to_owned),
+                Some(code) => known_value(draft, place, code, depth + 1),
+                None => {
+                    attribute_in_id(other, attribute, other.given_id.as_deref()?).map(str::to_owned)
+                }
             }
         }
         Referent::Remote(remote) => {
             let lender = &draft.needed[remote.need];
             let place = lender.item_of(&lender.parts[remote.part]).place;
-            let given = GivenIds::read(lender, &mut Diagnostics::default());
-            known_value(lender, place, &remote.code, &given, depth + 1)
+            known_value(lender, place, &remote.code, depth + 1)
         }
         Referent::Variable(_) | Referent::Other => None,
     }

@@ -30,6 +30,9 @@ struct Importer {
 
 pub(super) fn resolve(draft: &mut Draft, diagnostics: &mut Diagnostics) {
     let given = GivenIds::read(draft, diagnostics);
+    for (index, id) in given.ids() {
+        draft.parts[index].given_id = Some(id.to_owned());
+    }
     for (index, item) in draft.stack.items.iter().enumerate() {
         if let Some(import) = item.fields.pair("import") {
             resolve_item(draft, index, import.span, &given, diagnostics);
@@ -46,8 +49,8 @@ fn resolve_item(
     diagnostics: &mut Diagnostics,
 ) {
     let whole = draft.stack.whole_of(item);
-    let is_adopted = imports_main_part(draft, item, given)
-        || whole.is_some_and(|whole| imports_main_part(draft, whole, given));
+    let is_adopted = imports_main_part(draft, item)
+        || whole.is_some_and(|whole| imports_main_part(draft, whole));
     let mut created = Vec::new();
     for index in draft.parts_of(item) {
         let part = &draft.parts[index];
@@ -55,14 +58,14 @@ fn resolve_item(
             continue;
         }
         let (id, span) = match given.of(index) {
-            Some(GivenId::Id(id, span)) => match import_ids::from_given(draft, part, id, given) {
+            Some(GivenId::Id(id, span)) => match import_ids::from_given(draft, part, id) {
                 Ok(id) => (id, span),
                 Err(problem) => {
                     diagnostics.push(problem.at(span));
                     continue;
                 }
             },
-            None if is_adopted => match import_ids::from_other_imports(draft, part, given) {
+            None if is_adopted => match import_ids::from_other_imports(draft, part) {
                 Some(id) => (id, key),
                 None => {
                     if part.rule().import.is_some() {
@@ -81,10 +84,9 @@ fn resolve_item(
     }
 }
 
-fn imports_main_part(draft: &Draft, item: usize, given: &GivenIds) -> bool {
-    draft
-        .parts_of(item)
-        .any(|index| draft.parts[index].is_main() && given.id_of(index).is_some())
+fn imports_main_part(draft: &Draft, item: usize) -> bool {
+    let mut parts = draft.parts[draft.parts_of(item)].iter();
+    parts.any(|part| part.is_main() && part.given_id.is_some())
 }
 
 /// `created` names at least one part.
