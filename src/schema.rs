@@ -22,3 +22,4 @@ pub use editor::editor;
 pub use inventory::{INVENTORY, is_key};
 pub use key_field::KeyField;
 pub use kinds::{KINDS, Kind, Scope, kind};
+pub use shape::is_computed;

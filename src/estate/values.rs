@@ -44,11 +44,7 @@ pub fn same(a: &Value, b: &Value) -> bool {
 /// Whether the inventory reads this among raw arguments as a `{ref}`, `{hcl}`, `{file}` or
 /// `{format}`, and not as a map.
 pub fn is_computed(pairs: &Map<String, Value>) -> bool {
-    match Vec::from_iter(pairs.keys().map(String::as_str))[..] {
-        ["ref" | "hcl" | "file"] | ["format", "with"] | ["with", "format"] => true,
-        ["format"] => pairs["format"].as_str().is_none_or(|it| it.contains('{')),
-        _ => false,
-    }
+    crate::schema::is_computed(pairs.iter().map(|(key, value)| (&**key, value.as_str())))
 }
 
 /// The fields that are not blank.

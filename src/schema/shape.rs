@@ -59,17 +59,26 @@ fn anything(node: &Node) -> Node {
     let Value::Map(pairs) = &shaped.value else {
         return shaped;
     };
-    let is_computed = match &pairs[..] {
-        // `{format: json}` is a plain argument: it has nothing to fill in.
-        [only] if &*only.key == "format" => only.value.text().is_none_or(|text| text.contains('{')),
-        [only] => matches!(&*only.key, "file" | "ref" | "hcl"),
-        [_, _] => shaped.has("format") && shaped.has("with"),
-        _ => false,
-    };
-    if is_computed {
+    // Of two keys, one that is unset does not count.
+    let is_whole = pairs.len() == 1 || pairs.iter().all(|pair| !pair.value.is_null());
+    if is_whole && is_computed(pairs.iter().map(|pair| (&*pair.key, pair.value.text()))) {
         node.with(Value::Computed(pairs.clone()))
     } else {
         shaped
+    }
+}
+
+/// Whether a map among raw values is a `{ref}`, `{hcl}`, `{file}` or `{format}`. Each key comes with
+/// its value, if that is text.
+pub fn is_computed<'a>(mut pairs: impl Iterator<Item = (&'a str, Option<&'a str>)>) -> bool {
+    match [pairs.next(), pairs.next(), pairs.next()] {
+        // `{format: json}` is a plain argument: it has nothing to fill in.
+        [Some(("format", text)), None, _] => text.is_none_or(|text| text.contains('{')),
+        [Some((key, _)), None, _] => matches!(key, "file" | "ref" | "hcl"),
+        [Some((one, _)), Some((other, _)), None] => {
+            matches!([one, other], ["format", "with"] | ["with", "format"])
+        }
+        _ => false,
     }
 }
 
