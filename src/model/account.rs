@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use smol_str::SmolStr;
 
-use crate::names::snake_case;
-
 use super::region::Region;
 use crate::catalog::{self, Auth, Cloud, Endpoint, Preset};
+use crate::names::snake_case;
 use crate::source::Span;
 use crate::yaml::Node;
 

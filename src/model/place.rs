@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use heck::ToSnakeCase;
-
 use super::account::Account;
 use super::region::Region;
 use crate::diagnostic::{Code, Diagnostic, error};
-use crate::names::PlaceId;
+use crate::names::{PlaceId, snake_case};
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -34,7 +32,7 @@ impl Place {
                 account: account.clone(),
                 region: Some(region.clone()),
                 id: PlaceId::site(&account.key, &region.name),
-                module: format!("{prefix}_{}", region.name.to_snake_case()),
+                module: format!("{prefix}_{}", snake_case(&region.name)),
             });
         }
         places

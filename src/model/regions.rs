@@ -3,24 +3,23 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use heck::ToSnakeCase;
-
 use super::account::Account;
 use super::region::Region;
 use crate::catalog;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
+use crate::names::snake_case;
 use crate::source::Span;
 use crate::yaml::Node;
 
 /// A wrong region is kept, so that the entries which name it are not reported too.
 pub(super) fn resolve(account: &Account, diagnostics: &mut Diagnostics) -> Vec<Arc<Region>> {
-    let mut first: HashMap<String, Span> = HashMap::new();
+    let mut first = HashMap::new();
     let mut regions = Vec::new();
     for node in account.node.items_of("regions") {
         let written = node.get("name").unwrap_or(node);
         let Some(name) = written.text() else { continue };
         let region = read(account, node, name, written.span);
-        if let Some(earlier) = first.insert(region.name.to_snake_case(), region.span) {
+        if let Some(earlier) = first.insert(snake_case(&region.name), region.span) {
             let problem = error(Code::NameClash, format!("region {name} is listed twice"))
                 .at(region.span)
                 .label(earlier, "first listed here")

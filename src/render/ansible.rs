@@ -3,14 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use heck::ToSnakeCase;
+use smol_str::SmolStr;
 
 use super::draft::{Draft, Part, Role};
 use super::value;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, list, warning};
 use crate::hcl::{self, Block};
 use crate::model::{Item, Placed, Stack};
-use crate::names::EntryName;
+use crate::names::{EntryName, snake_case};
 use crate::source::Span;
 
 const OUTPUT: &str = "ansible_inventory";
@@ -80,14 +80,14 @@ fn is_output(part: &Part, name: &str) -> bool {
 /// In the form of Ansible's YAML inventory, which it reads from JSON too.
 fn inventory(stack: &Stack, hosts: &[Host]) -> String {
     // An empty group stays, so that a playbook may name it.
-    let entries = entries(stack).map(|entry| entry.pair.key.to_snake_case());
-    let mut groups: BTreeMap<String, Vec<&str>> = entries
-        .chain(site_groups(stack).map(str::to_owned))
+    let entries = entries(stack).map(|entry| snake_case(&entry.pair.key));
+    let mut groups: BTreeMap<SmolStr, Vec<&str>> = entries
+        .chain(site_groups(stack).map(SmolStr::from))
         .map(|name| (name, Vec::new()))
         .collect();
     for Host { item, name, .. } in hosts {
-        let site = stack.places[item.place].module.clone();
-        for group in [item.key.to_snake_case(), site] {
+        let site = stack.places[item.place].module.as_str().into();
+        for group in [snake_case(&item.key), site] {
             groups.entry(group).or_default().push(name);
         }
     }
@@ -115,9 +115,9 @@ fn site_groups(stack: &Stack) -> impl Iterator<Item = &str> {
 
 /// A play for one group must not reach the hosts of another. One key under two kinds is one group.
 fn check_groups(stack: &Stack, asked: Span, diagnostics: &mut Diagnostics) {
-    let mut keys: BTreeMap<String, &str> = BTreeMap::new();
+    let mut keys: BTreeMap<SmolStr, &str> = BTreeMap::new();
     for entry in entries(stack) {
-        let group = entry.pair.key.to_snake_case();
+        let group = snake_case(&entry.pair.key);
         let first = *keys.entry(group.clone()).or_insert(&entry.pair.key);
         let owner = if BUILT_IN.contains(&group.as_str()) {
             "Ansible itself".to_owned()

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::names::snake_case;
-
 use super::draft::{Draft, Part, Role};
 use crate::diagnostic::{Code, Diagnostics, error, nearest};
 use crate::model::{Item, Miss};
+use crate::names::snake_case;
 use crate::source::Span;
 use crate::yaml::Pair;
 

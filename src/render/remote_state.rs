@@ -3,15 +3,14 @@
 
 use std::collections::BTreeSet;
 
-use heck::ToSnakeCase;
-
 use super::value;
 use crate::hcl::{self, Block, Statement};
 use crate::lock::{NeededState, Offer, Read, StackRecord};
+use crate::names::snake_case;
 
 /// The code by which a root reads an output of a needed stack.
 pub fn code_of_read(stack: &str, output: &str, offer: &Offer) -> String {
-    let label = stack.to_snake_case();
+    let label = snake_case(stack);
     let unwrapping = if offer.wrapped { ".value" } else { "" };
     format!("data.terraform_remote_state.{label}.outputs.{output}{unwrapping}")
 }
@@ -67,7 +66,7 @@ fn data_source(stack: &str, state: &NeededState, outputs: BTreeSet<&str>) -> Blo
         format!("alltrue([for name in {outputs} : contains(keys(self.outputs), name)])"),
         &message,
     ));
-    Block::new("data", &["terraform_remote_state", &stack.to_snake_case()])
+    Block::new("data", &["terraform_remote_state", &snake_case(stack)])
         .with("backend", hcl::quote(backend.name()))
         .with_blank()
         .with("config", settings(&backend))

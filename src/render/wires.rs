@@ -3,8 +3,6 @@
 
 use std::cell::Cell;
 
-use heck::ToSnakeCase;
-
 use super::draft::{Draft, Part, Remote, Wire};
 use super::part_names::{self, Reached};
 use super::{remote_state, settings};
@@ -12,6 +10,7 @@ use crate::diagnostic::{Code, Diagnostics, error};
 use crate::hcl::{Block, LINK_END, LINK_START, Statement};
 use crate::lock::Offer;
 use crate::model::{Borrowed, Miss, link_code, split_link};
+use crate::names::snake_case;
 use crate::source::Span;
 use crate::yaml::{Node, Type, Value};
 use crate::{kinds, providers};
@@ -196,7 +195,7 @@ fn read(
     user.reads_secret
         .update(|so_far| so_far || remote.offer.secret);
     let lender = &draft.stack.needs[remote.need].key;
-    let variable = format!("{}_{}", lender.to_snake_case(), remote.output);
+    let variable = format!("{}_{}", snake_case(lender), remote.output);
     let in_root = remote_state::code_of_read(lender, &remote.output, &remote.offer);
     let earlier = draft.remotes.get(&variable);
     let is_taken = earlier.is_some_and(|it| it.need != remote.need || it.offer != remote.offer)
@@ -266,7 +265,7 @@ fn names_object(attributes: &str) -> bool {
 
 fn output_name(draft: &Draft, part: &Part, attributes: &str) -> String {
     let kind = &draft.item_of(part).kind.part;
-    format!("{kind}_{}_{attributes}", part.block.name()).to_snake_case()
+    snake_case(&format!("{kind}_{}_{attributes}", part.block.name())).into()
 }
 
 fn taken(variable: &str) -> Miss {

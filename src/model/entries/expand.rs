@@ -2,8 +2,6 @@
 
 use smol_str::SmolStr;
 
-use crate::names::snake_case;
-
 use super::entry::Entry;
 use super::{import, name, overrides};
 use crate::diagnostic::{Code, Diagnostics, error, warning};
@@ -11,6 +9,7 @@ use crate::limits;
 use crate::model::budget::Budget;
 use crate::model::item::{Item, is_existing};
 use crate::model::placement;
+use crate::names::snake_case;
 use crate::schema::Scope;
 use crate::yaml::{Node, Pair};
 
