@@ -43,7 +43,7 @@ const CREDENTIAL_NAMES: [&str; 13] = [
 ];
 
 /// How the first and the last line of a PEM private key end.
-const PRIVATE_KEY_LINE: &str = "PRIVATE KEY-----";
+pub const PRIVATE_KEY_LINE: &str = "PRIVATE KEY-----";
 
 /// Whether a key or an argument of this name holds a secret.
 pub fn is_name(name: &str) -> bool {

@@ -21,7 +21,7 @@ pub fn find(
     diagnostics: &mut Diagnostics,
 ) -> Vec<Included> {
     let mut files = Vec::new();
-    for node in root.get("include").map_or(&[][..], Node::one_or_many) {
+    for node in root.one_or_many_of("include") {
         let Some(written) = node.text() else { continue };
         let named_at = node.span;
         let pattern = folder::beside(main_file, written);

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
-
 use smol_str::SmolStr;
 
 use super::fingerprint::Fingerprint;

@@ -2,8 +2,7 @@
 
 use super::files::Files;
 use super::miss::Miss;
-use crate::diagnostic::{Code, error};
-use crate::diagnostic::{Diagnostics, warning};
+use crate::diagnostic::{Code, Diagnostics, error, warning};
 use crate::hcl::{self, Piece};
 use crate::yaml::{Node, Pair, Type, Value};
 
@@ -88,8 +87,7 @@ pub(super) fn warn_of_placeholders(node: &Node, diagnostics: &mut Diagnostics) {
         }
         Value::Computed(_) => {}
         _ => {
-            let values = node.all_pairs().iter().map(|pair| &pair.value);
-            for child in node.items().iter().chain(values) {
+            for child in node.children() {
                 warn_of_placeholders(child, diagnostics);
             }
         }

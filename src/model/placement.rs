@@ -119,7 +119,7 @@ impl<'a> Need<'a> {
 }
 
 fn selectors(entry: &Pair) -> impl Iterator<Item = (&str, Span)> {
-    let written = entry.value.get("in").map_or(&[][..], Node::one_or_many);
+    let written = entry.value.one_or_many_of("in");
     written
         .iter()
         .filter_map(|node| Some((node.text()?, node.span)))

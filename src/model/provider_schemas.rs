@@ -10,9 +10,7 @@ use crate::yaml::Node;
 pub fn shapes(root: &Node, folder: &dyn Folder, diagnostics: &mut Diagnostics) -> Option<Shapes> {
     let mut shapes = Shapes::default();
     let mut bytes_left = limits::SCHEMA_BYTES;
-    let listed = root
-        .get("provider_schemas")
-        .map_or(&[][..], Node::one_or_many);
+    let listed = root.one_or_many_of("provider_schemas");
     for node in listed {
         let path = folder::beside("", node.text()?);
         if let Err(problem) = add(&mut shapes, &path, folder, &mut bytes_left) {

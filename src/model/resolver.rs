@@ -96,7 +96,7 @@ impl<'a> Resolver<'a> {
         check_modules(&stack, diagnostics);
         stack.check_residency(diagnostics);
         // With an account or a blueprint unusable, every entry would seem wrong too.
-        let used = node.get("use").map_or(0, |names| names.one_or_many().len());
+        let used = node.one_or_many_of("use").len();
         if accounts.iter().any(Option::is_none) || blueprints.len() < used {
             stack.outputs.clear();
             return Some(stack);
@@ -160,8 +160,7 @@ impl<'a> Resolver<'a> {
             found.map(|pair| &pair.value)
         };
         stack
-            .get("use")
-            .map_or(&[][..], Node::one_or_many)
+            .one_or_many_of("use")
             .iter()
             .filter_map(find)
             .collect()

@@ -122,7 +122,7 @@ impl Stack {
     }
 
     pub fn written_needs(&self) -> &[Node] {
-        self.node.get("needs").map_or(&[], Node::one_or_many)
+        self.node.one_or_many_of("needs")
     }
 
     pub fn accounts(&self) -> impl Iterator<Item = &Arc<Account>> {

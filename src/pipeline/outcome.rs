@@ -1,14 +1,15 @@
 //! What a run hands back to its command.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
 use crate::diagnostic::Diagnostic;
 use crate::layers::Sequence;
 use crate::names::Address;
-use crate::regen;
-use crate::regen::Change;
+use crate::regen::{self, Change};
 use crate::source::Sources;
 use crate::writes::Writes;
-use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet};
 
 /// With any error, there are no writes.
 #[derive(Default)]

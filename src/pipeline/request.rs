@@ -1,8 +1,7 @@
 //! What a command asks of a run.
 
 use crate::diagnostic::Approval;
-use crate::lock::Lock;
-use crate::lock::Undo;
+use crate::lock::{Lock, Undo};
 use crate::names::PlaceId;
 use crate::regen::Adoption;
 use crate::state::State;

@@ -1,7 +1,6 @@
 //! Takes each stack from its draft, through the comparison with the lock, to its files.
 
-use std::collections::HashMap;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::ahead::{self, Drafted};
@@ -15,14 +14,11 @@ use super::turns::{self, Turn};
 use crate::diagnostic::Diagnostics;
 use crate::folder::Folder;
 use crate::layers::{self, Compared, Lookups};
-use crate::lock::{self};
-use crate::lock::{Lock, StackRecord};
+use crate::lock::{self, Lock, StackRecord};
 use crate::model::Model;
 use crate::precedent::Precedents;
-use crate::regen::Observed;
-use crate::regen::{self, Approvals, Previous, Sides};
-use crate::render::Drafts;
-use crate::render::{self, Draft, Renderer};
+use crate::regen::{self, Approvals, Observed, Previous, Sides};
+use crate::render::{self, Draft, Drafts, Renderer};
 use crate::validate;
 use crate::writes::{FileChange, WritesBuilder, Written};
 

@@ -2,8 +2,7 @@
 //!
 //! Users' locks hold these, so the text that is digested must stay as it is for the same code.
 
-use std::collections::BTreeMap;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use smol_str::SmolStr;
 
@@ -11,8 +10,7 @@ use crate::hcl::{self, Block};
 use crate::lock::{self, Dependence, Fingerprint};
 use crate::names::{Address, joined};
 use crate::providers::{self, Rule};
-use crate::render::Remote;
-use crate::render::{self, Draft, Part, Referent, Role};
+use crate::render::{self, Draft, Part, Referent, Remote, Role};
 
 /// For each `existing` item, by its index, the resources of another stack that it finds.
 pub type Found = HashMap<usize, Vec<Address>>;

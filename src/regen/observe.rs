@@ -3,16 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use super::arguments::fingerprints;
-use super::arguments::{Found, of_remote};
+use super::arguments::{Found, fingerprints, of_remote};
 use super::declared::{Declared, DeclaredAccount, DeclaredResource};
 use super::former::formers;
 use super::hidden::{self, Holdings};
 use super::sides::Observed;
 use crate::catalog;
 use crate::hcl::{self, Block};
-use crate::lock::{self, PlaceRecord, Resource, StackRecord};
-use crate::lock::{NeededState, Read};
+use crate::lock::{self, NeededState, PlaceRecord, Read, Resource, StackRecord};
 use crate::model::Stack;
 use crate::names::{Address, PlaceId};
 use crate::render::{self, Draft, Part};

@@ -50,7 +50,7 @@ pub(super) fn render(draft: &mut Draft, diagnostics: &mut Diagnostics) {
         .with("description", hcl::quote(DESCRIPTION))
         .with("value", inventory(stack, &hosts));
     if hosts.iter().any(|host| host.is_secret) {
-        output.set("sensitive", "true".to_owned());
+        output.set("sensitive", "true");
     }
     draft.ansible = Some(output);
 }

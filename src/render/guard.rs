@@ -9,13 +9,12 @@ use crate::hcl::{self, Block};
 use crate::lock::{GUARD, Located, RELEASED, StackRecord};
 use crate::names::Address;
 
-const EXPLANATION: [&str; 5] = [
-    "This lists what is protected, so that the state remembers it. It touches no cloud.",
-    "If a plan says \"Instance cannot be destroyed\" of one of its keys, that resource has left",
-    "the code with no approval, as by `git revert`, and would have been destroyed. Put it back in",
-    "the inventory, or say what is to happen to it: `scaffold generate --since REV`, where REV is",
-    "the git revision that was applied last.",
-];
+const EXPLANATION: &str = "\
+This lists what is protected, so that the state remembers it. It touches no cloud.
+If a plan says \"Instance cannot be destroyed\" of one of its keys, that resource has left
+the code with no approval, as by `git revert`, and would have been destroyed. Put it back in
+the inventory, or say what is to happen to it: `scaffold generate --since REV`, where REV is
+the git revision that was applied last.";
 
 /// It is written even with no keys, since an empty list is how the last one's loss shows.
 pub(super) fn blocks(record: &StackRecord) -> Vec<Block> {
@@ -29,10 +28,10 @@ pub(super) fn blocks(record: &StackRecord) -> Vec<Block> {
             .collect(),
     );
     let lifecycle = Block::new("lifecycle", &[]).with("prevent_destroy", "true");
-    let mut guard = Block::new("resource", &GUARD.split('.').collect::<Vec<_>>())
+    let guard = Block::new("resource", &GUARD.split('.').collect::<Vec<_>>())
         .with("for_each", format!("toset({keys})"))
-        .with_block(lifecycle);
-    guard.comments = EXPLANATION.map(|line| format!("# {line}").into()).into();
+        .with_block(lifecycle)
+        .explained(EXPLANATION);
     let mut blocks = vec![guard];
     let removed = record.removed.iter().map(Located::from);
     for resource in record

@@ -1,8 +1,7 @@
 //! `moved` and `removed` blocks.
 
 use crate::hcl::Block;
-use crate::lock::Located;
-use crate::lock::{Fate, StackRecord};
+use crate::lock::{Fate, Located, StackRecord};
 use crate::names::Address;
 
 /// Chains stay chains: two moves to one address are an error in both engines.

@@ -102,7 +102,7 @@ fn add_exports(
             .with("description", hcl::quote("For use outside this module."))
             .with("value", code);
         if module.secret_exports.contains(name) {
-            output.set("sensitive", "true".to_owned());
+            output.set("sensitive", "true");
         }
         outputs.push(output);
     }
@@ -166,7 +166,7 @@ fn pass_variables(draft: &Draft, module: &Module, call: &mut Block) -> Vec<Block
             .with("description", description)
             .with("type", "any");
         if remote.offer.secret {
-            variable.set("sensitive", "true".to_owned());
+            variable.set("sensitive", "true");
         }
         variables.push(variable);
     }

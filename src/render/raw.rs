@@ -62,7 +62,7 @@ fn overlay(part: &mut Part, raw: &Node, shapes: &Shapes, diagnostics: &mut Diagn
     set_blocks(&mut part.block, raw.all_pairs_of("blocks"), diagnostics);
     let unknown = raw.items_of("unknown").iter().filter_map(Node::text);
     part.unknown.extend(unknown.map(str::to_owned));
-    let ignored = raw.get("ignore_changes").map_or(&[][..], Node::one_or_many);
+    let ignored = raw.one_or_many_of("ignore_changes");
     part.ignore_changes
         .extend(ignored.iter().filter_map(Node::text).map(str::to_owned));
 }

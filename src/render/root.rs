@@ -169,7 +169,7 @@ fn variable_blocks(draft: Option<&Draft>, record: &StackRecord, files: &[&[Block
         // Nobody has to find credentials for a provider that has nothing to do.
         if !needed.contains(name.as_str()) && block.get("nullable").is_some() {
             block.take("nullable");
-            block.set("default", "null".to_owned());
+            block.set("default", "null");
         }
         if !used.contains(name.as_str()) {
             block.explain(UNUSED);

@@ -153,7 +153,7 @@ pub(super) fn mark_sensitive(block: &mut Block, output: &Node, diagnostics: &mut
         let problem = error(Code::SensitiveOutput, message).at(output.span_of("sensitive"));
         diagnostics.push(problem.help("take out `sensitive: false`"));
     }
-    block.set("sensitive", "true".to_owned());
+    block.set("sensitive", "true");
 }
 
 fn copy_settings(block: &mut Block, settings: &Node, keys: &[&str]) {

@@ -198,7 +198,7 @@ fn check_own(own: &BTreeMap<String, String>, diagnostics: &mut Diagnostics) {
             let known = built_in_templates().map(|(known, _)| known);
             diagnostics.push(warning(Code::Template, message).suggest(name, known));
         }
-        if text.contains("PRIVATE KEY-----") {
+        if text.contains(secret::PRIVATE_KEY_LINE) {
             let problem = leak("a private key", Span::NONE);
             diagnostics.push(problem.note(format!("it is in {TEMPLATE_FOLDER}/{name}")));
         }

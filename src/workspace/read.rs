@@ -1,10 +1,11 @@
 //! Reads that stop at a limit, and errors that name their file.
 
-use crate::limits;
-use crate::state::State;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+
+use crate::limits;
+use crate::state::State;
 
 /// A file named on the command line, or standard input for `-`.
 pub fn read_argument(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
