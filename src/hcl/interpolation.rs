@@ -59,3 +59,15 @@ fn joined(code: &str) -> Option<String> {
 fn ends_item(before: &Token, next: &Token) -> bool {
     before.kind != TokenKind::Newline && !matches!(before.text, "{" | ",") && next.text != "}"
 }
+
+#[cfg(test)]
+mod tests {
+    use super::on_one_line;
+
+    #[test]
+    fn a_dollar_sign_joins_lines_only_where_it_opens_an_interpolation() {
+        assert_eq!(on_one_line("\"$5 ${f(\na)}\""), "\"$5 ${f( a)}\"");
+        let directive = "\"$5 %{if f(\na)}b%{endif}\"";
+        assert_eq!(on_one_line(directive), directive);
+    }
+}

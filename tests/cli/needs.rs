@@ -386,3 +386,17 @@ app:
         .says("choose from `lan`")
         .never_says("`lan`, `lan`");
 }
+
+#[test]
+fn a_wrong_reference_that_many_providers_hold_is_shown_at_the_first() {
+    let (head, eu) = HEAD.split_once("  eu:\n").unwrap();
+    let args = "provider_args: {openstack: {cacert_file: {ref: security_groups.g.nope.id}}}";
+    let accounts = ["a", "b", "c", "d", "e", "f"].map(|key| format!("  {key}:\n    {args}\n{eu}"));
+    let stacks = "stacks:
+  net: {accounts: [eu], security_groups: {g: {}}}
+  app: {accounts: [a, b, c, d, e, f], needs: net}
+";
+    Project::new(&format!("{head}{}  eu:\n{eu}{stacks}", accounts.concat()))
+        .refuses("check", "unknown-part")
+        .says("inventory.yaml:5:");
+}
