@@ -7,7 +7,8 @@ use std::borrow::Cow;
 use super::lex::{self, Token, TokenKind};
 
 pub(super) fn on_one_line(code: &str) -> Cow<'_, str> {
-    if !code.contains('$') || !code.contains('\n') {
+    // Few codes have a dollar sign at all, and one character is the quickest to look for.
+    if !code.contains('$') || !code.contains('\n') || !code.contains("${") {
         return code.into();
     }
     let (mut out, mut copied) = (String::new(), 0);
@@ -57,4 +58,16 @@ fn joined(code: &str) -> Option<String> {
 
 fn ends_item(before: &Token, next: &Token) -> bool {
     before.kind != TokenKind::Newline && !matches!(before.text, "{" | ",") && next.text != "}"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::on_one_line;
+
+    #[test]
+    fn a_dollar_sign_joins_lines_only_where_it_opens_an_interpolation() {
+        assert_eq!(on_one_line("\"$5 ${f(\na)}\""), "\"$5 ${f( a)}\"");
+        let directive = "\"$5 %{if f(\na)}b%{endif}\"";
+        assert_eq!(on_one_line(directive), directive);
+    }
 }

@@ -1,10 +1,10 @@
 //! A stack's accounts, blueprints and settings.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::account::Account;
-use super::backend::Backend;
+use super::backend::{self, Backend};
 use super::budget::Budget;
 use super::place::Place;
 use super::project::Model;
@@ -84,8 +84,8 @@ impl<'a> Resolver<'a> {
             borrowed: Vec::new(),
             is_placed: false,
             unplaced: Vec::new(),
-            provider_args: HashMap::new(),
-            projects: HashMap::new(),
+            provider_args: BTreeMap::new(),
+            projects: BTreeMap::new(),
             providers: merged("providers", self.providers.clone()),
             variables: merged("variables", Node::map([])),
             outputs: merged("outputs", Node::map([])),
@@ -96,7 +96,7 @@ impl<'a> Resolver<'a> {
         check_modules(&stack, diagnostics);
         stack.check_residency(diagnostics);
         // With an account or a blueprint unusable, every entry would seem wrong too.
-        let used = node.get("use").map_or(0, |names| names.one_or_many().len());
+        let used = node.one_or_many_of("use").len();
         if accounts.iter().any(Option::is_none) || blueprints.len() < used {
             stack.outputs.clear();
             return Some(stack);
@@ -160,8 +160,7 @@ impl<'a> Resolver<'a> {
             found.map(|pair| &pair.value)
         };
         stack
-            .get("use")
-            .map_or(&[][..], Node::one_or_many)
+            .one_or_many_of("use")
             .iter()
             .filter_map(find)
             .collect()
@@ -181,9 +180,9 @@ pub(super) fn check_complete(section: &str, pair: &Pair, diagnostics: &mut Diagn
 
 fn check_settings(stack: &Stack, pair: &Pair, diagnostics: &mut Diagnostics) {
     let section = |pairs: &[Pair]| Node::new(Value::Map(pairs.into()));
-    let backend = stack.node.get("backend").into();
+
     let settings = Node::map([
-        ("backend", backend),
+        ("backend", section(backend::written(&stack.node).as_slice())),
         ("providers", section(&stack.providers)),
         ("outputs", section(&stack.outputs)),
     ]);

@@ -91,16 +91,18 @@ fn add_exports(
     outputs: &mut Vec<Block>,
     diagnostics: &mut Diagnostics,
 ) {
-    for (name, code) in exports {
-        if outputs.iter().any(|other| other.name() == name) {
+    for name in outputs.iter().map(Block::name) {
+        if exports.contains_key(name) {
             let message = format!("module `{}` would have two outputs `{name}`", place.module);
             diagnostics.push(error(Code::NameClash, message).at(place.span()));
         }
+    }
+    for (name, code) in exports {
         let mut output = Block::new("output", &[name])
             .with("description", hcl::quote("For use outside this module."))
             .with("value", code);
         if module.secret_exports.contains(name) {
-            output.set("sensitive", "true".to_owned());
+            output.set("sensitive", "true");
         }
         outputs.push(output);
     }
@@ -164,7 +166,7 @@ fn pass_variables(draft: &Draft, module: &Module, call: &mut Block) -> Vec<Block
             .with("description", description)
             .with("type", "any");
         if remote.offer.secret {
-            variable.set("sensitive", "true".to_owned());
+            variable.set("sensitive", "true");
         }
         variables.push(variable);
     }

@@ -1,7 +1,7 @@
 //! A wrong inventory exits 1, writes nothing, and is told its line and its fix.
 
-use crate::inventories::{HEAD, UUID, with_stack};
-use crate::project::Project;
+use crate::inventories::{HEAD, UUID, with_stack, with_stacks};
+use crate::project::{Project, assert_has};
 
 /// `^` marks where the one error must point.
 #[track_caller]
@@ -519,4 +519,34 @@ fn a_share_that_is_no_number_is_told_so() {
     )))
     .refuses("check", "invalid-value")
     .says("`threshold` must be a number");
+}
+
+#[test]
+fn a_key_with_no_value_is_held_to_the_form_of_keys() {
+    for (inventory, wrong, right) in [
+        (with_stacks("?:"), "^../../out", "out"),
+        (with_stack("security_groups: {?: }"), "^1 a", "a"),
+        (with_stack("variables: {?: }"), "^'x\" y'", "x"),
+    ] {
+        refused_beside_valid(&[(inventory, wrong, right, "invalid-name", "this key must be")]);
+    }
+}
+
+#[test]
+fn a_backend_with_no_value_is_not_dropped_and_hides_no_other() {
+    Project::new(&with_stack("backend: {ovh_s3: }"))
+        .refuses("generate", "missing-key")
+        .says("`bucket` is missing");
+    let beside = with_stack("backend: {ovh_s3: null, s3: {bucket: states, region: eu-west-3}}");
+    let code = Project::generated(&beside).read("terraform/prod/backend.tf");
+    assert_has(&code, "region = \"eu-west-3\"");
+}
+
+#[test]
+fn a_mistake_in_the_files_of_one_stack_hides_none_in_the_next() {
+    let stack = |name| format!("{name}: {{outputs: {{scaffold_history: {{value: 1}}}}}}\n");
+    Project::new(&with_stacks(&["a", "b"].map(stack).concat()))
+        .refuses("generate", "name-clash")
+        .says("inventory.yaml:10:17\n")
+        .says("inventory.yaml:11:17\n");
 }

@@ -111,7 +111,7 @@ fn a_backend_that_only_init_completes_cannot_be_read() {
             "  net:\n    backend: {s3: {region: eu-west-3}}\n",
         )
         .refuses("generate", "unreadable-state")
-        .says("`bucket`");
+        .says("its backend lacks `bucket`\n");
     project
         .edit("{region:", "{bucket: states, region:")
         .run("generate")
@@ -385,4 +385,18 @@ app:
         .refuses("check", "unknown-reference")
         .says("choose from `lan`")
         .never_says("`lan`, `lan`");
+}
+
+#[test]
+fn a_wrong_reference_that_many_providers_hold_is_shown_at_the_first() {
+    let (head, eu) = HEAD.split_once("  eu:\n").unwrap();
+    let args = "provider_args: {openstack: {cacert_file: {ref: security_groups.g.nope.id}}}";
+    let accounts = ["a", "b", "c", "d", "e", "f"].map(|key| format!("  {key}:\n    {args}\n{eu}"));
+    let stacks = "stacks:
+  net: {accounts: [eu], security_groups: {g: {}}}
+  app: {accounts: [a, b, c, d, e, f], needs: net}
+";
+    Project::new(&format!("{head}{}  eu:\n{eu}{stacks}", accounts.concat()))
+        .refuses("check", "unknown-part")
+        .says("inventory.yaml:5:");
 }
