@@ -128,10 +128,10 @@ fn rename_stack(editor: &mut Editor, old: &str, new: &str, keeps_names: bool) ->
 
 /// Writes out what a backend takes from its stack's key.
 fn keep_state(stack: &Stack, changes: &mut Changes) {
-    let (Some(backend), Some(written)) = (
-        &stack.backend,
-        Spot::of_stack(stack).children_of("backend").pop(),
-    ) else {
+    let mut named = Spot::of_stack(stack).children_of("backend");
+    // One with no value counts only if it is alone.
+    named.sort_by_key(|spot| spot.node.is_null());
+    let (Some(backend), Some(written)) = (&stack.backend, named.into_iter().next()) else {
         return;
     };
     if let Some(setting) = backend.keyed_setting()

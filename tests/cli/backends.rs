@@ -1,7 +1,7 @@
 //! Every backend of both engines: no secret is written or shown, and a state has one location.
 
 use crate::inventories::{HEAD, with_stack};
-use crate::project::Project;
+use crate::project::{Project, assert_has};
 
 const SECRET: &str = "FAKESECRET";
 
@@ -410,4 +410,13 @@ fn a_clash_that_was_generated_is_a_warning_and_a_new_stack_cannot_join_it() {
         "stacks:\n  first: {backend: {gcs: {prefix: /p}}}\n",
     );
     project.refuses("generate", "shared-state");
+}
+
+#[test]
+fn a_renamed_stack_keeps_its_state_beside_a_backend_that_is_unset() {
+    let backend = "backend: {s3: {bucket: states, region: eu-west-3}, gcs: null}";
+    let project = Project::generated(&with_stack(backend));
+    project.run("rename prod live").ok();
+    let code = project.read("terraform/live/backend.tf");
+    assert_has(&code, "acme/prod/terraform.tfstate");
 }
