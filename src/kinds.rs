@@ -2,7 +2,7 @@
 //! the values that its template needs worked out, and its way back from a state.
 //!
 //! Each kind is the module of its name, which states a [`Definition`]. The other modules hold what
-//! kinds share: `subject`, `address`, `interface`, `ibm`, `openstack` and `ovh`.
+//! kinds share: `subject`, `address`, `ranges`, `interface`, `ibm`, `openstack` and `ovh`.
 
 mod address;
 mod buckets;
@@ -25,6 +25,7 @@ mod ports;
 mod private_networks;
 mod project_users;
 mod projects;
+mod ranges;
 mod registries;
 mod resources;
 mod routers;
@@ -47,7 +48,7 @@ use crate::model::{Model, Stack};
 use crate::names::{Address, ResourceType};
 use crate::schema;
 pub use definition::Definition;
-use subject::{Claims, Subject, Users};
+use subject::{Claims, StackNotes, Subject};
 
 /// A state is recognised in this order, so each kind comes after those that it refers to.
 const DEFINITIONS: &[Definition] = &[
@@ -103,9 +104,9 @@ pub fn prepare(model: &mut Model, diagnostics: &mut Diagnostics) {
     for stack in &mut model.stacks {
         let (key, span, text) = (stack.key.clone(), stack.span, stack.node.span);
         diagnostics.in_stack(&key, span, text, |diagnostics| {
-            let users = Users::new();
+            let mut notes = StackNotes::default();
             for index in 0..stack.items.len() {
-                prepare_item(stack, index, &mut claims, &users, diagnostics);
+                prepare_item(stack, index, &mut claims, &mut notes, diagnostics);
             }
         });
     }
@@ -115,7 +116,7 @@ fn prepare_item(
     stack: &mut Stack,
     index: usize,
     claims: &mut Claims,
-    users: &Users,
+    notes: &mut StackNotes,
     diagnostics: &mut Diagnostics,
 ) {
     let item = &stack.items[index];
@@ -130,7 +131,7 @@ fn prepare_item(
         fields: &item.fields,
         place: &stack.places[item.place],
         claims,
-        users,
+        notes,
         diagnostics,
         derived: Vec::new(),
     };
@@ -152,8 +153,6 @@ pub fn recognise<'a>(
                 recognise_as(definition, main, &mut estate);
             }
         }
-    }
-    for definition in DEFINITIONS {
         (definition.complete_rows)(&mut estate);
     }
     for object in objects {

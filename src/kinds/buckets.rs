@@ -2,6 +2,7 @@
 
 mod lifecycle;
 
+use std::collections::HashMap;
 use std::net::Ipv4Addr;
 
 use serde_json::{Map, Value, json};
@@ -9,9 +10,11 @@ use serde_json::{Map, Value, json};
 use super::definition::Definition;
 use super::ovh;
 use super::subject::Subject;
-use crate::diagnostic::Held;
-use crate::diagnostic::{Code, error};
+use crate::diagnostic::{Code, Held, error};
 use crate::estate::{Estate, Object, Row, as_key, same, text, texts};
+
+/// What stands before a bucket's name in a policy.
+pub(super) const ARN_START: &str = "arn:aws:s3:::";
 
 /// What a user may do in a bucket.
 pub(super) const READ_ONLY: &[&str] = READ_WRITE.split_at(3).0;
@@ -32,6 +35,7 @@ pub(super) const DEFINITION: Definition = Definition {
     main_type: "ovh_cloud_project_storage",
     plain_fields: &[("tags", "tags")],
     recognise,
+    complete_rows: add_parts,
     ..Definition::EMPTY
 };
 
@@ -52,13 +56,7 @@ fn prepare(subject: &mut Subject) {
             format!("`{name}` cannot be the name of a bucket"),
         );
         let help = "give it a `name` of 3 to 63 letters, digits, `-` and `.`, with a letter or digit at each end";
-        subject.report(
-            problem
-                .at(fields
-                    .get("name")
-                    .map_or(subject.item.span, |name| name.span))
-                .help(help),
-        );
+        subject.report(problem.at(subject.name_span()).help(help));
     }
     subject.set("name", name);
     if subject.item.is_existing() {
@@ -163,47 +161,59 @@ fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
         "encryption",
         bucket.get("encryption")["sse_algorithm"] == "AES256",
     );
-    recognise_users(estate, row);
-    lifecycle::recognise(estate, row);
     Some(())
 }
 
-/// A user is the bucket's if its policy gives what the template's would, and it has one credential.
-fn recognise_users<'a>(estate: &Estate<'a>, row: &mut Row<'a>) {
-    let mut users = Map::new();
-    for policy in estate.of_type("ovh_cloud_project_user_s3_policy") {
-        let id = policy.text("user_id");
-        let (user, credentials) = (
-            estate.free("ovh_cloud_project_user", "id", id),
-            estate.free("ovh_cloud_project_user_s3_credential", "user_id", id),
-        );
-        let (Some(access), [user], [credential]) =
-            (access(policy, &row.name), &user[..], &credentials[..])
-        else {
-            continue;
-        };
-        let name = user
-            .text("description")
-            .strip_prefix(&format!("{}-", row.name))
-            .unwrap_or(&user.label);
-        let key = as_key(name, "users", &[]);
-        if !users.contains_key(&key) {
-            users.insert(key, access.into());
-            row.objects.extend([user, credential, policy]);
+fn add_parts(estate: &mut Estate) {
+    let mut policies: HashMap<String, Vec<(&Object, &str)>> = HashMap::new();
+    for policy in estate.of_type(ovh::S3_POLICY) {
+        if let Some((bucket, access)) = access(policy) {
+            policies.entry(bucket).or_default().push((policy, access));
         }
     }
-    row.set("users", users);
+    for row in estate.rows_of("buckets").to_vec() {
+        if let Some(policies) = policies.get(&estate.rows[row].name) {
+            add_users(estate, row, policies);
+        }
+        lifecycle::add(estate, row);
+    }
 }
 
-/// The access that a policy gives to a bucket, if it gives exactly what the template's would.
-fn access(policy: &Object, bucket: &str) -> Option<&'static str> {
+/// The user of each of a bucket's policies is the bucket's, if it has one credential.
+fn add_users<'a>(estate: &mut Estate<'a>, row: usize, policies: &[(&'a Object, &str)]) {
+    let start = format!("{}-", estate.rows[row].name);
+    let mut users = Map::new();
+    for &(policy, access) in policies {
+        let id = policy.text("user_id");
+        let (&[user], &[credential]) = (
+            &estate.free(ovh::USER, "id", id)[..],
+            &estate.free(ovh::S3_CREDENTIAL, "user_id", id)[..],
+        ) else {
+            continue;
+        };
+        let name = user.text("description").strip_prefix(&start);
+        let key = as_key(name.unwrap_or(&user.label), "users", &[]);
+        if !users.contains_key(&key) {
+            users.insert(key, access.into());
+            for part in [user, credential, policy] {
+                estate.add_part(row, part);
+            }
+        }
+    }
+    estate.rows[row].set("users", users);
+}
+
+/// The bucket that a policy is for and the access to it, if it gives exactly what the template's would.
+fn access(policy: &Object) -> Option<(String, &'static str)> {
     let policy: Value = serde_json::from_str(policy.text("policy")).ok()?;
     let [statement] = &policy["Statement"].as_array()?[..] else {
         return None;
     };
+    let bucket = text(&statement["Resource"][0]).strip_prefix(ARN_START)?;
+    let bucket = bucket.strip_suffix("/*").unwrap_or(bucket);
     let resources = json!([
-        format!("arn:aws:s3:::{bucket}"),
-        format!("arn:aws:s3:::{bucket}/*")
+        format!("{ARN_START}{bucket}"),
+        format!("{ARN_START}{bucket}/*")
     ]);
     let is_plain = statement["Effect"] == "Allow"
         && statement.get("Condition").is_none()
@@ -212,5 +222,6 @@ fn access(policy: &Object, bucket: &str) -> Option<&'static str> {
     let level = levels
         .into_iter()
         .find(|(_, actions)| same(&json!(actions), &json!(texts(&statement["Action"]))));
-    level.filter(|_| is_plain).map(|(level, _)| level)
+    let (level, _) = level.filter(|_| is_plain)?;
+    Some((bucket.to_owned(), level))
 }

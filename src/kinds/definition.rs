@@ -18,7 +18,7 @@ pub struct Definition {
     pub(super) plain_fields: &'static [(&'static str, &'static str)],
     /// Fills in a row's other fields, and takes its parts. `None` if the kind cannot say this object.
     pub(super) recognise: for<'a> fn(&mut Estate<'a>, &mut Row<'a>) -> Option<()>,
-    /// Runs once every kind has its rows, for rows of one kind that name each other.
+    /// Runs once all rows of its kind are there, and before those of the next kind.
     pub(super) complete_rows: fn(&mut Estate),
     /// People run several alike, so `adopt` takes numbered names for copies of one entry.
     pub has_copies: bool,

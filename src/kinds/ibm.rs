@@ -46,11 +46,7 @@ pub(super) fn resource_group(subject: &mut Subject) {
 
 /// The item's name must suit the VPC API, and be the only one of its kind in the region.
 pub(super) fn claim_name(subject: &mut Subject) {
-    let span = subject
-        .fields
-        .get("name")
-        .map_or(subject.item.span, |name| name.span);
-    check_name(subject, &subject.item.name, span);
+    check_name(subject, &subject.item.name, subject.name_span());
     subject.claim_name(subject.place.id.as_str());
 }
 

@@ -14,6 +14,11 @@ use crate::providers;
 use crate::source::Span;
 use crate::yaml::Node;
 
+/// A user and its parts, which a bucket or a `project_users` entry may have.
+pub(super) const USER: &str = "ovh_cloud_project_user";
+pub(super) const S3_CREDENTIAL: &str = "ovh_cloud_project_user_s3_credential";
+pub(super) const S3_POLICY: &str = "ovh_cloud_project_user_s3_policy";
+
 /// A list of keys, or a map by key, as a list of maps that have `key`, `part` and `name` too.
 /// A key's single value is under `value`.
 pub(super) fn written_members(written: Option<&Node>) -> Vec<Node> {

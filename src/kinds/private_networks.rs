@@ -7,10 +7,10 @@ use std::net::IpAddr;
 use super::address::range_of;
 use super::definition::Definition;
 use super::subject::Subject;
-use super::{networks, ovh};
+use super::{networks, ovh, vracks};
 use crate::diagnostic::{Code, error, warning};
 use crate::estate::{Estate, Object, Row, text};
-use crate::model::{Item, link_code};
+use crate::model::Item;
 use crate::providers::IdForm;
 use crate::yaml::Node;
 
@@ -32,12 +32,7 @@ fn prepare(subject: &mut Subject) {
     match subject.stack.whole_of(subject.index) {
         Some(whole) => site(subject, whole),
         None if subject.item.is_existing() => {
-            subject.set(
-                "by_id",
-                IdForm::PrivateNetwork
-                    .mismatch(&subject.item.name)
-                    .is_none(),
-            );
+            subject.set("by_id", IdForm::PrivateNetwork.fits(&subject.item.name));
         }
         None => network(subject),
     }
@@ -117,9 +112,9 @@ fn vrack(subject: &mut Subject) {
         .fields
         .get("vrack")
         .and_then(|key| Some((key, subject.linked(key)?)));
-    if let Some((key, vrack)) =
-        named.filter(|(_, vrack)| !attaches(vrack) && vrack.fields.flag("order") == Some(true))
-    {
+    if let Some((key, vrack)) = named.filter(|(_, vrack)| {
+        vracks::attachment(vrack).is_none() && vrack.fields.flag("order") == Some(true)
+    }) {
         let problem = error(
             Code::MissingKey,
             format!("the project is not attached to vRack `{}`", vrack.key),
@@ -131,20 +126,7 @@ fn vrack(subject: &mut Subject) {
                 .help("give it `attach: new`"),
         );
     }
-    let link = subject.stack.items[..subject.index]
-        .iter()
-        .position(|item| {
-            item.kind.name == "vracks" && item.place == subject.item.place && attaches(item)
-        });
-    subject.set(
-        "vrack_link",
-        link.map(|index| Node::code(&link_code(index, "project"))),
-    );
-}
-
-fn attaches(vrack: &Item) -> bool {
-    let attach = vrack.fields.get("attach");
-    attach.is_some_and(|attach| attach.boolean() != Some(false))
+    subject.set("vrack_link", vracks::project_link(subject));
 }
 
 fn site(subject: &mut Subject, whole: usize) {

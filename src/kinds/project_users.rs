@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::buckets::{READ_ONLY, READ_WRITE, is_bucket_name};
+use super::buckets::{ARN_START, READ_ONLY, READ_WRITE, is_bucket_name};
 use super::definition::Definition;
 use super::ovh;
 use super::subject::Subject;
@@ -18,7 +18,7 @@ const S3_ROLES: [&str; 2] = ["objectstore_operator", "administrator"];
 pub(super) const DEFINITION: Definition = Definition {
     kind: "project_users",
     prepare,
-    main_type: "ovh_cloud_project_user",
+    main_type: ovh::USER,
     // Of a user that has both, the list wins and the other becomes a raw argument.
     plain_fields: &[("roles", "role_name"), ("roles", "role_names")],
     recognise,
@@ -27,8 +27,7 @@ pub(super) const DEFINITION: Definition = Definition {
 
 fn prepare(subject: &mut Subject) {
     if subject.item.is_existing() {
-        let is_number = IdForm::Number.mismatch(&subject.item.name).is_none();
-        return subject.set("by_id", is_number);
+        return subject.set("by_id", IdForm::Number.fits(&subject.item.name));
     }
     check_roles(subject);
     check_s3_role(subject);
@@ -152,10 +151,10 @@ fn grant(subject: &mut Subject) {
 
 fn arn(bucket: &Node, ending: &str) -> Node {
     match bucket.as_code() {
-        Some(code) => Node::code(&format!("\"arn:aws:s3:::${{{code}}}{ending}\"")),
+        Some(code) => Node::code(&format!("\"{ARN_START}${{{code}}}{ending}\"")),
         None => {
             let name = bucket.text().unwrap_or_default().to_ascii_lowercase();
-            format!("arn:aws:s3:::{name}{ending}").into()
+            format!("{ARN_START}{name}{ending}").into()
         }
     }
 }
@@ -165,12 +164,11 @@ fn check_bucket(subject: &mut Subject, bucket: &Node) {
     let Some(text) = bucket.text() else {
         return;
     };
-    let items = subject.stack.items.iter();
-    let mut buckets = items.filter(|item| item.kind.name == "buckets");
-    let is_name = buckets
-        .clone()
-        .any(|item| item.name.eq_ignore_ascii_case(text));
-    if !is_name && let Some(meant) = buckets.find(|item| &*item.key == text) {
+    let stack = subject.stack;
+    if let Some(entry) = stack.entry("buckets", text)
+        && !subject.has_named("buckets", text)
+        && let Some(meant) = stack.items_of(entry).next()
+    {
         let problem = warning(
             Code::UnknownReference,
             format!("`{text}` is taken as a bucket's name, and not as its key"),
@@ -197,14 +195,14 @@ fn check_bucket(subject: &mut Subject, bucket: &Node) {
 fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {
     let user = row.main();
     user.text("description").clone_into(&mut row.name);
-    let keys = estate.free("ovh_cloud_project_user_s3_credential", "user_id", user.id());
+    let keys = estate.free(ovh::S3_CREDENTIAL, "user_id", user.id());
     let names: Vec<String> = match keys.len() {
         1 => vec!["main".to_owned()],
         count => (1..=count).map(|number| format!("key-{number}")).collect(),
     };
     row.set("s3_keys", names);
     row.objects.extend(keys);
-    if let [policy] = estate.free("ovh_cloud_project_user_s3_policy", "user_id", user.id())[..]
+    if let [policy] = estate.free(ovh::S3_POLICY, "user_id", user.id())[..]
         && let Some(document) = document(policy)
     {
         row.set("policy", document);

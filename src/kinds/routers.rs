@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use serde_json::{Value, json};
 
-use super::address::{as_part, overlap, range_of};
+use super::address::{as_part, range_of};
 use super::definition::Definition;
 use super::openstack::{FLOATING_IP, NETWORK, ROUTER, ROUTER_INTERFACE};
 use super::subject::Subject;
@@ -53,35 +53,33 @@ pub(super) fn is_external(router: &Item) -> bool {
 /// For a network that names a router. Neutron refuses two ranges that overlap on one router.
 pub(super) fn join(subject: &mut Subject, router: &Node) -> Option<()> {
     let (cidr, link) = (subject.fields.get("cidr")?, router.link()?);
-    let (range, own) = (range_of(Some(cidr))?, subject.index);
-    let mut earlier = on_router(subject, link).take_while(|(index, _)| *index < own);
-    let (_, other) = earlier.find(|(_, other)| {
-        range_of(other.fields.get("cidr")).is_some_and(|it| overlap(it, range))
-    })?;
+    let range = range_of(Some(cidr))?;
+    let earlier = subject.notes.ranges.entry(link).or_default();
+    let other = earlier.first_overlapping(range).copied();
+    earlier.add(range, cidr.span);
     let message = "two networks of one router have overlapping ranges";
     let problem = error(Code::AddressClash, message)
         .at(cidr.span)
-        .label(other.fields.span_of("cidr"), "the other one");
+        .label(other?, "the other one");
     subject.report(problem.help("give each network a range of its own"));
     Some(())
 }
 
 /// The networks that name this router, each with its index.
-fn on_router<'a>(
-    subject: &Subject<'a>,
-    router: usize,
-) -> impl Iterator<Item = (usize, &'a Item)> + use<'a> {
+fn networks_on<'a>(router: &Subject<'a>) -> Vec<(usize, &'a Item)> {
     let names_it =
-        move |item: &Item| item.fields.get("router").and_then(Node::link) == Some(router);
-    let users = subject.users_of(router);
-    users.filter(move |(_, item)| item.kind.name == "networks" && names_it(item))
+        |item: &Item| item.fields.get("router").and_then(Node::link) == Some(router.index);
+    let users = router.users_of(router.index);
+    users
+        .filter(|(_, item)| item.kind.name == "networks" && names_it(item))
+        .collect()
 }
 
 fn route(subject: &mut Subject, written: &Node) -> Option<Node> {
     let (to, via) = (written.get("to")?, written.get("via")?);
     let range = subject.range(to)?;
     let mut part = format!("route_{}", as_part(&range.to_string()));
-    let mut passed: Vec<_> = on_router(subject, subject.index).collect();
+    let mut passed = networks_on(subject);
     let mut next_hop = via.clone();
     if via.text().is_some() {
         let address = subject.address(via, None)?;

@@ -94,7 +94,7 @@ fn restriction(subject: &mut Subject, restrict: &Node) {
         services.insert(0, KUBERNETES);
     }
     let [clients, runner] = ["allow", "runner"].map(|key| {
-        let callers = restrict.get(key).map_or(&[][..], Node::one_or_many);
+        let callers = restrict.one_or_many_of(key);
         callers
             .iter()
             .map(|caller| address(subject, caller))
@@ -141,7 +141,7 @@ fn restriction(subject: &mut Subject, restrict: &Node) {
 /// The secret groups of the clusters that keep their ingress secrets here.
 fn secret_groups(subject: &Subject) -> Vec<Node> {
     let mut groups = Vec::new();
-    for (index, item) in subject.stack.items.iter().enumerate() {
+    for (index, item) in subject.users_of(subject.index) {
         if item.fields.get("ingress_secrets").and_then(Node::link) == Some(subject.index) {
             groups.push(Node::code(&link_code(index, "secret_group")));
         }

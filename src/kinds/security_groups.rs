@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use heck::ToSnakeCase;
 
 use super::definition::Definition;
+use super::openstack::{RULE, SECURITY_GROUP};
 use super::subject::Subject;
 use crate::diagnostic::{Code, error};
 use crate::providers;
@@ -47,7 +48,7 @@ const PROTOCOLS: [&str; 24] = [
 pub(super) const DEFINITION: Definition = Definition {
     kind: "security_groups",
     prepare,
-    main_type: "openstack_networking_secgroup_v2",
+    main_type: SECURITY_GROUP,
     plain_fields: &[("description", "description")],
     recognise: adoption::recognise,
     complete_rows: adoption::add_rules,
@@ -147,8 +148,7 @@ fn spelt_out(peer: &Node, rule: &Node) -> Vec<(Node, bool)> {
 fn content(rule: &Node) -> String {
     let part = rule.text_of("part").unwrap_or_default();
     let protocol = rule.text_of("protocol").unwrap_or("any");
-    let numbers =
-        &providers::rule(&"openstack_networking_secgroup_rule_v2".into()).spellings["protocol"];
+    let numbers = &providers::rule(&RULE.into()).spellings["protocol"];
     match numbers.get(protocol) {
         Some(number) => part.replacen(&protocol.to_snake_case(), number, 1),
         None => part.to_owned(),

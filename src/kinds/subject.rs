@@ -1,17 +1,15 @@
 //! The item that a kind is asked to prepare, and the checks that many kinds share.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, error};
-use crate::diagnostic::{nearest, warning};
-use crate::model::{Account, Item, Place, Region, Stack};
-use crate::model::{link_code, split_link};
+use super::ranges::Ranges;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, error, nearest, warning};
+use crate::model::{Account, Item, Place, Region, Stack, link_code, split_link};
 use crate::providers;
 use crate::source::Span;
-use crate::yaml::Node;
-use crate::yaml::{Type, Value};
+use crate::yaml::{Node, Type, Value};
 
 /// One item, and what its kind may look at and do. A field that is absent, wrong or an
 /// expression has no text, and checks pass over it.
@@ -22,7 +20,7 @@ pub(super) struct Subject<'a> {
     pub fields: &'a Node,
     pub place: &'a Place,
     pub claims: &'a mut Claims,
-    pub users: &'a Users,
+    pub notes: &'a mut StackNotes,
     pub diagnostics: &'a mut Diagnostics,
     pub derived: Vec<(&'static str, Node)>,
 }
@@ -30,8 +28,16 @@ pub(super) struct Subject<'a> {
 /// The uses of each scarce thing so far, in all stacks.
 pub(super) type Claims = HashMap<String, Vec<Claim>>;
 
-/// [`Stack::users`], worked out when the first item asks.
-pub(super) type Users = OnceCell<HashMap<usize, BTreeSet<usize>>>;
+/// What is kept from one item of a stack to the next, so that none has to go through them all.
+#[derive(Default)]
+pub(super) struct StackNotes {
+    /// [`Stack::users`].
+    users: OnceCell<HashMap<usize, BTreeSet<usize>>>,
+    /// The kind of each item, and its name in lower case.
+    names: OnceCell<HashSet<(&'static str, String)>>,
+    /// By the link to what they share, the ranges so far, each with where it is written.
+    pub ranges: HashMap<usize, Ranges<Span>>,
+}
 
 /// An earlier use of something that is scarce.
 #[derive(Clone)]
@@ -70,11 +76,27 @@ impl<'a> Subject<'a> {
     }
 
     /// The stack's items that hold a link, in order, each with its index.
-    pub fn users_of(&self, link: usize) -> impl Iterator<Item = (usize, &'a Item)> + use<'a> {
+    pub fn users_of(&self, link: usize) -> impl Iterator<Item = (usize, &'a Item)> {
         let stack = self.stack;
-        let users = self.users.get_or_init(|| stack.users()).get(&link);
+        let users = self.notes.users.get_or_init(|| stack.users()).get(&link);
         let indices = users.into_iter().flatten();
         indices.map(|&index| (index, &stack.items[index]))
+    }
+
+    /// Whether an item of the stack has this kind, and this name in any letter case.
+    pub fn has_named(&self, kind: &'static str, name: &str) -> bool {
+        let named = |item: &Item| (item.kind.name.as_str(), item.name.to_ascii_lowercase());
+        let all = || self.stack.items.iter().map(named).collect();
+        self.notes
+            .names
+            .get_or_init(all)
+            .contains(&(kind, name.to_ascii_lowercase()))
+    }
+
+    /// Where the item's name is written, or else its key.
+    pub fn name_span(&self) -> Span {
+        let name = self.fields.get("name");
+        name.map_or(self.item.span, |name| name.span)
     }
 
     /// Code for `[PART.]ATTRIBUTE` of this item.
@@ -110,10 +132,7 @@ impl<'a> Subject<'a> {
     /// The item's name must be the only one of its kind `within` a site, an account or a cloud.
     pub fn claim_name(&mut self, within: &str) {
         let (kind, name) = (&self.item.kind.name, &self.item.name);
-        let span = self
-            .fields
-            .get("name")
-            .map_or(self.item.span, |name| name.span);
+        let span = self.name_span();
         let Some((_, other)) = self.claim(format!("{kind} {within} {name}"), span) else {
             return;
         };

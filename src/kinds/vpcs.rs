@@ -6,9 +6,10 @@ use heck::{ToKebabCase, ToSnakeCase};
 use ipnet::IpNet;
 use serde_json::{Map, Value};
 
-use super::address::{overlap, range_of};
+use super::address::range_of;
 use super::definition::Definition;
 use super::ibm;
+use super::ranges::Ranges;
 use super::subject::Subject;
 use crate::diagnostic::{Code, error};
 use crate::estate::{Estate, Object, Row, as_key, stated};
@@ -51,7 +52,7 @@ fn prepare(subject: &mut Subject) {
     ibm::claim_name(subject);
     ibm::resource_group(subject);
     check_ranges(subject, &written);
-    check_ranges(subject, &declared);
+    let declared_ranges = check_ranges(subject, &declared);
     let is_auto = fields.text_of("prefixes").is_some();
     let mut prefixes: Vec<Node> = declared
         .iter()
@@ -61,7 +62,7 @@ fn prepare(subject: &mut Subject) {
     for subnet in &written {
         let node = described(subject, subnet);
         let prefix = (!is_auto).then(|| {
-            enclosing(subject, subnet, &declared).unwrap_or_else(|| {
+            enclosing(subject, subnet, &declared_ranges).unwrap_or_else(|| {
                 check_own_prefix(subject, subnet, &declared);
                 prefixes.push(node.clone());
                 subnet
@@ -78,16 +79,11 @@ fn prepare(subject: &mut Subject) {
     let gateways: BTreeSet<i64> = routed
         .filter_map(|subnet| subnet.value.get("zone")?.integer())
         .collect();
-    for zone in gateways
-        .iter()
-        .filter(|_| ibm::is_name(&subject.item.name))
-        .take(1)
+    if let Some(zone) = gateways.first()
+        && ibm::is_name(&subject.item.name)
     {
-        ibm::check_name(
-            subject,
-            &format!("{}-gateway-{zone}", subject.item.name),
-            subject.item.span,
-        );
+        let name = format!("{}-gateway-{zone}", subject.item.name);
+        ibm::check_name(subject, &name, subject.item.span);
     }
     subject.set("gateways", Vec::from_iter(gateways));
     subject.set("has_auto_prefixes", is_auto);
@@ -119,47 +115,55 @@ fn range(pair: &Pair) -> Option<IpNet> {
     range_of(pair.value.get("cidr"))
 }
 
-fn check_ranges(subject: &mut Subject, pairs: &[&Pair]) {
-    for (position, pair) in pairs.iter().enumerate() {
-        let span = pair.value.span_of("cidr");
-        let Some(own) = pair.value.get("cidr").and_then(|cidr| subject.range(cidr)) else {
-            continue;
-        };
-        if own.addr().is_ipv6() || own.prefix_len() > SMALLEST {
-            let problem = error(
-                Code::InvalidAddress,
-                format!("a VPC takes IPv4 ranges of /{SMALLEST} or larger"),
-            );
-            subject.report(
-                problem
-                    .at(span)
-                    .help("write a range such as `10.10.0.0/24`"),
-            );
+fn check_ranges<'a>(subject: &mut Subject, pairs: &[&'a Pair]) -> Ranges<&'a Pair> {
+    let mut earlier = Ranges::default();
+    for &pair in pairs {
+        check_range(subject, pair, &earlier);
+        if let Some(range) = range(pair) {
+            earlier.add(range, pair);
         }
-        if let Some(other) = pairs[..position]
-            .iter()
-            .find(|other| range(other).is_some_and(|other| overlap(own, other)))
-        {
-            let problem = error(
-                Code::AddressClash,
-                format!("`{}` overlaps `{}`", pair.key, other.key),
-            )
-            .at(span);
-            subject.report(
-                problem
-                    .label(other.value.span_of("cidr"), "the other one")
-                    .help("give each a range of its own"),
-            );
-        }
+    }
+    earlier
+}
+
+fn check_range(subject: &mut Subject, pair: &Pair, earlier: &Ranges<&Pair>) {
+    let span = pair.value.span_of("cidr");
+    let Some(own) = pair.value.get("cidr").and_then(|cidr| subject.range(cidr)) else {
+        return;
+    };
+    if own.addr().is_ipv6() || own.prefix_len() > SMALLEST {
+        let problem = error(
+            Code::InvalidAddress,
+            format!("a VPC takes IPv4 ranges of /{SMALLEST} or larger"),
+        );
+        subject.report(
+            problem
+                .at(span)
+                .help("write a range such as `10.10.0.0/24`"),
+        );
+    }
+    if let Some(other) = earlier.first_overlapping(own) {
+        let problem = error(
+            Code::AddressClash,
+            format!("`{}` overlaps `{}`", pair.key, other.key),
+        )
+        .at(span);
+        subject.report(
+            problem
+                .label(other.value.span_of("cidr"), "the other one")
+                .help("give each a range of its own"),
+        );
     }
 }
 
 /// The declared prefix that a subnet lies in.
-fn enclosing<'a>(subject: &mut Subject, subnet: &Pair, declared: &[&'a Pair]) -> Option<&'a Pair> {
+fn enclosing<'a>(
+    subject: &mut Subject,
+    subnet: &Pair,
+    declared: &Ranges<&'a Pair>,
+) -> Option<&'a Pair> {
     let own = range(subnet)?;
-    let prefix = declared
-        .iter()
-        .find(|prefix| range(prefix).is_some_and(|prefix| overlap(prefix, own)))?;
+    let prefix = *declared.first_overlapping(own)?;
     let [zone, prefix_zone] =
         [subnet, prefix].map(|pair| pair.value.get("zone").and_then(Node::integer));
     if zone.zip(prefix_zone).is_some_and(|(a, b)| a != b) || !range(prefix)?.contains(&own) {

@@ -4,7 +4,9 @@ use super::definition::Definition;
 use super::subject::Subject;
 use crate::diagnostic::{Code, error, warning};
 use crate::estate::{Estate, Row};
+use crate::model::{Item, link_code};
 use crate::providers::IdForm;
+use crate::yaml::Node;
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "vracks",
@@ -31,16 +33,10 @@ fn prepare(subject: &mut Subject) {
         );
     }
 
-    let Some(attach) = fields
-        .get("attach")
-        .filter(|attach| attach.boolean() != Some(false))
-    else {
+    let Some(attach) = attachment(subject.item) else {
         return;
     };
-    if let Some((_, other)) = subject.claim(
-        format!("vrack of {:?}", subject.account().project_name()),
-        attach.span,
-    ) {
+    if let Some((_, other)) = subject.claim(vrack_of_project(subject), attach.span) {
         let problem = error(
             Code::ConflictingKeys,
             format!(
@@ -68,6 +64,25 @@ fn prepare(subject: &mut Subject) {
                 .help("import that vRack instead, or write `attach: new` if the project has none"),
         );
     }
+}
+
+/// A vRack's `attach`, unless that is `false`.
+pub(super) fn attachment(vrack: &Item) -> Option<&Node> {
+    let attach = vrack.fields.get("attach");
+    attach.filter(|attach| attach.boolean() != Some(false))
+}
+
+/// What an attachment claims.
+fn vrack_of_project(subject: &Subject) -> String {
+    format!("vrack of {:?}", subject.account().project_name())
+}
+
+/// Code for the part that attaches an item's project to its vRack, if its own stack and account have that.
+pub(super) fn project_link(subject: &Subject) -> Option<Node> {
+    let (_, vrack) = subject.claimed(&vrack_of_project(subject))?;
+    let stack = subject.stack;
+    let is_here = vrack.stack == stack.key && stack.items[vrack.item].place == subject.item.place;
+    is_here.then(|| Node::code(&link_code(vrack.item, "project")))
 }
 
 fn recognise<'a>(estate: &mut Estate<'a>, row: &mut Row<'a>) -> Option<()> {

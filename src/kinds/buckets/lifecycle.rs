@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::diagnostic::{Code, error, warning};
-use crate::estate::{Estate, Row, as_key, text};
+use crate::estate::{Estate, as_key, text};
 use crate::kinds::ovh;
 use crate::kinds::subject::Subject;
 use crate::yaml::Node;
@@ -252,8 +252,8 @@ fn unless_empty<const N: usize>(pairs: [(&str, Node); N]) -> Node {
 
 /// Takes the bucket's rules if the fields can say all of them. `adopt` cannot compare a list of
 /// rules with the state, and a filter that was lost would delete more than before.
-pub(super) fn recognise<'a>(estate: &Estate<'a>, row: &mut Row<'a>) -> Option<()> {
-    let [configuration] = estate.free(TYPE, "container_name", &row.name)[..] else {
+pub(super) fn add(estate: &mut Estate, row: usize) -> Option<()> {
+    let [configuration] = estate.free(TYPE, "container_name", &estate.rows[row].name)[..] else {
         return None;
     };
     let mut rules = Map::new();
@@ -273,8 +273,8 @@ pub(super) fn recognise<'a>(estate: &Estate<'a>, row: &mut Row<'a>) -> Option<()
     if rules.is_empty() || rules.len() != configuration.list("rules").len() {
         return None;
     }
-    row.set("lifecycle", rules);
-    row.objects.push(configuration);
+    estate.rows[row].set("lifecycle", rules);
+    estate.add_part(row, configuration);
     Some(())
 }
 

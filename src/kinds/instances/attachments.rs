@@ -10,11 +10,7 @@ use crate::yaml::Node;
 
 pub(super) fn prepare(subject: &mut Subject) {
     let mut attachments = Vec::new();
-    for item in subject
-        .fields
-        .get("volumes")
-        .map_or(&[][..], Node::one_or_many)
-    {
+    for item in subject.fields.one_or_many_of("volumes") {
         attachments.extend(shared_volume(subject, item));
         for pair in item.pairs() {
             volumes::check_type(subject, &pair.value);

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::estate::{Estate, Object, Row, link, linked_row, stated, text};
 use crate::kinds::networks;
-use crate::kinds::openstack::{NETWORK, SUBNET};
+use crate::kinds::openstack::{NETWORK, SECURITY_GROUP, SUBNET};
 
 /// A network as a field names it. `name` may be empty. `None` for one that no kind could say.
 pub(in crate::kinds) fn network(
@@ -80,9 +80,7 @@ pub(in crate::kinds) fn groups_of(
     let group = |id: &Value| {
         let managed = estate.row("security_groups", place, "id", text(id));
         managed.or_else(|| {
-            let found = estate
-                .all("openstack_networking_secgroup_v2", "id", text(id))
-                .pop()?;
+            let found = estate.all(SECURITY_GROUP, "id", text(id)).pop()?;
             estate.lookup("security_groups", place, found.text("name"))
         })
     };

@@ -96,13 +96,10 @@ fn health_check(monitor: &Object, protocol: &str) -> Value {
     ]))
 }
 
-/// Members come once every instance has its row, in the order of the listeners.
+/// In the order of the listeners.
 pub(super) fn add_members(estate: &mut Estate) {
-    for index in 0..estate.rows.len() {
+    for index in estate.rows_of("load_balancers").to_vec() {
         let row = &estate.rows[index];
-        if row.kind != "load_balancers" {
-            continue;
-        }
         let pools = row.objects.iter().filter(|it| it.resource_type == POOL);
         let pools: Vec<&Object> = pools.copied().collect();
         for (position, pool) in pools.into_iter().enumerate() {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::estate::{Estate, Object, Row, link, stated, text};
+use crate::kinds::openstack::RULE;
 
 pub(super) fn recognise(_: &mut Estate, row: &mut Row) -> Option<()> {
     row.switch_off("default_egress", row.main().is("delete_default_rules"));
@@ -13,9 +14,9 @@ pub(super) fn recognise(_: &mut Estate, row: &mut Row) -> Option<()> {
 
 /// Rules come once every group has its row, since they name each other.
 pub(super) fn add_rules(estate: &mut Estate) {
-    for index in 0..estate.rows.len() {
+    for index in estate.rows_of("security_groups").to_vec() {
         let group = &estate.rows[index];
-        if group.kind != "security_groups" || group.is_lookup() {
+        if group.is_lookup() {
             continue;
         }
         let (objects, rules): (Vec<_>, Vec<_>) = rules_of(estate, group).into_iter().unzip();
@@ -28,11 +29,7 @@ pub(super) fn add_rules(estate: &mut Estate) {
 
 /// Each rule that the kind can say, once, with inbound ones first.
 fn rules_of<'a>(estate: &Estate<'a>, group: &Row) -> Vec<(&'a Object, Value)> {
-    let mut objects = estate.free(
-        "openstack_networking_secgroup_rule_v2",
-        "security_group_id",
-        group.main().id(),
-    );
+    let mut objects = estate.free(RULE, "security_group_id", group.main().id());
     objects.sort_by_key(|object| {
         (
             object.text("direction") == "egress",
