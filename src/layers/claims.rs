@@ -1,5 +1,6 @@
 //! Stacks that stand on another without `needs`: they know one of its objects by its name alone.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use super::compared::Compared;
@@ -16,7 +17,11 @@ use crate::regen::{Below, Cause, Found, Loss};
 type Name<'a> = (&'a str, &'a PlaceId, &'a str);
 
 /// The `existing` items that find what another stack manages.
-pub struct Lookups<'a>(Vec<Lookup<'a>>);
+pub struct Lookups<'a> {
+    all: Vec<Lookup<'a>>,
+    /// Indices into `all`, by the key of the stack that looks.
+    by_stack: HashMap<&'a str, Vec<usize>>,
+}
 
 struct Lookup<'a> {
     stack: &'a Stack,
@@ -35,11 +40,12 @@ impl<'a> Lookups<'a> {
                 .or_default()
                 .push((stack, index));
         }
-        let mut lookups = Vec::new();
+        let (mut all, mut by_stack) = (Vec::new(), HashMap::<_, Vec<_>>::new());
         for (manager, _, managed) in items(model).filter(|(_, _, item)| !item.is_existing()) {
             for &(stack, index) in wanted.get(&name(manager, managed)).into_iter().flatten() {
                 if stack.key != manager.key {
-                    lookups.push(Lookup {
+                    by_stack.entry(&*stack.key).or_default().push(all.len());
+                    all.push(Lookup {
                         stack,
                         index,
                         manager,
@@ -48,21 +54,21 @@ impl<'a> Lookups<'a> {
                 }
             }
         }
-        Self(lookups)
+        Self { all, by_stack }
     }
 
     /// What this stack's lookups find in the stacks below it.
     pub fn found(&self, stack: &Stack, below: &Below) -> Found {
         let mut found = Found::new();
-        for Lookup {
-            index,
-            manager,
-            managed,
-            ..
-        } in self.0.iter().filter(|it| it.stack.key == stack.key)
-        {
+        for &at in self.by_stack.get(&*stack.key).into_iter().flatten() {
+            let Lookup {
+                index,
+                manager,
+                managed,
+                ..
+            } = self.all[at];
             let place = &manager.places[managed.place].id;
-            found.insert(*index, below.parts(&manager.key, &managed.entry(), place));
+            found.insert(index, below.parts(&manager.key, managed.entry(), place));
         }
         found
     }
@@ -87,7 +93,7 @@ pub fn standing(model: &Model, lookups: &Lookups, lock: &Lock, order: &mut Order
             order.put(&stack.key, &need.key);
         }
     }
-    for lookup in &lookups.0 {
+    for lookup in &lookups.all {
         order.put(&lookup.stack.key, &lookup.manager.key);
     }
     let keepers = state_keepers(lock);
@@ -98,7 +104,7 @@ pub fn standing(model: &Model, lookups: &Lookups, lock: &Lock, order: &mut Order
             .filter_map(bucket_name)
         {
             for keeper in keepers.get(bucket).into_iter().flatten() {
-                order.put(keeper, name);
+                order.put(keeper.stack, name);
             }
         }
         for needed in record.needs.keys() {
@@ -107,12 +113,24 @@ pub fn standing(model: &Model, lookups: &Lookups, lock: &Lock, order: &mut Order
     }
 }
 
-/// The stacks that keep their state in a bucket, by the fingerprint of its name.
-fn state_keepers(lock: &Lock) -> HashMap<String, Vec<&str>> {
-    let mut keepers: HashMap<String, Vec<&str>> = HashMap::new();
-    for (name, record) in lock.stacks.iter().filter(|(_, it)| !it.backend.is_empty()) {
-        if let Some(bucket) = Settings::recorded(&record.backend).bucket() {
-            keepers.entry(fingerprint(bucket)).or_default().push(name);
+/// A stack that keeps its state in a bucket.
+struct Keeper<'a> {
+    stack: &'a str,
+    backend: Settings,
+}
+
+/// By the fingerprint of the bucket's name.
+type Keepers<'a> = HashMap<String, Vec<Keeper<'a>>>;
+
+fn state_keepers(lock: &Lock) -> Keepers<'_> {
+    let mut keepers = Keepers::new();
+    for (stack, record) in lock.stacks.iter().filter(|(_, it)| !it.backend.is_empty()) {
+        let backend = Settings::recorded(&record.backend);
+        if let Some(bucket) = backend.bucket().map(fingerprint) {
+            keepers
+                .entry(bucket)
+                .or_default()
+                .push(Keeper { stack, backend });
         }
     }
     keepers
@@ -147,7 +165,7 @@ pub(super) fn broken(model: &Model, compared: &Compared, lock: &Lock) -> Vec<Dia
         for loss in losses {
             let lost = Located::from((&loss.address, &loss.resource));
             if let Some(keepers) = bucket_name(lost).and_then(|name| keepers.get(name)) {
-                refusals.push(holds_state(manager, loss, keepers[0]));
+                refusals.push(holds_state(manager, loss, keepers[0].stack));
             }
             // A lookup finds a replacement by the same name.
             if loss.cause == Cause::Replaced || !lost.part.is_empty() {
@@ -169,12 +187,13 @@ pub(super) fn broken(model: &Model, compared: &Compared, lock: &Lock) -> Vec<Dia
 
 /// Refuses each rule of a bucket that would delete a state, once that has not been written for a while.
 pub(super) fn expiring_states(model: &Model, lock: &Lock) -> Vec<Diagnostic> {
+    let keepers = LazyCell::new(|| state_keepers(lock));
     let mut refusals = Vec::new();
     for (_, _, bucket) in items(model) {
         let lists = bucket.derived.iter();
         let lists = lists.filter(|(name, _)| *name == "expiring_prefixes");
         for prefix in lists.flat_map(|(_, prefixes)| prefixes.items()) {
-            let Some(keeper) = keeper_under(lock, &bucket.name, prefix.text()) else {
+            let Some(keeper) = keeper_under(&keepers, &bucket.name, prefix.text()) else {
                 continue;
             };
             let message = format!("this rule would delete the state of stack `{keeper}`");
@@ -185,17 +204,10 @@ pub(super) fn expiring_states(model: &Model, lock: &Lock) -> Vec<Diagnostic> {
     refusals
 }
 
-fn keeper_under<'a>(lock: &'a Lock, bucket: &str, prefix: Option<&str>) -> Option<&'a str> {
-    let (bucket, prefix) = (bucket.to_ascii_lowercase(), prefix?);
-    // The text rules most backends out, and is far quicker than parsing them.
-    let stacks = lock.stacks.iter();
-    let mut stacks = stacks.filter(|(_, record)| record.backend.contains(&bucket));
-    let (name, _) = stacks.find(|(_, record)| {
-        let settings = Settings::recorded(&record.backend);
-        settings.bucket() == Some(&bucket)
-            && settings.key().is_some_and(|key| key.starts_with(prefix))
-    })?;
-    Some(name)
+fn keeper_under<'a>(keepers: &Keepers<'a>, bucket: &str, prefix: Option<&str>) -> Option<&'a str> {
+    let (bucket, prefix) = (fingerprint(&bucket.to_ascii_lowercase()), prefix?);
+    let is_under = |it: &&Keeper| it.backend.key().is_some_and(|key| key.starts_with(prefix));
+    Some(keepers.get(&bucket)?.iter().find(is_under)?.stack)
 }
 
 fn holds_state(manager: &str, loss: &Loss, keeper: &str) -> Diagnostic {

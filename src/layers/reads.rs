@@ -1,10 +1,11 @@
 //! Keeps each output for as long as some stack's state may have come from it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::compared::Compared;
 use crate::diagnostic::{Code, Diagnostic, error};
 use crate::lock::{Lock, NeededState, Offer, Read, StackRecord};
+use crate::names::Address;
 use crate::render::{code_of_read, configures};
 
 /// Gives the old reads the names that their stacks have now.
@@ -22,6 +23,9 @@ pub(super) fn follow_renames(compared: &mut Compared) {
 
 /// What a stack read before, and no longer does, stays as history while its resource does.
 pub(super) fn keep_let_go(compared: &Compared, lock: &mut Lock) -> Vec<Diagnostic> {
+    let moved = moved(lock);
+    let renames = compared.renames.iter();
+    let former_names: HashMap<_, _> = renames.map(|(former, name)| (name, former)).collect();
     let mut refusals = Vec::new();
     for (name, old) in &compared.before.stacks {
         // Another line of history may have brought some along.
@@ -35,11 +39,13 @@ pub(super) fn keep_let_go(compared: &Compared, lock: &mut Lock) -> Vec<Diagnosti
             if lock.stacks[name].reads.contains_key(&read.key()) {
                 continue;
             }
-            let offered = still_offered(read, compared, lock);
+            let offered = still_offered(read, compared, lock, &moved);
             let Some(record) = lock.stacks.get_mut(name) else {
                 continue;
             };
-            rename_in_retired_providers(read, compared, record);
+            if let Some(former) = former_names.get(&read.stack) {
+                rename_in_retired_providers(read, former, record);
+            }
             match offered {
                 Some((offer, state)) => {
                     record.needs.insert(read.stack.clone(), state);
@@ -57,12 +63,30 @@ pub(super) fn keep_let_go(compared: &Compared, lock: &mut Lock) -> Vec<Diagnosti
     refusals
 }
 
+/// For each foreign address that a resource has moved on from, the one that it has in its stack now.
+fn moved(lock: &Lock) -> HashMap<Address, Address> {
+    let mut moved = HashMap::new();
+    for (stack, record) in &lock.stacks {
+        for (address, resource) in &record.resources {
+            let formerly = resource.formerly.iter();
+            moved.extend(formerly.map(|former| (former.in_stack(stack), address.clone())));
+        }
+    }
+    moved
+}
+
 /// The offer as it must be now, with the place of its state. `None` if its resource is gone.
-fn still_offered(read: &Read, compared: &Compared, lock: &Lock) -> Option<(Offer, NeededState)> {
+fn still_offered(
+    read: &Read,
+    compared: &Compared,
+    lock: &Lock,
+    moved: &HashMap<Address, Address>,
+) -> Option<(Offer, NeededState)> {
     let lender = lock.stacks.get(&read.stack)?;
     let mut offer = read.offer.clone();
-    match lender.follow(&offer.address) {
-        Some(resource) => offer.address = resource.address.clone(),
+    match moved.get(&read.address()) {
+        _ if lender.resources.contains_key(&offer.address) => {}
+        Some(address) => offer.address = address.clone(),
         None if compared.data_sources.contains(&read.address()) => {}
         None if !compared.has(&read.stack) && lender.offers.contains_key(&read.output) => {}
         None => return None,
@@ -72,11 +96,7 @@ fn still_offered(read: &Read, compared: &Compared, lock: &Lock) -> Option<(Offer
 }
 
 /// A retired provider's block is kept as text, so it still has the needed stack's old name.
-fn rename_in_retired_providers(read: &Read, compared: &Compared, record: &mut StackRecord) {
-    let mut renames = compared.renames.iter();
-    let Some((former, _)) = renames.find(|(_, name)| **name == read.stack) else {
-        return;
-    };
+fn rename_in_retired_providers(read: &Read, former: &str, record: &mut StackRecord) {
     let [old, new] =
         [former, &read.stack].map(|stack| code_of_read(stack, &read.output, &read.offer));
     for provider in record.providers.values_mut().filter(|it| it.retired) {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::claims::{Lookups, standing};
 use super::order::Order;
-use super::versions::{Versions, ever_used, used_now};
+use super::versions::{Replaced, Versions, ever_used, used_now};
 use crate::diagnostic::{Approval, Code, Diagnostic, Diagnostics, Flag, WayOut, error};
 use crate::lock::{Located, Read, StackRecord};
 use crate::model::Model;
@@ -37,7 +37,8 @@ pub(super) fn plan(
     approvals: &Approvals,
     refusals: &mut Diagnostics,
 ) -> Sequence {
-    let (order, deadlocks) = arrange(model, versions);
+    let replaced = versions.replaced();
+    let (order, deadlocks) = arrange(model, versions, &replaced);
     for Deadlock { user, lender, lost } in deadlocks {
         if !approvals.is_given_for_stack(Flag::Unapplied, user) {
             refusals.push(two_steps(
@@ -50,7 +51,7 @@ pub(super) fn plan(
     }
     let mut destroy_first = BTreeMap::new();
     for (name, old, new) in versions.pairs() {
-        let first = going_first(name, [old, new], versions, refusals);
+        let first = going_first(name, [old, new], versions, &replaced, refusals);
         if !first.is_empty() {
             destroy_first.insert(name.to_owned(), first);
         }
@@ -64,15 +65,16 @@ pub(super) fn plan(
 
 /// The order for going from one lock to the other.
 pub fn order_of_change(model: &Model, versions: Versions) -> Order {
-    arrange(model, versions).0
+    arrange(model, versions, &versions.replaced()).0
 }
 
 pub fn readers_of_changed_values(versions: Versions) -> BTreeSet<String> {
+    let replaced = versions.replaced();
     let mut readers = BTreeSet::new();
     for (name, _, new) in versions.pairs() {
         if new
             .live_reads()
-            .any(|read| versions.has_new_value(name, read))
+            .any(|read| versions.has_new_value(name, read, &replaced))
         {
             readers.insert(name.to_owned());
         }
@@ -81,12 +83,16 @@ pub fn readers_of_changed_values(versions: Versions) -> BTreeSet<String> {
 }
 
 /// What the change demands comes first, and then what is usual wherever that still fits.
-fn arrange<'a>(model: &Model, versions: Versions<'a>) -> (Order, Vec<Deadlock<'a>>) {
+fn arrange<'a>(
+    model: &Model,
+    versions: Versions<'a>,
+    replaced: &Replaced<'a>,
+) -> (Order, Vec<Deadlock<'a>>) {
     let mut order = Order::default();
     for (name, record) in &versions.after.stacks {
         for read in record
             .live_reads()
-            .filter(|read| versions.has_new_value(name, read))
+            .filter(|read| versions.has_new_value(name, read, replaced))
         {
             order.put(name, &read.stack);
         }
@@ -94,7 +100,9 @@ fn arrange<'a>(model: &Model, versions: Versions<'a>) -> (Order, Vec<Deadlock<'a
     let mut deadlocks: Vec<Deadlock> = Vec::new();
     for (user, old, new) in versions.pairs() {
         for address in ever_used(old).difference(&used_now(new)) {
-            let lost = versions.destroyed(address).or(versions.replaced(address));
+            let lost = versions
+                .destroyed(address)
+                .or(replaced.get(address).copied());
             if let (Some(lost), Some((lender, _))) = (lost, address.split_stack())
                 && !order.put(lender, user)
                 && deadlocks.last().is_none_or(|last| last.user != user)
@@ -116,18 +124,17 @@ fn going_first(
     stack: &str,
     [old, new]: [&StackRecord; 2],
     versions: Versions,
+    replaced: &Replaced,
     refusals: &mut Diagnostics,
 ) -> BTreeSet<Address> {
     let still_used = used_now(new);
+    let can_be_targeted = can_be_targeted(new, versions);
     let reads = old.live_reads().map(Read::address);
-    let replaced_reads: Vec<Address> = reads.filter(|it| versions.replaced(it).is_some()).collect();
+    let replaced_reads: Vec<Address> = reads.filter(|it| replaced.contains_key(it)).collect();
     let mut first = BTreeSet::new();
     for user in old.live() {
         let own = user.address.in_stack(stack);
-        let goes = versions
-            .destroyed(&own)
-            .or(versions.replaced(&own))
-            .is_some();
+        let goes = versions.destroyed(&own).is_some() || replaced.contains_key(&own);
         // What it only waits for is in no argument, so any such resource that is read counts.
         let holds = &user.rule().holds;
         let reads = replaced_reads.iter().filter(|_| !holds.is_empty());
@@ -137,19 +144,17 @@ fn going_first(
             .chain(held.cloned())
             .filter(|used| still_used.contains(used))
         {
-            let (Some(replaced), Some((lender, _))) =
-                (versions.replaced(&used), used.split_stack())
-            else {
+            let (Some(&lost), Some((lender, _))) = (replaced.get(&used), used.split_stack()) else {
                 continue;
             };
-            if goes && !can_be_targeted(new, versions) {
+            if goes && !can_be_targeted {
                 let why = "cannot destroy its users first while it moves resources or waits for a new output";
-                refusals.push(two_steps(stack, lender, replaced, why));
+                refusals.push(two_steps(stack, lender, lost, why));
                 return first;
             } else if goes {
                 first.insert(user.address.clone());
-            } else if replaced.rule().destroy_last.is_some() {
-                refusals.push(held_in_place(stack, lender, replaced, user));
+            } else if lost.rule().destroy_last.is_some() {
+                refusals.push(held_in_place(stack, lender, lost, user));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Two locks, and what differs between them that another stack can feel.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::lock::{Located, Lock, Read, StackRecord};
 use crate::names::Address;
@@ -12,6 +12,9 @@ pub struct Versions<'a> {
     pub after: &'a Lock,
 }
 
+/// The old record of each resource that is now to be replaced, by its old address.
+pub(super) type Replaced<'a> = HashMap<Address, Located<'a>>;
+
 impl<'a> Versions<'a> {
     /// Each stack that both have: its name, its old record and its new one.
     pub(super) fn pairs(self) -> impl Iterator<Item = (&'a str, &'a StackRecord, &'a StackRecord)> {
@@ -19,37 +22,36 @@ impl<'a> Versions<'a> {
         stacks.filter_map(|(name, old)| Some((name.as_str(), old, self.after.stacks.get(name)?)))
     }
 
-    /// The old and the new record of the stack that an address names, and the address there.
-    fn open(self, address: &Address) -> Option<(&'a StackRecord, &'a StackRecord, Address)> {
-        let (stack, local) = address.split_stack()?;
-        Some((
-            self.before.stacks.get(stack)?,
-            self.after.stacks.get(stack)?,
-            local,
-        ))
-    }
-
     /// The old record of the resource at an old address, if it is now to be destroyed.
     pub(super) fn destroyed(self, address: &Address) -> Option<Located<'a>> {
-        let (old, new, local) = self.open(address)?;
-        new.removed.get(&local).filter(|it| !it.is_forgotten())?;
-        old.find(&local)
+        let (stack, local) = address.split_stack()?;
+        let removed = &self.after.stacks.get(stack)?.removed;
+        removed.get(&local).filter(|it| !it.is_forgotten())?;
+        self.before.stacks.get(stack)?.find(&local)
     }
 
-    /// The old record of the resource at an old address, if it is now to be replaced.
-    pub(super) fn replaced(self, address: &Address) -> Option<Located<'a>> {
-        let (old, new, local) = self.open(address)?;
-        let was = old.find(&local)?;
-        (new.follow(&local)?.replacements > was.replacements).then_some(was)
+    pub(super) fn replaced(self) -> Replaced<'a> {
+        let mut replaced = Replaced::new();
+        for (stack, old, new) in self.pairs() {
+            for is in new.live().filter(|it| it.replacements > 0) {
+                let vacated = is.formerly.iter().filter(|it| new.find(it).is_none());
+                for was in vacated.chain([is.address]).filter_map(|it| old.find(it)) {
+                    if is.replacements > was.replacements {
+                        replaced.insert(was.address.in_stack(stack), was);
+                    }
+                }
+            }
+        }
+        replaced
     }
 
     /// Whether the value differs from the one that its stack's old code gives.
-    pub(super) fn has_new_value(self, reader: &str, read: &Read) -> bool {
+    pub(super) fn has_new_value(self, reader: &str, read: &Read, replaced: &Replaced) -> bool {
         let old_reader = self.before.stacks.get(reader);
         let old_read = old_reader.and_then(|record| record.reads.get(&read.key()));
         self.is_newly_offered(read)
             || old_read.is_some_and(|old| old.value != read.value)
-            || self.replaced(&read.address()).is_some()
+            || replaced.contains_key(&read.address())
     }
 
     /// Whether its stack has gained the output.

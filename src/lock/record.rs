@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::digest::digest;
 use super::layers::{NeededState, Offer, Read};
 use super::located::Located;
-use super::resource::Resource;
-use super::resource::is_zero;
+use super::resource::{Resource, is_zero};
 use crate::names::{Address, PlaceId, ProviderAddress};
 
 /// What was generated for one stack. The skipped fields have lines of their own in the lock.
@@ -103,10 +102,10 @@ impl StackRecord {
         self.resources.get_key_value(address).map(Located::from)
     }
 
-    /// The resource that is at `address`, or that has moved on from there.
-    pub fn follow(&self, address: &Address) -> Option<Located<'_>> {
-        self.find(address)
-            .or_else(|| self.live().find(|it| it.formerly.contains(address)))
+    /// The address of each place's module.
+    pub fn modules(&self) -> BTreeSet<Address> {
+        let places = self.places.values();
+        places.map(|it| Address::of_module(&it.module)).collect()
     }
 
     /// The values from other stacks that it has not let go of.

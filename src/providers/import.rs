@@ -31,14 +31,10 @@ pub enum IdForm {
 impl IdForm {
     /// What such an ID looks like, if this one does not.
     pub fn mismatch(self, id: &str) -> Option<&'static str> {
-        if self.fits(id) {
-            None
-        } else {
-            Some(self.description())
-        }
+        (!self.fits(id)).then(|| self.description())
     }
 
-    fn fits(self, id: &str) -> bool {
+    pub fn fits(self, id: &str) -> bool {
         match self {
             Self::Plain => !id.trim().is_empty(),
             Self::Uuid => is_uuid(id),

@@ -38,7 +38,9 @@ pub enum Cause {
 /// The stacks that were compared so far. Every address here is foreign: `STACK:ADDRESS`.
 #[derive(Default)]
 pub struct Below {
-    resources: BTreeMap<Address, Resource>,
+    resources: HashMap<Address, Resource>,
+    /// Their addresses, by stack, entry and place.
+    parts: HashMap<(String, EntryName, PlaceId), Vec<Address>>,
     /// By their last address, under the name that their stack had.
     removed: HashMap<Address, Resource>,
     /// New addresses by old ones.
@@ -58,6 +60,12 @@ impl Below {
         let foreign = |address: &Address| address.in_stack(stack);
         for (address, resource) in &record.resources {
             self.resources.insert(foreign(address), resource.clone());
+            let owner = (
+                stack.to_owned(),
+                resource.entry.clone(),
+                resource.place.clone(),
+            );
+            self.parts.entry(owner).or_default().push(foreign(address));
         }
         for (address, resource) in &record.removed {
             self.removed
@@ -70,13 +78,11 @@ impl Below {
                 .extend(addresses.map(|it| (foreign(it), foreign(it))));
         };
         for address in record.resources.keys() {
-            match changes.sources.get(address) {
-                Some(old) => {
-                    _ = self
-                        .destinations
-                        .insert(old.in_stack(former), foreign(address))
-                }
-                None => _ = self.arrived.insert(foreign(address)),
+            if let Some(old) = changes.sources.get(address) {
+                self.destinations
+                    .insert(old.in_stack(former), foreign(address));
+            } else {
+                self.arrived.insert(foreign(address));
             }
         }
         self.replaced.extend(changes.replaced.iter().map(foreign));
@@ -86,14 +92,9 @@ impl Below {
     }
 
     /// The addresses of an entry's resources at one place.
-    pub fn parts(&self, stack: &str, entry: &EntryName, place: &PlaceId) -> Vec<Address> {
-        let start = Address::from(format!("{stack}:"));
-        let from_start = self.resources.range(start.clone()..);
-        from_start
-            .take_while(|(address, _)| address.as_str().starts_with(start.as_str()))
-            .filter(|(_, it)| it.entry == *entry && it.place == *place)
-            .map(|(address, _)| address.clone())
-            .collect()
+    pub fn parts(&self, stack: &str, entry: EntryName, place: &PlaceId) -> Vec<Address> {
+        let owner = (stack.to_owned(), entry, place.clone());
+        self.parts.get(&owner).cloned().unwrap_or_default()
     }
 
     pub fn find(&self, address: &Address) -> Option<Located<'_>> {

@@ -41,6 +41,8 @@ impl Granted {
                 granted.add(was, is);
             }
         }
+        let retired = branch.providers.values().filter(|it| it.retired);
+        let retired: HashSet<&PlaceId> = retired.map(|it| &it.place).collect();
         for (id, place) in old
             .places
             .iter()
@@ -51,11 +53,7 @@ impl Granted {
                 .contains(&Address::of_module(&place.module))
             {
                 granted.places.insert(id.clone(), Flag::Forget);
-            } else if branch
-                .providers
-                .values()
-                .any(|it| it.retired && it.place == *id)
-            {
+            } else if retired.contains(id) {
                 granted.places.insert(id.clone(), Flag::Destroy);
             }
         }

@@ -1,6 +1,6 @@
 //! The forecast in words.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::forecast::{Action, Change};
 
@@ -57,16 +57,19 @@ pub fn totals(changes: &[Change]) -> String {
 
 fn site_groups(stack: &[Change]) -> Vec<SiteGroup<'_>> {
     let mut groups: Vec<SiteGroup> = Vec::new();
+    let mut by_lines: HashMap<String, usize> = HashMap::new();
     for site in stack.chunk_by(|a, b| a.place == b.place) {
-        let (name, lines) = (site[0].place.as_str(), site_lines(site));
-        match groups.iter_mut().find(|group| group.lines == lines) {
-            Some(group) => group.sites.push(name),
-            None => groups.push(SiteGroup {
-                sites: vec![name],
-                lines,
-                may_lose: site[0].action <= Action::Change,
-            }),
-        }
+        let index = by_lines
+            .entry(site_lines(site))
+            .or_insert_with_key(|lines| {
+                groups.push(SiteGroup {
+                    sites: Vec::new(),
+                    lines: lines.clone(),
+                    may_lose: site[0].action <= Action::Change,
+                });
+                groups.len() - 1
+            });
+        groups[*index].sites.push(site[0].place.as_str());
     }
     groups
 }

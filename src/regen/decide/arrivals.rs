@@ -1,12 +1,11 @@
 //! What arrives at a new address: moved, created or imported, or refused because something is there.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::report::Report;
 use crate::diagnostic::{Code, Diagnostic, Flag, error};
 use crate::lock::{Fate, Located, Resource};
-use crate::names::Address;
-use crate::names::PlaceId;
+use crate::names::{Address, PlaceId};
 use crate::providers;
 use crate::regen::forecast::Action;
 use crate::regen::matching::{Matching, REUSE_HELP, Reuse};
@@ -55,6 +54,7 @@ pub(super) fn decide_new(matching: &Matching, report: &mut Report) {
         .filter(|old| old.is_forgotten());
     let forgotten: HashSet<(&PlaceId, String)> =
         forgotten.map(|old| (&old.place, old.name())).collect();
+    let modules = matching.new.modules();
     for new in matching.new.live() {
         let has_import = matching.declared_at(new.address).has_import;
         match matching.source_of(new.address) {
@@ -66,7 +66,7 @@ pub(super) fn decide_new(matching: &Matching, report: &mut Report) {
                 _ = report.forecast(Action::Import, new, "unless the state already holds it")
             }
             None if has_import => _ = report.forecast(Action::Import, new, ""),
-            None if is_adopted_on_branch(matching, new) => {
+            None if is_adopted_on_branch(matching, new, &modules) => {
                 _ = report.forecast(Action::Move, new, "")
             }
             None => {
@@ -80,19 +80,12 @@ pub(super) fn decide_new(matching: &Matching, report: &mut Report) {
 }
 
 /// Adoption gives a new resource a former address in the hand-written code.
-fn is_adopted_on_branch(matching: &Matching, new: Located) -> bool {
+fn is_adopted_on_branch(matching: &Matching, new: Located, modules: &BTreeSet<Address>) -> bool {
     let known = matching
         .branch
         .and_then(|branch| branch.resources.get(new.address));
     let first = known.and_then(|known| known.formerly.first());
-    first.is_some_and(|first| {
-        let mut modules = matching
-            .new
-            .places
-            .values()
-            .map(|place| Address::of_module(&place.module));
-        !modules.any(|module| first.is_within(&module))
-    })
+    first.is_some_and(|first| !modules.contains(&first.module()))
 }
 
 fn decide_creation(matching: &Matching, new: Located, was_forgotten: bool, report: &mut Report) {

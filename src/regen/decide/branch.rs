@@ -1,6 +1,6 @@
 //! Joins the history of another line to a new record, since a state may have followed either.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::providers;
 use super::report::Report;
@@ -9,18 +9,22 @@ use crate::lock::{Fate, Located, Resource, StackRecord};
 use crate::names::Address;
 use crate::regen::approvals::StackApprovals;
 
+/// The last address of each resource, in the code or removed, by those that it had before.
+type Moves = HashMap<Address, Address>;
+
 pub(super) fn keep_history(
     record: &mut StackRecord,
     branch: &StackRecord,
     approvals: &StackApprovals,
     report: &mut Report,
 ) {
+    let mut moves = moves_of(record);
     for removed in branch.removed.iter().map(Located::from) {
-        keep_removal(record, removed, approvals, report);
+        keep_removal(record, &mut moves, removed, approvals, report);
     }
     let mut taken = taken_addresses(record);
     for known in branch.live() {
-        let Some(address) = holder(record, known.address) else {
+        let Some(address) = holder(record, &moves, known.address) else {
             continue;
         };
         let Some(resource) = record
@@ -47,11 +51,7 @@ pub(super) fn keep_history(
             .collect();
         place.formerly.extend(missing);
     }
-    let modules: BTreeSet<Address> = record
-        .places
-        .values()
-        .map(|it| Address::of_module(&it.module))
-        .collect();
+    let modules = record.modules();
     record
         .forgotten_modules
         .extend(&branch.forgotten_modules - &modules);
@@ -76,6 +76,7 @@ pub(super) fn keep_history(
 
 fn keep_removal(
     record: &mut StackRecord,
+    moves: &mut Moves,
     removed: Located,
     approvals: &StackApprovals,
     report: &mut Report,
@@ -83,10 +84,10 @@ fn keep_removal(
     let mut kept = removed.resource.clone();
     let same = removed
         .lineage()
-        .find_map(|address| holder(record, address));
-    if let Some(address) = same {
+        .find_map(|address| holder(record, moves, address));
+    if let Some(address) = &same {
         // Otherwise it has come back, and is in the code.
-        let Some(own) = record.removed.remove(&address) else {
+        let Some(own) = record.removed.remove(address) else {
             return;
         };
         if own.is_forgotten() != kept.is_forgotten() {
@@ -98,9 +99,17 @@ fn keep_removal(
         let lineage = own
             .formerly
             .iter()
-            .chain([&address])
+            .chain([address])
             .filter(|former| *former != removed.address);
         join_moves(&mut kept, lineage, &mut BTreeSet::new());
+    }
+    for former in &kept.formerly {
+        if moves
+            .get(former)
+            .is_none_or(|last| Some(last) == same.as_ref())
+        {
+            moves.insert(former.clone(), removed.address.clone());
+        }
     }
     record.removed.insert(removed.address.clone(), kept);
 }
@@ -122,14 +131,22 @@ fn settle(removed: Located, approvals: &StackApprovals, report: &mut Report) -> 
     Some(Fate::Forget)
 }
 
+fn moves_of(record: &StackRecord) -> Moves {
+    let mut moves = Moves::new();
+    for (last, resource) in record.resources.iter().chain(&record.removed) {
+        for former in &resource.formerly {
+            moves.entry(former.clone()).or_insert_with(|| last.clone());
+        }
+    }
+    moves
+}
+
 /// The last address of the resource, in the code or removed, that is or was at this one.
-fn holder(record: &StackRecord, address: &Address) -> Option<Address> {
+fn holder(record: &StackRecord, moves: &Moves, address: &Address) -> Option<Address> {
     if record.resources.contains_key(address) || record.removed.contains_key(address) {
         return Some(address.clone());
     }
-    let mut all = record.resources.iter().chain(&record.removed);
-    all.find(|(_, it)| it.formerly.contains(address))
-        .map(|(last, _)| last.clone())
+    moves.get(address).cloned()
 }
 
 fn taken_addresses(record: &StackRecord) -> BTreeSet<Address> {

@@ -1,16 +1,16 @@
 //! Lets each edited resource through, with its history, or refuses it.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::namesakes::Namesakes;
 use super::obstacles::{self, top_level};
 use super::report::Report;
 use crate::diagnostic::{Flag, list};
 use crate::hcl;
-use crate::lock::Fingerprint;
-use crate::lock::{Located, Resource};
+use crate::lock::{Fingerprint, Located, Resource};
 use crate::names::{Address, EntryName};
-use crate::providers;
-use crate::providers::{Condition, Replaces};
+use crate::providers::{self, Condition, Replaces};
 use crate::regen::approvals::target_of;
 use crate::regen::diff::Effect;
 use crate::regen::forecast::Action;
@@ -30,6 +30,8 @@ pub(super) fn decide(
     effects: BTreeMap<Address, Effect>,
     report: &mut Report,
 ) -> Vec<(Address, Resource)> {
+    let destinations = LazyCell::new(|| matching.destinations());
+    let namesakes = Namesakes::new(matching);
     let mut records = Vec::new();
     for (address, effect) in effects {
         let new = matching.new.at(&address);
@@ -42,7 +44,7 @@ pub(super) fn decide(
             records.push((address, record));
             continue;
         };
-        match verdict(matching, old, new, &effect, report) {
+        match verdict(matching, &namesakes, old, new, &effect, report) {
             Verdict::TakenAsIs => {
                 let detail = "taken as it is, since the last version was never applied";
                 report.forecast(Action::Update, new, detail);
@@ -58,7 +60,10 @@ pub(super) fn decide(
             Verdict::Updated => {
                 forecast_update(matching, old, new, &effect, report);
                 forecast_ignored(matching, new, &effect, report);
-                keep_taking_along(matching, old, &effect, &mut record);
+                if keeps_taking_along(old, &effect) {
+                    let still_there = old.takes_along.iter().filter_map(|it| destinations.get(it));
+                    record.takes_along = still_there.map(|&it| it.clone()).collect();
+                }
                 record.dormant = effect.dormant;
             }
         }
@@ -68,19 +73,10 @@ pub(super) fn decide(
 }
 
 /// An edit that is ignored leaves the object with the flag that it has.
-fn keep_taking_along(matching: &Matching, old: Located, effect: &Effect, record: &mut Resource) {
-    let Some(rule) = &old.rule().takes_along else {
-        return;
-    };
-    if effect
-        .dormant
-        .keys()
-        .any(|path| providers::is_within(path, &rule.block))
-    {
-        let destinations = matching.destinations();
-        let still_there = old.takes_along.iter().filter_map(|it| destinations.get(it));
-        record.takes_along = still_there.map(|&it| it.clone()).collect();
-    }
+fn keeps_taking_along(old: Located, effect: &Effect) -> bool {
+    let mut dormant = effect.dormant.keys();
+    let rule = old.rule().takes_along.as_ref();
+    rule.is_some_and(|rule| dormant.any(|path| providers::is_within(path, &rule.block)))
 }
 
 /// What was to be destroyed has come back, and the old object may still be there. Whoever takes a
@@ -107,6 +103,7 @@ fn returns_replaced(
 /// Refuses what stands in the way unapproved. The verdict is then what a plan would do.
 fn verdict(
     matching: &Matching,
+    namesakes: &Namesakes,
     old: Located,
     new: Located,
     effect: &Effect,
@@ -118,7 +115,7 @@ fn verdict(
     } else {
         Verdict::Updated
     };
-    if let Some(problem) = obstacles::namesake(matching, old, new, effect)
+    if let Some(problem) = namesakes.clash(old, new, effect)
         && matching.approval(&[Flag::Unapplied], new.address).is_none()
     {
         report.refuse_entry(new, problem.at(span), &[Flag::Unapplied]);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::diagnostic::{Code, Diagnostic, error, list};
 use crate::lock::Located;
-use crate::regen::diff::{Effect, Obstacle};
+use crate::regen::diff::Obstacle;
 use crate::regen::matching::Matching;
 
 pub(super) fn explain(obstacle: Obstacle, edited: Located, matching: &Matching) -> Diagnostic {
@@ -154,40 +154,6 @@ fn never_applied(edited: Located, paths: &[String]) -> Diagnostic {
         help += &format!(", or change `{counter}` along with it");
     }
     error(Code::NeverApplied, message).help(help)
-}
-
-/// A replacement that is created first stands beside the old one, so the two need different names.
-pub(super) fn namesake(
-    matching: &Matching,
-    old: Located,
-    new: Located,
-    effect: &Effect,
-) -> Option<Diagnostic> {
-    let named_by = &new.rule().named_by;
-    // While a replacement is pending, a further name might be the one that the old object has.
-    let may_clash = if matching.has_new_name(new.address) {
-        old.replacing
-    } else {
-        effect.is_replaced()
-    };
-    if !may_clash || named_by.is_empty() {
-        return None;
-    }
-    let user = matching
-        .new
-        .live()
-        .find(|user| user.uses(new.address, named_by))?;
-    let (entry, user) = (&new.entry, &user.entry);
-    let message =
-        format!("`{entry}` cannot be replaced under the same name while `{user}` uses it");
-    let help = if old.replacing {
-        "apply and prune its last replacement first"
-    } else {
-        "give it another `name` in the same edit"
-    };
-    let problem = error(Code::ReplaceUnapproved, message)
-        .note("the cloud refuses a name that two of them have");
-    Some(problem.help(help))
 }
 
 /// The arguments and blocks that these paths lie in, as a list in words.

@@ -31,11 +31,13 @@ pub(super) fn to_retire(matching: &Matching, removals: &Removals) -> Vec<Provide
 
 /// `work` has the account and the provider's name of each removed resource.
 fn has_work(address: &ProviderAddress, provider: &Provider, work: &BTreeSet<(&str, &str)>) -> bool {
-    work.iter().any(|&(account, name)| {
-        // A user's module may have used any provider.
-        (provider.place.is_nowhere() || account == provider.place.account())
-            && (name == address.provider() || name == "module")
-    })
+    // A user's module may have used any provider.
+    let names = [address.provider(), "module"];
+    if provider.place.is_nowhere() {
+        return work.iter().any(|(_, name)| names.contains(name));
+    }
+    let account = provider.place.account();
+    names.iter().any(|name| work.contains(&(account, name)))
 }
 
 /// Whether its place is gone or renamed. Users' own files may still have resources there.

@@ -1,10 +1,11 @@
 //! Forecasts what is destroyed or forgotten, and asks about each removal that is still open.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
+use super::remaining::Remaining;
 use super::report::{Refusal, Report};
-use crate::diagnostic::{Code, Flag, error};
-use crate::diagnostic::{Diagnostic, warning};
+use crate::diagnostic::{Code, Diagnostic, Flag, error, warning};
 use crate::lock::Located;
 use crate::names::{Address, PlaceId, Target};
 use crate::regen::diff::{Doubt, LostRegion, Removals, choices};
@@ -46,22 +47,21 @@ pub(super) fn decide(matching: &Matching, removals: &Removals, report: &mut Repo
         };
         report.forecast(action, matching.old.at(address), "");
     }
+    let remaining = LazyCell::new(|| Remaining::of(matching));
     for (address, doubt) in &removals.open {
         let old = matching.old.at(address);
+        let left = |reason: &str| entry_left(matching, &remaining, old, reason);
         report.forecast(Action::Destroy, old, "");
         report.refuse(match doubt {
             Doubt::PlaceLeft => place_left(matching, &old.place, Some(old)),
             Doubt::LookedUp => {
-                let reason = "it is now looked up with `existing`, so it is probably meant to stay";
-                entry_left(matching, old, reason)
+                left("it is now looked up with `existing`, so it is probably meant to stay")
             }
             Doubt::Protected => match &old.rule().protect {
-                Some(loss) => entry_left(matching, old, &format!("it is protected: {loss}")),
-                None => entry_left(matching, old, "it is protected"),
+                Some(loss) => left(&format!("it is protected: {loss}")),
+                None => left("it is protected"),
             },
-            Doubt::ReliedOn => {
-                entry_left(matching, old, "something that is forgotten still uses it")
-            }
+            Doubt::ReliedOn => left("something that is forgotten still uses it"),
         });
     }
 }
@@ -89,11 +89,7 @@ pub(super) fn decide_places(
     report: &mut Report,
 ) -> BTreeSet<Address> {
     let Matching { old, new, .. } = matching;
-    let live: BTreeSet<Address> = new
-        .places
-        .values()
-        .map(|place| Address::of_module(&place.module))
-        .collect();
+    let live = new.modules();
     let mut forgotten = &old.forgotten_modules - &live;
     let mut left = old
         .places
@@ -104,12 +100,14 @@ pub(super) fn decide_places(
         return forgotten;
     }
     let occupied: BTreeSet<&PlaceId> = matching.gone().map(|it| &it.resource.place).collect();
+    let destroyed = removals.removed.iter().filter(|(_, it)| !it.is_forgotten());
+    let destroying: BTreeSet<Address> = destroyed.map(|(address, _)| address.module()).collect();
     for (id, place) in left {
         let module = Address::of_module(&place.module);
         let had_module = id.is_site() || occupied.contains(id);
         match matching.approvals.for_place(choices(None), id) {
             Some(Flag::Forget)
-                if had_module && !live.contains(&module) && is_all_forgotten(removals, &module) =>
+                if had_module && !live.contains(&module) && !destroying.contains(&module) =>
             {
                 forgotten.insert(module);
             }
@@ -120,14 +118,6 @@ pub(super) fn decide_places(
         }
     }
     forgotten
-}
-
-fn is_all_forgotten(removals: &Removals, module: &Address) -> bool {
-    let mut inside = removals
-        .removed
-        .iter()
-        .filter(|(address, _)| address.module() == *module);
-    inside.all(|(_, resource)| resource.is_forgotten())
 }
 
 /// Asks about the widest thing that is gone: the stack, the account or the site. `occupant` was there.
@@ -167,28 +157,16 @@ fn place_left(matching: &Matching, place: &PlaceId, occupant: Option<Located>) -
     }
 }
 
-fn entry_left(matching: &Matching, old: Located, reason: &str) -> Refusal {
-    let remaining: Vec<Located> = matching
-        .new
-        .live()
-        .filter(|new| new.entry == old.entry)
-        .collect();
-    let target = widest_gone(old, &remaining);
-    let span = match remaining.first() {
-        Some(other) => matching.declared_at(other.address).span,
-        None => matching.declared.stack,
-    };
+fn entry_left(matching: &Matching, remaining: &Remaining, old: Located, reason: &str) -> Refusal {
+    let (target, other) = (remaining.widest_gone(old), remaining.first_of(&old.entry));
+    let span = other.map_or(matching.declared.stack, |it| matching.declared_at(it).span);
     let message = format!("`{target}` has left stack `{}`", matching.stack);
     let mut problem = error(Code::RemovalUnapproved, message)
         .at(span)
         .note(reason);
-    if remaining.is_empty() {
+    if other.is_none() {
         problem = problem.help(RENAME_HELP);
-    } else if matching
-        .new
-        .live()
-        .any(|new| may_take_over(matching, new, old))
-    {
+    } else if remaining.may_take_over(old) {
         let name = old.name();
         problem = problem.help(format!(
             "if a new entry is the same object, give that `renamed_from: {name}`"
@@ -203,28 +181,6 @@ fn entry_left(matching: &Matching, old: Located, reason: &str) -> Refusal {
         },
         concerns: vec![old.address.to_string()],
     }
-}
-
-/// The widest target that names `old`, and nothing that remains of its entry.
-fn widest_gone(old: Located, remaining: &[Located]) -> Target {
-    let mut target = Target::default().with_entry(&old.entry);
-    let here: Vec<&Located> = remaining
-        .iter()
-        .filter(|it| it.place == old.place)
-        .collect();
-    if remaining.is_empty() {
-        return target;
-    }
-    if here.is_empty() {
-        return target.at(&old.place);
-    }
-    let is_whole_copy = !old.copy.is_empty() && here.iter().all(|it| it.copy != old.copy);
-    target.path.push(old.copy.clone());
-    if !is_whole_copy {
-        target.path.push(old.part.clone());
-    }
-    target.path.retain(|name| !name.is_empty());
-    target
 }
 
 fn region_deleted(matching: &Matching, lost: &LostRegion) -> Refusal {
@@ -245,13 +201,4 @@ fn region_deleted(matching: &Matching, lost: &LostRegion) -> Refusal {
         target: matching.target().with_entry(entry).at(&lost.site),
         concerns: Vec::new(),
     }
-}
-
-/// Whether `new` is the main resource of a new entry, and of the type of `old` at its place.
-fn may_take_over(matching: &Matching, new: Located, old: Located) -> bool {
-    new.part.is_empty()
-        && new.entry != old.entry
-        && new.place == old.place
-        && new.address.resource_type() == old.address.resource_type()
-        && !matching.sources.contains_key(new.address)
 }

@@ -8,15 +8,14 @@ use super::resource_edit::ResourceEdit;
 use crate::diagnostic::Flag;
 use crate::lock::{Dependence, Fingerprint, Located, Resource};
 use crate::names::Address;
-use crate::providers::Replaces;
-use crate::providers::{self, covers};
+use crate::providers::{self, Replaces, covers};
 use crate::regen::matching::Matching;
 
 pub(super) struct EditReader<'a> {
     matching: &'a Matching<'a>,
     removed: &'a BTreeMap<Address, Resource>,
     /// New addresses by old ones.
-    destinations: HashMap<&'a Address, &'a Address>,
+    pub destinations: HashMap<&'a Address, &'a Address>,
     /// By old address, the old resource that takes each along.
     pub takers: BTreeMap<&'a Address, Located<'a>>,
     /// What is known so far of the whole stack, by new address.
@@ -228,10 +227,9 @@ impl<'a> EditReader<'a> {
     }
 
     fn holds(&self, edit: ResourceEdit, used: &Address) -> bool {
-        (self.is_replaced(edit, used) || self.is_retyped(edit, used))
-            && edit
-                .new
-                .uses(used, &providers::rule(&used.resource_type()).held_by)
+        let holders = &providers::rule(&used.resource_type()).held_by;
+        edit.new.uses(used, holders)
+            && (self.is_replaced(edit, used) || self.is_retyped(edit, used))
     }
 
     fn going_taker(&self, old: &Address) -> Option<Located<'a>> {

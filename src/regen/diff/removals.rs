@@ -65,6 +65,7 @@ pub(super) fn find(matching: &Matching) -> Removals {
     };
     carry_earlier(matching, &gone, &mut removals);
     let relied_on = relied_on(&gone, &removals);
+    let deleted = deleted_at_sites(matching, &removals.lost_regions);
     for &(old, approval) in &gone {
         let fate = match approval {
             Some(Flag::Forget) => Fate::Forget,
@@ -73,7 +74,7 @@ pub(super) fn find(matching: &Matching) -> Removals {
                 removals.never_created.push(old.address.clone());
                 continue;
             }
-            None if goes_with_lost_region(matching, &removals, old) => Fate::Destroy,
+            None if deleted.contains(&(&old.entry, &old.place)) => Fate::Destroy,
             None => match doubt(matching, old, &relied_on) {
                 Some(doubt) => {
                     removals.open.push((old.address.clone(), doubt));
@@ -187,12 +188,18 @@ fn lost_regions(matching: &Matching) -> Vec<LostRegion> {
     lost
 }
 
-/// Whether it is an entry's part at a site where that entry's deletion was approved.
-fn goes_with_lost_region(matching: &Matching, removals: &Removals, part: Located) -> bool {
-    removals.lost_regions.iter().any(|lost| {
-        let spanning = matching.source_of(&lost.address);
-        lost.is_approved
-            && lost.site == part.place
-            && spanning.is_some_and(|it| it.entry == part.entry)
-    })
+/// Each old entry with a site where its deletion was approved. Its parts there go with it.
+fn deleted_at_sites<'a>(
+    matching: &'a Matching,
+    lost_regions: &'a [LostRegion],
+) -> BTreeSet<(&'a EntryName, &'a PlaceId)> {
+    let approved = lost_regions.iter().filter(|lost| lost.is_approved);
+    approved
+        .filter_map(|lost| {
+            Some((
+                &matching.source_of(&lost.address)?.resource.entry,
+                &lost.site,
+            ))
+        })
+        .collect()
 }

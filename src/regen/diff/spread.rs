@@ -1,12 +1,11 @@
 //! Follows changed arguments through references, until every resource that is reached has its effect.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::edits::EditReader;
 use super::effect::Effect;
 use super::removals::Removals;
-use crate::lock::Fingerprint;
-use crate::lock::Located;
+use crate::lock::{Fingerprint, Located};
 use crate::names::Address;
 use crate::regen::matching::Matching;
 
@@ -29,26 +28,24 @@ pub(super) fn effects(matching: &Matching, removals: &Removals) -> BTreeMap<Addr
         }
     }
     // What is taken along is reached against the direction of its reference.
-    if !reader.takers.is_empty() {
-        let destinations = matching.destinations();
-        for (taken, taker) in &reader.takers {
-            let Some(&taken) = destinations.get(taken) else {
-                continue;
-            };
-            match destinations.get(taker.address) {
-                Some(&taker) => users.entry(taker.clone()).or_default().push(taken),
-                None => queue.push(taken),
-            }
+    for (taken, taker) in &reader.takers {
+        let Some(&taken) = reader.destinations.get(taken) else {
+            continue;
+        };
+        match reader.destinations.get(taker.address) {
+            Some(&taker) => users.entry(taker.clone()).or_default().push(taken),
+            None => _ = queue.insert(taken),
         }
     }
-    while let Some(address) = queue.pop() {
-        let effect = reader.effect(
-            matching.old.at(&matching.sources[address]),
-            matching.new.at(address),
-        );
-        if reader.effects.get(address) != Some(&effect) {
-            reader.effects.insert(address.clone(), effect);
-            queue.extend(users.get(address).into_iter().flatten());
+    // In rounds, so that what refers to many changed resources is not read again for each of them.
+    while !queue.is_empty() {
+        for address in std::mem::take(&mut queue) {
+            let old = matching.old.at(&matching.sources[address]);
+            let effect = reader.effect(old, matching.new.at(address));
+            if reader.effects.get(address) != Some(&effect) {
+                reader.effects.insert(address.clone(), effect);
+                queue.extend(users.get(address).into_iter().flatten());
+            }
         }
     }
     add_returning(matching, &mut reader);
@@ -56,8 +53,8 @@ pub(super) fn effects(matching: &Matching, removals: &Removals) -> BTreeMap<Addr
 }
 
 /// The resources that carry on, and whose own record differs or refers to another stack.
-fn edited<'a>(matching: &'a Matching) -> Vec<&'a Address> {
-    let mut edited = Vec::new();
+fn edited<'a>(matching: &'a Matching) -> BTreeSet<&'a Address> {
+    let mut edited = BTreeSet::new();
     for (address, source) in &matching.sources {
         let (old, new) = (matching.old.at(source), matching.new.at(address));
         let stands_on_other = new.args.values().any(Fingerprint::is_foreign)
@@ -72,7 +69,7 @@ fn edited<'a>(matching: &'a Matching) -> Vec<&'a Address> {
             || stands_on_other
             || matching.approvals.is_on_purpose(&new)
         {
-            edited.push(address);
+            edited.insert(address);
         }
     }
     edited
