@@ -1,20 +1,26 @@
 """Projects, states and plans of any size, for growth.py.
 
-All are made of cells. A cell is a server with its volume, port, security group and floating IP, on
+Most are made of cells. A cell is a server with its volume, port, security group and floating IP, on
 a routed network of its own, behind a load balancer.
 """
 
+import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import fleet
 
 Json = dict[str, Any]
+# The resources of a hand-written state that are repeated, by their number.
+Cell = Callable[[int], Iterator[Json]]
 
 LOGIN = f"cloud: openstack, auth_url: '{fleet.AUTH_URL}', external_network: ext, regions: [R1]"
 PROVIDER = 'provider["registry.opentofu.org/terraform-provider-openstack/openstack"]'
+OVH_PROVIDER = 'provider["registry.opentofu.org/ovh/ovh"]'
+PROJECT = "1a1a1a1a1a1a4a1a1a1a1a1a1a1a1a1a"
+OVH = f"cloud: ovh, subsidiary: FR, project: {PROJECT}, regions: [GRA11, SBG5]"
 
 
 def word(number: int) -> str:
@@ -88,6 +94,81 @@ def many_entries(root: Path, count: int) -> None:
     write(root, [], ["  s0:", "    accounts: [eu]", "    needs: [base]", *entries(cells, "")])
 
 
+def each(kind: str, count: int, fields: str, key: str = "<key>") -> list[str]:
+    """Entries of a kind. In their text, <key>, <net> and <number> differ from one to the next."""
+    return [f"    {kind}:", *repeated(count, f"      {key}: {{{fields}}}")]
+
+
+def repeated(count: int, text: str) -> Iterator[str]:
+    for number in range(count):
+        own = text.replace("<key>", word(number)).replace("<net>", prefix(number))
+        yield own.replace("<number>", str(number + 1))
+
+
+def write_stacks(root: Path, account: str, **stacks: Iterable[str]) -> None:
+    """A project with one account, and an empty stack to adopt into."""
+    lines = ["version: 1", "name: growth", "accounts:", f"  eu: {{{account}}}", "stacks:"]
+    for name, stack in stacks.items():
+        lines += [f"  {name}:", *stack]
+    fleet.write(root / "inventory.yaml", "\n".join([*lines, "  spare: {}", ""]))
+
+
+def many_servers(root: Path, count: int) -> None:
+    """Each has a security group of its own, and a root volume that goes with it."""
+    server = "flavor: b3-8, image: Debian 12, root_volume: {size: 10}, networks: [public]"
+    lines = each("security_groups", count, "default_egress: true")
+    lines += each("instances", count, f"{server}, security_groups: [<key>]", "vm-<key>")
+    write_stacks(root, f"{LOGIN}, project: p", s0=lines)
+
+
+def many_reads(root: Path, count: int) -> None:
+    """One stack has a port on each network of another, in a group that it finds there by name."""
+    base = each("networks", count, "cidr: <net>.0/24") + each("security_groups", count, "")
+    user = ["    needs: [base]", *each("security_groups", count, "existing: true")]
+    user += each("ports", count, "network: <key>, security_groups: [<key>]")
+    write_stacks(root, f"{LOGIN}, project: p", base=base, s0=user)
+
+
+def many_accounts(root: Path, count: int) -> None:
+    """One stack has a volume in each."""
+    lines = ["version: 1", "name: growth", "accounts:", f"  eu: {{{LOGIN}, project: p}}"]
+    lines += repeated(count, f"  own<number>: {{{LOGIN}, project: p<number>}}")
+    lines += ["stacks:", "  s0:", "    volumes: {data: {in: all, size: 10}}", ""]
+    fleet.write(root / "inventory.yaml", "\n".join(lines))
+
+
+def many_networks_on_a_router(root: Path, count: int) -> None:
+    """It has as many routes as Neutron allows by default, and each holds all its interfaces."""
+    lines = each("networks", count, "cidr: <net>.0/24, router: hub")
+    lines += ["    routers:", "      hub:", "        routes:"]
+    lines += repeated(min(count, 30), "          - {to: 192.168.0.0/24, via: <net>.5}")
+    write_stacks(root, f"{LOGIN}, project: p", s0=lines)
+
+
+def many_private_networks(root: Path, count: int) -> None:
+    """Each spans two regions."""
+    ranges = "{GRA11: <net>.0/25, SBG5: <net>.128/25}"
+    lines = each("private_networks", count, f"in: all, vlan: <number>, cidr: {ranges}")
+    write_stacks(root, OVH, s0=lines)
+
+
+def many_buckets(root: Path, count: int) -> None:
+    """Each has a rule that deletes objects, and a user that names it."""
+    rule = "lifecycle: {old: {prefix: logs/, expire: 30}}"
+    lines = each("buckets", count, f"in: GRA11, {rule}")
+    lines += each("project_users", count, "roles: [objectstore_operator], read_only: [<key>]")
+    write_stacks(root, OVH, s0=lines)
+
+
+def many_subnets(root: Path, count: int) -> None:
+    """One VPC on IBM Cloud, with a server in each subnet."""
+    server = "vpc: main, subnet: <key>, profile: bx2-2x8, image: ibm-debian-12"
+    lines = each("vpc_instances", count, server)
+    lines += ["    vpcs:", "      main:", "        subnets:"]
+    lines += repeated(count, "          <key>: {zone: 1, cidr: <net>.0/24}")
+    write_stacks(root, "cloud: ibm, regions: [us-south]", s0=lines)
+
+
 def resource(address: str, attributes: Json) -> Json:
     *module, resource_type, name = address.split(".")
     instance = {"attributes": {"id": identifier(address), "region": "R1", **attributes}}
@@ -152,5 +233,42 @@ def hand_written_cell(number: int) -> Iterator[Json]:
     yield made("lb_member_v2", pool_id=of("lb_pool_v2"), address=f"{net}.9", protocol_port=80)
 
 
-def hand_written(cells: int) -> Json:
-    return state([found for number in range(cells) for found in hand_written_cell(number)])
+def in_ovh_project(kind: str, name: str, /, **attributes: object) -> Json:
+    own = {"service_name": PROJECT, "region": "GRA11", **attributes}
+    return resource(f"ovh_cloud_project_{kind}.{name}", own) | {"provider": OVH_PROVIDER}
+
+
+def hand_written_private_network(number: int) -> Iterator[Json]:
+    """With a subnet of the older type, and a server."""
+    name, net, vlan = f"old-{word(number)}", prefix(number), 4000 - number
+    network, known_as = f"pn-000001_{vlan}", identifier(name)
+    yield in_ovh_project(
+        "network_private",
+        name,
+        id=network,
+        name=name,
+        vlan_id=vlan,
+        regions=["GRA11"],
+        regions_openstack_ids={"GRA11": known_as},
+    )
+    pool = {"network": f"{net}.0/24", "start": f"{net}.10", "end": f"{net}.200"}
+    yield in_ovh_project("network_private_subnet", name, network_id=network, dhcp=True, **pool)
+    server = {"name": name, "region": "GRA11", "flavor_name": "b3-8", "image_name": "Debian 12"}
+    placed = {"image_id": identifier("image"), "network": [{"uuid": known_as, "name": name}]}
+    yield resource(f"openstack_compute_instance_v2.{name}", server | placed)
+
+
+def hand_written_bucket(number: int) -> Iterator[Json]:
+    """With a user that may read it."""
+    name, user = f"old-{word(number)}", str(1000 + number)
+    statement = {
+        "Effect": "Allow",
+        "Action": ["s3:GetBucketLocation", "s3:GetObject", "s3:ListBucket"],
+        "Resource": [f"arn:aws:s3:::{name}", f"arn:aws:s3:::{name}/*"],
+    }
+    policy = json.dumps({"Statement": [statement]})
+    yield in_ovh_project("storage", name, name=name, region_name="GRA")
+    roles = ["objectstore_operator"]
+    yield in_ovh_project("user", name, id=user, description=f"{name}-app", role_names=roles)
+    yield in_ovh_project("user_s3_credential", name, user_id=user)
+    yield in_ovh_project("user_s3_policy", name, user_id=user, policy=policy)

@@ -27,20 +27,6 @@ KEY = estates.word(0)
 
 
 @dataclass(frozen=True)
-class Shape:
-    name: str
-    write: Callable[[Path, int], None]
-    size: int
-    is_one_stack: bool
-
-
-SHAPES = [
-    Shape("stacks", estates.many_stacks, 40, is_one_stack=False),
-    Shape("entries", estates.many_entries, 60, is_one_stack=True),
-]
-
-
-@dataclass(frozen=True)
 class Cost:
     seconds: float
     mebibytes: float
@@ -52,9 +38,8 @@ class Cost:
 class Project:
     """A generated project, committed so that each command can start from the same files."""
 
-    def __init__(self, scaffold: Path, root: Path, shape: Shape, size: int) -> None:
-        self.scaffold, self.root = scaffold, root
-        self.cells_in_a_stack = size if shape.is_one_stack else 1
+    def __init__(self, scaffold: Path, root: Path, shape: "Shape", size: int) -> None:
+        self.scaffold, self.root, self.size = scaffold, root, size
         shape.write(root, size)
         self.run("generate")
         self.git("init --quiet")
@@ -91,6 +76,9 @@ class Project:
         return found[1] if found else ""
 
 
+Preparation = Callable[[Project], None]
+
+
 def as_it_is(_: Project) -> None:
     pass
 
@@ -121,32 +109,66 @@ def with_plan(project: Project) -> None:
     project.give(estates.plan(project.addresses()))
 
 
-def with_hand_written_state(project: Project) -> None:
-    project.give(estates.hand_written(project.cells_in_a_stack))
+def hand_written(cell: estates.Cell, count: int | None = None) -> Preparation:
+    """Gives a state of such cells: `count`, or as many as the project's size."""
+
+    def prepare(project: Project) -> None:
+        cells = map(cell, range(count or project.size))
+        project.give(estates.state([found for cell in cells for found in cell]))
+
+    return prepare
+
+
+def edited(pattern: str, replacement: str) -> Preparation:
+    def prepare(project: Project) -> None:
+        path = project.root / "inventory.yaml"
+        text, count = re.subn(pattern, replacement, path.read_text())
+        if not count:
+            sys.exit(f"nothing in the inventory matches `{pattern}`")
+        path.write_text(text)
+
+    return prepare
 
 
 @dataclass(frozen=True)
 class Case:
     name: str
     arguments: str
-    prepare: Callable[[Project], None] = as_it_is
+    prepare: Preparation = as_it_is
+    status: int = 0
+
+
+@dataclass(frozen=True)
+class Shape:
+    name: str
+    # What the size counts.
+    units: str
+    write: Callable[[Path, int], None]
+    size: int
+    cases: list[Case]
 
 
 NEW_ACCOUNT = "--cloud openstack --auth-url https://auth.example.invalid/v3 --project p --region R1"
 
-# `explain`, `region list`, `schema`, `completions` and `new` read no inventory.
-CASES = [
+ADOPT = "adopt --stack spare --state given.json"
+
+COMPARISONS = [
     Case("generate, cold", "generate", never_generated),
     Case("generate, unchanged", "generate"),
-    Case("check", "check"),
+    Case("rename ACCOUNT", "rename eu europe"),
     Case("diff", "diff HEAD", with_history),
+]
+
+# `explain`, `region list`, `schema`, `completions` and `new` read no inventory.
+COMMANDS = [
+    *COMPARISONS,
+    Case("check", "check"),
     Case("show", "show"),
     Case("show ENTRY", f"show instances.{KEY}"),
     Case("stacks", "stacks"),
     Case("stacks --since", "stacks --since HEAD"),
     Case("templates", "templates --all"),
     Case("rename ENTRY", f"rename networks.{KEY} lan"),
-    Case("rename ACCOUNT", "rename eu europe"),
     Case("rename STACK", "rename base: ground --migrated all"),
     Case("region add", "region add eu R2"),
     Case("region add --like", "region add eu R2 --like R1"),
@@ -156,21 +178,101 @@ CASES = [
     Case("remove", "remove volumes.loose --destroy all"),
     Case("move", "move s0:volumes.loose spare --state given.json", with_state),
     Case("import", f"import s0:volumes.loose {estates.identifier('loose')}"),
-    Case("adopt", "adopt --stack spare --state given.json", with_hand_written_state),
     Case("prune", "prune --state given.json", with_applied_history),
     Case("review", "review given.json --stack s0", with_plan),
 ]
 
+SHAPES = [
+    Shape(
+        "stacks",
+        "stacks",
+        estates.many_stacks,
+        40,
+        [*COMMANDS, Case("adopt", ADOPT, hand_written(estates.hand_written_cell, 1))],
+    ),
+    Shape(
+        "entries",
+        "cells in one stack",
+        estates.many_entries,
+        60,
+        [*COMMANDS, Case("adopt", ADOPT, hand_written(estates.hand_written_cell))],
+    ),
+    Shape(
+        "servers",
+        "servers",
+        estates.many_servers,
+        200,
+        [
+            Case("each edit ignored", "generate", edited("Debian 12", "Debian 13")),
+            Case("each key refused", "generate", edited(r"(?m)^      vm-", "      new-"), status=1),
+            Case(
+                "each group refused", "generate", edited("egress: true", "egress: false"), status=1
+            ),
+        ],
+    ),
+    Shape(
+        "reads",
+        "entries that another stack uses",
+        estates.many_reads,
+        200,
+        [
+            *COMPARISONS,
+            Case("each replaced", "generate --replace all", edited("cidr: 10", "cidr: 11")),
+        ],
+    ),
+    Shape(
+        "accounts",
+        "accounts in one stack",
+        estates.many_accounts,
+        200,
+        [
+            *COMPARISONS,
+            Case(
+                "each renamed",
+                "generate",
+                edited(r"own(\d+): \{", r"new\1: {renamed_from: own\1, "),
+            ),
+            Case("each forgotten", "generate --forget all", edited(r"  own\d+: .*\n", "")),
+        ],
+    ),
+    Shape(
+        "router",
+        "networks on one router",
+        estates.many_networks_on_a_router,
+        200,
+        [*COMPARISONS, Case("rename ENTRY", "rename routers.hub core")],
+    ),
+    Shape(
+        "vlans",
+        "private networks",
+        estates.many_private_networks,
+        200,
+        [
+            *COMPARISONS,
+            Case("region remove", "region remove eu SBG5 --destroy all"),
+            Case("adopt", ADOPT, hand_written(estates.hand_written_private_network)),
+        ],
+    ),
+    Shape(
+        "buckets",
+        "buckets",
+        estates.many_buckets,
+        200,
+        [*COMPARISONS, Case("adopt", ADOPT, hand_written(estates.hand_written_bucket))],
+    ),
+    Shape("subnets", "subnets of one VPC", estates.many_subnets, 200, COMPARISONS),
+]
 
-def cost_of(command: list[str], root: Path) -> Cost:
+
+def cost_of(command: list[str], root: Path, expected: int) -> Cost:
     with tempfile.TemporaryFile("w+") as errors:
         process = subprocess.Popen(
             command, cwd=root, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=errors
         )
         _, status, usage = os.wait4(process.pid, 0)
-        if status:
+        if os.waitstatus_to_exitcode(status) != expected:
             errors.seek(0)
-            sys.exit(f"`{' '.join(command)}` failed:\n{errors.read(4000)}")
+            sys.exit(f"`{' '.join(command)}` did not exit {expected}:\n{errors.read(4000)}")
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
@@ -178,7 +280,7 @@ def measure(launcher: Executor, case: Case, project: Project) -> Cost:
     project.reset()
     case.prepare(project)
     command = [str(project.scaffold), *case.arguments.split()]
-    return launcher.submit(cost_of, command, project.root).result()
+    return launcher.submit(cost_of, command, project.root, case.status).result()
 
 
 def is_linear(small: Cost, large: Cost) -> bool:
@@ -207,7 +309,7 @@ def main(scaffold: str, scale: str = "1", only: str = "") -> None:
     with ProcessPoolExecutor(1) as launcher, tempfile.TemporaryDirectory() as folder:
         launcher.submit(os.getpid).result()
         for shape in SHAPES:
-            cases = [case for case in CASES if re.search(only, f"{shape.name} {case.name}")]
+            cases = [case for case in shape.cases if re.search(only, f"{shape.name} {case.name}")]
             if not cases:
                 continue
             size = max(1, round(shape.size * float(scale)))
@@ -215,7 +317,7 @@ def main(scaffold: str, scale: str = "1", only: str = "") -> None:
                 Project(Path(scaffold).resolve(), Path(folder, f"{shape.name}{n}"), shape, n)
                 for n in (size, size * FACTOR)
             ]
-            label = f"{size} cells in one stack" if shape.is_one_stack else f"{size} stacks"
+            label = f"{size} {shape.units}"
             for case in cases:
                 small, large = compare(launcher, case, projects)
                 time = cells(small.seconds, large.seconds, 3)
