@@ -45,6 +45,16 @@ fn a_new_image_is_told_from_another_volume_at_boot() {
 }
 
 #[test]
+fn a_new_image_of_a_root_volume_needs_a_replacement() {
+    let web = format!("instances: {{web: {{{SERVER}, root_volume: {{size: 9}}}}}}");
+    Project::generated(&with_stack(&web))
+        .edit("Debian 12", "Debian 13")
+        .run("generate")
+        .ok()
+        .says("to do it on purpose: `scaffold generate --replace prod:instances.web`");
+}
+
+#[test]
 fn a_raw_root_device_becomes_a_root_volume_in_place() {
     let device = format!(
         "blocks: {{block_device: {{uuid: {UUID}, source_type: image, destination_type: volume, \

@@ -46,9 +46,11 @@ impl Mode {
 }
 
 impl Shape {
-    /// The field at a path such as `network.uuid`. `network.#`, the number of blocks, is the block.
+    /// The field at a path such as `network.uuid`, or `network.0.uuid` in one block of several.
+    /// `network.#`, the number of blocks, is the block.
     pub fn field(&self, path: &str) -> Option<&Field> {
-        let mut names = path.strip_suffix(".#").unwrap_or(path).split('.');
+        let steps = path.strip_suffix(".#").unwrap_or(path).split('.');
+        let mut names = steps.filter(|step| step.parse::<usize>().is_err());
         let outermost = self.fields.get(names.next()?)?;
         names.try_fold(outermost, |field, name| field.fields.get(name))
     }
