@@ -148,11 +148,21 @@ fn spelt_out(peer: &Node, rule: &Node) -> Vec<(Node, bool)> {
 fn content(rule: &Node) -> String {
     let part = rule.text_of("part").unwrap_or_default();
     let protocol = rule.text_of("protocol").unwrap_or("any");
-    let numbers = &providers::rule(&RULE.into()).spellings["protocol"];
-    match numbers.get(protocol) {
+    match number_of(protocol) {
         Some(number) => part.replacen(&protocol.to_snake_case(), number, 1),
         None => part.to_owned(),
     }
+}
+
+fn number_of(protocol: &str) -> Option<&'static str> {
+    let numbers = &providers::rule(&RULE.into()).spellings["protocol"];
+    numbers.get(protocol).map(String::as_str)
+}
+
+/// `protocol` is a name or a number.
+fn has_ports(protocol: &str) -> bool {
+    let mut names = PROTOCOLS[..5].iter();
+    names.any(|&name| name == protocol || number_of(name) == Some(protocol))
 }
 
 /// A rule with one peer, under `field`, and at most one range of ports.
@@ -256,7 +266,7 @@ fn ports(subject: &mut Subject, rule: &Node, protocol: &str) -> Option<Option<(u
     };
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let fault = match (first.parse::<u16>(), last.parse::<u16>()) {
-        _ if !PROTOCOLS[..5].contains(&protocol) && !["6", "17"].contains(&protocol) => {
+        _ if !has_ports(protocol) => {
             format!("protocol `{protocol}` has no ports")
         }
         (Ok(1), Ok(u16::MAX)) => return Some(None),

@@ -503,6 +503,14 @@ fn a_rule_with_lists_is_one_for_each_pair() {
 }
 
 #[test]
+fn a_protocol_has_ports_by_its_number_too() {
+    let sctp = "{a: {rules: [{protocol: 132, ports: 22, from: a}]}}";
+    assert_eq!(rules(sctp), ["in_132_22_group_a"]);
+    let gre = "security_groups: {a: {rules: [{protocol: 47, ports: ^22, from: a}]}}";
+    refused(&with_stack(gre), "invalid-value", "has no ports");
+}
+
+#[test]
 fn pairs_and_members_count_towards_the_limit() {
     let many = |each: &dyn Fn(usize) -> String| (1..=400).map(each).collect::<Vec<_>>().join(", ");
     let ports = many(&|n| n.to_string());
