@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::inventories::{OTHER_UUID, SITE, UUID, estate, with_stack};
+use crate::inventories::{SITE, estate, with_stack};
 use crate::project::{Project, assert_has};
 
 const WEB: &str = "module.eu_gra11.openstack_compute_instance_v2.web";
-const DATA: &str = "module.eu_gra11.openstack_blockstorage_volume_v3.data";
+pub const DATA: &str = "module.eu_gra11.openstack_blockstorage_volume_v3.data";
 
 /// Prunes with a state that carries the present marker, and holds these addresses.
 pub fn prune(project: &Project, stack: &str, addresses: &[&str]) -> crate::project::Run {
@@ -32,7 +32,7 @@ fn state(project: &Project, stack: &str, addresses: &[&str]) -> String {
 }
 
 #[track_caller]
-fn assert_prunes_clean(project: &Project) {
+pub fn assert_prunes_clean(project: &Project) {
     prune(project, "prod", &[]).ok();
     assert_eq!(
         project.tree_without_counts(),
@@ -77,265 +77,6 @@ fn an_unprotected_entry_goes_or_is_replaced_with_only_a_forecast() {
         .says("destroy server_groups.spare");
     assert!(!project.has("terraform/prod/removed.tf"));
     assert_prunes_clean(&project);
-}
-
-#[test]
-fn a_forgotten_site_is_one_removed_block_and_keeps_its_alias() {
-    let project = Project::generated(&estate());
-    project
-        .edit(", SBG5", "")
-        .refuses("generate --diff", "removal-unapproved")
-        .says("scaffold generate --diff --forget prod:eu/SBG5\n");
-    project.refuses(
-        "generate --forget eu/GRA11 --replace all",
-        "removal-unapproved",
-    );
-    assert!(
-        project
-            .forecast("generate --forget eu/sbg5")
-            .iter()
-            .all(|line| line.starts_with("forget module.eu_sbg5."))
-    );
-    let removed = project.read("terraform/prod/removed.tf");
-    assert_has(
-        &removed,
-        "removed { from = module.eu_sbg5 lifecycle { destroy = false } }",
-    );
-    assert_eq!(removed.matches("removed {").count(), 1);
-    assert!(
-        project
-            .read("terraform/prod/providers.tf")
-            .contains("\"eu_sbg5\"")
-            && !project.has("terraform/prod/modules/eu_sbg5")
-    );
-    project.run("generate --check").ok();
-    assert_prunes_clean(&project);
-}
-
-#[test]
-fn the_more_exact_target_wins_and_a_mixed_site_is_removed_by_resource() {
-    let project = Project::generated(&estate());
-    project.edit(", SBG5", "").refuses(
-        "generate --forget eu/SBG5 --destroy eu/SBG5",
-        "unused-approval",
-    );
-    project
-        .run("generate --destroy all --forget keypairs.ops@SBG5")
-        .ok();
-    let removed = project.read("terraform/prod/removed.tf");
-    assert_has(
-        &removed,
-        "from = module.eu_sbg5.openstack_compute_keypair_v2.ops lifecycle { destroy = false }",
-    );
-    assert_eq!(
-        (
-            removed.matches("destroy = true").count(),
-            removed.matches("removed {").count()
-        ),
-        (3, 4)
-    );
-}
-
-#[test]
-fn an_approval_covers_only_its_own_run() {
-    let project = Project::generated(&estate());
-    project
-        .run("generate --destroy all --replace all")
-        .ok()
-        .says("approves nothing")
-        .says("up to date");
-    project
-        .edit(", volumes: [data]", "")
-        .edit("data: {in: GRA11, size: 10}", "")
-        .refuses("generate", "removal-unapproved");
-}
-
-#[test]
-fn protection_counts_as_it_was_generated() {
-    let project = Project::generated(&estate());
-    project
-        .edit("keypair: ops", "protect: false")
-        .refuses("generate", "replace-unapproved");
-}
-
-#[test]
-fn what_a_forgotten_resource_uses_is_not_destroyed_in_passing() {
-    let project = Project::generated(&estate());
-    project
-        .edit("web: {in", "# web: {in")
-        .run("generate --forget instances.web")
-        .ok();
-    assert_has(
-        &project.read("terraform/prod/removed.tf"),
-        "web_data_attachment lifecycle { destroy = false }",
-    );
-    project
-        .edit("app: {in: all", "app: {in: SBG5")
-        .refuses("generate", "removal-unapproved")
-        .says("--forget prod:networks.app@eu/GRA11");
-}
-
-#[test]
-fn a_removed_account_keeps_its_variables_and_a_removed_stack_its_backend() {
-    let project = Project::generated(
-        &estate().replace("  prod:\n", "  prod:\n    backend: {s3: {bucket: b}}\n"),
-    );
-    let backend = project.read("terraform/prod/backend.tf");
-    project.write("inventory.yaml", "version: 1\nname: acme\n");
-    project
-        .refuses("generate", "removal-unapproved")
-        .says("--destroy prod:\n");
-    project.run("generate --destroy prod:").ok();
-    assert_eq!(project.read("terraform/prod/backend.tf"), backend);
-    assert_has(
-        &project.read("terraform/prod/variables.tf"),
-        "variable \"eu_password\"",
-    );
-    assert_has(
-        &project.read("terraform/prod/README.md"),
-        "TF_VAR_eu_password",
-    );
-    project.run("generate --check").ok();
-    prune(&project, "prod", &[]).ok();
-    assert!(!project.has("terraform"));
-}
-
-#[test]
-fn renames_chain_and_an_undo_is_only_the_reverse_move() {
-    let project = Project::generated(&with_stack("volumes: {a: {name: v, size: 1}}"));
-    let moves = || {
-        let moved = project.read("terraform/prod/moved.tf");
-        moved
-            .lines()
-            .filter(|line| line.contains("module."))
-            .map(|line| &line[line.len() - 1..])
-            .collect::<String>()
-    };
-    project
-        .edit("{a: {", "{b: {renamed_from: a, ")
-        .run("generate")
-        .ok()
-        .says("move    volumes.b");
-    project
-        .edit("b: {renamed_from: a", "c: {renamed_from: b")
-        .run("generate")
-        .ok();
-    assert_eq!(moves(), "abbc");
-    project
-        .edit("c: {renamed_from: b", "b: {renamed_from: c")
-        .run("generate")
-        .ok();
-    assert_eq!(moves(), "accb");
-    // Reverting the inventory says the same without `renamed_from`.
-    project
-        .edit("b: {renamed_from: c, ", "a: {")
-        .run("generate")
-        .ok();
-    assert_eq!(moves(), "cbba");
-    project
-        .edit("volumes: {", "volumes: {b: {size: 2}, ")
-        .refuses("generate", "address-reused");
-    prune(&project, "prod", &[]).ok().says("create  volumes.b");
-}
-
-#[test]
-fn a_rename_cannot_swap_or_land_on_another_entry() {
-    let project = Project::generated(&with_stack(
-        "server_groups: {a: {policy: affinity}, b: {policy: affinity}}",
-    ));
-    project
-        .copy()
-        .edit("a: {", "a: {renamed_from: b, ")
-        .edit("b: {", "b: {renamed_from: a, ")
-        .refuses("generate", "address-reused");
-    project
-        .copy()
-        .edit("a: {policy: affinity}, b: {", "b: {renamed_from: a, ")
-        .refuses("generate", "address-reused");
-    project
-        .copy()
-        .edit("b: {", "c: {renamed_from: a, ")
-        .refuses("generate", "address-reused");
-}
-
-#[test]
-fn nothing_moves_across_regions() {
-    let project = Project::generated(&estate());
-    project
-        .edit(", volumes: [data]", "")
-        .edit("data: {in: GRA11", "disk: {renamed_from: data, in: SBG5");
-    project.refuses("generate", "removal-unapproved");
-    project.run("generate --destroy volumes.data").ok();
-    assert!(!project.has("terraform/prod/moved.tf"));
-}
-
-#[test]
-fn a_renamed_keypair_must_keep_its_name() {
-    let project = Project::generated(&estate());
-    project
-        .edit("ops: {", "admin: {renamed_from: ops, ")
-        .edit("keypair: ops", "keypair: admin");
-    project
-        .refuses("generate", "replace-unapproved")
-        .says("`instances.web` is protected")
-        .says("`name` keeps the old one");
-    let forecast = project
-        .edit("admin: {", "admin: {name: ops, ")
-        .forecast("generate");
-    assert!(
-        forecast.len() == 2 && forecast.iter().all(|line| line.starts_with("move ")),
-        "{forecast:?}"
-    );
-}
-
-#[test]
-fn a_renamed_account_keeps_its_old_aliases_on_the_new_variables() {
-    let project = Project::generated(&estate());
-    project
-        .edit("  eu:\n", "  europe:\n")
-        .refuses("generate", "removal-unapproved")
-        .says("add `renamed_from`");
-    let forecast = project
-        .edit("  europe:\n", "  europe:\n    renamed_from: eu\n")
-        .forecast("generate");
-    assert!(
-        forecast.len() == 11
-            && forecast
-                .iter()
-                .all(|line| line.starts_with("move module.europe_")),
-        "{forecast:?}"
-    );
-    let providers = project.read("terraform/prod/providers.tf");
-    assert!(providers.contains("\"eu_gra11\"") && !providers.contains("var.eu_"));
-    project.run("generate --check").ok();
-    project.write("inventory.yaml", estate());
-    project.run("generate").ok();
-    assert!(
-        !project
-            .read("terraform/prod/moved.tf")
-            .contains("from = module.eu_")
-    );
-    assert_prunes_clean(&project);
-}
-
-#[test]
-fn adding_copies_makes_the_resource_the_first() {
-    let project = Project::generated(&with_stack("volumes: {data: {size: 1}}"));
-    let forecast = project
-        .edit("size: 1", "size: 1, copies: [x, y]")
-        .forecast("generate");
-    assert_eq!(
-        forecast,
-        [
-            format!("move {DATA}_x"),
-            format!("update {DATA}_x"),
-            format!("create {DATA}_y")
-        ]
-    );
-    project
-        .edit("x, y", "y")
-        .refuses("generate", "removal-unapproved")
-        .says("--destroy prod:volumes.data.x\n");
 }
 
 #[test]
@@ -514,52 +255,6 @@ fn a_stack_cannot_lose_its_state_silently() {
 }
 
 #[test]
-fn a_forgotten_entry_comes_back_by_import_and_stays_imported() {
-    let project = Project::generated(&with_stack("volumes: {data: {size: 1}}"));
-    project
-        .edit("{data: {size: 1}}", "{}")
-        .run("generate --forget volumes.data")
-        .ok();
-    project
-        .edit("{}", "{data: {size: 1}}")
-        .refuses("generate", "forgotten-returns");
-    assert!(
-        project
-            .copy()
-            .forecast("generate --unapplied volumes.data")
-            .is_empty()
-    );
-    assert_eq!(
-        project
-            .edit("size: 1", &format!("size: 1, import: {UUID}"))
-            .forecast("generate"),
-        [format!("import {DATA}")]
-    );
-    assert!(!project.has("terraform/prod/removed.tf"));
-    project
-        .copy()
-        .edit(UUID, OTHER_UUID)
-        .refuses("generate", "never-applied");
-    project
-        .edit(&format!(", import: {UUID}"), "")
-        .run("generate")
-        .ok();
-    assert!(project.read(SITE).contains("source_vol_id"));
-}
-
-#[test]
-fn forgetting_and_looking_up_one_object_replaces_nothing() {
-    let project = Project::generated(&estate());
-    let forecast = project
-        .edit("cidr: 10.1.0.0/24", "existing: true")
-        .forecast("generate --forget networks.app");
-    assert!(
-        forecast.iter().all(|line| line.starts_with("forget ")),
-        "{forecast:?}"
-    );
-}
-
-#[test]
 fn what_was_never_applied_leaves_no_history() {
     let project = Project::generated(&estate());
     project
@@ -632,44 +327,6 @@ fn the_forecast_stays_short_for_100_sites() {
 }
 
 #[test]
-fn an_entry_that_becomes_existing_is_not_destroyed_in_passing() {
-    let project = Project::generated(&estate());
-    project
-        .edit("policy: affinity", "existing: true")
-        .refuses("generate", "removal-unapproved")
-        .says("meant to stay");
-}
-
-#[test]
-fn what_has_moved_cannot_leave_as_unapplied() {
-    let project = Project::generated(&with_stack("volumes: {a: {size: 1}}"));
-    project
-        .edit("{a: {", "{b: {renamed_from: a, ")
-        .run("generate")
-        .ok();
-    project.write("inventory.yaml", with_stack(""));
-    project
-        .refuses("generate", "removal-unapproved")
-        .never_says("--unapplied");
-    project.refuses("generate --unapplied all", "removal-unapproved");
-    project.run("generate --forget volumes.b").ok();
-    assert!(
-        project.has("terraform/prod/moved.tf"),
-        "without the move, the old address would be destroyed"
-    );
-}
-
-#[test]
-fn a_misspelt_rename_is_pointed_out() {
-    let project = Project::generated(&estate());
-    project
-        .edit("spare: {", "other: {renamed_from: spar, ")
-        .run("generate --dry-run")
-        .ok()
-        .says("did you mean `spare`?");
-}
-
-#[test]
 fn an_instance_cannot_drop_its_last_security_group() {
     let stack = "security_groups: {web: , stock: {existing: default}}\ninstances: {web: {flavor: a, image: b, security_groups: [web]}}";
     let project = Project::generated(&with_stack(stack));
@@ -681,29 +338,6 @@ fn an_instance_cannot_drop_its_last_security_group() {
     assert_eq!(
         project.edit("[web]", "[stock]").forecast("generate"),
         [format!("update {WEB}")]
-    );
-}
-
-#[test]
-fn forgetting_an_entry_leaves_its_earlier_destruction_alone() {
-    let project = Project::generated(&estate());
-    project
-        .edit(", SBG5", "")
-        .run("generate --destroy eu/SBG5")
-        .ok();
-    let second_thoughts = project
-        .copy()
-        .forecast("generate --forget server_groups.spare");
-    assert_eq!(
-        second_thoughts,
-        ["forget module.eu_sbg5.openstack_compute_servergroup_v2.spare"]
-    );
-    let forecast = project
-        .edit("spare: {", "# spare: {")
-        .forecast("generate --forget server_groups.spare");
-    assert_eq!(
-        forecast,
-        ["forget module.eu_gra11.openstack_compute_servergroup_v2.spare"]
     );
 }
 
