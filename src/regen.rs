@@ -26,7 +26,6 @@ mod summary;
 
 pub use adoption::{Adoption, Forgotten, Move};
 pub use approvals::Approvals;
-
 pub use arguments::{Found, argument_values};
 pub use below::{Below, Cause, Loss};
 pub use decide::Decision;

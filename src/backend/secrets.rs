@@ -7,7 +7,6 @@ use super::spelling::Url;
 use crate::catalog::{self, BackendType};
 use crate::diagnostic::{Diagnostic, Diagnostics, leak};
 use crate::secret;
-
 use crate::yaml::{Node, Pair, Value};
 
 /// Reports each secret under a stack's `backend` and takes it out, so that no message can quote it.

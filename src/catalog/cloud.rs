@@ -58,7 +58,6 @@ pub struct Cloud {
     pub roles: Vec<String>,
     /// By plan, the ranges that a managed Kubernetes cluster uses inside.
     pub kube_ranges: BTreeMap<String, Vec<String>>,
-
     /// By plan, the most nodes that such a cluster has.
     pub kube_nodes: BTreeMap<String, i64>,
     pub starter: Starter,

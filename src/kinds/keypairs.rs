@@ -1,5 +1,7 @@
 //! `keypairs`, and public keys wherever they stand.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 
 use super::definition::Definition;
@@ -7,9 +9,6 @@ use super::subject::Subject;
 use crate::diagnostic::{Code, error};
 use crate::estate::{Estate, Row};
 use crate::hcl;
-
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 
 pub(super) const KEYPAIR: &str = "openstack_compute_keypair_v2";
 

@@ -2,11 +2,9 @@
 
 use super::definition::Definition;
 use super::subject::Subject;
-use crate::diagnostic::Held;
-use crate::diagnostic::{Code, error};
+use crate::diagnostic::{Code, Held, error};
 use crate::names::ResourceType;
-use crate::providers::{self, RegionSource};
-use crate::providers::{Field, Mode};
+use crate::providers::{self, Field, Mode, RegionSource};
 
 pub(super) const DEFINITION: Definition = Definition {
     kind: "resources",

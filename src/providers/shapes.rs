@@ -3,17 +3,15 @@
 //! The shapes of the built-in providers are tables that `tools/shapes/rebuild.py` derives. A project
 //! may bring a schema dump of its own, which takes the place of our table for each provider in it.
 
+mod derived;
 mod dump;
 mod field;
-
-mod derived;
 mod shape;
 mod value_type;
 
 use std::collections::BTreeMap;
 
 pub use field::{Field, Fields, Replaces, Syntax};
-
 pub use shape::{Mode, Shape};
 pub use value_type::ValueType;
 

@@ -189,7 +189,6 @@ impl StackApprovals<'_> {
     }
 }
 
-/// Whether the target's entry, copy and part take this resource in.
 /// The target of a refusal. A kept part is replaced only by a target that names it.
 pub(super) fn target_of(stack: &str, resource: &Resource) -> Target {
     let mut target = Target::stack(stack).with_entry(&resource.entry);
@@ -220,6 +219,7 @@ fn names_part(target: &Target, resource: &Resource) -> bool {
         .is_some_and(|name| is_part(resource, name))
 }
 
+/// Whether the target's entry, copy and part take this resource in.
 fn names(target: &Target, resource: &Resource) -> bool {
     target.entry.as_ref() == Some(&resource.entry)
         && match &target.path[..] {

@@ -1,8 +1,7 @@
 //! Refuses a handover that could not be made a move, since its two halves would run side by side.
 
 use super::report::Report;
-use crate::diagnostic::{Code, error};
-use crate::diagnostic::{Flag, Severity};
+use crate::diagnostic::{Code, Flag, Severity, error};
 use crate::regen::matching::{Handover, Matching, handovers};
 
 pub(super) fn decide(matching: &Matching, report: &mut Report) {

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use super::matched::Matching;
 use crate::diagnostic::Flag;
-use crate::lock::Resource;
-use crate::lock::{Provider, StackRecord};
+use crate::lock::{Provider, Resource, StackRecord};
 use crate::names::{PlaceId, ProviderAddress};
 use crate::regen::declared::DeclaredResource;
 
