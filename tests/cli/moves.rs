@@ -1,7 +1,7 @@
 //! What a new key, or a new number of copies, does to a project that was generated before.
 
 use crate::inventories::{estate, with_stack};
-use crate::project::Project;
+use crate::project::{Project, assert_has};
 use crate::regeneration::{DATA, assert_prunes_clean, prune};
 
 #[test]
@@ -120,6 +120,40 @@ fn a_renamed_account_keeps_its_old_aliases_on_the_new_variables() {
             .contains("from = module.eu_")
     );
     assert_prunes_clean(&project);
+}
+
+#[test]
+fn two_accounts_are_renamed_at_once_but_not_from_one_key() {
+    let inventory = |first: &str, second: &str| {
+        let login = "cloud: openstack, auth_url: 'https://auth.example.invalid/v3', regions: [R1]";
+        format!(
+            "version: 1
+name: acme
+accounts:
+  {first} {login}, project: one}}
+  {second} {login}, project: two}}
+stacks:
+  prod:
+    volumes: {{data: {{in: all, size: 1}}}}
+"
+        )
+    };
+    let project = Project::generated(&inventory("a: {", "b: {"));
+    let first = "y: {renamed_from: a,";
+    project.write("inventory.yaml", inventory(first, "z: {renamed_from: a,"));
+    project
+        .refuses("generate --forget all", "address-reused")
+        .says("the key of account `z`, or its former key, is still in use");
+    project.write("inventory.yaml", inventory(first, "z: {renamed_from: b,"));
+    let volume = "openstack_blockstorage_volume_v3.data";
+    assert_eq!(
+        project.forecast("generate"),
+        ["y", "z"].map(|key| format!("move module.{key}_r1.{volume}"))
+    );
+    assert_has(
+        &project.read("terraform/prod/moved.tf"),
+        &format!("from = module.b_r1.{volume}\n  to   = module.z_r1.{volume}"),
+    );
 }
 
 #[test]

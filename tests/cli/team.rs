@@ -331,6 +331,25 @@ fn sides_that_disagree_on_a_fate_are_asked_about() {
 }
 
 #[test]
+fn what_both_sides_remove_under_different_keys_is_one_removal() {
+    let project = repository();
+    let without = project.read("inventory.yaml").replace(&volume("b"), "");
+    project.commit_run("rename volumes.b second");
+    project.write("inventory.yaml", without);
+    project
+        .commit_run("generate --forget all")
+        .git("checkout -b feature base");
+    project
+        .commit_edit(&volume("b"), "", "--forget all")
+        .merge_with_conflicts("main");
+    project.run("generate").ok();
+    for (file, block) in [("removed.tf", "removed {"), ("moved.tf", "moved {")] {
+        let code = project.read(&format!("terraform/prod/{file}"));
+        assert_eq!(code.matches(block).count(), 1, "{code}");
+    }
+}
+
+#[test]
 fn a_merge_that_drops_what_neither_side_dropped_is_refused() {
     let project = merging();
     project
