@@ -31,7 +31,7 @@ impl<'a> Index<'a> {
         for object in objects {
             index.add(object, None, &object.values);
             for (name, value) in &object.values {
-                let blocks = value.as_array().into_iter().flatten();
+                let blocks = value.as_array().into_iter().flatten().chain([value]);
                 for block in blocks.filter_map(Value::as_object) {
                     index.add(object, Some(name), block);
                 }

@@ -16,6 +16,7 @@ use crate::model::{Item, link_code};
 use crate::providers;
 use crate::yaml::Node;
 
+pub(super) const PRIVATE_NETWORK: &str = "ovh_cloud_project_network_private";
 pub(super) const PRIVATE_SUBNET: &str = "ovh_cloud_project_network_private_subnet_v2";
 pub(super) const OLDER_PRIVATE_SUBNET: &str = "ovh_cloud_project_network_private_subnet";
 
@@ -224,14 +225,15 @@ pub(super) fn row_of(estate: &Estate, place: usize, id: &str) -> Option<usize> {
 
 /// The older subnet does not hold its network's OpenStack ID.
 fn row_with_older_subnet(estate: &Estate, place: usize, id: &str) -> Option<usize> {
-    let is_it = |row: &Row| match row.objects[..] {
-        [network, subnet, ..] if subnet.resource_type == OLDER_PRIVATE_SUBNET => {
-            row.place == place && openstack_id(network, subnet.text("region")) == Some(id)
-        }
-        _ => false,
-    };
-    let mut rows = estate.rows_of("private_networks").iter().copied();
-    rows.find(|&row| is_it(&estate.rows[row]))
+    let region = estate.stack.places[place].region_name()?;
+    let mut networks = estate.with_block(PRIVATE_NETWORK, "regions_openstack_ids", region, id);
+    networks.extend(estate.with_block(PRIVATE_NETWORK, "regions_attributes", "openstackid", id));
+    networks.into_iter().find_map(|network| {
+        let subnets = estate.having(OLDER_PRIVATE_SUBNET, "network_id", network.id());
+        let here = subnets.filter(|it| openstack_id(network, it.text("region")) == Some(id));
+        let mut rows = here.filter_map(|subnet| estate.owner(subnet));
+        rows.find(|&row| estate.rows[row].place == place)
+    })
 }
 
 /// Of a private network in one region. The state of an older provider has only the list.

@@ -18,7 +18,7 @@ pub(super) const DEFINITION: Definition = Definition {
     kind: "private_networks",
     prepare,
     code_for_link: older_subnet::code_for_link,
-    main_type: "ovh_cloud_project_network_private",
+    main_type: networks::PRIVATE_NETWORK,
     plain_fields: &[("vlan", "vlan_id")],
     recognise,
     shares_keys_with: Some("networks"),

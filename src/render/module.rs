@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::{Draft, Module, Role};
-use super::files::{Files, versions};
+use super::files::Files;
 use super::{lifecycle, remote_state, value};
 use crate::catalog;
 use crate::diagnostic::{Code, Diagnostics, error};
@@ -50,10 +50,7 @@ pub(super) fn write(
     let mut call = call(place, &providers);
     let variables = pass_variables(draft, module, &mut call);
     let folder = format!("modules/{}", place.module);
-    files.add(
-        format!("{folder}/versions.tf"),
-        [&versions(providers, record)],
-    );
+    files.add_versions(format!("{folder}/versions.tf"), providers);
     files.add(format!("{folder}/main.tf"), &main);
     files.add_if_any(format!("{folder}/variables.tf"), &variables);
     files.add_if_any(format!("{folder}/outputs.tf"), &outputs);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::Draft;
 use super::environment::needed_variables;
-use super::files::{Files, UNUSED, versions};
+use super::files::{Files, UNUSED};
 use super::guard;
 use super::module::{self, Outputs};
 use super::templates::Templates;
@@ -23,7 +23,7 @@ pub(super) fn files(
     diagnostics: &mut Diagnostics,
 ) -> BTreeMap<String, String> {
     let project = &model.name;
-    let mut files = Files::default();
+    let mut files = Files::new(record);
     let mut main = Vec::new();
     let mut outputs = Vec::new();
     if let Some(draft) = draft {
@@ -56,7 +56,7 @@ pub(super) fn files(
     let variables = variable_blocks(draft, record, &[&providers, &main, &outputs]);
     let required = record.providers.keys().map(|address| address.provider());
 
-    files.add("versions.tf", [&versions(required.collect(), record)]);
+    files.add_versions("versions.tf", required.collect());
     files.add("providers.tf", &providers);
     files.add("variables.tf", &variables);
     files.add("main.tf", &main);

@@ -9,7 +9,9 @@ use serde_json::{Map, Value, json};
 use super::answers::{Answers, Member, StarterChoice};
 use super::templates;
 use crate::catalog::CLOUDS;
+use crate::diagnostic::Diagnostics;
 use crate::estate::merge;
+use crate::yaml;
 
 pub const KEY_FILE: &str = "keys/ops.pub";
 
@@ -34,7 +36,8 @@ fn section(name: &str, members: Vec<&Member>, answers: &Answers) -> Value {
     for member in members {
         let template = format!("entries/{}.yaml", member.account.cloud.site_provider());
         let text = templates::render(&template, &conditions(member, answers));
-        let sections: Value = serde_yaml::from_str(&text).expect("the template is YAML");
+        let document = yaml::parse(&text, 0, &mut Diagnostics::default());
+        let sections = document.expect("the template is YAML").to_json();
         merge(
             &mut by_kind,
             filled(&sections[name], &words(member, answers)),

@@ -7,7 +7,9 @@ use std::net::IpAddr;
 use heck::ToSnakeCase;
 use serde_json::{Map, Value, json};
 
-use crate::estate::{Estate, Object, Row, Untold, is_blank, link, linked_row, stated, text};
+use crate::estate::{
+    Estate, Object, Row, Untold, is_blank, link, linked_row, network_of, stated, text,
+};
 use crate::kinds::interface::adoption::{choose_subnet, groups_of, network, port_fields};
 use crate::kinds::openstack::{INSTANCE, PORT};
 use crate::kinds::{floating_ips, keypairs, volumes};
@@ -150,10 +152,6 @@ fn drop_usual_port_names_of(Row { name, fields, .. }: &mut Row) {
             }
         }
     }
-}
-
-fn network_of(item: &Value) -> &Value {
-    item.get("network").unwrap_or(item)
 }
 
 /// An interface as a raw block.

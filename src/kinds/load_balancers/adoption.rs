@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde_json::{Map, Value};
 
 use super::health_check::usual_type;
-use crate::estate::{Estate, Object, Row, as_key, link, stated};
+use crate::estate::{Estate, Object, Row, as_key, link, network_of, stated};
 use crate::kinds::openstack::{INSTANCE, SUBNET};
 use crate::kinds::{floating_ips, interface};
 
@@ -144,7 +144,7 @@ fn instance_at(estate: &Estate, balancer: &Row, address: &str) -> Option<usize> 
         let written = instance.fields.get("networks").and_then(Value::as_array);
         let written = written.map_or(&[][..], Vec::as_slice);
         let stored = instance.main().list("network");
-        let is_near = |item: &Value| item.get("network").unwrap_or(item) == network;
+        let is_near = |item: &Value| network_of(item) == network;
         let at = written
             .iter()
             .position(is_near)
