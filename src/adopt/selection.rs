@@ -58,7 +58,7 @@ impl<'a> TakenAddresses<'a> {
         }
         let mut enclosing = HashSet::from_iter(in_own_files);
         for address in record.resources.keys() {
-            if address.resource_type().is_module_call() {
+            if address.is_module_call() {
                 enclosing.insert(address.clone());
             }
         }

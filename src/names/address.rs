@@ -86,6 +86,10 @@ impl Address {
         self.type_name().into()
     }
 
+    pub fn is_module_call(&self) -> bool {
+        self.type_name() == "module"
+    }
+
     /// The name of its type's provider.
     pub fn provider(&self) -> &str {
         ResourceType::provider_of(self.type_name())

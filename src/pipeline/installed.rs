@@ -13,10 +13,7 @@ pub(super) fn installed(record: &StackRecord) -> BTreeSet<String> {
         .keys()
         .filter(|name| name.ends_with("/versions.tf"));
     lines.extend(modules.cloned());
-    for call in record
-        .live()
-        .filter(|it| it.address.resource_type().is_module_call())
-    {
+    for call in record.live().filter(|it| it.address.is_module_call()) {
         let [source, version] =
             ["source", "version"].map(|name| call.resource.argument(name).value());
         lines.insert(format!("{} {source} {version}", call.address));

@@ -96,7 +96,7 @@ fn sessions_for_history(record: &StackRecord) -> BTreeSet<Session<'_>> {
     let mut sessions = BTreeSet::new();
     for (address, resource) in &record.removed {
         let account = resource.place.account();
-        if address.resource_type().is_module_call() {
+        if address.is_module_call() {
             // A user's module may have used any of them.
             let all = CLOUDS.iter().flat_map(|cloud| &cloud.providers);
             sessions.extend(all.map(|name| (account, name.as_str())));

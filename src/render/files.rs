@@ -25,6 +25,8 @@ pub(super) struct Files<'a> {
     required: BTreeMap<&'a str, &'a Provider>,
     /// By the file's path in the stack's folder.
     texts: BTreeMap<String, String>,
+    /// For each name of a module's file, the blocks that it last had, and their text.
+    latest: BTreeMap<&'static str, (Vec<Block>, String)>,
 }
 
 impl<'a> Files<'a> {
@@ -40,6 +42,7 @@ impl<'a> Files<'a> {
         Self {
             required,
             texts: BTreeMap::new(),
+            latest: BTreeMap::new(),
         }
     }
 
@@ -48,10 +51,18 @@ impl<'a> Files<'a> {
         path: impl Into<String>,
         blocks: impl IntoIterator<Item = &'b Block>,
     ) {
-        let code = hcl::print(blocks);
-        let gap = if code.is_empty() { "\n" } else { "\n\n" };
-        self.texts
-            .insert(path.into(), ["# ", NOTICE, gap, &code].concat());
+        self.texts.insert(path.into(), text_of(blocks));
+    }
+
+    /// Most sites have the outputs and the versions of the site before, and so share its text.
+    pub fn add_to_module(&mut self, module: &str, name: &'static str, blocks: Vec<Block>) {
+        let (latest, text) = self.latest.entry(name).or_default();
+        if text.is_empty() || *latest != blocks {
+            *text = text_of(&blocks);
+            *latest = blocks;
+        }
+        let path = ["modules/", module, "/", name].concat();
+        self.texts.insert(path, text.clone());
     }
 
     pub fn add_if_any(&mut self, path: impl Into<String>, blocks: &[Block]) {
@@ -60,8 +71,8 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// The `versions.tf` of a module that uses these providers.
-    pub fn add_versions(&mut self, path: impl Into<String>, names: BTreeSet<&str>) {
+    /// The content of `versions.tf`, for a module that uses these providers.
+    pub fn versions(&self, names: BTreeSet<&str>) -> Block {
         let mut required = Block::new("required_providers", &[]);
         for (name, provider) in self
             .required
@@ -72,10 +83,9 @@ impl<'a> Files<'a> {
             let version = ("version", hcl::quote(&provider.version));
             required.set(name, value::object([source, version]));
         }
-        let terraform = Block::new("terraform", &[])
+        Block::new("terraform", &[])
             .with("required_version", hcl::quote(ENGINES))
-            .with_block(required);
-        self.add(path, [&terraform]);
+            .with_block(required)
     }
 
     pub fn add_readme(&mut self, text: &str) {
@@ -86,4 +96,10 @@ impl<'a> Files<'a> {
     pub fn into_texts(self) -> BTreeMap<String, String> {
         self.texts
     }
+}
+
+fn text_of<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> String {
+    let code = hcl::print(blocks);
+    let gap = if code.is_empty() { "\n" } else { "\n\n" };
+    ["# ", NOTICE, gap, &code].concat()
 }

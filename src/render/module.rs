@@ -22,7 +22,7 @@ pub(super) fn write(
     root: &mut Outputs,
     diagnostics: &mut Diagnostics,
 ) -> Block {
-    let mut main = Vec::new();
+    let mut main = Vec::with_capacity(module.parts.len());
     let mut outputs = Outputs::default();
     for part in module.parts.iter().map(|&index| &draft.parts[index]) {
         match part.role {
@@ -49,11 +49,17 @@ pub(super) fn write(
     let providers = provider_names(place, module);
     let mut call = call(place, &providers);
     let variables = pass_variables(draft, module, &mut call);
-    let folder = format!("modules/{}", place.module);
-    files.add_versions(format!("{folder}/versions.tf"), providers);
-    files.add(format!("{folder}/main.tf"), &main);
-    files.add_if_any(format!("{folder}/variables.tf"), &variables);
-    files.add_if_any(format!("{folder}/outputs.tf"), &outputs);
+    files.add_to_module(
+        &place.module,
+        "versions.tf",
+        vec![files.versions(providers)],
+    );
+    files.add_to_module(&place.module, "main.tf", main);
+    for (name, blocks) in [("variables.tf", variables), ("outputs.tf", outputs)] {
+        if !blocks.is_empty() {
+            files.add_to_module(&place.module, name, blocks);
+        }
+    }
     call
 }
 

@@ -56,7 +56,7 @@ pub(super) fn files(
     let variables = variable_blocks(draft, record, &[&providers, &main, &outputs]);
     let required = record.providers.keys().map(|address| address.provider());
 
-    files.add_versions("versions.tf", required.collect());
+    files.add("versions.tf", [&files.versions(required.collect())]);
     files.add("providers.tf", &providers);
     files.add("variables.tf", &variables);
     files.add("main.tf", &main);

@@ -244,7 +244,8 @@ impl Node {
         let (Value::Map(base), Value::Map(overrides)) = (&self.value, &over.value) else {
             return over.clone();
         };
-        let mut pairs = base.to_vec();
+        let mut pairs = Vec::with_capacity(base.len() + overrides.len());
+        pairs.extend_from_slice(base);
         for pair in overrides.iter() {
             match base.iter().position(|old| old.key == pair.key) {
                 Some(at) => {
@@ -278,8 +279,9 @@ impl Node {
 
 fn map_values(pairs: &[Pair], mut change: impl FnMut(Option<&Pair>, &Node) -> Node) -> Arc<[Pair]> {
     let changed = pairs.iter().map(|pair| Pair {
+        key: pair.key.clone(),
+        span: pair.span,
         value: change(Some(pair), &pair.value),
-        ..pair.clone()
     });
     changed.collect()
 }

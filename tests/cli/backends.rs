@@ -416,9 +416,7 @@ fn a_clash_that_was_generated_is_a_warning_and_a_new_stack_cannot_join_it() {
 fn a_renamed_stack_keeps_its_state_beside_a_backend_that_is_unset() {
     let backend = "backend: {s3: {bucket: states, region: eu-west-3}, gcs: null}";
     let project = Project::generated(&with_stack(backend));
-    let [old, new] = ["terraform/prod", "terraform/live"].map(|root| project.path(root));
-    std::fs::rename(old, new).unwrap();
-    project.run("rename prod live").ok();
+    project.run("rename prod live --migrated live:").ok();
     let code = project.read("terraform/live/backend.tf");
     assert_has(&code, "acme/prod/terraform.tfstate");
 }

@@ -21,12 +21,13 @@ pub(super) fn prepare(subject: &mut Subject) {
             Some(port) => on_port(subject, &written, port),
             None => on_network(subject, &written),
         };
-        let Some(described) = described else { continue };
-        let access = Node::map([("access", written.get("access").into())]);
-        let interface = Node {
-            span: network_key(&written).span,
-            ..described.overridden_by(&access)
+        let Some(mut interface) = described else {
+            continue;
         };
+        if let Some(access) = written.get("access") {
+            interface = interface.overridden_by(&Node::map([("access", access.clone())]));
+        }
+        interface.span = network_key(&written).span;
         for other in &interfaces {
             check_apart(subject, &interface, other);
         }

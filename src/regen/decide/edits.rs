@@ -150,7 +150,7 @@ fn verdict(
 }
 
 fn forecast_replacement(matching: &Matching, new: Located, effect: &Effect, report: &mut Report) {
-    if new.address.resource_type().is_module_call() {
+    if new.address.is_module_call() {
         report.forecast(
             Action::Replace,
             new,
@@ -221,7 +221,7 @@ fn forecast_update(
         report.forecast(Action::Update, new, clauses.join("; "));
         return;
     }
-    let is_module_call = new.address.resource_type().is_module_call();
+    let is_module_call = new.address.is_module_call();
     clauses.push(if is_module_call {
         "scaffold cannot see inside a module, so the plan may destroy what it holds".to_owned()
     } else {
