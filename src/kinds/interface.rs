@@ -12,7 +12,7 @@ use crate::names::snake_case;
 
 use super::networks;
 use super::subject::{Subject, key_code};
-use crate::diagnostic::{Code, error};
+use crate::diagnostic::{Code, Diagnostic, error, warning};
 use crate::model::Item;
 use crate::yaml::Node;
 
@@ -40,6 +40,9 @@ pub(super) fn describe(subject: &mut Subject, written: &Node) -> Option<Node> {
     let mut pairs = Vec::new();
     for pair in written.items_of("address_pairs") {
         pairs.extend(address_pair(subject, pair));
+    }
+    if public_name.is_some() && !pairs.is_empty() {
+        subject.report(pairs_on_external_network(written));
     }
     check_port_security(subject, written);
     Some(Node::map([
@@ -170,6 +173,15 @@ fn address_pair(subject: &mut Subject, written: &Node) -> Option<Node> {
         Some(_) => subject.address(written, None)?.to_string().into(),
         None => written.clone(),
     })
+}
+
+/// Only a warning, since a cloud may have another policy.
+fn pairs_on_external_network(written: &Node) -> Diagnostic {
+    let message = "by default, Neutron lets only a network's owner set `address_pairs`";
+    warning(Code::NotOffered, message)
+        .at(written.span_of("address_pairs"))
+        .note("on the external network, the apply then fails with 403")
+        .help("use a network of your own, or remove `address_pairs`")
 }
 
 fn check_port_security(subject: &mut Subject, written: &Node) {

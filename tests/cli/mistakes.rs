@@ -550,3 +550,14 @@ fn a_mistake_in_the_files_of_one_stack_hides_none_in_the_next() {
         .says("inventory.yaml:10:17\n")
         .says("inventory.yaml:11:17\n");
 }
+
+#[test]
+fn address_pairs_on_the_external_network_are_warned_of() {
+    let project = Project::new(&with_stack(
+        "networks: {lan: {cidr: 10.1.0.0/24}}
+ports: {vip: {network: public, address_pairs: [192.0.2.1]}}",
+    ));
+    project.run("check").ok().says("only a network's owner");
+    project.edit("network: public", "network: lan");
+    project.run("check").ok().never_says("warning");
+}

@@ -283,7 +283,8 @@ impl World {
                 json!({"description": {"format": renamed + if entry.copies.is_some() { "-{copy}" } else { "" }}})
             }
             "ports" => json!({
-                "name": renamed, "network": network, "floating_ip": floating_ip, "address_pairs": [format!("192.0.2.{}", a + b + 1)],
+                "name": renamed, "network": network, "floating_ip": floating_ip,
+                "address_pairs": (network != "public").then(|| [format!("192.0.2.{}", a + b + 1)]),
             }),
             "load_balancers" => {
                 let near = self
