@@ -12,6 +12,7 @@ use crate::lock::{Fingerprint, Located, Lock};
 use crate::model::{Item, Model, Stack};
 use crate::names::PlaceId;
 use crate::regen::{Below, Cause, Found, Loss};
+use crate::yaml::Node;
 
 /// A kind, a place and a name in the cloud.
 type Name<'a> = (&'a str, &'a PlaceId, &'a str);
@@ -190,9 +191,7 @@ pub(super) fn expiring_states(model: &Model, lock: &Lock) -> Vec<Diagnostic> {
     let keepers = LazyCell::new(|| state_keepers(lock));
     let mut refusals = Vec::new();
     for (_, _, bucket) in items(model) {
-        let lists = bucket.derived.iter();
-        let lists = lists.filter(|(name, _)| *name == "expiring_prefixes");
-        for prefix in lists.flat_map(|(_, prefixes)| prefixes.items()) {
+        for prefix in bucket.derived_as("expiring_prefixes").flat_map(Node::items) {
             let Some(keeper) = keeper_under(&keepers, &bucket.name, prefix.text()) else {
                 continue;
             };

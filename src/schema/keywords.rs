@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use regex_lite::Regex;
 use serde_json::Value as Json;
 
-use super::shape::allows;
+use super::shape::{allows, one_or_many};
 use crate::yaml::{Node, Type, Value};
 
 /// A keyword that a value does not meet.
@@ -32,9 +32,8 @@ pub(super) const KEYWORDS: [(&str, Judge); 13] = [
         (!is_equal(node, only)).then(|| only.to_string())
     }),
     ("enum", |node, choices, _| {
-        let mut choices = one_or_many(choices).iter();
-        let all = choices.clone();
-        (!choices.any(|choice| is_equal(node, choice))).then(|| choices_in_words(all))
+        let choices = one_or_many(choices);
+        (!choices.iter().any(|choice| is_equal(node, choice))).then(|| choices_in_words(choices))
     }),
     ("minimum", |node, limit, _| {
         (number(node)? < limit.as_f64()?).then(|| format!("at least {limit}"))
@@ -155,8 +154,9 @@ fn at_least(limit: &Json, measure: &str) -> String {
     }
 }
 
-fn choices_in_words<'a>(choices: impl Iterator<Item = &'a Json>) -> String {
+fn choices_in_words(choices: &[Json]) -> String {
     let quoted: Vec<String> = choices
+        .iter()
         .map(|choice| format!("`{}`", choice.to_string().trim_matches('"')))
         .collect();
     either(quoted.iter().map(String::as_str).collect())
@@ -175,11 +175,6 @@ fn types_in_words(types: &Json, schema: &Json) -> String {
         _ => Some("a map"),
     });
     either(in_words.collect())
-}
-
-fn one_or_many(json: &Json) -> &[Json] {
-    json.as_array()
-        .map_or(std::slice::from_ref(json), Vec::as_slice)
 }
 
 /// "a, b or c".

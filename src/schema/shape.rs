@@ -111,10 +111,14 @@ fn scalar(text: &str, kind: Type, schema: &'static Json) -> Option<Value> {
 }
 
 pub fn allows(schema: &Json, json_type: &str) -> bool {
-    match &schema["type"] {
-        Json::Array(types) => types.iter().any(|allowed| allowed == json_type),
-        only => only == json_type,
-    }
+    let types = one_or_many(&schema["type"]);
+    types.iter().any(|allowed| allowed == json_type)
+}
+
+/// The items of a list, or a lone value as a list of one.
+pub(super) fn one_or_many(json: &Json) -> &[Json] {
+    json.as_array()
+        .map_or(std::slice::from_ref(json), Vec::as_slice)
 }
 
 fn flag(text: &str) -> Option<bool> {
